@@ -1,0 +1,1 @@
+"""One Twisted server for four kinds of game client."""

@@ -1,0 +1,41 @@
+"""JSON as it comes from clients: any common encoding in, bounded depth, compact UTF-8 out."""
+
+import json
+from typing import Any, TypeAlias
+
+import orjson
+
+from boardsvc.core.refusal import Refusal
+
+JSONObject: TypeAlias = dict[str, Any]
+
+MAX_NESTING = 16
+
+
+def encode_json(value: object) -> bytes:
+    return orjson.dumps(value)
+
+
+def decode_json(data: bytes | str) -> Any:
+    """The value in `data`, or a Refusal coded `malformed-json` or `too-deep`."""
+    try:
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        value = orjson.loads(text.removeprefix("\ufeff"))
+    except UnicodeDecodeError as error:
+        raise Refusal(
+            "malformed-json", f"the JSON is not {error.encoding.upper()} at byte {error.start}"
+        ) from None
+    except orjson.JSONDecodeError as error:
+        raise Refusal(
+            "malformed-json", f"the JSON is malformed at character {error.pos}: {error.msg}"
+        ) from None
+    if text.count("[") + text.count("{") > MAX_NESTING and _deeper_than(MAX_NESTING, value):
+        raise Refusal("too-deep", f"the JSON is nested more than {MAX_NESTING} deep")
+    return value
+
+
+def _deeper_than(depth: int, value: object) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_deeper_than(depth - 1, child) for child in children)

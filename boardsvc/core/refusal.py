@@ -1,0 +1,30 @@
+"""The one way in which anything says no to a client."""
+
+
+class Refusal(Exception):
+    """A message that was not carried out, and changed nothing.
+
+    `code` is stable, for programs and metrics. `reason` is a sentence that tells the client's
+    author what to change. Each wire shows as much of the two as its protocol can.
+    """
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(code, reason)
+        self.code = code
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Unavailable(Refusal):
+    """The server is at fault or full, not the client: the same message may work later."""
+
+
+def quote(text: str | bytes, limit: int = 40) -> str:
+    """A client's text as it may stand in a reason: short, printable ASCII, in backticks."""
+    start = text[:limit]
+    if isinstance(start, bytes):
+        start = start.decode("latin-1")
+    shown = start.encode("unicode_escape").decode("ascii")
+    return f"`{shown}...`" if len(text) > limit else f"`{shown}`"

@@ -1,0 +1,1 @@
+"""Chess, for physical robots and their UIs."""

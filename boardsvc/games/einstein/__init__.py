@@ -1,0 +1,1 @@
+"""EinStein würfelt nicht, for Arduino boards."""

@@ -1,0 +1,1 @@
+"""Okey, for Unity games."""

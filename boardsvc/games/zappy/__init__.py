@@ -1,0 +1,1 @@
+"""Zappy, for AI programs and GUIs."""

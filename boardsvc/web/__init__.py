@@ -1,0 +1,1 @@
+"""The HTTP port: the site, its guards and the routes that no game owns."""
