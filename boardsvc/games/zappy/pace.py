@@ -1,0 +1,27 @@
+"""How real time maps to ticks."""
+
+import math
+
+MAX_FREQ = 10_000
+
+# A timer set for a tick may fire a rounding error before it.
+_SLACK_SECONDS = 1e-6
+
+
+class Pace:
+    """Ticks are counted from a fixed origin, so that late timers never add up."""
+
+    def __init__(self, freq: int, now: float) -> None:
+        self.freq = freq
+        self._origin = now
+
+    def tick_at(self, now: float) -> int:
+        return math.floor((now - self._origin + _SLACK_SECONDS) * self.freq)
+
+    def time_of(self, tick: int) -> float:
+        return self._origin + tick / self.freq
+
+    def change_freq(self, freq: int, now: float) -> None:
+        """Go on from the same tick, and the same part of it, at another speed."""
+        self._origin = now - (now - self._origin) * self.freq / freq
+        self.freq = freq

@@ -1,0 +1,59 @@
+"""Teams, their players and eggs, and the rituals that players hold."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from attrs import Factory, define, field
+
+from boardsvc.games.zappy.rules.commands import Command
+from boardsvc.games.zappy.rules.grid import Orientation, Tile
+
+NO_PARENT = -1
+
+
+@define(eq=False)
+class Team:
+    name: str
+    players: dict[int, Player] = field(factory=dict, repr=False)
+    mature_eggs: dict[int, Egg] = field(factory=dict, repr=False)
+    egg_count: int = 0  # mature or not
+
+    @property
+    def free_slots(self) -> int:
+        return len(self.mature_eggs)
+
+
+@define(eq=False)
+class Egg:
+    number: int
+    team: Team
+    tile: Tile
+    parent: int
+
+    @property
+    def is_mature(self) -> bool:
+        return self.number in self.team.mature_eggs
+
+
+@define(eq=False)
+class Player:
+    number: int
+    team: Team
+    tile: Tile
+    facing: Orientation
+    inventory: list[int]
+    level: int = 1
+    alive: bool = True
+    queue: deque[Command] = Factory(deque)  # unanswered; the first is the one under way
+    due: int | None = None  # the tick on which the running command ends
+    ticks_left: int | None = None  # of a command that a ritual has paused
+    ritual: Ritual | None = field(default=None, repr=False)
+
+
+@define(eq=False)
+class Ritual:
+    tile: Tile
+    level: int  # that of its participants as it began
+    caster: Player
+    participants: list[Player]  # the living ones, the caster first

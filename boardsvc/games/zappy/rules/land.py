@@ -1,0 +1,152 @@
+"""The map with all that is on it, and what each everyday command does there."""
+
+from random import Random
+
+from boardsvc.games.zappy.rules import refusals
+from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.rules.floor import Floor
+from boardsvc.games.zappy.rules.grid import Orientation, Tile, pushed_from
+from boardsvc.games.zappy.rules.listeners import Onlooker, Senses
+from boardsvc.games.zappy.rules.nursery import Nursery
+from boardsvc.games.zappy.rules.resources import Pile, Resource
+from boardsvc.games.zappy.rules.settings import MAX_EGGS, Settings
+from boardsvc.games.zappy.rules.wheel import Wheel
+
+REFILL_TICKS = 20
+
+
+class Land:
+    """It carries out a command at once; when that happens is the world's business."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        floor: Floor,
+        rng: Random,
+        wheel: Wheel,
+        senses: Senses,
+        onlooker: Onlooker,
+    ) -> None:
+        self.grid = settings.grid
+        self.floor = floor
+        self.nursery = Nursery(settings, rng, wheel, onlooker)
+        self.players: dict[int, Player] = {}
+        self._crowds: dict[Tile, list[Player]] = {}
+        self._settings = settings
+        self._rng = rng
+        self._wheel = wheel
+        self._senses = senses
+        self._onlooker = onlooker
+        self._refill_is_due = False
+
+    def add(self, player: Player) -> None:
+        self.players[player.number] = player
+        self._crowds.setdefault(player.tile, []).append(player)
+
+    def remove(self, player: Player) -> None:
+        del self.players[player.number]
+        self._step_off(player)
+
+    def others_with(self, player: Player) -> list[Player]:
+        return [other for other in self._crowds[player.tile] if other is not player]
+
+    def move(self, player: Player, tile: Tile) -> None:
+        self._step_off(player)
+        player.tile = tile
+        self._crowds.setdefault(tile, []).append(player)
+        self._onlooker.moved(player)
+
+    def use_up(self, tile: Tile, stones: Pile) -> None:
+        for stone in Resource:
+            self.floor.add(tile, stone, -stones[stone])
+        self._plan_refill()
+
+    def forward(self, player: Player) -> None:
+        self.move(player, self.grid.step(player.tile, player.facing))
+        self._senses.succeeded(player)
+
+    def turn(self, player: Player, facing: Orientation) -> None:
+        player.facing = facing
+        self._onlooker.moved(player)
+        self._senses.succeeded(player)
+
+    def look(self, player: Player) -> None:
+        crowds, piles = self._crowds, self.floor.piles
+        eggs = self.nursery.by_tile if self._settings.look_eggs else {}
+        sights = [
+            (len(crowds.get(tile, ())), len(eggs.get(tile, ())), piles[tile])
+            for tile in self.grid.sight(player.tile, player.facing, player.level)
+        ]
+        self._senses.saw(player, sights)
+
+    def take(self, player: Player, resource: Resource) -> None:
+        if not self.floor.piles[player.tile][resource]:
+            self._senses.failed(player, refusals.NOT_ON_TILE[resource])
+            return
+        self._onlooker.took(player, resource)
+        self._hand_over(player, resource, 1)
+        self._plan_refill()
+
+    def set_down(self, player: Player, resource: Resource) -> None:
+        if not player.inventory[resource]:
+            self._senses.failed(player, refusals.NOT_CARRIED[resource])
+            return
+        self._onlooker.set_down(player, resource)
+        self._hand_over(player, resource, -1)
+
+    def broadcast(self, player: Player, text: bytes) -> None:
+        direction = self.grid.direction
+        directions = [
+            (hearer, direction(hearer.tile, hearer.facing, player.tile))
+            for hearer in self.players.values()
+            if hearer is not player
+        ]
+        self._senses.heard(text, directions)
+        self._onlooker.broadcast(player, text)
+        self._senses.succeeded(player)
+
+    def fork(self, player: Player) -> None:
+        if player.team.egg_count >= MAX_EGGS:
+            self._senses.failed(player, refusals.TOO_MANY_EGGS)
+            return
+        self.nursery.lay(player.team, player.tile, player.number, self._settings.hatch)
+        self._senses.succeeded(player)
+
+    def eject(self, pusher: Player) -> None:
+        victims = self.others_with(pusher)
+        if not victims and pusher.tile not in self.nursery.by_tile:
+            self._senses.failed(pusher, refusals.NOTHING_TO_EJECT)
+            return
+        for victim in victims:
+            self.move(victim, self.grid.step(pusher.tile, pusher.facing))
+            self._senses.was_pushed(victim, pushed_from(pusher.facing, victim.facing))
+        self._onlooker.ejected(pusher)
+        self.nursery.break_all_on(pusher.tile)
+        self._senses.succeeded(pusher)
+
+    def _step_off(self, player: Player) -> None:
+        crowd = self._crowds[player.tile]
+        crowd.remove(player)
+        if not crowd:
+            del self._crowds[player.tile]
+
+    def _hand_over(self, player: Player, resource: Resource, count: int) -> None:
+        self.floor.add(player.tile, resource, -count)
+        player.inventory[resource] += count
+        self._onlooker.inventory_changed(player)
+        self._onlooker.tile_changed(player.tile, self.floor.piles[player.tile])
+        self._senses.succeeded(player)
+
+    def _plan_refill(self) -> None:
+        """Refills keep to their beat, but only when something is gone: an idle world sleeps."""
+        if not self._refill_is_due:
+            self._refill_is_due = True
+            ticks = REFILL_TICKS - self._wheel.tick % REFILL_TICKS
+            self._wheel.after(ticks, self._refill, self.floor)
+
+    def _refill(self, floor: Floor) -> None:
+        self._refill_is_due = False
+        if changed := floor.refill(self._rng):
+            for tile in changed:
+                self._onlooker.tile_changed(tile, floor.piles[tile])
+            self._onlooker.refilled()

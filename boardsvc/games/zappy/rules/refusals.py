@@ -1,0 +1,57 @@
+"""Why the world says no. Those that a busy player meets all the time are made only once."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from boardsvc.core.refusal import Refusal, quote
+from boardsvc.games.zappy.rules.resources import Resource
+from boardsvc.games.zappy.rules.settings import MAX_EGGS
+
+NOT_ON_TILE = {
+    resource: Refusal(
+        "not-on-tile",
+        f"no {resource.word} lay on the tile when `Take` ended; take only what tile 0 of a fresh "
+        "`Look` shows",
+    )
+    for resource in Resource
+}
+NOT_CARRIED = {
+    resource: Refusal(
+        "not-carried", f"the player carries no {resource.word} to `Set`; check with `Inventory`"
+    )
+    for resource in Resource
+}
+NOTHING_TO_EJECT = Refusal(
+    "nothing-to-eject",
+    "no other player and no egg was on the tile; one `player` on tile 0 of a `Look` is the looker",
+)
+PUSHED_AWAY = Refusal(
+    "pushed-away", "the player was ejected from the ritual's tile; go back and begin again"
+)
+TOO_MANY_EGGS = Refusal(
+    "too-many-eggs", f"the team has {MAX_EGGS:,} eggs, the limit; connect clients to hatch some"
+)
+
+
+@cache
+def queue_full(limit: int) -> Refusal:
+    return Refusal(
+        "queue-full",
+        f"the command was dropped without a reply, as {limit} were unanswered already; "
+        "wait for a reply before sending more",
+    )
+
+
+def world_over() -> Refusal:
+    return Refusal("world-over", "this world has been won; connect again when the next begins")
+
+
+def unknown_team(name: str, teams: Iterable[str]) -> Refusal:
+    known = ", ".join(f"`{team}`" for team in teams)
+    return Refusal("unknown-team", f"there is no team {quote(name)}; the teams are {known}")
+
+
+def team_full(name: str) -> Refusal:
+    return Refusal(
+        "team-full", f"team `{name}` has no mature egg; one of its players must `Fork` first"
+    )

@@ -1,0 +1,48 @@
+"""The world's agenda: what is to happen on which tick."""
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+from typing import Any, TypeVar
+
+Subject = TypeVar("Subject")
+
+
+class Wheel:
+    """One list for each tick that has work, so that empty ticks cost nothing.
+
+    Nothing is ever cancelled: an action checks whether its subject still wants it.
+    """
+
+    def __init__(self) -> None:
+        self.tick = 0
+        self._agenda: dict[int, list[tuple[Callable[[Any], None], Any]]] = {}
+        self._busy_ticks: list[int] = []
+        self._stopped = False
+
+    @property
+    def next_tick(self) -> int | None:
+        return self._busy_ticks[0] if self._busy_ticks and not self._stopped else None
+
+    def after(self, ticks: int, action: Callable[[Subject], None], subject: Subject) -> int:
+        """Have `action(subject)` called so many ticks from now; returns that tick."""
+        tick = self.tick + ticks
+        if tick in self._agenda:
+            self._agenda[tick].append((action, subject))
+        else:
+            self._agenda[tick] = [(action, subject)]
+            heappush(self._busy_ticks, tick)
+        return tick
+
+    def advance_to(self, tick: int) -> None:
+        while self._busy_ticks and self._busy_ticks[0] <= tick and not self._stopped:
+            self.tick = heappop(self._busy_ticks)
+            for action, subject in self._agenda.pop(self.tick):
+                action(subject)
+                if self._stopped:
+                    return
+        if tick > self.tick and not self._stopped:
+            self.tick = tick
+
+    def stop(self) -> None:
+        """End time for good, even in the middle of a tick."""
+        self._stopped = True
