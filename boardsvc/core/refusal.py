@@ -21,6 +21,10 @@ class Unavailable(Refusal):
     """The server is at fault or full, not the client: the same message may work later."""
 
 
+class Oversized(Refusal):
+    """A message past its size limit. The stream cannot be trusted after it, so it is closed."""
+
+
 def quote(text: str | bytes, limit: int = 40) -> str:
     """A client's text as it may stand in a reason: short, printable ASCII, in backticks."""
     start = text[:limit]

@@ -1,0 +1,69 @@
+"""What the games' bots share: their flags, and how `boardsvc bot` runs one as a client."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from enum import StrEnum
+from random import Random
+from typing import Any
+
+from attrs import frozen
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
+from twisted.internet.protocol import Protocol
+
+from boardsvc.core import flags, sockets
+from boardsvc.core.workers import WorkerPool
+
+DEMO_BOTS_AFTER = 10.0
+
+
+class BotLevel(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+BOTS_AFTER = flags.Flag[float | None](
+    "bots-after", flags.seconds, None, "bots fill a waiting match after this long", "SECONDS"
+)
+BOT_LEVEL = flags.choice("bot-level", BotLevel.NORMAL, "how well bots play EinStein and Okey")
+DEMO = flags.switch("demo", "bots play every game, unrecorded; --bots-after defaults to 10")
+
+
+def bots_after(settings: flags.Settings) -> float | None:
+    """How long a client waits for other clients before it gets bots; None for ever."""
+    if settings[BOTS_AFTER] is None and settings[DEMO]:
+        return DEMO_BOTS_AFTER
+    return settings[BOTS_AFTER]
+
+
+class BotFailure(Exception):
+    """Why a bot could not play, as one line for the person who ran it."""
+
+
+@frozen
+class BotRun:
+    """What one of `boardsvc bot`'s clients plays with."""
+
+    reactor: Any
+    host: str
+    port: int
+    number: int  # from 1 to --count
+    settings: flags.Settings
+    workers: WorkerPool
+    random: Random
+
+    async def connect(self, protocol: Protocol) -> None:
+        await connectProtocol(HostnameEndpoint(self.reactor, self.host, self.port), protocol)
+        assert protocol.transport is not None
+        sockets.tune(protocol.transport)
+
+
+@frozen
+class BotClient:
+    """A game's `boardsvc bot NAME`."""
+
+    name: str
+    port: int
+    #: Plays one game and says how it ended, or raises BotFailure or a connection error.
+    play: Callable[[BotRun], Coroutine[Deferred[Any], Any, str]]
+    options: Sequence[flags.Flag[Any]] = ()

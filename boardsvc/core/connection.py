@@ -1,0 +1,210 @@
+"""A game client's connection, guarded by the limits that hold on every port."""
+
+import typing
+from collections.abc import Callable, Iterator
+from typing import ClassVar, cast
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IConsumer, IReactorTime, ITransport
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+
+from boardsvc.core import flags, sockets
+from boardsvc.core.inspector import Inspector
+from boardsvc.core.outbox import MAX_BACKLOG, Outbox
+from boardsvc.core.quota import LOCAL, Quota, address_of
+from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.tasks import Timer
+
+MAX_CONNECTIONS = flags.number(
+    "max-connections", 15_000, "connections on all ports", low=1, high=10**7
+)
+MAX_CONNECTIONS_EACH = flags.number(
+    "max-connections-per-address", 2_500, "the same, from one address", low=1, high=10**7
+)
+IDLE_TIMEOUT = flags.duration(
+    "idle-timeout", 600, "close a connection that is not seated, waiting or watching; 0 is never"
+)
+
+CLOSE_WITHIN = 30.0
+LINGER = 2.0
+SHUTDOWN_GRACE = 1.5
+
+
+class Closable(typing.Protocol):
+    def shut_down(self) -> None:
+        """Close within SHUTDOWN_GRACE, as politely as that allows."""
+
+
+class Connections(Service):
+    """Every open connection, on every port. Stopping closes them."""
+
+    def __init__(self, clock: IReactorTime, inspector: Inspector, settings: flags.Settings) -> None:
+        self.clock = clock
+        self.inspector = inspector
+        self.idle_timeout = settings[IDLE_TIMEOUT]
+        self._quota = Quota(
+            "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
+        )
+        self.open: dict[Closable, str] = {}  # with their addresses
+        self._all_closed: Deferred[None] | None = None
+
+    def admit(self, connection: Closable, address: str) -> None:
+        """Count a new connection, or raise Unavailable."""
+        self._quota.take(address)
+        self.open[connection] = address
+
+    def remove(self, connection: Closable) -> None:
+        if connection in self.open:
+            self._quota.give_back(self.open.pop(connection))
+        if not self.open and self._all_closed is not None:
+            all_closed, self._all_closed = self._all_closed, None
+            all_closed.callback(None)
+
+    def stopService(self) -> Deferred[None] | None:
+        super().stopService()
+        if not self.open:
+            return None
+        all_closed = self._all_closed = Deferred()
+        for connection in list(self.open):
+            connection.shut_down()
+        return all_closed
+
+
+class Connection(Protocol):
+    """Subclasses fill in `opened`, `received`, `explain` and `closed`.
+
+    Nothing is received after `close`. `closed` is called once, if `opened` was.
+    """
+
+    kind: ClassVar[str]
+    transport: ITransport
+
+    def __init__(self, connections: Connections, gap: float = 0) -> None:
+        self.clock = connections.clock
+        self.address = LOCAL
+        self.closing = False
+        self.outbox = Outbox(self.clock, self._write, self._overflowed, gap)
+        self._connections = connections
+        self._admitted = False
+        self._deadline = Timer(self.clock, self._deadline_passed)
+
+    def opened(self) -> None:
+        """The client is within the limits: greet it."""
+
+    def received(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def explain(self, refusal: Refusal) -> None:
+        """Send as much of a refusal as this wire can say. It may come before `opened`."""
+
+    def say_goodbye(self) -> None:
+        """Tell the client, in its own protocol, that the server is shutting down."""
+
+    def closed(self) -> None:
+        """The client has gone."""
+
+    def unparsed(self) -> bytes:
+        """The bytes that still wait for a terminator."""
+        return b""
+
+    def send(self, message: bytes) -> None:
+        self.outbox.send(message)
+
+    def stream(self, chunks: Iterator[bytes]) -> None:
+        self.outbox.stream(chunks)
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.trace.refused(refusal)
+        self.explain(refusal)
+
+    def engage(self, role: str) -> None:
+        """The client is seated, waiting or watching, and so may be silent for ever."""
+        self.trace.role = role
+        if not self.closing:
+            self._deadline.cancel()
+
+    def disengage(self) -> None:
+        if self._connections.idle_timeout and not self.closing:
+            self._deadline.start(self._connections.idle_timeout)
+
+    def close(self) -> None:
+        """Hang up once all that was sent has gone out."""
+        self._close(self.transport.loseConnection, CLOSE_WITHIN)
+
+    def expel(self, refusal: Refusal) -> None:
+        """Refuse and hang up on a client that may still be sending."""
+        self.refuse(refusal)
+        self._close(lambda: sockets.stop_writing(self.transport), LINGER)
+
+    def shut_down(self) -> None:
+        if not self.closing:
+            self.say_goodbye()
+            self.close()
+        if self._admitted:
+            self._deadline.start(SHUTDOWN_GRACE)
+
+    def connectionMade(self) -> None:
+        peer = self.transport.getPeer()
+        self.address = address_of(peer)
+        client = f"{self.address}:{peer.port}" if hasattr(peer, "port") else self.address
+        self.trace = self._connections.inspector.open(self.kind, client)
+        cast(IConsumer, self.transport).registerProducer(self.outbox, True)
+        try:
+            self._connections.admit(self, self.address)
+        except Unavailable as refusal:
+            self.refuse(refusal)
+            self._close(self.transport.loseConnection, LINGER)
+            return
+        self._admitted = True
+        self.trace.unparsed = self.unparsed
+        sockets.tune(self.transport)
+        self.disengage()
+        self.opened()
+
+    def dataReceived(self, data: bytes) -> None:
+        if not self.closing:
+            self.trace.received(data)
+            self.received(data)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.closing = True
+        self.outbox.stopProducing()
+        self._deadline.cancel()
+        if self._admitted:
+            self._admitted = False
+            self.trace.unparsed = None
+            try:
+                self.closed()
+            finally:
+                self._connections.remove(self)
+
+    def _write(self, data: bytes) -> None:
+        self.trace.sent(data)
+        self.transport.write(data)
+
+    def _close(self, hang_up: Callable[[], None], within: float) -> None:
+        def when_empty() -> None:
+            cast(IConsumer, self.transport).unregisterProducer()
+            hang_up()
+
+        if not self.closing:
+            self.closing = True
+            self._deadline.start(within)
+            self.outbox.close(when_empty)
+
+    def _overflowed(self) -> None:
+        self.trace.refused(
+            Refusal("slow-reader", f"{MAX_BACKLOG >> 20} MiB of output went unread; read faster")
+        )
+        self.closing = True
+        sockets.abort(self.transport)
+
+    def _deadline_passed(self) -> None:
+        if self.closing:
+            sockets.abort(self.transport)
+        else:
+            idle = self._connections.idle_timeout
+            self.refuse(Refusal("idle", f"no game was joined or watched within {idle:g} s"))
+            self.close()

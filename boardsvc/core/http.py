@@ -1,0 +1,121 @@
+"""What every Klein route shares: whole JSON replies, and Refusals as HTTP errors."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+
+from attrs import frozen
+from klein import Klein
+from twisted.internet.interfaces import ITransport
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from twisted.web import http, server
+from werkzeug.exceptions import MethodNotAllowed, NotFound
+
+from boardsvc.core import sockets
+from boardsvc.core.inspector import Inspector, Trace
+from boardsvc.core.jsontext import encode_json
+from boardsvc.core.quota import address_of
+from boardsvc.core.record import UnreadableMatch
+from boardsvc.core.refusal import Refusal, Unavailable, quote
+
+RETRY_AFTER = b"1"
+
+log = Logger()
+
+
+@frozen
+class Routes:
+    """A Klein app that serves every path under `prefixes`, and names those paths in full.
+
+    The site drops a path's last slash first, so routes are written without one.
+    """
+
+    prefixes: tuple[str, ...]
+    app: Klein
+    cors: bool = False
+
+
+class Exchange(server.Request):
+    """A request, as routes get it. Its body is never parsed for them."""
+
+    content: BytesIO
+    transport: ITransport
+
+    def __init__(self, channel: http.HTTPChannel, inspector: Inspector) -> None:
+        super().__init__(channel, parsePOSTFormSubmission=False)
+        self.address = address_of(channel.getPeer())
+        self.body = b""
+        #: Set by a route that never ends by itself, for which end of input means "gone".
+        self.endless = False
+        self._inspector = inspector
+        self.trace: Trace | None = None
+
+    def trace_as(self, kind: str, client: str) -> Trace:
+        """Show this request, and its reply, in the inspector under that client."""
+        self.trace = self._inspector.named(kind, client)
+        self.trace.received(b"%s %s %s" % (self.method, self.path, self.body))
+        return self.trace
+
+    def argument(self, name: str) -> str | None:
+        """A parameter of the query string."""
+        values = (self.args or {}).get(name.encode())
+        return values[-1].decode(errors="replace") if values else None
+
+    def reply(self, value: object, status: int = http.OK) -> bytes:
+        """Give a route's result as JSON."""
+        return self.reply_bytes(encode_json(value), "application/json", status)
+
+    def reply_bytes(self, body: bytes, content_type: str, status: int = http.OK) -> bytes:
+        self.setResponseCode(status)
+        self.setHeader(b"Content-Type", content_type)
+        # Never chunked: small clients misread chunks.
+        self.setHeader(b"Content-Length", b"%d" % len(body))
+        if self.trace is not None:
+            self.trace.sent(b"%d %s" % (status, body))
+        return body
+
+    def refuse(self, refusal: Refusal, status: int, **extra: object) -> bytes:
+        (self.trace or self.trace_as("http", self.address)).refused(refusal)
+        if status == http.SERVICE_UNAVAILABLE:
+            self.setHeader(b"Retry-After", RETRY_AFTER)
+        return self.reply({"error": refusal.reason, **extra}, status)
+
+
+def json_app(statuses: Mapping[str, int] | None = None) -> Klein:
+    """A Klein app whose every error is `{"error": "a sentence"}`.
+
+    A Refusal that a route raises gets its code's status; by default 400, or 503 if Unavailable.
+    """
+    app = Klein()
+
+    def explain(_routes: Any, request: Exchange, failure: Failure) -> bytes:
+        refusal, status = _as_refusal(request, failure)
+        if request.startedWriting:
+            # Too late for a status. A broken connection at least cannot pass for a whole reply.
+            sockets.abort(request.transport)
+            return b""
+        return request.refuse(refusal, (statuses or {}).get(refusal.code, status))
+
+    app.handle_errors(explain)  # type: ignore[call-overload]
+    return app
+
+
+def _as_refusal(request: Exchange, failure: Failure) -> tuple[Refusal, int]:
+    match failure.value:
+        case Unavailable() as refusal:
+            return refusal, http.SERVICE_UNAVAILABLE
+        case UnreadableMatch() as refusal:
+            return refusal, http.GONE
+        case Refusal() as refusal:
+            return refusal, http.BAD_REQUEST
+        case NotFound():
+            return Refusal("no-route", f"there is no route {quote(request.path)}"), http.NOT_FOUND
+        case MethodNotAllowed(valid_methods=methods):
+            allowed = ", ".join(sorted(methods or ()))
+            request.setHeader(b"Allow", allowed)
+            reason = f"{quote(request.path)} takes {allowed}, not {quote(request.method)}"
+            return Refusal("wrong-method", reason), http.NOT_ALLOWED
+    log.failure("A request for {path} failed", failure, path=quote(request.path))
+    refusal = Refusal("internal-error", "the server failed; its log says why")
+    return refusal, http.INTERNAL_SERVER_ERROR

@@ -1,0 +1,181 @@
+"""What each client sent, was understood to mean, was told and was refused.
+
+Recording is on every hot path, so it keeps references and formats nothing.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from enum import StrEnum
+from itertools import count
+from typing import TypeAlias
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from boardsvc.core.refusal import Refusal
+
+BUDGET = 32 * 1024 * 1024
+MAX_NOTES = 400  # 200 messages, and what each was parsed as
+MAX_NOTE_BYTES = 2048
+NOTE_COST = 250  # a note's tuple, time and object headers
+TRACE_COST = 1200
+KEEP_IDLE = 1800.0
+LOG_BURST = 100
+LOG_LINES_PER_SECOND = 1.0
+
+log = Logger()
+
+
+class NoteKind(StrEnum):
+    RECEIVED = "received"
+    UNDERSTOOD = "understood"
+    SENT = "sent"
+    REFUSED = "refused"
+
+
+#: When, what kind, the bytes or command or (code, reason), and its full size in bytes.
+Note: TypeAlias = tuple[float, NoteKind, object, int]
+
+
+class Trace:
+    """The recent past of one connection, or of one client of an HTTP API."""
+
+    def __init__(self, inspector: "Inspector", trace_id: int, kind: str, client: str) -> None:
+        self._inspector = inspector
+        self._now = inspector.clock.seconds
+        self.id = trace_id
+        self.kind = kind
+        self.client = client
+        #: Who the client turned out to be, such as "red in match 4".
+        self.role = ""
+        #: While it is connected, gives the bytes that still wait for a terminator.
+        self.unparsed: Callable[[], bytes] | None = None
+        self.notes: deque[Note] = deque()
+        self.note_count = 0
+        self.refusal_count = 0
+        self.cost = TRACE_COST
+        self.started = self._now()
+
+    @property
+    def connected(self) -> bool:
+        return self.unparsed is not None
+
+    @property
+    def last_active(self) -> float:
+        return self.notes[-1][0] if self.notes else self.started
+
+    def received(self, data: bytes) -> None:
+        self._note(NoteKind.RECEIVED, data[:MAX_NOTE_BYTES], len(data))
+
+    def sent(self, data: bytes) -> None:
+        self._note(NoteKind.SENT, data[:MAX_NOTE_BYTES], len(data))
+
+    def understood(self, command: object, size: int = 0) -> None:
+        """`command` is immutable, and shown by its repr. `size` is that of any text it holds."""
+        self._inspector.commands[self.kind] += 1
+        self._note(NoteKind.UNDERSTOOD, command if size <= MAX_NOTE_BYTES else type(command), size)
+
+    def refused(self, refusal: Refusal, *, logged: bool = True) -> None:
+        """`logged=False` is for a refusal that is part of ordinary play."""
+        self.refusal_count += 1
+        self._inspector.refusals[self.kind, refusal.code] += 1
+        # Not the exception itself, whose traceback would keep whole frames alive.
+        self._note(NoteKind.REFUSED, (refusal.code, refusal.reason), len(refusal.reason))
+        if logged:
+            self._inspector.log_refusal(self, refusal)
+
+    def forget(self, keep: int) -> int:
+        """Drop all but the last `keep` notes, and return what they cost."""
+        freed = 0
+        while len(self.notes) > keep:
+            freed += NOTE_COST + min(self.notes.popleft()[3], MAX_NOTE_BYTES)
+        self.cost -= freed
+        return freed
+
+    def _note(self, kind: NoteKind, content: object, size: int) -> None:
+        self.notes.append((self._now(), kind, content, size))
+        self.note_count += 1
+        cost = NOTE_COST + min(size, MAX_NOTE_BYTES)
+        self.cost += cost
+        self._inspector.charge(self, cost - self.forget(MAX_NOTES))
+
+
+class Inspector:
+    """Every trace, within one memory budget; the counts of commands and refusals; their log."""
+
+    def __init__(self, clock: IReactorTime, budget: int = BUDGET) -> None:
+        self.clock = clock
+        self.traces: dict[int, Trace] = {}
+        self.commands: Counter[str] = Counter()
+        self.refusals: Counter[tuple[str, str]] = Counter()
+        self.used = 0
+        self._budget = budget
+        self._named: dict[tuple[str, str], Trace] = {}
+        self._ids = count(1)
+        self._log_credit = float(LOG_BURST)
+        self._log_credit_at = clock.seconds()
+        self._unlogged = 0
+
+    def open(self, kind: str, client: str) -> Trace:
+        trace = Trace(self, next(self._ids), kind, client)
+        self.traces[trace.id] = trace
+        self.used += trace.cost
+        return trace
+
+    def named(self, kind: str, client: str) -> Trace:
+        """The trace of a client that outlives its connections. Ask again for each request."""
+        if (kind, client) not in self._named:
+            self._named[kind, client] = self.open(kind, client)
+        return self._named[kind, client]
+
+    def charge(self, trace: Trace, cost: int) -> None:
+        if trace.id in self.traces:
+            self.used += cost
+            if self.used > self._budget:
+                self._shed()
+
+    def forget_idle(self) -> None:
+        oldest = self.clock.seconds() - KEEP_IDLE
+        for trace in list(self.traces.values()):
+            if not trace.connected and trace.last_active < oldest:
+                self._drop(trace)
+
+    def log_refusal(self, trace: Trace, refusal: Refusal) -> None:
+        now = self.clock.seconds()
+        earned = (now - self._log_credit_at) * LOG_LINES_PER_SECOND
+        self._log_credit, self._log_credit_at = min(LOG_BURST, self._log_credit + earned), now
+        if self._log_credit < 1:
+            self._unlogged += 1
+            return
+        self._log_credit -= 1
+        log.info(
+            "Refused {kind} client {trace}: {code}: {reason}{unlogged}",
+            kind=trace.kind,
+            trace=trace.id,
+            code=refusal.code,
+            reason=refusal.reason,
+            unlogged=f" (after {self._unlogged} not logged)" if self._unlogged else "",
+        )
+        self._unlogged = 0
+
+    def _shed(self) -> None:
+        """Free a quarter of the budget: first those who have gone, then the longest traces."""
+        target = self._budget * 3 // 4
+        gone = [trace for trace in self.traces.values() if not trace.connected]
+        for trace in sorted(gone, key=lambda trace: trace.last_active):
+            if self.used <= target:
+                return
+            self._drop(trace)
+        keep = MAX_NOTES
+        while self.used > target and keep:
+            keep //= 2
+            self.used -= sum(trace.forget(keep) for trace in self.traces.values())
+        # More connections than the budget has room for: the oldest go unrecorded.
+        while self.used > target:
+            self._drop(next(iter(self.traces.values())))
+
+    def _drop(self, trace: Trace) -> None:
+        del self.traces[trace.id]
+        if self._named.get((trace.kind, trace.client)) is trace:
+            del self._named[trace.kind, trace.client]
+        self.used -= trace.cost

@@ -1,0 +1,93 @@
+"""What matches ask of storage. `boardsvc.storage` provides it."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+from twisted.internet.defer import Deferred
+from zope.interface import Attribute, Interface
+
+from boardsvc.core.lifecycle import Phase
+from boardsvc.core.refusal import Unavailable
+
+MAX_MATCH_ID = 2**53 - 1  # the largest that JavaScript reads exactly
+
+
+class JournalFailure(Unavailable):
+    """The journal could not be written or read just now."""
+
+    def __init__(self, action: str = "save") -> None:
+        super().__init__(
+            "journal-failure", f"the server cannot {action} games right now; try again shortly"
+        )
+
+
+class Conflict(Exception):
+    """The journal already holds an event of that number: the writer's state is out of date."""
+
+
+@frozen
+class MatchRow:
+    """What is known of a match without reading its events. Only `key` is secret."""
+
+    id: int
+    kind: str
+    phase: Phase
+    started: float
+    updated: float
+    event_count: int
+    headline: str
+    winner: str | None = None
+    stopped: str | None = None
+    key: str | None = None
+    expires: float | None = None
+
+
+@frozen
+class StoredEvent:
+    number: int  # from 0
+    at: float
+    version: int  # of its game's record format
+    body: bytes  # JSON
+
+
+@frozen
+class Query:
+    """Matches that meet every condition given, newest first."""
+
+    kind: str | None = None
+    phase: Phase | None = None
+    key: str | None = None
+    before: int | None = None
+    expired_by: float | None = None
+    updated_before: float | None = None
+    limit: int | None = None
+
+
+class IJournal(Interface):
+    """Matches and their numbered events. Any call may fail with JournalFailure."""
+
+    writable: bool = Attribute("False from a failed write until writing works again.")
+
+    def next_id() -> int:
+        """A match id above every id ever stored."""
+
+    def append(row: MatchRow, events: Sequence[StoredEvent]) -> Deferred[None]:
+        """Fire once `events` and the match's new `row` are on disk, or fail with Conflict."""
+
+    def postpone(match_id: int, expires: float) -> Deferred[None]:
+        """Set when an unfinished match expires."""
+
+    def delete(match_id: int) -> Deferred[None]:
+        """Forget a match and its events."""
+
+    def row(match_id: int) -> Deferred[MatchRow | None]: ...
+
+    def rows(query: Query) -> Deferred[list[MatchRow]]: ...
+
+    def events(match_id: int, start: int) -> Deferred[list[StoredEvent]]:
+        """One page of events from number `start` on; empty past the end."""
+
+    def downtime() -> float:
+        """For how many seconds, in all, the journal has not been writable."""
+
+    def when_writable() -> Deferred[None]: ...

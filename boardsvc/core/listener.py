@@ -1,0 +1,94 @@
+"""One listening port, which fails loudly and lets nobody in until it is told to."""
+
+import errno
+from ipaddress import ip_address
+from typing import Any, cast
+
+from twisted.application.service import Service
+from twisted.internet import endpoints
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IStreamServerEndpoint
+from twisted.internet.protocol import Factory
+from twisted.python.failure import Failure
+
+from boardsvc.core.flags import Flag, Settings, StartupError
+
+BACKLOG = 4096  # Twisted's 50 drops clients when a whole team connects at once
+
+
+def _interface(text: str) -> str:
+    named = {"all": "0.0.0.0", "localhost": "127.0.0.1"}
+    try:
+        return str(ip_address(named.get(text.lower(), text)))
+    except ValueError:
+        raise ValueError("must be an IP address, localhost or all") from None
+
+
+INTERFACE = Flag("interface", _interface, "0.0.0.0", "the address to listen on", "ADDRESS")
+
+
+class Listener(Service):
+    """Unlike StreamServerEndpointService, it does not log a taken port and carry on."""
+
+    def __init__(
+        self, reactor: Any, flag: Flag[int | str | None], settings: Settings, factory: Factory[Any]
+    ) -> None:
+        self.flag = flag
+        self._reactor = reactor
+        self._where = settings[flag]
+        self._interface = settings[INTERFACE]
+        self._factory = factory
+        self._factory.noisy = False
+        self._port: Any = None
+
+    @property
+    def port_number(self) -> int | None:
+        return getattr(self._port.getHost(), "port", None)
+
+    @property
+    def address(self) -> str:
+        host = self._port.getHost()
+        if self.port_number is None:
+            return host.name.decode() if isinstance(host.name, bytes) else str(host.name)
+        return f"[{host.host}]:{host.port}" if ":" in host.host else f"{host.host}:{host.port}"
+
+    def privilegedStartService(self) -> None:
+        if self._port is not None:
+            return
+        outcomes: list[Any] = []
+        # Every endpoint that Twisted ships has listened, or failed, by the time that it returns.
+        maybeDeferred(lambda: self._endpoint().listen(self._factory)).addBoth(outcomes.append)
+        if not outcomes:
+            raise StartupError(f"{self.flag}: {self._where} does not start listening at once")
+        if isinstance(outcomes[0], Failure):
+            raise StartupError(self._explain(outcomes[0].value))
+        self._port = outcomes[0]
+        self._port.socket.listen(BACKLOG)
+        self._port.stopReading()  # early clients wait in the backlog
+
+    def accept(self) -> None:
+        if self._port is not None:
+            self._port.startReading()
+
+    def stopService(self) -> Deferred[Any] | None:
+        super().stopService()
+        port, self._port = self._port, None
+        return None if port is None else maybeDeferred(port.stopListening)
+
+    def _endpoint(self) -> IStreamServerEndpoint:
+        if not isinstance(self._where, int):
+            described = endpoints.serverFromString(self._reactor, str(self._where))
+            return cast(IStreamServerEndpoint, described)
+        ipv6 = ":" in self._interface
+        endpoint = endpoints.TCP6ServerEndpoint if ipv6 else endpoints.TCP4ServerEndpoint
+        return endpoint(self._reactor, self._where, interface=self._interface)
+
+    def _explain(self, error: BaseException | None) -> str:
+        cause = error.socketError if isinstance(error, CannotListenError) else error
+        code = getattr(cause, "errno", None)
+        if code == errno.EADDRNOTAVAIL and isinstance(self._where, int):
+            return f"{INTERFACE}: this machine has no address {self._interface}"
+        if code == errno.EADDRINUSE:
+            return f"{self.flag}: {self._where} is already in use; choose another port, or off"
+        return f"{self.flag}: cannot listen on {self._where}: {' '.join(str(cause).split())}"

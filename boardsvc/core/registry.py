@@ -1,0 +1,166 @@
+"""The GameRegistry: every match of every game, live or stored, and who is listening."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from heapq import nlargest
+from random import Random, SystemRandom
+from typing import Any, TypeAlias
+
+from attrs import evolve
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from boardsvc.core import flags
+from boardsvc.core.journal import Conflict, IJournal, JournalFailure, MatchRow, Query
+from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+from boardsvc.core.match import Match, MatchContext
+from boardsvc.core.quota import Quota
+from boardsvc.core.record import Event, RecordFormat, State
+from boardsvc.core.roster import M, Roster
+from boardsvc.core.tasks import Timer, spawn
+
+#: Told of a match's row and its new events; of no events when it is opened or discarded.
+Subscriber: TypeAlias = Callable[[MatchRow, Sequence[Any]], None]
+
+SEED = flags.Flag[int | None](
+    "seed", flags.whole_number(0, 2**63), None, "make dice, deals and maps repeatable", "N"
+)
+MAX_MATCHES = flags.number("max-matches", 10_000, "live matches of each game", low=1, high=10**7)
+MAX_MATCHES_EACH = flags.number(
+    "max-matches-per-address", 1_000, "the same, started from one address", low=1, high=10**7
+)
+
+SWEEP_EVERY = 10.0
+EXPIRED_PER_SWEEP = 1_000
+
+log = Logger()
+
+
+class GameRegistry(Service):
+    def __init__(self, journal: IJournal, clock: IReactorTime, settings: flags.Settings) -> None:
+        self.journal = journal
+        self._clock = clock
+        self._settings = settings
+        self._rosters: dict[str, Roster[Any]] = {}
+        self._subscribers: dict[int | None, set[Subscriber]] = {}
+        self._sweep_timer = Timer(clock, self._sweep)
+
+    def enrol(
+        self, record: RecordFormat[State, Event], build: Callable[[MatchContext[State, Event]], M]
+    ) -> Roster[M]:
+        """Register a game. `build` makes its matches, both new and loaded."""
+        seed = self._settings[SEED]
+        random = SystemRandom() if seed is None else Random(f"{seed} {record.kind}")
+        quota = Quota("matches", self._settings[MAX_MATCHES], self._settings[MAX_MATCHES_EACH])
+        roster = Roster(record, build, self.journal, self._clock, random, quota, self._publish)
+        self._rosters[record.kind] = roster
+        return roster
+
+    def live(self, match_id: int) -> Match[Any, Any] | None:
+        rosters = self._rosters.values()
+        return next((r.live[match_id] for r in rosters if match_id in r.live), None)
+
+    async def row(self, match_id: int) -> MatchRow | None:
+        match = self.live(match_id)
+        return match.row if match else await self.journal.row(match_id)
+
+    async def page(
+        self, kind: str | None, phase: Phase | None, before: int | None, limit: int
+    ) -> list[MatchRow]:
+        """Stored matches, and the live ones that are not stored, newest first."""
+        stored = await self.journal.rows(Query(kind, phase, before=before, limit=limit))
+        rows = {row.id: row for row in stored} | {
+            match.id: match.row
+            for roster in self._rosters.values()
+            if kind in (None, roster.record.kind)
+            for match in roster.live.values()
+            if not (match.recorded and match.row.event_count)
+            and phase in (None, match.row.phase)
+            and (before is None or match.id < before)
+        }
+        return [rows[match_id] for match_id in nlargest(limit, rows)]
+
+    def subscribe(self, subscriber: Subscriber, match_id: int | None = None) -> Callable[[], None]:
+        """Follow one match, or all. Returns the call that ends the subscription."""
+        subscribers = self._subscribers.setdefault(match_id, set())
+        subscribers.add(subscriber)
+
+        def unsubscribe() -> None:
+            subscribers.remove(subscriber)
+            if not subscribers:
+                del self._subscribers[match_id]
+
+        return unsubscribe
+
+    async def recover(self) -> None:
+        """Close what the last run left open and no client can come back to."""
+        rows = [
+            row
+            for roster in self._rosters.values()
+            if not roster.record.resumable
+            for phase in (Phase.WAITING, Phase.PLAYING)
+            for row in await roster.stored(phase)
+        ]
+        await self._stop_stored(rows, StopReason.INTERRUPTED)
+        await self._expire()
+
+    def startService(self) -> None:
+        super().startService()
+        self._sweep_timer.start(SWEEP_EVERY)
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._sweep_timer.cancel()
+        for roster in self._rosters.values():
+            roster.close()
+
+    def _publish(self, row: MatchRow, events: Sequence[Any]) -> None:
+        for subscriber in (*self._subscribers.get(None, ()), *self._subscribers.get(row.id, ())):
+            with log.failuresHandled("A subscriber to match {id} failed", id=row.id):
+                subscriber(row, events)
+
+    def _sweep(self) -> None:
+        self._sweep_timer.start(SWEEP_EVERY)
+        for roster in self._rosters.values():
+            roster.sweep()
+        if self.journal.writable:
+            spawn(self._expire())
+
+    async def _expire(self) -> None:
+        """Stop the abandoned matches that are not in memory."""
+        now = self._clock.seconds()
+        with suppress(JournalFailure):
+            for kind in self._rosters:
+                rows = await self.journal.rows(Query(kind, expired_by=now, limit=EXPIRED_PER_SWEEP))
+                await self._stop_stored(rows, StopReason.ABANDONED)
+
+    def _stop_stored(self, rows: Sequence[MatchRow], reason: StopReason) -> Deferred[list[None]]:
+        return gatherResults(
+            [spawn(self._append_stop(row, reason)) for row in rows if not self.live(row.id)]
+        )
+
+    async def _append_stop(self, row: MatchRow, reason: StopReason) -> None:
+        # The record is not read: it may be long, or damaged.
+        now, event = self._clock.seconds(), Stopped(reason)
+        stored = self._rosters[row.kind].record.store(row.event_count, now, event)
+        stopped = evolve(
+            row,
+            phase=Phase.FINISHED,
+            updated=now,
+            event_count=row.event_count + 1,
+            stopped=reason,
+            key=None,
+            expires=None,
+        )
+        try:
+            await self.journal.append(stopped, [stored])
+        except Conflict:
+            return  # it came back to life just now
+        except JournalFailure:
+            if reason is StopReason.INTERRUPTED:  # no sweep will come back to this one
+                retry = self.journal.when_writable()
+                retry.addCallback(lambda _: spawn(self._append_stop(row, reason)))
+            return
+        self._publish(stopped, [event])

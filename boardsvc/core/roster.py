@@ -1,0 +1,201 @@
+"""One game's live matches: opened, loaded on demand, and let go when idle or over."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from twisted.internet.interfaces import IReactorTime
+
+from boardsvc.core.journal import IJournal, JournalFailure, MatchRow, Query
+from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.match import Match, MatchContext
+from boardsvc.core.quota import LOCAL, Quota
+from boardsvc.core.record import RecordFormat, RecordReader, UnreadableMatch
+from boardsvc.core.tasks import spawn
+
+M = TypeVar("M", bound=Match[Any, Any])
+
+EVICT_AFTER = 600.0
+
+
+class Roster(Generic[M]):
+    """Made by `GameRegistry.enrol`. Keep a match only while it says that it is `in_use`;
+    otherwise keep its id, and `get` it each time."""
+
+    def __init__(
+        self,
+        record: RecordFormat[Any, Any],
+        build: Callable[[MatchContext[Any, Any]], M],
+        journal: IJournal,
+        clock: IReactorTime,
+        random: Random,
+        quota: Quota,
+        publish: Callable[[MatchRow, Sequence[Any]], None],
+    ) -> None:
+        self.record = record
+        self._build = build
+        self._journal = journal
+        self._clock = clock
+        self._random = random
+        self._quota = quota
+        self._publish = publish
+        self.live: dict[int, M] = {}
+        self._addresses: dict[int, str] = {}
+        self._ids_by_key: dict[str, int] = {}
+        self._keys_by_id: dict[int, str] = {}
+
+    def __iter__(self) -> Iterator[M]:
+        return iter(list(self.live.values()))
+
+    def open(self, address: str = LOCAL, *, recorded: bool = True) -> M:
+        """A new match, counted against `address`; raises Unavailable past a limit.
+
+        If its first command is refused, `discard` it.
+        """
+        self._quota.take(address)
+        state, now = self.record.initial(), self._clock.seconds()
+        row = MatchRow(
+            id=self._journal.next_id(),
+            kind=self.record.kind,
+            phase=self.record.phase(state),
+            started=now,
+            updated=now,
+            event_count=0,
+            headline=self.record.summary(state).headline,
+        )
+        match = self._admit(self._make(row, state, recorded), address)
+        self._publish(row, ())
+        return match
+
+    async def get(self, match_id: int) -> M | None:
+        """That match, loaded if need be. A finished one is read afresh and not kept."""
+        if match_id not in self.live:
+            row = await self._journal.row(match_id)
+            if row is None or row.kind != self.record.kind or not self.record.resumable:
+                return None
+            return await self._load(row)
+        return self.live[match_id]
+
+    async def find(self, key: str) -> M | None:
+        """The unfinished match whose `RecordFormat.key` this is, loaded if need be."""
+        if key in self._ids_by_key:
+            return self.live[self._ids_by_key[key]]
+        rows = await self._journal.rows(Query(kind=self.record.kind, key=key, limit=1))
+        return await self._load(rows[0]) if rows else None
+
+    async def stored(self, phase: Phase) -> list[MatchRow]:
+        """The rows of this game's matches in an unfinished phase, without loading them."""
+        return await self._journal.rows(Query(kind=self.record.kind, phase=phase))
+
+    def discard(self, match: M) -> None:
+        """Forget a match that never began, leaving no trace in the history."""
+
+        async def delete() -> None:
+            # If this fails, the match ends as abandoned or interrupted instead.
+            with suppress(JournalFailure):
+                await self._journal.delete(match.id)
+
+        if self._let_go(match):
+            if match.recorded and (match.row.event_count or match.busy):
+                spawn(delete())
+            match.recorded = False
+            self._publish(match.row, ())
+
+    def sweep(self) -> None:
+        """Stop what has been abandoned, and let go of what is merely idle."""
+        if not self.record.resumable:
+            return
+        now = self._clock.seconds()
+        for match in self:
+            if match.in_use or match.busy:
+                match.touch()
+                continue
+            idle, limit = now - match.last_used, self.record.idle_limit(match.state)
+            if limit is not None and idle >= limit:
+                spawn(self._abandon(match))
+            elif idle >= EVICT_AFTER and match.recorded:
+                self._evict(match)
+
+    def close(self) -> None:
+        for match in self:
+            self._evict(match)
+
+    async def _load(self, row: MatchRow) -> M | None:
+        reader = RecordReader(self.record, row.id)
+        state = await reader.read_to_end(self._journal)
+        if row.id in self.live:  # another request loaded it meanwhile
+            return self.live[row.id]
+        if reader.count != row.event_count:
+            if await self._journal.row(row.id) == row:
+                raise UnreadableMatch(row.id, "some of its events are missing")
+            return await self.get(row.id)
+        if row.phase is Phase.FINISHED:
+            return self._make(row, state)
+        if self._quota.full:
+            self._make_room()
+        self._quota.take(LOCAL)
+        return self._admit(self._make(row, state), LOCAL)
+
+    def _make(self, row: MatchRow, state: object, recorded: bool = True) -> M:
+        random = Random(self._random.getrandbits(256))
+        return self._build(
+            MatchContext(
+                self.record, self._journal, self._clock, random, row, state, recorded, self._changed
+            )
+        )
+
+    def _admit(self, match: M, address: str) -> M:
+        self.live[match.id] = match
+        self._addresses[match.id] = address
+        self._index(match.id, match.row.key)
+        return match
+
+    def _changed(self, match: Match[Any, Any], events: Sequence[Any]) -> None:
+        if self.live.get(match.id) is not match:
+            match.release()  # what it announced may have set timers
+        elif match.row.phase is Phase.FINISHED:
+            self._let_go(match)
+        else:
+            self._index(match.id, match.row.key)
+        self._publish(match.row, events)
+
+    def _index(self, match_id: int, key: str | None) -> None:
+        old_key = self._keys_by_id.pop(match_id, None)
+        if old_key is not None and self._ids_by_key.get(old_key) == match_id:
+            del self._ids_by_key[old_key]
+        if key is not None:
+            self._keys_by_id[match_id] = key
+            self._ids_by_key[key] = match_id
+
+    def _let_go(self, match: Match[Any, Any]) -> bool:
+        if self.live.get(match.id) is not match:
+            return False
+        del self.live[match.id]
+        self._index(match.id, None)
+        self._quota.give_back(self._addresses.pop(match.id))
+        match.release()
+        return True
+
+    def _make_room(self) -> None:
+        idle = [m for m in self if m.recorded and not m.in_use and not m.busy]
+        if idle:
+            self._evict(min(idle, key=lambda match: match.last_used))
+
+    def _evict(self, match: M) -> None:
+        async def postpone(expires: float) -> None:
+            with suppress(JournalFailure):
+                await self._journal.postpone(match.id, expires)
+
+        self._let_go(match)
+        limit = self.record.idle_limit(match.state)
+        stored = match.row.expires if match.recorded else None
+        if limit is not None and stored is not None and match.last_used + limit > stored + 1:
+            spawn(postpone(match.last_used + limit))
+
+    async def _abandon(self, match: M) -> None:
+        last_used = match.last_used
+        try:
+            await match.stop(StopReason.ABANDONED)
+        except JournalFailure:
+            match.last_used = last_used  # so that the next sweep tries again
