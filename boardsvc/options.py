@@ -1,0 +1,179 @@
+"""The server's command line and config file, put together from the flags of its games."""
+
+import json
+import math
+import textwrap
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+from twisted.python import usage
+
+from boardsvc.core import bots, connection, flags, registry
+from boardsvc.core.flags import Flag, Settings, StartupError
+from boardsvc.core.game import IGame
+from boardsvc.core.listener import INTERFACE
+from boardsvc.core.refusal import quote
+
+HELP_WIDTH = 100
+HELP_INDENT = 32
+
+
+def _path(text: str) -> Path:
+    if not text or "\0" in text:
+        raise ValueError("must be a path")
+    return Path(text).expanduser().absolute()
+
+
+def _days(text: str) -> float:
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ValueError("must be a number of days, such as 30")
+
+
+HTTP_PORT = flags.port("http-port", 8080, "the games' HTTP APIs, /api/v1 and the console")
+DATA = Flag("data", _path, Path("boardsvc-data"), "the folder that holds the journal", "DIR")
+KEEP_DAYS = Flag[float | None](
+    "keep-days", _days, None, "delete matches that finished this long ago", "DAYS"
+)
+CONFIG = Flag[Path | None](
+    "config", _path, None, "TOML with the flags' names as keys; flags win", "FILE"
+)
+
+LIMITS: Sequence[Flag[Any]] = (
+    connection.MAX_CONNECTIONS,
+    connection.MAX_CONNECTIONS_EACH,
+    connection.IDLE_TIMEOUT,
+    registry.MAX_MATCHES,
+    registry.MAX_MATCHES_EACH,
+)
+
+
+def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
+    # A server of one TCP game opens HTTP only if asked.
+    http = evolve(HTTP_PORT, default=None) if len(games) == 1 and games[0].port else HTTP_PORT
+    return {
+        "Server": (http, INTERFACE, DATA, KEEP_DAYS, registry.SEED, CONFIG),
+        "Bots": (bots.DEMO, bots.BOTS_AFTER, bots.BOT_LEVEL),
+        **{game.title: (*filter(None, [game.port]), *game.options) for game in games},
+        "Limits": LIMITS,
+    }
+
+
+class ServerOptions(usage.Options):
+    """Make one with `for_games`. After `parseOptions`, `settings` holds the result."""
+
+    games: Sequence[IGame] = ()
+    groups: Mapping[str, Sequence[Flag[Any]]] = {}
+    #: Keys that a config file may hold for games that this server leaves out.
+    foreign_keys: frozenset[str] = frozenset()
+    settings: Settings
+
+    @classmethod
+    def for_games(cls, games: Sequence[IGame], installed: Sequence[IGame]) -> "ServerOptions":
+        groups = flag_groups(games)
+        own = _by_name(groups.values())
+        # usage.Options reads its flags from the class.
+        attributes = {
+            "games": games,
+            "groups": groups,
+            "foreign_keys": frozenset(_by_name(flag_groups(installed).values()).keys() - own),
+            "optFlags": [[f.name, None, f.help] for f in own.values() if not f.metavar],
+            "optParameters": [[f.name, None, None, f.help] for f in own.values() if f.metavar],
+        }
+        options: ServerOptions = type(cls.__name__, (cls,), attributes)()
+        return options
+
+    def parseOptions(self, options: Sequence[str] | None = None) -> None:
+        # twistd would bury a UsageError under the whole help text.
+        try:
+            super().parseOptions(options)
+        except (usage.UsageError, StartupError) as error:
+            raise SystemExit(f"boardsvc: {error}") from None
+
+    def parseArgs(self, *arguments: str) -> None:
+        if arguments:
+            raise StartupError(f"{quote(arguments[0])} is not a flag; see --help")
+
+    def postOptions(self) -> None:
+        known = _by_name(self.groups.values())
+        given = {}
+        for flag in known.values():
+            text = self[flag.name] if flag.metavar else "on" if self[flag.name] else None
+            if text is not None:
+                given[flag.name] = parse_flag(flag, text, str(flag))
+        from_file = {}
+        if (path := given.get(CONFIG.name)) is not None:
+            from_file = self._read_config(path, known)
+        self.settings = Settings({f.name: f.default for f in known.values()} | from_file | given)
+
+    def getUsage(self, width: int | None = None) -> str:
+        return "".join(
+            f"\n{title}:\n" + "".join(map(_help_line, group))
+            for title, group in self.groups.items()
+        )
+
+    def _read_config(self, path: Path, known: Mapping[str, Flag[Any]]) -> dict[str, Any]:
+        values = {}
+        for key, value in read_toml(path, CONFIG).items():
+            name = key.replace("_", "-")
+            if name in known and name != CONFIG.name:
+                where = f"{CONFIG}: {name} in {path}"
+                values[name] = parse_flag(known[name], _as_text(value), where)
+            elif name not in self.foreign_keys:
+                close = get_close_matches(name, known.keys() - {CONFIG.name}, n=1)
+                hint = f"; did you mean `{close[0]}`?" if close else ""
+                raise StartupError(f"{CONFIG}: {path} has an unknown key {quote(key)}{hint}")
+        return values
+
+
+def parse_flag(flag: Flag[Any], text: str, where: str) -> Any:
+    try:
+        return flag.parse(text.strip())
+    except ValueError as error:
+        raise StartupError(f"{where} {error}, not {quote(text)}") from None
+
+
+def read_toml(path: Path, flag: Flag[Any]) -> dict[str, Any]:
+    """Read TOML as any editor saves it: UTF-8, -16 or -32, with or without a BOM."""
+    try:
+        data = path.read_bytes()
+        text = data.decode(json.detect_encoding(data))
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except OSError as error:
+        raise StartupError(f"{flag}: cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise StartupError(f"{flag}: {path} is not UTF-8, at byte {error.start}") from None
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        raise StartupError(f"{flag}: {path} is not valid TOML: {error}") from None
+
+
+def _by_name(groups: Iterable[Sequence[Flag[Any]]]) -> dict[str, Flag[Any]]:
+    return {flag.name: flag for group in groups for flag in group}
+
+
+def _as_text(value: object) -> str:
+    """A value as it would be typed on the command line."""
+    match value:
+        case bool():
+            return "on" if value else "off"
+        case list() | tuple():
+            return ",".join(map(_as_text, value))
+        case float():
+            return f"{value:.15g}"
+    return str(value)
+
+
+def _help_line(flag: Flag[Any]) -> str:
+    head = f"  {flag} {flag.metavar or ''}"
+    shown = flag.metavar and flag.default is not None
+    text = f"{flag.help} (default: {_as_text(flag.default)})" if shown else flag.help
+    indent = " " * HELP_INDENT
+    lines = textwrap.fill(text, HELP_WIDTH, initial_indent=indent, subsequent_indent=indent)
+    return f"{head}\n{lines}\n" if len(head) >= HELP_INDENT else f"{head}{lines[len(head) :]}\n"

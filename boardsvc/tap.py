@@ -1,0 +1,52 @@
+"""The twistd plugins. twistd loads these for every command, so the real imports come late."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from twisted.application.service import IServiceMaker
+from twisted.plugin import IPlugin
+from zope.interface import implementer
+
+if TYPE_CHECKING:
+    from boardsvc.options import ServerOptions
+    from boardsvc.service import Server
+
+
+@implementer(IPlugin, IServiceMaker)
+class ServerPlugin:
+    """`twistd TAPNAME`, which serves the game of that `kind`, or every installed game."""
+
+    def __init__(self, tapname: str, description: str, kind: str | None = None) -> None:
+        self.tapname = tapname
+        self.description = description
+        self._kind = kind
+
+    def options(self) -> ServerOptions:
+        from boardsvc.core.game import find_games
+        from boardsvc.options import ServerOptions
+
+        installed = find_games()
+        games = [game for game in installed if self._kind in (None, game.record.kind)]
+        return ServerOptions.for_games(games, installed)
+
+    def makeService(self, options: ServerOptions) -> Server:
+        from twisted.internet import reactor
+
+        from boardsvc.core.flags import StartupError
+        from boardsvc.service import Server
+
+        # Whatever can fail is tried before twistd forks, while there is a terminal to tell.
+        try:
+            server = Server(reactor, options.games, options.settings)
+            if not _changes_user(options):
+                server.folder.claim()
+            server.privilegedStartService()
+        except StartupError as error:
+            raise SystemExit(f"boardsvc: {error}") from None
+        return server
+
+
+def _changes_user(options: ServerOptions) -> bool:
+    """With `twistd --uid`, the data folder must be made later, by that user."""
+    return options.parent is not None and options.parent.get("uid") is not None

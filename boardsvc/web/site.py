@@ -1,0 +1,63 @@
+"""The HTTP port's factory: it hands each request to the Klein app that owns its path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from twisted.internet.interfaces import IAddress
+from twisted.internet.protocol import Factory
+from twisted.web import http
+from twisted.web.resource import IResource, Resource
+
+from boardsvc.core.connection import Connections
+from boardsvc.core.http import Exchange, Routes
+from boardsvc.web.channel import GuardedChannel
+
+
+class Site(Factory[Any]):
+    """Stands in for twisted.web's Site, less its sessions and its log of query strings."""
+
+    displayTracebacks = False
+
+    def __init__(self, connections: Connections, routes: Sequence[Routes]) -> None:
+        self._connections = connections
+        mounts = [
+            ([part.encode() for part in prefix.split("/") if part], each.app.resource(), each.cors)
+            for each in routes
+            for prefix in each.prefixes
+        ]
+        self._mounts = sorted(mounts, key=lambda mount: -len(mount[0]))
+
+    def buildProtocol(self, addr: IAddress | None) -> GuardedChannel:
+        channel = GuardedChannel(self._connections)
+        channel.site = self  # type: ignore[attr-defined]
+        channel.callLater = self._connections.clock.callLater  # type: ignore[method-assign,assignment]
+        channel.timeOut = self._connections.idle_timeout or None  # type: ignore[assignment]
+        return channel
+
+    def getResourceFor(self, request: Exchange) -> IResource:
+        # With no empty parts, Klein has no reason to redirect, which loses small clients' bodies.
+        # Bytes that are not UTF-8, which it would log a traceback for, match no route.
+        parts = b"/".join(request.postpath or ()).decode(errors="replace").encode().split(b"/")
+        path = request.postpath = [part for part in parts if part] or [b""]
+        request.setHeader(b"Server", b"boardsvc")
+        request.setHeader(b"X-Content-Type-Options", b"nosniff")
+        resource, cors = next(
+            (resource, cors)
+            for prefix, resource, cors in self._mounts
+            if path[: len(prefix)] == prefix
+        )
+        if cors:
+            request.setHeader(b"Access-Control-Allow-Origin", b"*")
+            request.setHeader(b"Access-Control-Expose-Headers", b"X-Boardsvc-Reason, Retry-After")
+            if request.method == b"OPTIONS":
+                return _Preflight()
+        return resource
+
+
+class _Preflight(Resource):
+    def render_OPTIONS(self, request: Exchange) -> bytes:
+        request.setResponseCode(http.NO_CONTENT)
+        request.setHeader(b"Access-Control-Allow-Methods", b"GET, POST, OPTIONS")
+        request.setHeader(b"Access-Control-Allow-Headers", b"Authorization, Content-Type, *")
+        request.setHeader(b"Access-Control-Max-Age", b"86400")
+        return b""

@@ -1,0 +1,107 @@
+"""A reply that is written bit by bit, no faster than its client reads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IPushProducer, IReactorTime
+from zope.interface import implementer
+
+from boardsvc.core.http import Exchange
+from boardsvc.core.jsontext import encode_json
+from boardsvc.core.tasks import Timer
+
+EVENT_STREAM = "text/event-stream"
+# Keeps proxies from closing a quiet feed.
+HEARTBEAT = 15.0
+
+
+class Signal:
+    """Wakes one waiter. Any number of `set`s before it looks count as one."""
+
+    def __init__(self) -> None:
+        self._is_set = False
+        self._waiter: Deferred[None] | None = None
+
+    def set(self, *_: object) -> None:
+        self._is_set = True
+        waiter, self._waiter = self._waiter, None
+        if waiter is not None:
+            waiter.callback(None)
+
+    async def wait(self) -> None:
+        if not self._is_set:
+            self._waiter = Deferred()
+            await self._waiter
+        self._is_set = False
+
+
+@implementer(IPushProducer)
+class Stream:
+    """Nothing is queued for a slow client: whoever writes to it waits."""
+
+    def __init__(self, request: Exchange) -> None:
+        self._request = request
+        self._paused = False
+        self._resumed = Signal()
+
+    async def write(self, data: bytes) -> None:
+        if data:
+            self._request.write(data)
+        while self._paused:
+            await self._resumed.wait()
+
+    async def send_event(self, name: str, value: object, event_id: int | None = None) -> None:
+        """Write one server-sent event."""
+        head = b"" if event_id is None else b"id: %d\n" % event_id
+        await self.write(b"%sevent: %s\ndata: %s\n\n" % (head, name.encode(), encode_json(value)))
+
+    def ping(self) -> None:
+        if not self._paused:
+            self._request.write(b":\n\n")
+
+    def pauseProducing(self) -> None:
+        self._paused = True
+
+    def resumeProducing(self) -> None:
+        self._paused = False
+        self._resumed.set()
+
+    def stopProducing(self) -> None:
+        self._paused = True  # Klein cancels the route next
+
+
+def wants_feed(request: Exchange) -> bool:
+    return EVENT_STREAM.encode() in (request.getHeader(b"Accept") or b"")
+
+
+@contextmanager
+def streaming(request: Exchange, content_type: str) -> Iterator[Stream]:
+    stream = Stream(request)
+    request.setHeader(b"Content-Type", content_type)
+    request.setHeader(b"Cache-Control", b"no-store")
+    request.registerProducer(stream, True)
+    try:
+        yield stream
+    finally:
+        if request.channel is not None:
+            request.unregisterProducer()
+
+
+@contextmanager
+def feeding(request: Exchange, clock: IReactorTime) -> Iterator[Stream]:
+    """A stream of server-sent events, which lasts until the client leaves."""
+
+    def beat() -> None:
+        stream.ping()
+        heartbeat.start(HEARTBEAT)
+
+    request.endless = True
+    request.setHeader(b"X-Accel-Buffering", b"no")
+    heartbeat = Timer(clock, beat)
+    with streaming(request, EVENT_STREAM) as stream:
+        try:
+            beat()
+            yield stream
+        finally:
+            heartbeat.cancel()
