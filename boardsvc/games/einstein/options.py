@@ -1,0 +1,20 @@
+"""EinStein's flags."""
+
+from enum import StrEnum
+
+from boardsvc.core import flags
+from boardsvc.games.einstein.rules import Layout
+
+
+class View(StrEnum):
+    SHARED = "shared"
+    MIRRORED = "mirrored"
+
+
+PORT = flags.port("arduino-port", 5005, "where boards connect")
+LAYOUT = flags.choice("arduino-layout", Layout.FIXED, "`random` shuffles each side's pieces")
+VIEW = flags.choice("arduino-view", View.SHARED, "`mirrored` lets blue see itself as red")
+TURN_TIMEOUT = flags.duration("arduino-turn-timeout", 600, "a slower board loses; 0 is never")
+GAP = flags.duration("arduino-gap", 0.05, "between two instructions to one board; 0 is off")
+
+OPTIONS = (LAYOUT, VIEW, TURN_TIMEOUT, GAP)

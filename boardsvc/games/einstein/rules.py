@@ -1,0 +1,233 @@
+"""The board, the die, and what is legal."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from random import Random
+from typing import TypeAlias
+
+from attrs import evolve, frozen
+
+from boardsvc.core.lifecycle import Phase, Stopped
+from boardsvc.core.refusal import Refusal
+
+SIZE = 5
+LAST_CELL = SIZE * SIZE - 1
+DEAD = -1
+
+#: The cell of each of the twelve pieces.
+Cells: TypeAlias = tuple[int, ...]
+
+START: Cells = (0, 1, 2, 5, 6, 10, 14, 18, 19, 22, 23, 24)
+
+
+class Side(StrEnum):
+    RED = "red"
+    BLUE = "blue"
+
+    @property
+    def opponent(self) -> "Side":
+        return Side.BLUE if self is Side.RED else Side.RED
+
+    @property
+    def pieces(self) -> range:
+        return range(6) if self is Side.RED else range(6, 12)
+
+    @property
+    def goal(self) -> int:
+        return LAST_CELL if self is Side.RED else 0
+
+
+class Layout(StrEnum):
+    FIXED = "fixed"
+    RANDOM = "random"
+
+
+class Victory(StrEnum):
+    GOAL = "goal"
+    CAPTURE = "capture"
+    TIMEOUT = "timeout"
+    ILLEGAL_MOVES = "illegal-moves"
+
+
+@frozen
+class Move:
+    piece: int
+    cell: int
+
+
+@frozen
+class Started:
+    cells: Cells
+
+
+@frozen
+class Rolled:
+    side: Side
+    die: int
+
+
+@frozen
+class Moved:
+    piece: int
+    cell: int
+
+
+@frozen
+class Won:
+    side: Side
+    by: Victory
+
+
+@frozen
+class Aborted:
+    side: Side
+
+
+Ending: TypeAlias = Won | Aborted | Stopped
+Event: TypeAlias = Started | Rolled | Moved | Ending
+
+
+@frozen
+class Step:
+    piece: int
+    origin: int
+    cell: int
+
+
+@frozen
+class Game:
+    cells: Cells = START
+    started: bool = False
+    roll: Rolled | None = None  # of the turn that is open
+    last_step: Step | None = None
+    move_count: int = 0
+    ending: Ending | None = None
+
+    @property
+    def phase(self) -> Phase:
+        if self.ending is not None:
+            return Phase.FINISHED
+        return Phase.PLAYING if self.started else Phase.WAITING
+
+    @property
+    def turn(self) -> Side | None:
+        return self.roll.side if self.roll else None
+
+
+@frozen
+class Viewpoint:
+    """How one player numbers pieces and cells. Each mapping is its own inverse."""
+
+    mirrored: bool = False
+
+    def piece(self, piece: int) -> int:
+        return len(START) - 1 - piece if self.mirrored else piece
+
+    def cell(self, cell: int) -> int:
+        return LAST_CELL - cell if self.mirrored and cell != DEAD else cell
+
+    def cells(self, cells: Cells) -> Cells:
+        return tuple(self.cell(cells[self.piece(piece)]) for piece in range(len(cells)))
+
+
+UPRIGHT = Viewpoint()
+
+
+def reachable(side: Side, cell: int) -> list[int]:
+    row, column = divmod(cell, SIZE)
+    ahead = 1 if side is Side.RED else -1
+    return [
+        (row + down) * SIZE + column + across
+        for down, across in ((0, ahead), (ahead, 0), (ahead, ahead))
+        if 0 <= row + down < SIZE and 0 <= column + across < SIZE
+    ]
+
+
+def movable(cells: Cells, roll: Rolled) -> list[int]:
+    """The pieces that a roll allows: the nearer in number first, and the lower on a tie."""
+    rolled = roll.side.pieces[roll.die - 1]
+    if cells[rolled] != DEAD:
+        return [rolled]
+    living = [piece for piece in roll.side.pieces if cells[piece] != DEAD]
+    below = [piece for piece in living if piece < rolled][-1:]
+    above = [piece for piece in living if piece > rolled][:1]
+    return sorted(below + above, key=lambda piece: abs(piece - rolled))
+
+
+def legal_moves(cells: Cells, roll: Rolled) -> list[Move]:
+    return [
+        Move(piece, cell)
+        for piece in movable(cells, roll)
+        for cell in reachable(roll.side, cells[piece])
+    ]
+
+
+def after_move(cells: Cells, piece: int, cell: int) -> Cells:
+    return tuple(
+        cell if number == piece else DEAD if at == cell else at for number, at in enumerate(cells)
+    )
+
+
+def victory(cells: Cells, side: Side) -> Victory | None:
+    if any(cells[piece] == side.goal for piece in side.pieces):
+        return Victory.GOAL
+    if all(cells[piece] == DEAD for piece in side.opponent.pieces):
+        return Victory.CAPTURE
+    return None
+
+
+def decide_start(layout: Layout, random: Random) -> Sequence[Event]:
+    cells = START
+    if layout is Layout.RANDOM:
+        cells = (*random.sample(START[:6], 6), *random.sample(START[6:], 6))
+    return [Started(cells), Rolled(Side.RED, random.randint(1, 6))]
+
+
+def open_roll(game: Game, side: Side) -> Rolled:
+    """The roll that `side` must play now, or a Refusal if it is not its turn."""
+    if game.roll is None or game.roll.side is not side:
+        raise Refusal("out-of-turn", "it is not your turn; wait for `move`")
+    return game.roll
+
+
+def decide_move(
+    game: Game, side: Side, move: Move, random: Random, viewpoint: Viewpoint = UPRIGHT
+) -> Sequence[Event]:
+    """`move`, and any refusal of it, are in the numbers of `viewpoint`."""
+    allowed = [viewpoint.piece(piece) for piece in movable(game.cells, open_roll(game, side))]
+    if move.piece not in allowed:
+        reason = f"this roll moves piece {_either(allowed)}, not {move.piece}"
+        raise Refusal("wrong-piece", reason)
+    piece = viewpoint.piece(move.piece)
+    origin = game.cells[piece]
+    targets = [viewpoint.cell(cell) for cell in reachable(side, origin)]
+    if move.cell not in targets:
+        where = f"piece {move.piece} on cell {viewpoint.cell(origin)}"
+        raise Refusal("unreachable-cell", f"{where} can reach {_either(targets)}, not {move.cell}")
+    moved = Moved(piece, viewpoint.cell(move.cell))
+    if by := victory(after_move(game.cells, moved.piece, moved.cell), side):
+        return [moved, Won(side, by)]
+    return [moved, Rolled(side.opponent, random.randint(1, 6))]
+
+
+def apply(game: Game, event: Event) -> Game:
+    match event:
+        case Started(cells):
+            return evolve(game, cells=cells, started=True)
+        case Rolled():
+            return evolve(game, roll=event)
+        case Moved(piece, cell):
+            return evolve(
+                game,
+                cells=after_move(game.cells, piece, cell),
+                roll=None,
+                last_step=Step(piece, game.cells[piece], cell),
+                move_count=game.move_count + 1,
+            )
+        case Won() | Aborted() | Stopped():
+            return evolve(game, roll=None, ending=event)
+
+
+def _either(numbers: Iterable[int]) -> str:
+    *others, last = map(str, sorted(numbers))
+    return f"{', '.join(others)} or {last}" if others else last

@@ -1,0 +1,115 @@
+"""Comma tokens: a board's bytes to commands, and the server's instructions to bytes."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from attrs import frozen
+
+from boardsvc.core.refusal import Oversized, Refusal, quote
+from boardsvc.games.einstein.rules import Cells, Move
+
+MAX_TOKEN = 32
+MAX_NOISE = 64 * 1024
+
+WAIT = b"wait,"
+WIN = b"win,"
+LOSE = b"lose,"
+ABORT = b"abort,"
+
+_SEPARATOR = re.compile(rb"[,\s\0]")
+_NUMBER = re.compile(rb"[+-]?[0-9]+")
+
+
+@frozen
+class Abort:
+    pass
+
+
+@frozen
+class Start:
+    pass
+
+
+@frozen
+class MalformedMove:
+    """It counts as an illegal move, so it is a command rather than noise."""
+
+    reason: str
+
+
+Command: TypeAlias = Move | MalformedMove | Abort | Start
+
+_ONE_WORD: dict[bytes, Command] = {b"abort": Abort(), b"start": Start()}
+
+
+def update(cells: Cells) -> bytes:
+    return b"update," + b"".join(b"%d," % cell for cell in cells)
+
+
+def prompt(piece: int) -> bytes:
+    return b"move,%d," % piece
+
+
+class TokenParser:
+    def __init__(self) -> None:
+        self._token = b""  # cut off one byte past the limit
+        self._move: list[bytes] | None = None  # the arguments so far of an unfinished `move`
+        self._since_command = 0
+
+    @property
+    def unparsed(self) -> bytes:
+        finished = [] if self._move is None else [b"move", *self._move]
+        return b",".join([*finished, self._token])
+
+    def feed(self, data: bytes) -> Iterator[Command | Refusal]:
+        pieces = _SEPARATOR.split(data)
+        for index, piece in enumerate(pieces, 1):
+            if self._since_command > MAX_NOISE:
+                return
+            is_whole = index < len(pieces)
+            self._token = (self._token + piece)[: MAX_TOKEN + 1]
+            self._since_command += len(piece) + is_whole
+            if self._since_command > MAX_NOISE:
+                yield Oversized("noise", f"{MAX_NOISE} bytes came with no instruction among them")
+            elif is_whole:
+                yield from self._end_token()
+
+    def flush(self) -> Iterator[Command | Refusal]:
+        """Supply a missing last comma. Anything less complete may yet be finished."""
+        if self._token.lower() in _ONE_WORD or (self._move and self._token.lower() != b"move"):
+            yield from self._end_token()
+
+    def _end_token(self) -> Iterator[Command | Refusal]:
+        token, self._token = self._token, b""
+        word = token.lower()
+        if not token:
+            return
+        if len(token) > MAX_TOKEN:
+            yield Refusal("long-token", f"{quote(token, 16)} is over {MAX_TOKEN} bytes; skipped")
+        elif word == b"move" or word in _ONE_WORD:
+            if self._move is not None:
+                reason = f"an unfinished `move` was dropped for {quote(token)}; send `move,3,7,`"
+                yield Refusal("unfinished-move", reason)
+            self._move = [] if word == b"move" else None
+            if word in _ONE_WORD:
+                yield self._heard(_ONE_WORD[word])
+        elif self._move is None or word.startswith(b"at+"):  # a modem may chatter anywhere
+            reason = f"unknown word {quote(token)} was skipped; a board says `move` or `abort`"
+            yield Refusal("unknown-word", reason)
+        elif not self._move:
+            self._move.append(token)
+        else:
+            piece, self._move = self._move[0], None
+            yield self._heard(_move(piece, token))
+
+    def _heard(self, command: Command) -> Command:
+        self._since_command = 0
+        return command
+
+
+def _move(piece: bytes, cell: bytes) -> Move | MalformedMove:
+    for name, token in (("piece", piece), ("cell", cell)):
+        if not _NUMBER.fullmatch(token):
+            return MalformedMove(f"the {name} must be a number, not {quote(token)}")
+    return Move(int(piece), int(cell))
