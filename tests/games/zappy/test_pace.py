@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.games.zappy.pace import MAX_FREQ, Pace
+from boardsvc.games.zappy.match.pace import MAX_FREQ, Pace
 
 
 class PaceTests(SynchronousTestCase):

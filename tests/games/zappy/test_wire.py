@@ -1,27 +1,20 @@
-from itertools import pairwise
-
 from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules.commands import Broadcast, Forward, Invalid, Set, Take
 from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.wire import gui, requests
 from boardsvc.games.zappy.wire.ai import parse_command
 from boardsvc.games.zappy.wire.dialect import Dialect
-from boardsvc.games.zappy.wire.lines import MAX_LINE, LineReader
+from boardsvc.games.zappy.wire.parser import ClientParser, Hello
+from tests.support.cutting import cuttings
 
 
 def read_commands(pieces):
-    reader, commands = LineReader(), []
-    try:
-        for piece in pieces:
-            for line in reader.feed(piece):
-                commands.append(repr(parse_command(line)))
-    except Refusal as refusal:
-        commands.append(refusal.code)
-    return commands
+    parser = ClientParser()
+    parser.parse_line = parse_command
+    return [repr(command) for piece in pieces for command in parser.feed(piece)]
 
 
 class LineTests(SynchronousTestCase):
@@ -31,15 +24,14 @@ class LineTests(SynchronousTestCase):
 
     @given(st.lists(fragments | st.binary(max_size=4)).map(b"".join), st.data())
     def test_any_cutting_of_a_stream_gives_the_same_commands(self, stream, data):
-        cuts = sorted(data.draw(st.lists(st.integers(0, len(stream)))))
-        pieces = [stream[start:end] for start, end in pairwise([0, *cuts, len(stream)])]
+        pieces = data.draw(cuttings(stream))
         self.assertEqual(read_commands(pieces), read_commands([stream]))
 
     def test_a_line_may_be_8_kib_long_and_no_longer(self):
-        self.assertEqual(list(LineReader().feed(b"x" * MAX_LINE + b"\n")), [b"x" * MAX_LINE])
-        for end in (b"", b"\n"):
-            stream = b"Left\n" + b"x" * (MAX_LINE + 1) + end
-            self.assertEqual(read_commands([stream]), ["Left()", "line-too-long"])
+        self.assertEqual(list(ClientParser().feed(b"x" * 8192 + b"\n")), [Hello("x" * 8192)])
+        for end in (b"", b"\nred\n"):
+            first, second = ClientParser().feed(b" red \r\n" + b"x" * 8193 + end)
+            self.assertEqual((first, second.code), (Hello("red"), "line-too-long"))
 
 
 class CommandTests(SynchronousTestCase):
@@ -75,7 +67,7 @@ class CommandTests(SynchronousTestCase):
 
 class RequestTests(SynchronousTestCase):
     def reply_to(self, line):
-        return requests.encode_refusal(self.assertRaises(Refusal, requests.parse_request, line))
+        return requests.encode_refusal(requests.parse_request(line))
 
     def test_the_hash_before_a_players_number_is_optional(self):
         self.assertEqual(requests.parse_request(b"ppo #3"), requests.PlayerPosition(3))

@@ -31,6 +31,22 @@ PUSHED_AWAY = Refusal(
 TOO_MANY_EGGS = Refusal(
     "too-many-eggs", f"the team has {MAX_EGGS:,} eggs, the limit; connect clients to hatch some"
 )
+STARVED = Refusal(
+    "starved", "the player had no food at mealtime; it must `Take food` once in 126 ticks"
+)
+
+# What even a well-written AI runs into, and so is no news for the log.
+PART_OF_PLAY = frozenset(
+    {
+        "not-on-tile",
+        "not-carried",
+        "nothing-to-eject",
+        "pushed-away",
+        "ritual-needs",
+        "ritual-spoiled",
+        "top-level",
+    }
+)
 
 
 @cache
@@ -43,7 +59,7 @@ def queue_full(limit: int) -> Refusal:
 
 
 def world_over() -> Refusal:
-    return Refusal("world-over", "this world has been won; connect again when the next begins")
+    return Refusal("world-over", "this world has ended; connect again when the next begins")
 
 
 def unknown_team(name: str, teams: Iterable[str]) -> Refusal:

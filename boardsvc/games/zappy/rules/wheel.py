@@ -17,11 +17,11 @@ class Wheel:
         self.tick = 0
         self._agenda: dict[int, list[tuple[Callable[[Any], None], Any]]] = {}
         self._busy_ticks: list[int] = []
-        self._stopped = False
+        self.stopped = False
 
     @property
     def next_tick(self) -> int | None:
-        return self._busy_ticks[0] if self._busy_ticks and not self._stopped else None
+        return self._busy_ticks[0] if self._busy_ticks and not self.stopped else None
 
     def after(self, ticks: int, action: Callable[[Subject], None], subject: Subject) -> int:
         """Have `action(subject)` called so many ticks from now; returns that tick."""
@@ -34,15 +34,15 @@ class Wheel:
         return tick
 
     def advance_to(self, tick: int) -> None:
-        while self._busy_ticks and self._busy_ticks[0] <= tick and not self._stopped:
+        while self._busy_ticks and self._busy_ticks[0] <= tick and not self.stopped:
             self.tick = heappop(self._busy_ticks)
             for action, subject in self._agenda.pop(self.tick):
                 action(subject)
-                if self._stopped:
+                if self.stopped:
                     return
-        if tick > self.tick and not self._stopped:
+        if tick > self.tick and not self.stopped:
             self.tick = tick
 
     def stop(self) -> None:
         """End time for good, even in the middle of a tick."""
-        self._stopped = True
+        self.stopped = True

@@ -57,12 +57,20 @@ class World:
         """The first tick on which anything may happen, if there is one."""
         return self._wheel.next_tick
 
+    @property
+    def stopped(self) -> bool:
+        return self._wheel.stopped
+
     def advance_to(self, tick: int) -> None:
         self._wheel.advance_to(tick)
 
+    def stop(self) -> None:
+        """End time for good. Players can still leave."""
+        self._wheel.stop()
+
     def join(self, team_name: str) -> Player:
         """Hatch one of a team's eggs, or raise a Refusal."""
-        if self.winner:
+        if self.stopped:
             raise refusals.world_over()
         team = self.teams.get(team_name)
         if team is None:
@@ -98,7 +106,7 @@ class World:
                 self._end_ritual(ritual)
 
     def submit(self, player: Player, command: Command) -> None:
-        if not player.alive or self.winner:
+        if not player.alive or self._wheel.stopped:
             return
         if len(player.queue) >= self.settings.queue:
             self._senses.ignored(player, refusals.queue_full(self.settings.queue))
@@ -108,7 +116,7 @@ class World:
             self._proceed(player)
 
     def _revive(self, team: Team) -> None:
-        if not (team.players or self.settings.strict_slots or self.winner):
+        if not (team.players or self.settings.strict_slots or self.stopped):
             self.land.nursery.top_up(team)
 
     def _eat(self, player: Player) -> None:
@@ -234,5 +242,5 @@ class World:
 
     def _win(self, team: Team) -> None:
         self.winner = team
-        self._wheel.stop()
+        self.stop()
         self._onlooker.won(team)

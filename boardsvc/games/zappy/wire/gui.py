@@ -32,8 +32,8 @@ def tna(world: World) -> bytes:
     return b"".join(b"tna %s\n" % name.encode() for name in world.teams)
 
 
-def seg(team: Team) -> bytes:
-    return b"seg %s\n" % team.name.encode()
+def seg(team: str) -> bytes:
+    return b"seg %s\n" % team.encode()
 
 
 def bct(grid: Grid, tile: Tile, pile: Pile) -> bytes:
@@ -88,7 +88,7 @@ def snapshot(world: World, freq: int) -> Iterator[bytes]:
         lines.append(enw(grid, egg) + eht(egg) if egg.is_mature else enw(grid, egg))
     lines += (pic(grid, ritual) for ritual in world.rituals)
     if world.winner:
-        lines.append(seg(world.winner))
+        lines.append(seg(world.winner.name))
     return chain([msz(grid) + sgt(freq)], whole_map(world), [b"".join(lines)])
 
 
@@ -108,7 +108,7 @@ class GUIWriter:
 
     def __init__(self, grid: Grid) -> None:
         self.pending: list[bytes] = []
-        self.refills = 0
+        self.has_refilled = False
         self._grid = grid
 
     def drain(self) -> bytes:
@@ -138,7 +138,7 @@ class GUIWriter:
         self.pending.append(bct(self._grid, tile, pile))
 
     def refilled(self) -> None:
-        self.refills += 1
+        self.has_refilled = True
 
     def broadcast(self, player: Player, text: bytes) -> None:
         self.pending.append(b"pbc %d %s\n" % (player.number, text))
@@ -168,4 +168,4 @@ class GUIWriter:
         self.pending.append(b"pdi %d\n" % player.number)
 
     def won(self, team: Team) -> None:
-        self.pending.append(seg(team))
+        self.pending.append(seg(team.name))

@@ -82,16 +82,16 @@ _REQUESTS: dict[bytes, tuple[type[Request], str]] = {
 _NUMBER = re.compile(rb"\d{1,18}")
 
 
-def parse_request(line: bytes) -> Request:
+def parse_request(line: bytes) -> Request | Refusal:
     name, *arguments = line.split() or [b""]
     if name not in _REQUESTS:
-        raise unknown("request", name, tuple(_REQUESTS))
+        return unknown("request", name, tuple(_REQUESTS))
     request, usage = _REQUESTS[name]
     if "#" in usage:
         arguments = [argument.removeprefix(b"#") for argument in arguments]
     if len(arguments) != len(fields(request)) or not all(map(_NUMBER.fullmatch, arguments)):
         numbers = ", in whole numbers" if fields(request) else ""
-        raise Refusal("wrong-arguments", f"{quote(line)} should read `{usage}`{numbers}")
+        return Refusal("wrong-arguments", f"{quote(line)} should read `{usage}`{numbers}")
     return request(*map(int, arguments))
 
 

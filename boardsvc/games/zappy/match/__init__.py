@@ -1,0 +1,1 @@
+"""Worlds in real time: their pace, their clients, their recordings, and what follows each."""

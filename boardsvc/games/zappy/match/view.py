@@ -1,0 +1,56 @@
+"""A running world as a spectator may see it."""
+
+from boardsvc.core.jsontext import JSONObject
+from boardsvc.games.zappy.rules.beings import Player, Team
+from boardsvc.games.zappy.rules.grid import Grid, Tile
+from boardsvc.games.zappy.rules.world import World
+
+# Larger lists would hold up the reactor for every request. The GUI wire has them.
+MAX_LISTED = 10_000
+
+
+def view_of(world: World, freq: int) -> JSONObject:
+    grid = world.grid
+    eggs = (
+        {
+            "number": egg.number,
+            "team": egg.team.name,
+            "mature": egg.is_mature,
+            **_at(grid, egg.tile),
+        }
+        for egg in world.eggs.values()
+    )
+    return {
+        "tick": world.tick,
+        "freq": freq,
+        "width": grid.width,
+        "height": grid.height,
+        "teams": [_team(team) for team in world.teams.values()],
+        "players": [_player(grid, player) for player in world.players.values()],
+        "rituals": [
+            {"players": [player.number for player in ritual.participants], **_at(grid, ritual.tile)}
+            for ritual in world.rituals
+        ],
+        "eggs": list(eggs) if len(world.eggs) <= MAX_LISTED else None,
+        "tiles": world.floor.piles.copy() if grid.size <= MAX_LISTED else None,
+    }
+
+
+def _at(grid: Grid, tile: Tile) -> JSONObject:
+    x, y = grid.position(tile)
+    return {"x": x, "y": y}
+
+
+def _team(team: Team) -> JSONObject:
+    return {"name": team.name, "players": len(team.players), "free_slots": team.free_slots}
+
+
+def _player(grid: Grid, player: Player) -> JSONObject:
+    return {
+        "number": player.number,
+        "team": player.team.name,
+        **_at(grid, player.tile),
+        "orientation": int(player.facing),
+        "level": player.level,
+        "inventory": player.inventory.copy(),
+    }

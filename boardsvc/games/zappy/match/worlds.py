@@ -1,0 +1,78 @@
+"""The succession of worlds on one port: when one has ended, the next begins."""
+
+from random import Random
+from typing import Any
+
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
+
+from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.refusal import Unavailable
+from boardsvc.core.roster import Roster
+from boardsvc.core.tasks import spawn
+from boardsvc.games.zappy.match.live import LiveWorld, Setup
+from boardsvc.games.zappy.match.recording import Recording
+from boardsvc.games.zappy.rules.floor import Floor
+
+VICTORY_SECONDS = 10.0
+SOWN_PER_TURN = 1500  # of each resource: a few milliseconds
+
+
+class Worlds:
+    def __init__(
+        self, setup: Setup, roster: Roster[Recording], clock: IReactorTime, seeds: Random
+    ) -> None:
+        self._setup = setup
+        self._roster = roster
+        self._clock = clock
+        self._seeds = seeds
+        self._current: LiveWorld | None = None
+        self._changeover: Deferred[Any] | None = None
+        self._stopping = False
+
+    @property
+    def current(self) -> LiveWorld:
+        assert self._current is not None, "no client is let in before `start` is over"
+        return self._current
+
+    async def start(self) -> None:
+        await self._begin_next(after=0)
+
+    def stop(self) -> Deferred[Any]:
+        """End the present world as interrupted; fires when its record is written."""
+        self._stopping = True
+        if self._changeover is not None:
+            self._changeover.cancel()
+        if self._current is None:
+            return succeed(None)
+        stopped = self._current.recording.stop(StopReason.INTERRUPTED)
+        self._current.close()
+        return stopped
+
+    def _world_ended(self) -> None:
+        ended = self.current
+        if not ended.recording.begun:
+            self._roster.discard(ended.recording)
+        if not self._stopping:
+            pause = VICTORY_SECONDS if ended.world.winner else 0
+            self._changeover = spawn(self._begin_next(after=pause))
+
+    async def _begin_next(self, after: float) -> None:
+        due = self._clock.seconds() + after
+        rng = Random(self._seeds.getrandbits(256))
+        floor = Floor(self._setup.world.grid)
+        while floor.refill(rng, at_most=SOWN_PER_TURN) and not floor.is_full:
+            await deferLater(self._clock, 0)
+        if self._current is not None:
+            await deferLater(self._clock, max(0, due - self._clock.seconds()))
+            self._current.disconnect_all()
+        self._current = LiveWorld(self._setup, self._open(), floor, rng, self._world_ended)
+
+    def _open(self) -> Recording:
+        try:
+            return self._roster.open()
+        except Unavailable:
+            # Every place is taken by a world whose end the journal could not write yet.
+            self._roster.discard(next(iter(self._roster)))
+            return self._roster.open()

@@ -1,0 +1,78 @@
+"""Zappy's flags."""
+
+from boardsvc.core import flags
+from boardsvc.games.zappy.match.live import Setup
+from boardsvc.games.zappy.match.pace import MAX_FREQ
+from boardsvc.games.zappy.rules.settings import MAX_EGGS, MAX_SIDE, Settings
+from boardsvc.games.zappy.wire.dialect import Dialect
+from boardsvc.games.zappy.wire.parser import GRAPHIC
+
+MAX_TEAMS = 64
+MAX_TEAM_NAME = 64
+
+
+def team_names(text: str) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in text.split(","))
+    for name in names:
+        # GUIs split their lines at spaces.
+        if not 0 < len(name) <= MAX_TEAM_NAME or " " in name or not name.isprintable():
+            raise ValueError(
+                f"must be names parted by commas, each of 1 to {MAX_TEAM_NAME} characters "
+                "and without spaces"
+            )
+    if GRAPHIC in names:
+        raise ValueError(f"must not include {GRAPHIC}, which is how a GUI introduces itself")
+    if len(set(names)) < len(names):
+        raise ValueError("must not name a team twice")
+    if len(names) > MAX_TEAMS:
+        raise ValueError(f"must be at most {MAX_TEAMS} names")
+    return names
+
+
+_USUAL = Settings()
+
+PORT = flags.port("zappy-port", 4242, "Zappy AIs and GUIs")
+WIDTH = flags.number("zappy-width", _USUAL.width, "the map's width", low=1, high=MAX_SIDE)
+HEIGHT = flags.number("zappy-height", _USUAL.height, "the map's height", low=1, high=MAX_SIDE)
+TEAMS = flags.Flag("zappy-teams", team_names, _USUAL.teams, "the teams' names", "NAME,NAME")
+SLOTS = flags.number("zappy-slots", _USUAL.slots, "each team's first eggs", low=1, high=MAX_EGGS)
+STRICT_SLOTS = flags.switch("zappy-strict-slots", "a team that has died out gets no new eggs")
+FREQ = flags.number("zappy-freq", 100, "ticks a second", low=1, high=MAX_FREQ)
+LOCK_FREQ = flags.switch("zappy-lock-freq", "GUIs may not change the frequency")
+NO_HUNGER = flags.switch("zappy-no-hunger", "players do not eat, and never starve")
+QUEUE = flags.number(
+    "zappy-queue", _USUAL.queue, "a player's unanswered commands", low=1, high=1000
+)
+HATCH = flags.number("zappy-hatch", _USUAL.hatch, "ticks until an egg is mature", low=0, high=10**6)
+LOOK_EGGS = flags.switch("zappy-look-eggs", "Look shows eggs")
+DIALECT = flags.choice("zappy-dialect", Dialect.TABLE, "where GUIs are sent # before numbers")
+
+OPTIONS = (
+    WIDTH,
+    HEIGHT,
+    TEAMS,
+    SLOTS,
+    STRICT_SLOTS,
+    FREQ,
+    LOCK_FREQ,
+    NO_HUNGER,
+    QUEUE,
+    HATCH,
+    LOOK_EGGS,
+    DIALECT,
+)
+
+
+def setup_from(given: flags.Settings) -> Setup:
+    world = Settings(
+        width=given[WIDTH],
+        height=given[HEIGHT],
+        teams=given[TEAMS],
+        slots=given[SLOTS],
+        strict_slots=given[STRICT_SLOTS],
+        hunger=not given[NO_HUNGER],
+        queue=given[QUEUE],
+        hatch=given[HATCH],
+        look_eggs=given[LOOK_EGGS],
+    )
+    return Setup(world=world, freq=given[FREQ], lock_freq=given[LOCK_FREQ], dialect=given[DIALECT])

@@ -1,0 +1,1 @@
+"""The one port that AIs and GUIs share. A client's first line says which it is."""

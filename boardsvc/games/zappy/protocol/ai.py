@@ -1,0 +1,46 @@
+"""A connection as the seat of one player."""
+
+from boardsvc.core.connection import Connection
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.zappy.match.live import LiveWorld
+from boardsvc.games.zappy.rules.commands import Command
+from boardsvc.games.zappy.rules.refusals import PART_OF_PLAY, STARVED
+from boardsvc.games.zappy.wire.ai import DEAD, KO
+
+
+class AI:
+    def __init__(self, connection: Connection, live: LiveWorld, team: str) -> None:
+        """Join `team`, or raise a Refusal."""
+        self._connection = connection
+        self._live = live
+        self._player = live.join(self, team)
+
+    def __str__(self) -> str:
+        return f"player {self._player.number} of {self._player.team.name}"
+
+    def submit(self, command: Command) -> None:
+        self._live.submit(self._player, command)
+
+    def leave(self) -> None:
+        self._live.leave(self._player)
+
+    def explain(self, refusal: Refusal) -> None:
+        """Only what ends the connection comes here; the world itself answers commands."""
+        if refusal is not STARVED:
+            self._live.flush()
+            self.send(KO)
+
+    def say_goodbye(self) -> None:
+        self.send(DEAD)  # the one word after which an AI expects the connection to close
+
+    def send(self, message: bytes) -> None:
+        self._connection.send(message)
+
+    def note(self, refusal: Refusal) -> None:
+        self._connection.trace.refused(refusal, logged=refusal.code not in PART_OF_PLAY)
+
+    def starved(self) -> None:
+        self._connection.expel(STARVED)
+
+    def close(self) -> None:
+        self._connection.close()
