@@ -1,0 +1,121 @@
+"""A game as an immutable value, and the events that advance it."""
+
+from enum import StrEnum
+from typing import TypeAlias
+
+import chess
+from attrs import evolve, field, frozen
+
+from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+
+
+class Colour(StrEnum):
+    WHITE = "white"
+    BLACK = "black"
+
+    @property
+    def other(self) -> "Colour":
+        return Colour.BLACK if self is Colour.WHITE else Colour.WHITE
+
+    @staticmethod
+    def of(side: chess.Color) -> "Colour":
+        return Colour.WHITE if side == chess.WHITE else Colour.BLACK
+
+
+class Ending(StrEnum):
+    CHECKMATE = "checkmate"
+    STALEMATE = "stalemate"
+    INSUFFICIENT_MATERIAL = "insufficient-material"
+    FIVEFOLD_REPETITION = "fivefold-repetition"
+    SEVENTY_FIVE_MOVES = "seventy-five-moves"
+    RESIGNATION = "resignation"
+
+
+@frozen
+class Staged:
+    """A robot is given a game. `person` is the colour of its opponent."""
+
+    sn: str = field(repr=False)
+    token: str = field(repr=False)
+    elo: int
+    person: Colour
+
+
+@frozen
+class Moved:
+    """One half-move, with the position that it leads to."""
+
+    uci: str
+    san: str
+    fen: str
+
+
+@frozen
+class Ended:
+    ending: Ending
+    winner: Colour | None
+
+
+Event: TypeAlias = Staged | Moved | Ended | Stopped
+
+
+@frozen
+class Game:
+    sn: str = field(default="", repr=False)
+    token: str = field(default="", repr=False)
+    elo: int = 0
+    person: Colour = Colour.WHITE
+    moves: tuple[Moved, ...] = ()
+    begun: bool = False  # the person has moved, so the robot must have received the game
+    end: Ended | Stopped | None = None
+
+    @property
+    def phase(self) -> Phase:
+        if self.end is not None:
+            return Phase.FINISHED
+        return Phase.PLAYING if self.begun else Phase.WAITING
+
+    @property
+    def ply(self) -> int:
+        return len(self.moves)
+
+    @property
+    def turn(self) -> Colour:
+        return Colour.BLACK if self.ply % 2 else Colour.WHITE
+
+    @property
+    def fen(self) -> str:
+        return self.fen_at(self.ply)
+
+    @property
+    def ending(self) -> Ending | StopReason | None:
+        if isinstance(self.end, Stopped):
+            return self.end.reason
+        return self.end.ending if self.end else None
+
+    @property
+    def winner(self) -> Colour | None:
+        return self.end.winner if isinstance(self.end, Ended) else None
+
+    def fen_at(self, ply: int) -> str:
+        return self.moves[ply - 1].fen if ply else chess.STARTING_FEN
+
+    def board(self) -> chess.Board:
+        """The position, with as much of its past as could still be repeated."""
+        reversible = int(self.fen.split()[4])
+        start = self.ply - reversible
+        board = chess.Board(self.fen_at(start))
+        for moved in self.moves[start:]:
+            board.push(chess.Move.from_uci(moved.uci))
+        return board
+
+
+def apply(game: Game, event: Event) -> Game:
+    match event:
+        case Staged(sn, token, elo, person):
+            return Game(sn, token, elo, person)
+        case Moved():
+            begun = game.begun or game.turn is game.person
+            return evolve(game, moves=(*game.moves, event), begun=begun)
+        case Ended() | Stopped():
+            return evolve(game, end=game.end or event)

@@ -1,0 +1,102 @@
+import contextlib
+
+from hypothesis import given
+from hypothesis import strategies as st
+from twisted.trial.unittest import SynchronousTestCase
+
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.chessrobot.rules.game import Colour
+from boardsvc.games.chessrobot.rules.referee import Play, Start, Ticket
+from boardsvc.games.chessrobot.wire.body import read_fields
+from boardsvc.games.chessrobot.wire.requests import read_play, read_sn, read_start, read_ticket
+
+MULTIPART = (
+    b'--x\r\nContent-Disposition: form-data; name="sn"\r\n\r\n7\r\n'
+    b'--x\r\nContent-Disposition: form-data; name="player"\r\nContent-Type: text/plain\r\n\r\n'
+    b"black\r\n--x--\r\n"
+)
+
+
+class Bodies(SynchronousTestCase):
+    def test_every_encoding_gives_the_same_command(self):
+        text = '{"sn": 7, "player": "black"}'
+        for body in [
+            text.encode(),
+            text.encode("utf-8-sig"),
+            text.encode("utf-16"),
+            text.encode("utf-16-le"),
+            f"\r\n{text}\r\n\0\0".encode(),
+            b"sn=7&player=black",
+            b"sn=7&player%5B%5D=black&elo=\n",
+            b"%7b%22sn%22%3a+7%2c+%22player%22%3a%20%22black%22%7d",
+            b"%7B%22sn%22%3A7%2C%22player%22%3A%22black%22%7D=",
+            b"{%22sn%22:7,%22player%22:%22black%22}",
+            MULTIPART,
+        ]:
+            self.assertEqual(read_start(read_fields(body)), Start("7", 1200, Colour.BLACK), body)
+
+    def test_percent_signs_inside_plain_json_are_left_alone(self):
+        self.assertEqual(read_fields(b'{"sn": "a%20b+c=d"}'), {"sn": "a%20b+c=d"})
+
+    def test_a_form_field_that_comes_twice_is_a_list(self):
+        self.assertEqual(read_fields(b"player=white&player=black"), {"player": ["white", "black"]})
+
+    def test_what_cannot_be_read_is_refused(self):
+        for body, code in [
+            (b'{"sn": 1', "malformed-json"),
+            (b"\xff\xfe\xfd", "malformed-json"),
+            (b"[1]", "not-an-object"),
+            (b'{"a":' * 17 + b"1" + b"}" * 17, "too-deep"),
+            (b"a=1&" * 65, "malformed-form"),
+            (b"--x\r\nrubbish", "malformed-form"),
+        ]:
+            self.assertEqual(self.assertRaises(Refusal, read_fields, body).code, code)
+
+    @given(st.sampled_from([b"", b"--", b"%7B", b"sn=", b'{"sn":', MULTIPART[:50]]), st.binary())
+    def test_any_bytes_are_fields_or_a_refusal(self, start, rest):
+        with contextlib.suppress(Refusal):
+            self.assertIsInstance(read_fields(start + rest), dict)
+
+
+class Fields(SynchronousTestCase):
+    def assert_refused(self, read, fields, name):
+        self.assertIn(f"`{name}` is", self.assertRaises(Refusal, read, fields).reason)
+
+    def test_a_number_and_its_digits_are_one_robot(self):
+        self.assertEqual({read_sn({"sn": sn}) for sn in (1, "1", 1.0, " 1 ")}, {"1"})
+
+    def test_sn_is_short_printable_text(self):
+        self.assertEqual(read_sn({"sn": "A4:CF:12"}), "A4:CF:12")
+        for sn in None, "", True, 1.5, 1e30, [1], {}, "x" * 65, "a\nb":
+            self.assert_refused(read_sn, {"sn": sn}, "sn")
+
+    def test_player_in_any_case_or_as_a_list_of_one(self):
+        for player, colour in ("WHITE", Colour.WHITE), (["Black"], Colour.BLACK), ("random", None):
+            self.assertIs(read_start({"sn": 1, "player": player}).person, colour)
+
+    def test_player_is_one_colour(self):
+        for player in None, ["white", "black"], [], "red", 1, [["white"]]:
+            self.assert_refused(read_start, {"sn": 1, "player": player}, "player")
+
+    def test_elo_is_from_100_to_3200(self):
+        start = {"sn": 1, "player": "white"}
+        self.assertEqual([read_start({**start, "elo": e}).elo for e in (100, "3200")], [100, 3200])
+        for elo in 99, 3201, "strong", 1200.5, True, "9" * 5000:
+            self.assert_refused(read_start, {**start, "elo": elo}, "elo")
+
+    def test_the_id_may_come_in_the_path_the_body_or_both(self):
+        for fields, path_id in ({"id": "3"}, None), ({}, 3), ({"id": 3}, 3):
+            self.assertEqual(read_ticket({**fields, "token": "t"}, path_id), Ticket(3, "t"))
+
+    def test_two_ids_must_agree(self):
+        refusal = self.assertRaises(Refusal, read_ticket, {"id": 4, "token": "t"}, 3)
+        self.assertEqual(refusal.code, "ids-disagree")
+
+    def test_a_reason_never_repeats_a_token(self):
+        refusal = self.assertRaises(Refusal, read_ticket, {"id": 1, "token": ["secret"]})
+        self.assertNotIn("secret", refusal.reason)
+
+    def test_a_move_is_text_and_a_ply_is_a_count(self):
+        self.assertEqual(read_play({"move": "e4", "ply": "0"}), Play("e4", 0))
+        self.assert_refused(read_play, {"move": 5}, "move")
+        self.assert_refused(read_play, {"move": "e4", "ply": -1}, "ply")
