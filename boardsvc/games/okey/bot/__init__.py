@@ -1,0 +1,1 @@
+"""The Okey bot. `brain` decides; the other modules measure hands for it."""

@@ -1,0 +1,66 @@
+"""Okey as an IGame."""
+
+from typing import Any, cast
+
+from twisted.internet.defer import Deferred
+from zope.interface import implementer
+
+from boardsvc.core.bots import BOT_LEVEL, DEMO, bots_after
+from boardsvc.core.game import IGame
+from boardsvc.core.host import GameService, Host
+from boardsvc.core.http import Routes
+from boardsvc.games.okey import api, client, options
+from boardsvc.games.okey.bot.thinker import Thinker
+from boardsvc.games.okey.demo import DemoTable
+from boardsvc.games.okey.guesses import Guesses
+from boardsvc.games.okey.lobby import Lobby
+from boardsvc.games.okey.match import HouseRules, OkeyMatch
+from boardsvc.games.okey.protocol import Manners, OkeyFactory
+from boardsvc.games.okey.record import RECORD
+from boardsvc.games.okey.wire.messages import Dialect
+
+
+class OkeyService(GameService):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        settings = host.settings
+        house = HouseRules(
+            turn_timeout=settings[options.TURN_TIMEOUT],
+            require_token=settings[options.REQUIRE_TOKEN],
+            bots_after=bots_after(settings),
+            thinker=Thinker(host.workers, settings[BOT_LEVEL]),
+        )
+        manners = Manners(
+            dialect=Dialect(
+                flat_hand=settings[options.HAND] is options.HandShape.FLAT,
+                wrapped_broadcasts=settings[options.BROADCASTS] is options.Broadcasts.WRAPPED,
+            ),
+            greeting=settings[options.GREETING],
+            lines=settings[options.FRAMING] is options.Framing.LINES,
+            gap=settings[options.GAP],
+        )
+        roster = host.registry.enrol(RECORD, lambda context: OkeyMatch(context, house))
+        self._lobby = Lobby(roster, Guesses(host.clock))
+        self.factory = OkeyFactory(host.connections, self._lobby, manners)
+        self.routes = [Routes((api.PREFIX,), api.OkeyAPI().app)]
+        if settings[DEMO]:
+            DemoTable(roster, host.clock).setServiceParent(self)
+
+    def stopService(self) -> Deferred[Any]:
+        self._lobby.close()
+        return cast(Deferred[Any], super().stopService())
+
+
+@implementer(IGame)
+class Okey:
+    title = "Okey"
+    record = RECORD
+    port = options.PORT
+    options = options.OPTIONS
+    bot = client.BOT
+
+    def serve(self, host: Host) -> GameService:
+        return OkeyService(host)
+
+
+GAME = Okey()

@@ -1,0 +1,1 @@
+"""The rules of Okey: tiles, melds, seats and turns, with no I/O."""

@@ -1,0 +1,1 @@
+"""The Okey wire: JSON objects with no separator."""

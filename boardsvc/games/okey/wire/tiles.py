@@ -1,0 +1,84 @@
+"""Tiles and racks as JSON."""
+
+from typing import Any
+
+from boardsvc.core.jsontext import JSONObject, decode_json
+from boardsvc.core.refusal import Refusal, quote
+from boardsvc.games.okey.rules.melds import Meld
+from boardsvc.games.okey.rules.rack import ROW_LENGTH, Rack, arrange, tiles_in
+from boardsvc.games.okey.rules.tiles import COLORS, FALSE_JOKER, HIGHEST, NUMBERS, Color, Tile, face
+
+_LONGEST_INTEGER = 18
+
+
+def write_tile(tile: Tile | None, okey: Tile) -> JSONObject:
+    if tile is None:
+        return {"color": "empty", "number": 0}
+    return {"color": tile.color.value, "number": face(tile, okey).number}
+
+
+def write_rack(rack: Rack, okey: Tile, *, flat: bool = False) -> list[Any]:
+    if flat:
+        return [write_tile(tile, okey) for tile in tiles_in(rack)]
+    slots = [write_tile(tile, okey) for tile in rack]
+    return [slots[:ROW_LENGTH], slots[ROW_LENGTH:]]
+
+
+def write_melds(melds: tuple[Meld, ...], okey: Tile) -> list[list[JSONObject]]:
+    return [[write_tile(tile, okey) for tile in meld] for meld in melds]
+
+
+def read_integer(value: object) -> int | None:
+    """A whole number however a client's library wrote it: 5, 5.0 or "5"."""
+    match value:
+        case bool():
+            return None
+        case int():
+            return value
+        case float() if value.is_integer():
+            return int(value)
+        case str() if value.strip().isdecimal() and len(value) <= _LONGEST_INTEGER:
+            return int(value.strip())
+    return None
+
+
+def read_slot(value: object) -> Tile | None:
+    if value is None:
+        return None
+    if not isinstance(value, dict) or not isinstance(value.get("color"), str):
+        raise Refusal(
+            "bad-tile", f"{quote(str(value))} is not a tile; one has a color and a number"
+        )
+    color, number = value["color"].lower(), read_integer(value.get("number"))
+    if color == "empty":
+        return None
+    if color == Color.JOKER:
+        return FALSE_JOKER
+    if color not in COLORS:
+        raise Refusal("bad-tile", f"{quote(color)} is not a color; use {', '.join(Color)} or empty")
+    if number is None or number not in NUMBERS:
+        raise Refusal(
+            "bad-tile",
+            f"a {color} tile has the number {quote(str(value.get('number')))}; use 1 to {HIGHEST}",
+        )
+    return Tile(Color(color), number)
+
+
+def read_tile(value: object, name: str) -> Tile:
+    tile = read_slot(value)
+    if tile is None:
+        raise Refusal("bad-tile", f"{name} is missing or empty; it must be a tile")
+    return tile
+
+
+def read_rack(value: object) -> Rack:
+    """Rows of slots, a flat list of them, or a string that holds either in JSON."""
+    if isinstance(value, str):
+        try:
+            value = decode_json(value)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"in the string that hand holds, {refusal}") from None
+    if not isinstance(value, list):
+        raise Refusal("bad-hand", "hand is not a rack; send rows of tiles, or a list of tiles")
+    rows = value if all(isinstance(row, list) for row in value) else [value]
+    return arrange(*([read_slot(slot) for slot in row] for row in rows))
