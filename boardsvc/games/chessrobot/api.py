@@ -8,7 +8,7 @@ from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.club import Club
-from boardsvc.games.chessrobot.record import ChessRecord
+from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.robots import NotAvailable
 from boardsvc.games.chessrobot.rules.notation import IllegalMove
 from boardsvc.games.chessrobot.rules.referee import Answer, GameOver
@@ -86,7 +86,7 @@ class _Call:
             with suppress(Refusal):
                 client = f"robot {read_sn(self._fields)}"
         finally:
-            self._trace = request.trace_as(ChessRecord.kind, client)
+            self._trace = request.trace_as(RECORD.kind, client)
 
     def read(self, reader: Callable[[JSONObject], Command]) -> Command:
         command = reader(self._fields)

@@ -16,7 +16,7 @@ from boardsvc.core.registry import GameRegistry
 from boardsvc.games.chessrobot.engines.strength import Opponent
 from boardsvc.games.chessrobot.errand import Errand
 from boardsvc.games.chessrobot.match import ChessMatch
-from boardsvc.games.chessrobot.record import STAGED_SECONDS, ChessRecord
+from boardsvc.games.chessrobot.record import RECORD, STAGED_SECONDS
 from boardsvc.games.chessrobot.robots import Robots
 from boardsvc.games.chessrobot.rules import referee
 from boardsvc.games.chessrobot.rules.game import Colour, Event, Staged
@@ -34,7 +34,7 @@ class Club:
         opponent: Opponent,
         rng: Random,
     ) -> None:
-        self.roster = registry.enrol(ChessRecord(), partial(ChessMatch, opponent=opponent))
+        self.roster = registry.enrol(RECORD, partial(ChessMatch, opponent=opponent))
         self._clock = clock
         self._robots = robots
         self._opponent = opponent
@@ -102,7 +102,7 @@ class Club:
         return match
 
     def _match_changed(self, row: MatchRow, events: Sequence[object] = ()) -> None:
-        if row.kind != ChessRecord.kind:
+        if row.kind != RECORD.kind:
             return
         if row.key:
             self._robots.stage(row.key, row.id)

@@ -1,13 +1,9 @@
-"""Chess as the server sees it: its flags, and its parts put together."""
+"""Chess as the server sees it: its parts put together."""
 
-import os
-import shutil
-from pathlib import Path
 from random import Random
 
 from zope.interface import implementer
 
-from boardsvc.core import flags
 from boardsvc.core.bots import DEMO
 from boardsvc.core.game import IGame
 from boardsvc.core.host import GameService, Host
@@ -19,34 +15,16 @@ from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import EnginePool
 from boardsvc.games.chessrobot.engines.strength import Opponent
-from boardsvc.games.chessrobot.record import ChessRecord
+from boardsvc.games.chessrobot.options import (
+    BUILTIN,
+    ENGINE,
+    OPTIONS,
+    STANDBY_TIMEOUT,
+    THINK,
+    find_stockfish,
+)
+from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.robots import Robots
-
-BUILTIN = "builtin"
-DEBIAN_GAMES = "/usr/games"
-
-
-def find_stockfish() -> str | None:
-    program = shutil.which("stockfish") or shutil.which("stockfish", path=DEBIAN_GAMES)
-    return program and str(Path(program).absolute())
-
-
-def _engine(text: str) -> str:
-    if text == BUILTIN:
-        return text
-    program = shutil.which(text) or shutil.which(text, path=os.curdir)
-    if program is None:
-        raise ValueError(f"must be a UCI engine that can be run, or {BUILTIN}")
-    return str(Path(program).absolute())  # twistd changes directory when it daemonises
-
-
-ENGINE = flags.Flag[str | None](
-    "chess-engine", _engine, None, f"a UCI engine, or {BUILTIN}; else Stockfish if found", "PATH"
-)
-THINK = flags.duration("chess-think", 0.3, "the longest that an engine thinks about a move")
-STANDBY_TIMEOUT = flags.duration(
-    "chess-standby-timeout", 60.0, "how long a standby keeps a robot available"
-)
 
 
 class ChessService(GameService):
@@ -77,9 +55,9 @@ class ChessService(GameService):
 @implementer(IGame)
 class Chess:
     title = "Chess robots"
-    record = ChessRecord()
+    record = RECORD
     port = None
-    options = (ENGINE, THINK, STANDBY_TIMEOUT)
+    options = OPTIONS
     bot = BOT
 
     def serve(self, host: Host) -> GameService:

@@ -87,3 +87,6 @@ def _termination(game: Game) -> str:
     if isinstance(game.end, Stopped):
         return "abandoned"
     return "normal" if game.end else "unterminated"
+
+
+RECORD = ChessRecord()

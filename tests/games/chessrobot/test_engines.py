@@ -18,7 +18,7 @@ from boardsvc.core.workers import WorkerPool
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import QUEUE_SECONDS, EnginePool
 from boardsvc.games.chessrobot.engines.process import GRACE_SECONDS
-from boardsvc.games.chessrobot.plugin import find_stockfish
+from boardsvc.games.chessrobot.options import find_stockfish
 
 THINK = 0.3
 FIRST_MOVE = chess.Move.from_uci("a2a3")

@@ -11,7 +11,8 @@ from twisted.trial.unittest import TestCase
 from boardsvc.core.bots import BotFailure, BotRun
 from boardsvc.core.flags import Settings
 from boardsvc.games.chessrobot.client import BOT
-from boardsvc.games.chessrobot.plugin import GAME, find_stockfish
+from boardsvc.games.chessrobot.options import find_stockfish
+from boardsvc.games.chessrobot.plugin import GAME
 from tests.support.live import LiveServer
 from tests.support.memory import settings_for
 

@@ -33,7 +33,6 @@ class EngineProcess(ProcessProtocol):
         self.exited: Deferred[None] = Deferred()
         self._clock = clock
         self._abilities: uci.Abilities | None = None
-        self._settings: list[str] | None = None
         self._failure: str | None = None
         self._complaint = b""
         self._partial_line = b""
@@ -55,16 +54,11 @@ class EngineProcess(ProcessProtocol):
         self, board: chess.Board, elo: int, seconds: float, rng: random.Random
     ) -> chess.Move:
         if self._abilities is None:
-            self._abilities = uci.Abilities.read(await self._ask(["uci"], "uciok", START_SECONDS))
-        settings = uci.settings(self._abilities, elo)
-        if settings != self._settings:
-            # A new game also clears what a stronger player left in the engine's memory.
-            patience = START_SECONDS if self._settings is None else GRACE_SECONDS
-            await self._ask([*settings, "ucinewgame", "isready"], "readyok", patience)
-            self._settings = settings
+            self._abilities = await self._greet()
         question = Question.about(board, self._abilities.floor - elo, rng)
-        search = uci.search(self._abilities, elo, question, seconds)
-        *_, verdict = await self._ask(search, "bestmove", seconds + GRACE_SECONDS)
+        lines = uci.settings(self._abilities, elo)
+        lines += uci.search(self._abilities, elo, question, seconds)
+        *_, verdict = await self._ask(lines, "bestmove", seconds + GRACE_SECONDS)
         with suppress(ValueError, IndexError):
             if move := board.parse_uci(verdict.split()[1]):
                 return move
@@ -84,6 +78,12 @@ class EngineProcess(ProcessProtocol):
         if self._awaited is not None:
             (_, answer), self._awaited = self._awaited, None
             answer.errback(EngineFailed(why))
+
+    async def _greet(self) -> uci.Abilities:
+        greeting = await self._ask(["uci"], "uciok", START_SECONDS)
+        # Only once, though games take turns: it costs Stockfish more than a shallow search does.
+        await self._ask(["ucinewgame", "isready"], "readyok", START_SECONDS)
+        return uci.Abilities.read(greeting)
 
     async def _ask(self, lines: list[str], last_word: str, seconds: float) -> list[str]:
         """Send `lines`, and collect the answer up to the line that starts with `last_word`."""
