@@ -7,7 +7,7 @@ from typing import TypeVar
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.chessrobot.club import Club
+from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.robots import NotAvailable
 from boardsvc.games.chessrobot.rules.notation import IllegalMove
@@ -30,22 +30,22 @@ PLAIN_TEXT = "text/plain; charset=utf-8"
 class RobotAPI:
     app = json_app(replies.STATUSES)
 
-    def __init__(self, club: Club) -> None:
-        self._club = club
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
 
     def routes(self) -> Routes:
         return Routes(("/api/robots", "/api/games"), self.app, cors=True)
 
     @app.route("/api/robots", methods=["POST"])
     async def stand_by(self, request: Exchange) -> bytes:
-        match = await self._club.stand_by(_Call(request).read(read_sn))
+        match = await self._lobby.stand_by(_Call(request).read(read_sn))
         return request.reply(replies.staged(match.id, match.state) if match else replies.NO_GAME)
 
     @app.route("/api/games", methods=["POST"])
     async def start(self, request: Exchange) -> bytes:
         call = _Call(request)
         try:
-            match = await self._club.start(call.read(read_start), request.address)
+            match = await self._lobby.start(call.read(read_start), request.address)
         except NotAvailable as refusal:
             return call.decline(refusal, replies.NOT_AVAILABLE)
         return request.reply(replies.started(match.id, match.state))
@@ -54,24 +54,24 @@ class RobotAPI:
     async def play(self, request: Exchange) -> bytes:
         call = _Call(request)
         ticket, play = call.read(lambda fields: (read_ticket(fields), read_play(fields)))
-        match = await self._club.admit(ticket)
+        match = await self._lobby.admit(ticket)
         return await call.answer(match.play(play))
 
     @app.route("/api/games/<game_id>/resign", methods=["POST"])
     async def resign(self, request: Exchange, game_id: str) -> bytes:
         call = _Call(request)
         ticket = call.read(lambda fields: read_ticket(fields, read_path_id(game_id)))
-        match = await self._club.admit(ticket)
+        match = await self._lobby.admit(ticket)
         return await call.answer(match.resign())
 
     @app.route("/api/games/board", methods=["POST"])
     async def board(self, request: Exchange) -> bytes:
-        match = await self._club.admit(_Call(request).read(read_ticket))
+        match = await self._lobby.admit(_Call(request).read(read_ticket))
         return request.reply_bytes(match.state.fen.encode(), PLAIN_TEXT)
 
     @app.route("/api/games/<game_id>/board", methods=["GET"])
     async def public_board(self, request: Exchange, game_id: str) -> bytes:
-        match = await self._club.find(_Call(request).read(lambda _: read_path_id(game_id)))
+        match = await self._lobby.find(_Call(request).read(lambda _: read_path_id(game_id)))
         return request.reply_bytes(match.state.fen.encode(), PLAIN_TEXT)
 
 

@@ -10,11 +10,11 @@ from boardsvc.core.host import GameService, Host
 from boardsvc.core.registry import SEED
 from boardsvc.games.chessrobot.api import RobotAPI
 from boardsvc.games.chessrobot.client import BOT
-from boardsvc.games.chessrobot.club import Club
 from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import EnginePool
 from boardsvc.games.chessrobot.engines.strength import Opponent
+from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.options import (
     BUILTIN,
     ENGINE,
@@ -34,13 +34,13 @@ class ChessService(GameService):
         rng = Random(settings[SEED])
         simulated = [DEMO_ROBOT] if settings[DEMO] else []
         robots = Robots(host.clock, settings[STANDBY_TIMEOUT], simulated)
-        self._club = Club(host.registry, host.clock, robots, self._hire_opponent(host, rng), rng)
-        self.routes = [RobotAPI(self._club).routes()]
+        self._lobby = Lobby(host.registry, host.clock, robots, self._hire_opponent(host, rng), rng)
+        self.routes = [RobotAPI(self._lobby).routes()]
         if settings[DEMO]:
-            Exhibition(self._club.roster, host.clock).setServiceParent(self)
+            Exhibition(self._lobby.roster, host.clock).setServiceParent(self)
 
     async def recover(self) -> None:
-        await self._club.recover()
+        await self._lobby.recover()
 
     def _hire_opponent(self, host: Host, rng: Random) -> Opponent:
         program = host.settings[ENGINE] or find_stockfish() or BUILTIN

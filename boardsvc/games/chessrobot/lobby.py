@@ -25,7 +25,7 @@ from boardsvc.games.chessrobot.rules.referee import Start, Ticket
 TOKEN_BYTES = 16
 
 
-class Club:
+class Lobby:
     def __init__(
         self,
         registry: GameRegistry,
