@@ -1,0 +1,191 @@
+"""`boardsvc bot zappy`: the brain as an ordinary client of any Zappy server."""
+
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from random import Random
+
+from twisted.internet import error as network
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import ITransport
+from twisted.internet.protocol import connectionDone
+from twisted.protocols.basic import LineOnlyReceiver
+from twisted.python.failure import Failure
+
+from boardsvc.core import flags
+from boardsvc.core.bots import BotFailure, BotRun
+from boardsvc.core.tasks import Timer
+from boardsvc.games.zappy.bot.brain import Brain
+from boardsvc.games.zappy.bot.radio import team_key
+from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
+from boardsvc.games.zappy.wire.parser import GRAPHIC
+
+# In seconds.
+GREETING_TIMEOUT = 10.0
+RETRY_EVERY = 0.5
+GIVE_UP_AFTER = 15.0  # outlasts the pause between two worlds
+LINGER = 1.0  # at the top level, so that the server counts the player before it leaves
+
+
+def _team(text: str) -> str:
+    if not text.strip() or not text.isprintable() or text.strip() == GRAPHIC:
+        raise ValueError(f"must be a team's name, which {GRAPHIC} is not")
+    return text.strip()
+
+
+TEAM = flags.Flag("team", _team, "red", "the team to play for", "NAME")
+SECRET = flags.Flag[bytes | None](
+    "secret", os.fsencode, None, "bots of other processes with the same one are teammates", "TEXT"
+)
+OPTIONS = (TEAM, SECRET)
+
+
+class Fate(Enum):
+    NOT_GREETED = auto()
+    REFUSED = auto()
+    DIED = auto()
+    ALIVE = auto()  # at the end: it was disconnected
+    ROSE_TO_THE_TOP = auto()
+
+
+class Squad:
+    """The bots of one process. They share a secret, and a waiting line for their team's slots."""
+
+    def __init__(self) -> None:
+        self._secret = secrets.token_bytes()
+        self._playing = 0
+        self._admissions = 0
+        self._waiting: list[Deferred[None]] = []
+
+    async def play(self, run: BotRun) -> str:
+        """Play one player, and any more that it sends for, to their ends."""
+        recruits: list[Deferred[_Player]] = []
+
+        def recruit() -> None:
+            if self._waiting:
+                self._waiting.pop(0).callback(None)
+            else:
+                recruits.append(Deferred.fromCoroutine(self._live(run, recruit)))
+
+        player = await self._find_slot(run, recruit)
+        for each in recruits:  # which may grow meanwhile
+            with suppress(network.ConnectError):  # the brain asks again if it has to
+                await each
+        match player.fate:
+            case Fate.ROSE_TO_THE_TOP:
+                return f"reached level {TOP_LEVEL}"
+            case Fate.DIED:
+                return f"died at level {player.brain.level}"
+            case Fate.ALIVE:
+                return f"was disconnected at level {player.brain.level}"
+            case Fate.REFUSED:
+                return "was not needed: the team had no slot for it"
+            case Fate.NOT_GREETED:
+                raise BotFailure(f"{run.host}:{run.port} does not answer as a Zappy server does")
+
+    async def _find_slot(self, run: BotRun, recruit: Callable[[], None]) -> "_Player":
+        """A full team may lay an egg, so try for as long as any of the squad is playing."""
+        deadline = run.reactor.seconds() + GIVE_UP_AFTER
+        admitted_before = self._admissions - self._playing
+        while (player := await self._live(run, recruit)).fate is Fate.REFUSED:
+            if not self._playing:
+                if self._admissions > admitted_before:
+                    break
+                if run.reactor.seconds() >= deadline:
+                    raise BotFailure(f"team {run.settings[TEAM]} is full or unknown; see {TEAM}")
+            await self._wait_for_an_egg(run)
+        return player
+
+    async def _wait_for_an_egg(self, run: BotRun) -> None:
+        woken: Deferred[None] = Deferred()
+        timer = Timer(run.reactor, lambda: woken.callback(None))
+        timer.start(RETRY_EVERY)
+        self._waiting.append(woken)
+        try:
+            await woken
+        finally:
+            timer.cancel()
+            with suppress(ValueError):
+                self._waiting.remove(woken)
+
+    async def _live(self, run: BotRun, recruit: Callable[[], None]) -> "_Player":
+        team, secret = run.settings[TEAM], run.settings[SECRET]
+        # Not from --seed: a name that came again would make an earlier game's reports credible.
+        brain = Brain(team_key(secret or self._secret, team), Random(), recruit)
+        player = _Player(run, brain)
+        await run.connect(player)
+        try:
+            if await player.admitted:
+                self._admissions += 1
+                self._playing += 1
+                try:
+                    await player.gone
+                finally:
+                    self._playing -= 1
+        finally:
+            player.transport.loseConnection()
+        return player
+
+
+class _Player(LineOnlyReceiver):
+    delimiter = b"\n"
+    MAX_LENGTH = 1 << 22  # a `Look` has a word for every stone in sight
+    transport: ITransport
+
+    def __init__(self, run: BotRun, brain: Brain) -> None:
+        self.brain = brain
+        self.fate = Fate.NOT_GREETED
+        self.admitted: Deferred[bool] = Deferred()
+        self.gone: Deferred[None] = Deferred()
+        self._team = run.settings[TEAM]
+        self._hang_up = Timer(run.reactor, lambda: self.transport.loseConnection())
+        self._on_line: Callable[[bytes], None] = self._on_greeting
+
+    def connectionMade(self) -> None:
+        self._hang_up.start(GREETING_TIMEOUT)
+
+    def dataReceived(self, data: bytes) -> None:
+        super().dataReceived(data)
+        if self.fate is not Fate.ALIVE:
+            return
+        if self.brain.level == TOP_LEVEL:
+            self.fate = Fate.ROSE_TO_THE_TOP
+            self._hang_up.start(LINGER)
+        elif command := self.brain.next_command():
+            self.sendLine(command)
+
+    def lineReceived(self, line: bytes) -> None:
+        self._on_line(line.strip())
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._hang_up.cancel()
+        if not self.admitted.called:
+            self.admitted.callback(False)
+        if not self.gone.called:
+            self.gone.callback(None)
+
+    def _on_greeting(self, line: bytes) -> None:
+        if line == b"WELCOME":
+            self._on_line = self._on_slots
+            self.sendLine(self._team.encode())
+        else:
+            self.transport.loseConnection()
+
+    def _on_slots(self, line: bytes) -> None:
+        if line.isdigit():
+            self._hang_up.cancel()
+            self._on_line, self.fate = self._on_play, Fate.ALIVE
+            self.admitted.callback(True)
+            return
+        if line == b"ko":
+            self.fate = Fate.REFUSED
+        self.transport.loseConnection()
+
+    def _on_play(self, line: bytes) -> None:
+        if line != b"dead":
+            self.brain.hear(line)
+        elif self.fate is Fate.ALIVE:
+            self.fate = Fate.DIED
+            self.transport.loseConnection()
