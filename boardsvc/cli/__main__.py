@@ -1,0 +1,3 @@
+from boardsvc.cli.main import main
+
+main()

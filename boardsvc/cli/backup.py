@@ -1,0 +1,46 @@
+"""Copy the journal as it is at one moment. To restore, make it DIR/journal.sqlite3."""
+
+import os
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from tempfile import mkstemp
+
+from boardsvc.cli.arguments import CommandError, Parser
+from boardsvc.cli.stored import reading
+from boardsvc.options import DATA
+from boardsvc.storage.sqlite import SQLiteStore
+from boardsvc.storage.store import StoreError
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="it must not exist yet")
+    parser.add_flag(DATA)
+
+
+def run(arguments: Namespace) -> None:
+    target: Path = arguments.file
+    if os.path.lexists(target):
+        raise CommandError(f"{target} exists already")
+    with reading(arguments.data) as store:
+        try:
+            _copy(store, target)
+        except (OSError, StoreError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CommandError(f"cannot back up to {target}: {cause}") from None
+    print(f"Wrote {target} ({target.stat().st_size:,} bytes).")
+
+
+def _copy(store: SQLiteStore, target: Path) -> None:
+    # Mode 0600 from the start, as it holds tokens; and under its real name only once it is whole.
+    descriptor, name = mkstemp(dir=target.absolute().parent, prefix=f".{target.name}.")
+    partial = Path(name)
+    try:
+        store.back_up(partial)
+        os.fsync(descriptor)
+        with closing(SQLiteStore.for_reading(partial)) as copy:
+            copy.check(thorough=True)
+        partial.rename(target)
+    finally:
+        os.close(descriptor)
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,83 @@
+"""Play as a real client over the real wire, against any server of that game's protocol."""
+
+from argparse import Namespace
+from functools import partial
+from itertools import count
+from random import Random
+from typing import Any, cast
+
+from twisted.internet import error as network
+from twisted.internet.defer import CancelledError, Deferred, DeferredList
+from twisted.internet.task import deferLater
+
+from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.running import run_reactor
+from boardsvc.core.bots import BotClient, BotFailure, BotRun
+from boardsvc.core.flags import Flag, whole_number
+from boardsvc.core.game import find_games
+from boardsvc.core.registry import SEED
+from boardsvc.core.workers import WorkerPool
+
+PAUSE_BETWEEN_GAMES = 1.0
+
+
+def configure(parser: Parser) -> None:
+    games = parser.add_subparsers(metavar="GAME", required=True)
+    for game in find_games():
+        if game.bot is None:
+            continue
+        own = games.add_parser(game.bot.name, help=game.title, description=__doc__)
+        own.set_defaults(bot=game.bot)
+        own.add_argument("--host", default="localhost", help="default: localhost")
+        for name, default, low, high, text in (
+            ("--port", game.bot.port, 1, 65535, "the server's port"),
+            ("--count", 1, 1, 5000, "how many bots play at once"),
+            ("--games", 1, 0, 10**9, "how many games each plays; 0 is no end"),
+        ):
+            number = checked(whole_number(low, high))
+            text = f"{text} (default: {default})"
+            own.add_argument(name, type=number, default=default, metavar="N", help=text)
+        for flag in _flags(game.bot):
+            own.add_flag(flag)
+
+
+def run(arguments: Namespace) -> None:
+    run_reactor(partial(_play_all, arguments))
+
+
+def _flags(bot: BotClient) -> list[Flag[Any]]:
+    return [SEED, *bot.options]
+
+
+async def _play_all(arguments: Namespace, reactor: Any) -> None:
+    settings = settings_from(arguments, _flags(arguments.bot))
+    random = Random(settings[SEED])
+    workers = WorkerPool(reactor)
+    workers.startService()
+    runs = [
+        BotRun(reactor, arguments.host, arguments.port, number, settings, workers, Random(seed))
+        for number, seed in enumerate((random.random() for _ in range(arguments.count)), 1)
+    ]
+    try:
+        bots = [Deferred.fromCoroutine(_play(arguments.bot, run, arguments.games)) for run in runs]
+        outcomes = await DeferredList(bots, consumeErrors=True)
+    finally:
+        await workers.stopService()
+    for succeeded, outcome in outcomes:
+        if not succeeded:
+            cast(Any, outcome).raiseException()
+
+
+async def _play(bot: BotClient, run: BotRun, games: int) -> None:
+    for played in count(1):
+        try:
+            print(f"bot {run.number}: {await bot.play(run)}", flush=True)
+        except network.ConnectingCancelledError:
+            raise CancelledError from None
+        except (network.ConnectError, network.DNSLookupError) as error:
+            raise CommandError(f"cannot reach {run.host}:{run.port}: {error}") from None
+        except (BotFailure, network.ConnectionClosed) as error:
+            raise CommandError(f"bot {run.number}: {error}") from None
+        if played == games:
+            return
+        await deferLater(run.reactor, PAUSE_BETWEEN_GAMES)

@@ -1,0 +1,54 @@
+"""Picks the subcommand, and turns its failure into one line and a status."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from boardsvc.cli.arguments import CommandError, Parser
+
+# Only the chosen one is imported.
+SUBCOMMANDS = {
+    "What is stored (safe while the server runs)": {
+        "matches": "list matches",
+        "export": "print a match: PGN, Zappy's GUI stream, or JSON Lines",
+        "backup": "copy the journal to a file",
+    },
+    "Clients": {
+        "bot": "play against any server of a game's protocol",
+    },
+}
+
+
+def usage() -> str:
+    groups = "".join(
+        f"\n{title}:\n" + "".join(f"  {name:<9} {text}\n" for name, text in commands.items())
+        for title, commands in SUBCOMMANDS.items()
+    )
+    return (
+        f"usage: boardsvc COMMAND [--help] ...\n{groups}\n"
+        "The server itself is `twistd -n boardsvc`."
+    )
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    summaries = {name: text for group in SUBCOMMANDS.values() for name, text in group.items()}
+    if name in ("-h", "--help", "--version"):
+        print(f"boardsvc {version('boardsvc')}" if name == "--version" else usage())
+        return
+    if name not in summaries:
+        Parser(prog="boardsvc").error(f"no command {name!r}; choose from {', '.join(summaries)}")
+    subcommand = import_module(f"boardsvc.cli.{name}")
+    parser = Parser(prog=f"boardsvc {name}", description=subcommand.__doc__)
+    subcommand.configure(parser)
+    try:
+        subcommand.run(parser.parse_args(rest))
+        sys.stdout.flush()
+    except CommandError as error:
+        sys.exit(f"boardsvc {name}: {error}")
+    except BrokenPipeError:  # `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(130)

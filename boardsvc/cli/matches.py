@@ -1,0 +1,51 @@
+"""List stored matches, newest first."""
+
+from argparse import Namespace
+from datetime import datetime
+
+from boardsvc.cli.arguments import CommandError, Parser, checked
+from boardsvc.cli.stored import reading
+from boardsvc.core.flags import whole_number
+from boardsvc.core.game import find_games
+from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query
+from boardsvc.core.jsontext import encode_json
+from boardsvc.core.lifecycle import Phase
+from boardsvc.core.record import row_json
+from boardsvc.options import DATA
+
+HEADINGS = ("ID", "KIND", "STATE", "STARTED", "EVENTS", "")
+
+
+def configure(parser: Parser) -> None:
+    count = checked(whole_number(0, MAX_MATCH_ID))
+    parser.add_flag(DATA)
+    parser.add_argument("--kind", help="only this game's")
+    parser.add_argument("--state", choices=[phase.value for phase in Phase])
+    parser.add_argument("--before", type=count, metavar="ID", help="only those with a lower id")
+    parser.add_argument("--limit", type=count, default=50, metavar="N", help="default 50; 0 is all")
+    parser.add_argument("--json", action="store_true", help="print as /api/v1/matches does")
+
+
+def run(arguments: Namespace) -> None:
+    phase = arguments.state and Phase(arguments.state)
+    with reading(arguments.data) as store:
+        rows = store.rows(
+            Query(arguments.kind, phase, before=arguments.before, limit=arguments.limit)
+        )
+    if arguments.kind and not rows:
+        kinds = [game.record.kind for game in find_games()]
+        if arguments.kind not in kinds:
+            raise CommandError(f"--kind must be one of {', '.join(kinds)}")
+    if arguments.json:
+        print(encode_json({"matches": [row_json(row) for row in rows]}).decode())
+        return
+    table = [HEADINGS, *map(_cells, rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for line in table:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _cells(row: MatchRow) -> tuple[str, ...]:
+    started = datetime.fromtimestamp(row.started).strftime("%Y-%m-%d %H:%M")
+    headline = f"{row.headline} ({row.stopped})" if row.stopped else row.headline
+    return str(row.id), row.kind, row.phase, started, str(row.event_count), headline

@@ -1,0 +1,62 @@
+"""Running a subcommand on the reactor."""
+
+import sys
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from twisted.internet import task
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.logger import (
+    FilteringLogObserver,
+    LogLevel,
+    LogLevelFilterPredicate,
+    globalLogBeginner,
+    textFileLogObserver,
+)
+
+from boardsvc.cli.arguments import CommandError
+
+INTERRUPTED = 130
+
+
+def run_reactor(
+    main: Callable[[Any], Coroutine[Deferred[Any], Any, None]], level: LogLevel = LogLevel.warn
+) -> None:
+    """Run `main(reactor)`, which may raise CommandError, with the log on standard error.
+
+    Ctrl-C and SIGTERM cancel it, and wait for its `finally` blocks.
+    """
+    log = FilteringLogObserver(textFileLogObserver(sys.stderr), [LogLevelFilterPredicate(level)])
+    globalLogBeginner.beginLoggingTo([log], redirectStandardIO=False)
+    failures: list[BaseException] = []
+
+    async def guarded(reactor: Any) -> None:
+        try:
+            await main(reactor)
+        except CancelledError:
+            failures.append(SystemExit(INTERRUPTED))
+        except CommandError as error:
+            failures.append(error)
+
+    def start(reactor: Any) -> Deferred[None]:
+        over: Deferred[None] = Deferred()
+        # Only once the reactor runs does it reap child processes.
+        work = task.deferLater(reactor, 0, lambda: Deferred.fromCoroutine(guarded(reactor)))
+
+        def finish(result: Any) -> Any:
+            over.callback(None)
+            return result
+
+        def interrupt() -> Deferred[None]:
+            work.cancel()
+            return over
+
+        reactor.addSystemEventTrigger("before", "shutdown", interrupt)
+        return work.addBoth(finish)
+
+    try:
+        task.react(start)
+    except SystemExit:
+        if failures:
+            raise failures[0] from None
+        raise

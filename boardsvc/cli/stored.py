@@ -1,0 +1,46 @@
+"""Reading a data folder beside the server that may be writing it."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from boardsvc.cli.arguments import CommandError
+from boardsvc.core.game import find_games
+from boardsvc.core.journal import MatchRow
+from boardsvc.core.record import Entry, RecordFormat, RecordReader, UnreadableMatch
+from boardsvc.storage.folder import DataFolder
+from boardsvc.storage.sqlite import SQLiteStore
+from boardsvc.storage.store import Store, StoreError
+
+
+@contextmanager
+def reading(data: Path) -> Iterator[SQLiteStore]:
+    path = DataFolder(data).journal_path
+    try:
+        if not path.exists():
+            raise CommandError(f"there is no journal in {data}; name the server's with --data")
+        with closing(SQLiteStore.for_reading(path)) as store:
+            store.check_format()
+            yield store
+    except StoreError as error:
+        raise CommandError(f"{path}: {error}") from None
+    except PermissionError:
+        raise CommandError(f"{data} belongs to another user") from None
+    except UnreadableMatch as error:
+        raise CommandError(error.reason) from None
+
+
+def find_match(store: Store, match_id: int) -> tuple[MatchRow, RecordFormat[Any, Any]]:
+    row = store.row(match_id)
+    if row is None:
+        raise CommandError(f"there is no match {match_id}; `boardsvc matches` lists them")
+    for game in find_games():
+        if game.record.kind == row.kind:
+            return row, game.record
+    raise CommandError(f"match {match_id} is of {row.kind}, which is not installed")
+
+
+def entries(store: Store, reader: RecordReader[Any, Any]) -> Iterator[Entry[Any, Any]]:
+    while page := store.events(reader.match_id, reader.count):
+        yield from map(reader.advance, page)
