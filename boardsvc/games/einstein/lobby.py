@@ -8,21 +8,16 @@ from boardsvc.games.einstein.rules import Side
 class Lobby:
     def __init__(self, matches: Roster[EinsteinMatch]) -> None:
         self._matches = matches
-        self._waiting: EinsteinMatch | None = None
+        self._newest: EinsteinMatch | None = None
 
     def seat(self, player: Player, address: str) -> tuple[EinsteinMatch, Side]:
         """Seat a player, or raise Unavailable. Whoever is given blue starts the match."""
-        if self._waiting is None or self._waiting.id not in self._matches.live:
-            match = self._waiting = self._matches.open(address)
-            side = Side.RED
-        else:
-            match, side, self._waiting = self._waiting, Side.BLUE, None
-        match.players[side] = player
-        return match, side
+        if self._newest is None or not self._newest.has_room:
+            self._newest = self._matches.open(address)
+        return self._newest, self._newest.seat(player)
 
     def leave(self, match: EinsteinMatch, side: Side) -> None:
-        if match is self._waiting:
-            self._waiting = None
+        if match.has_room:
             self._matches.discard(match)
         else:
             match.abort(side)

@@ -11,7 +11,9 @@ class View(StrEnum):
     MIRRORED = "mirrored"
 
 
-PORT = flags.port("arduino-port", 5005, "where boards connect")
+DEFAULT_PORT = 5005
+
+PORT = flags.port("arduino-port", DEFAULT_PORT, "where boards connect")
 LAYOUT = flags.choice("arduino-layout", Layout.FIXED, "`random` shuffles each side's pieces")
 VIEW = flags.choice("arduino-view", View.SHARED, "`mirrored` lets blue see itself as red")
 TURN_TIMEOUT = flags.duration("arduino-turn-timeout", 600, "a slower board loses; 0 is never")

@@ -6,10 +6,13 @@ from typing import Any
 from twisted.internet.defer import Deferred, DeferredList
 from zope.interface import implementer
 
+from boardsvc.core.bots import DEMO
 from boardsvc.core.game import IGame
 from boardsvc.core.host import GameService, Host
-from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.lifecycle import StopReason
 from boardsvc.games.einstein import options
+from boardsvc.games.einstein.client import BOT
+from boardsvc.games.einstein.demo import DemoGame
 from boardsvc.games.einstein.lobby import Lobby
 from boardsvc.games.einstein.match import EinsteinMatch
 from boardsvc.games.einstein.protocol import BoardFactory
@@ -19,11 +22,14 @@ from boardsvc.games.einstein.record import RECORD
 class EinsteinService(GameService):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._matches = host.registry.enrol(RECORD, partial(EinsteinMatch, settings=host.settings))
+        build = partial(EinsteinMatch, settings=host.settings, workers=host.workers)
+        self._matches = host.registry.enrol(RECORD, build)
         self.factory = BoardFactory(host.connections, Lobby(self._matches), host.settings)
+        if host.settings[DEMO]:
+            DemoGame(self._matches, host.clock).setServiceParent(self)
 
     def stopService(self) -> Deferred[Any]:
-        playing = [match for match in self._matches if match.phase is Phase.PLAYING]
+        playing = [match for match in self._matches if not match.has_room]
         stops = [match.stop(StopReason.INTERRUPTED) for match in playing]
         return DeferredList([super().stopService(), *stops], consumeErrors=True)
 
@@ -34,7 +40,7 @@ class Einstein:
     record = RECORD
     port = options.PORT
     options = options.OPTIONS
-    bot = None
+    bot = BOT
 
     def serve(self, host: Host) -> GameService:
         return EinsteinService(host)

@@ -49,6 +49,7 @@ class EinsteinRecord(RecordFormat[Game, Event]):
     def view(self, state: Game) -> JSONObject:
         return {
             "cells": state.cells,
+            "bots": state.bots,
             "turn": state.turn,
             "die": state.roll and state.roll.die,
             "movable": rules.movable(state.cells, state.roll) if state.roll else [],

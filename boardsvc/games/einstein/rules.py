@@ -24,6 +24,10 @@ class Side(StrEnum):
     RED = "red"
     BLUE = "blue"
 
+    @staticmethod
+    def of(piece: int) -> "Side":
+        return Side.RED if piece in Side.RED.pieces else Side.BLUE
+
     @property
     def opponent(self) -> "Side":
         return Side.BLUE if self is Side.RED else Side.RED
@@ -58,6 +62,7 @@ class Move:
 @frozen
 class Started:
     cells: Cells
+    bots: tuple[Side, ...] = ()  # the sides that the server plays
 
 
 @frozen
@@ -98,6 +103,7 @@ class Step:
 class Game:
     cells: Cells = START
     started: bool = False
+    bots: tuple[Side, ...] = ()
     roll: Rolled | None = None  # of the turn that is open
     last_step: Step | None = None
     move_count: int = 0
@@ -154,12 +160,12 @@ def movable(cells: Cells, roll: Rolled) -> list[int]:
     return sorted(below + above, key=lambda piece: abs(piece - rolled))
 
 
+def moves_of(cells: Cells, piece: int) -> list[Move]:
+    return [Move(piece, cell) for cell in reachable(Side.of(piece), cells[piece])]
+
+
 def legal_moves(cells: Cells, roll: Rolled) -> list[Move]:
-    return [
-        Move(piece, cell)
-        for piece in movable(cells, roll)
-        for cell in reachable(roll.side, cells[piece])
-    ]
+    return [move for piece in movable(cells, roll) for move in moves_of(cells, piece)]
 
 
 def after_move(cells: Cells, piece: int, cell: int) -> Cells:
@@ -176,11 +182,11 @@ def victory(cells: Cells, side: Side) -> Victory | None:
     return None
 
 
-def decide_start(layout: Layout, random: Random) -> Sequence[Event]:
+def decide_start(layout: Layout, random: Random, bots: tuple[Side, ...] = ()) -> Sequence[Event]:
     cells = START
     if layout is Layout.RANDOM:
         cells = (*random.sample(START[:6], 6), *random.sample(START[6:], 6))
-    return [Started(cells), Rolled(Side.RED, random.randint(1, 6))]
+    return [Started(cells, bots), Rolled(Side.RED, random.randint(1, 6))]
 
 
 def open_roll(game: Game, side: Side) -> Rolled:
@@ -212,8 +218,8 @@ def decide_move(
 
 def apply(game: Game, event: Event) -> Game:
     match event:
-        case Started(cells):
-            return evolve(game, cells=cells, started=True)
+        case Started(cells, bots):
+            return evolve(game, cells=cells, started=True, bots=bots)
         case Rolled():
             return evolve(game, roll=event)
         case Moved(piece, cell):

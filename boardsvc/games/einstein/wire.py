@@ -17,8 +17,8 @@ WIN = b"win,"
 LOSE = b"lose,"
 ABORT = b"abort,"
 
-_SEPARATOR = re.compile(rb"[,\s\0]")
-_NUMBER = re.compile(rb"[+-]?[0-9]+")
+SEPARATOR = re.compile(rb"[,\s\0]")
+NUMBER = re.compile(rb"[+-]?[0-9]+")
 
 
 @frozen
@@ -51,6 +51,11 @@ def prompt(piece: int) -> bytes:
     return b"move,%d," % piece
 
 
+def reply(move: Move) -> bytes:
+    """What a board answers to a prompt."""
+    return b"move,%d,%d," % (move.piece, move.cell)
+
+
 class TokenParser:
     def __init__(self) -> None:
         self._token = b""  # cut off one byte past the limit
@@ -63,7 +68,7 @@ class TokenParser:
         return b",".join([*finished, self._token])
 
     def feed(self, data: bytes) -> Iterator[Command | Refusal]:
-        pieces = _SEPARATOR.split(data)
+        pieces = SEPARATOR.split(data)
         for index, piece in enumerate(pieces, 1):
             if self._since_command > MAX_NOISE:
                 return
@@ -77,8 +82,18 @@ class TokenParser:
 
     def flush(self) -> Iterator[Command | Refusal]:
         """Supply a missing last comma. Anything less complete may yet be finished."""
-        if self._token.lower() in _ONE_WORD or (self._move and self._token.lower() != b"move"):
+        word = self._token.lower()
+        if word in _ONE_WORD or (self._move is not None and self._ends_the_move(word)):
             yield from self._end_token()
+        # Nothing can mend the likes of `move,3;7`, and its sender is waiting for an answer.
+        if self._move and not NUMBER.fullmatch(self._move[0]):
+            piece, self._move = self._move[0], None
+            yield self._heard(_move(piece, b""))
+
+    def _ends_the_move(self, word: bytes) -> bool:
+        if any(known.startswith(word) for known in (b"move", *_ONE_WORD)):
+            return False
+        return bool(self._move) or not NUMBER.fullmatch(word)
 
     def _end_token(self) -> Iterator[Command | Refusal]:
         token, self._token = self._token, b""
@@ -110,6 +125,6 @@ class TokenParser:
 
 def _move(piece: bytes, cell: bytes) -> Move | MalformedMove:
     for name, token in (("piece", piece), ("cell", cell)):
-        if not _NUMBER.fullmatch(token):
+        if not NUMBER.fullmatch(token):
             return MalformedMove(f"the {name} must be a number, not {quote(token)}")
     return Move(int(piece), int(cell))
