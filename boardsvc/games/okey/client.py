@@ -40,7 +40,7 @@ async def play(run: BotRun) -> str:
         connection.transport.loseConnection()
 
 
-BOT = BotClient("okey", DEFAULT_PORT, play, (GAME_ID,))
+BOT = BotClient("okey", DEFAULT_PORT, play, (GAME_ID, BOT_LEVEL))
 
 
 class _Connection(Protocol):

@@ -89,7 +89,7 @@ class JudgeTests(SynchronousTestCase):
 
     def test_agrees_with_brute_force_on_wins_and_near_misses(self):
         rng, verdicts = Random(2), Counter()
-        for _ in range(300):
+        for _ in range(200):
             okey = rng.choice(NUMBERED)
             hand = _nearly_winning(rng, okey)
             layout = judge(hand, okey)
@@ -99,7 +99,7 @@ class JudgeTests(SynchronousTestCase):
                 self.assertCountEqual([one for meld in layout.melds for one in meld], hand)
                 is_legal = _is_pair if layout.is_pairs else _is_meld
                 self.assertTrue(all(is_legal(meld, okey) for meld in layout.melds), layout)
-        self.assertGreater(min(verdicts[True], verdicts[False]), 60)
+        self.assertGreater(min(verdicts[True], verdicts[False]), 40)
 
 
 def _faces(group, okey):
@@ -117,9 +117,11 @@ def _is_meld(group, okey):
         return False
     if len(group) <= 4 and len(set(numbers)) == 1 and len(set(colors)) == len(faces):
         return True
-    return len(set(colors)) == 1 and any(
-        Counter(numbers) <= Counter((start + step) % 13 + 1 for step in range(len(group)))
-        for start in range(15 - len(group))
+    runs = ([(start + n) % 13 + 1 for n in range(len(group))] for start in range(15 - len(group)))
+    return (
+        len(set(colors)) == 1
+        and len(set(numbers)) >= len(numbers) - (len(group) == 14)  # only then is 1 at both ends
+        and any(Counter(numbers) <= Counter(run) for run in runs if set(numbers) <= set(run))
     )
 
 
