@@ -125,7 +125,7 @@ class ServerOptions(usage.Options):
             name = key.replace("_", "-")
             if name in known and name != CONFIG.name:
                 where = f"{CONFIG}: {name} in {path}"
-                values[name] = parse_flag(known[name], _as_text(value), where)
+                values[name] = parse_flag(known[name], flags.as_text(value), where)
             elif name not in self.foreign_keys:
                 close = get_close_matches(name, known.keys() - {CONFIG.name}, n=1)
                 hint = f"; did you mean `{close[0]}`?" if close else ""
@@ -158,22 +158,10 @@ def _by_name(groups: Iterable[Sequence[Flag[Any]]]) -> dict[str, Flag[Any]]:
     return {flag.name: flag for group in groups for flag in group}
 
 
-def _as_text(value: object) -> str:
-    """A value as it would be typed on the command line."""
-    match value:
-        case bool():
-            return "on" if value else "off"
-        case list() | tuple():
-            return ",".join(map(_as_text, value))
-        case float():
-            return f"{value:.15g}"
-    return str(value)
-
-
 def _help_line(flag: Flag[Any]) -> str:
     head = f"  {flag} {flag.metavar or ''}"
-    shown = flag.metavar and flag.default is not None
-    text = f"{flag.help} (default: {_as_text(flag.default)})" if shown else flag.help
     indent = " " * HELP_INDENT
-    lines = textwrap.fill(text, HELP_WIDTH, initial_indent=indent, subsequent_indent=indent)
+    lines = textwrap.fill(
+        flag.described, HELP_WIDTH, initial_indent=indent, subsequent_indent=indent
+    )
     return f"{head}\n{lines}\n" if len(head) >= HELP_INDENT else f"{head}{lines[len(head) :]}\n"

@@ -66,4 +66,5 @@ class BotClient:
     port: int
     #: Plays one game and says how it ended, or raises BotFailure or a connection error.
     play: Callable[[BotRun], Coroutine[Deferred[Any], Any, str]]
+    #: Its own flags, such as BOT_LEVEL.
     options: Sequence[flags.Flag[Any]] = ()

@@ -30,6 +30,12 @@ class Flag(Generic[T]):
     def __str__(self) -> str:
         return f"--{self.name}"
 
+    @property
+    def described(self) -> str:
+        if self.metavar is None or self.default is None:
+            return self.help
+        return f"{self.help} (default: {as_text(self.default)})"
+
 
 @frozen
 class Settings:
@@ -69,6 +75,18 @@ def number(name: str, default: int, help: str, *, low: int, high: int) -> Flag[i
 def port(name: str, default: int, help: str) -> Flag[int | str | None]:
     """A port number, a Twisted endpoint string, or None for `off`."""
     return Flag(name, _port, default, help, metavar="PORT")
+
+
+def as_text(value: object) -> str:
+    """A value as it would be typed on the command line."""
+    match value:
+        case bool():
+            return "on" if value else "off"
+        case list() | tuple():
+            return ",".join(map(as_text, value))
+        case float():
+            return f"{value:.15g}"
+    return str(value)
 
 
 def on_or_off(text: str) -> bool:

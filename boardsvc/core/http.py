@@ -1,6 +1,7 @@
 """What every Klein route shares: whole JSON replies, and Refusals as HTTP errors."""
 
 from collections.abc import Mapping
+from importlib.resources.abc import Traversable
 from io import BytesIO
 from typing import Any
 
@@ -34,6 +35,10 @@ class Routes:
     prefixes: tuple[str, ...]
     app: Klein
     cors: bool = False
+    #: Whether every request needs the operator's token.
+    operator: bool = False
+    #: A JSON file with these routes' share of the OpenAPI description: `paths` and `components`.
+    openapi: Traversable | None = None
 
 
 class Exchange(server.Request):

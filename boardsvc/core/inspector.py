@@ -119,14 +119,16 @@ class Inspector:
     def open(self, kind: str, client: str) -> Trace:
         trace = Trace(self, next(self._ids), kind, client)
         self.traces[trace.id] = trace
-        self.used += trace.cost
+        self.charge(trace, trace.cost)
         return trace
 
     def named(self, kind: str, client: str) -> Trace:
         """The trace of a client that outlives its connections. Ask again for each request."""
-        if (kind, client) not in self._named:
-            self._named[kind, client] = self.open(kind, client)
-        return self._named[kind, client]
+        if (trace := self._named.get((kind, client))) is None:
+            trace = self.open(kind, client)
+            if trace.id in self.traces:  # unless the budget had no room for it
+                self._named[kind, client] = trace
+        return trace
 
     def charge(self, trace: Trace, cost: int) -> None:
         if trace.id in self.traces:

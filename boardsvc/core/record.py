@@ -144,20 +144,20 @@ class RecordReader(Generic[State, Event]):
 
     def __init__(self, record: RecordFormat[State, Event], match_id: int) -> None:
         self._record = record
-        self._match_id = match_id
+        self.match_id = match_id
         self.state = record.initial()
         self.count = 0
 
     def advance(self, stored: StoredEvent) -> Entry[State, Event]:
         if stored.number != self.count:
-            raise UnreadableMatch(self._match_id, f"event {self.count} is missing")
-        entry = self._record.restore(self._match_id, self.state, stored)
+            raise UnreadableMatch(self.match_id, f"event {self.count} is missing")
+        entry = self._record.restore(self.match_id, self.state, stored)
         self.state = entry.state
         self.count += 1
         return entry
 
     async def read(self, journal: IJournal) -> AsyncIterator[Entry[State, Event]]:
-        while page := await journal.events(self._match_id, self.count):
+        while page := await journal.events(self.match_id, self.count):
             for stored in page:
                 yield self.advance(stored)
 

@@ -9,6 +9,8 @@ from boardsvc.core.flags import StartupError
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError
 
+SMALLEST_DATABASE = 512  # SQLite would take a file of one byte for blank, and overwrite it
+
 
 class DataFolder:
     def __init__(self, path: Path) -> None:
@@ -28,6 +30,8 @@ class DataFolder:
             self._lock = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if self.journal_path.exists():
+                if 0 < self.journal_path.stat().st_size < SMALLEST_DATABASE:
+                    raise StoreError("is damaged: it is cut short")
                 with closing(SQLiteStore.for_reading(self.journal_path)) as store:
                     store.check()
             else:

@@ -23,7 +23,7 @@ COMPRESS_FROM = 1024
 PAGE_EVENTS = 256
 PAGE_BYTES = 256 * 1024
 PROBE_BYTES = 64 * 1024
-# Checking every page takes about 4 ms a MiB, so a larger file gets only its structure checked.
+# Reading every page would slow start-up, so a larger file has only its header and ends checked.
 FULL_CHECK_UP_TO = 32 * 1024 * 1024
 
 _COLUMNS = [column.name for column in fields(MatchRow)]
@@ -72,17 +72,22 @@ class SQLiteStore:
         with _translated():
             return cls(_connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
 
-    def check(self, thorough: bool = False) -> None:
-        """Raise StoreError unless this is blank, or a sound journal in a format that we know."""
+    def check_format(self) -> None:
+        """Raise StoreError unless this is a journal, in a format that we know."""
         with _translated("is damaged: "):
-            if _is_blank(self._database):
-                return
             if self._pragma("application_id") != APPLICATION_ID:
                 raise StoreError("is not a boardsvc journal")
             if (version := self._pragma("user_version")) > FORMAT_VERSION:
                 raise StoreError(
                     f"has format {version}, newer than this boardsvc's {FORMAT_VERSION}; upgrade"
                 )
+
+    def check(self, thorough: bool = False) -> None:
+        """Raise StoreError unless this is blank, or a sound journal in a format that we know."""
+        with _translated("is damaged: "):
+            if _is_blank(self._database):
+                return
+            self.check_format()
             size = self._pragma("page_count") * self._pragma("page_size")
             if (thorough or size <= FULL_CHECK_UP_TO) and self._pragma("quick_check(1)") != "ok":
                 raise StoreError("is damaged: it fails SQLite's integrity check")

@@ -113,8 +113,8 @@ class GuardedChannel(HTTPChannel):
         pass
 
     def timeoutConnection(self) -> None:
-        self.loseConnection()
         self._abort.start(LINGER)
+        self.loseConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         super().connectionLost(reason)
@@ -123,8 +123,8 @@ class GuardedChannel(HTTPChannel):
 
     def shut_down(self) -> None:
         """Finish the request that is under way, if any, and close."""
-        self.readConnectionLost()
         self._abort.start(SHUTDOWN_GRACE)
+        self.readConnectionLost()
 
     def expel(self, refusal: Refusal, status: HTTPStatus) -> None:
         """Answer a request that no route will see, and close."""

@@ -1,9 +1,13 @@
 """The rules, read through the lines that they make."""
 
+from random import Random
+
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules import land
+from boardsvc.games.zappy.rules.floor import Floor
+from boardsvc.games.zappy.rules.grid import Grid
 from tests.games.zappy.stage import EAST, NORTH, SOUTH, WEST, Stage
 
 
@@ -16,6 +20,13 @@ class FloorTests(SynchronousTestCase):
         self.assertEqual(totals(Stage()), [50, 30, 15, 10, 10, 8, 5])
         self.assertEqual(totals(Stage(width=7, height=3)), [10, 6, 3, 2, 2, 1, 1])
         self.assertEqual(totals(Stage(width=1, height=1)), [1] * 7)
+
+    def test_a_floor_can_be_filled_a_little_at_a_time(self):
+        floor, rng, steps = Floor(Grid(10, 10)), Random(0), 0
+        while not floor.is_full:
+            floor.refill(rng, at_most=10)
+            steps += 1
+        self.assertEqual((steps, sum(map(sum, floor.piles))), (5, 128))
 
     def test_what_is_taken_grows_back_on_the_next_twentieth_tick(self):
         stage = Stage(width=1, height=1)

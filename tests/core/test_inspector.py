@@ -1,0 +1,63 @@
+from twisted.internet import task
+from twisted.logger import capturedLogs, formatEvent
+from twisted.trial.unittest import SynchronousTestCase
+
+from boardsvc.core.inspector import KEEP_IDLE, LOG_BURST, MAX_NOTES, Inspector
+from boardsvc.core.refusal import Refusal
+
+BUDGET = 1_000_000
+
+
+class InspectorTests(SynchronousTestCase):
+    def setUp(self):
+        self.clock = task.Clock()
+        self.inspector = Inspector(self.clock, BUDGET)
+
+    def connected(self):
+        trace = self.inspector.open("tally", "192.0.2.1:1")
+        trace.unparsed = bytes
+        return trace
+
+    def test_trace_keeps_its_newest_notes(self):
+        trace = self.connected()
+        for number in range(MAX_NOTES + 5):
+            trace.received(b"%d" % number)
+        self.assertEqual((len(trace.notes), trace.notes[0][2]), (MAX_NOTES, b"5"))
+
+    def test_budget_holds_and_those_who_have_gone_are_forgotten_first(self):
+        gone, quiet = self.inspector.open("tally", "gone"), self.connected()
+        quiet.received(b"hello")
+        for _ in range(20):
+            loud = self.connected()
+            for _ in range(100):
+                loud.sent(bytes(10_000))
+                self.assertLessEqual(self.inspector.used, BUDGET)
+        self.assertEqual(self.inspector.used, sum(t.cost for t in self.inspector.traces.values()))
+        self.assertNotIn(gone.id, self.inspector.traces)
+        self.assertEqual(quiet.notes[0][2], b"hello")
+
+    def test_budget_holds_against_clients_that_only_connect(self):
+        for _ in range(5000):
+            self.inspector.open("tally", "passer-by")
+        self.assertLessEqual(self.inspector.used, BUDGET)
+
+    def test_trace_outlives_its_connection_for_a_while(self):
+        gone, staying = self.inspector.named("tally", "gone"), self.connected()
+        self.clock.advance(KEEP_IDLE)
+        self.inspector.forget_idle()
+        self.assertIs(self.inspector.named("tally", "gone"), gone)
+        self.clock.advance(1)
+        self.inspector.forget_idle()
+        self.assertEqual(list(self.inspector.traces), [staying.id])
+
+    def test_refusals_cannot_fill_the_log(self):
+        trace = self.connected()
+        with capturedLogs() as events:
+            for _ in range(LOG_BURST + 50):
+                trace.refused(Refusal("no", "{braces} stay text"))
+            self.clock.advance(1)
+            trace.refused(Refusal("no", "again"))
+        self.assertEqual(len(events), LOG_BURST + 1)
+        self.assertIn("{braces} stay text", formatEvent(events[0]))
+        self.assertIn("after 50 not logged", formatEvent(events[-1]))
+        self.assertEqual(self.inspector.refusals["tally", "no"], LOG_BURST + 51)

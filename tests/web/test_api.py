@@ -1,0 +1,116 @@
+"""/api/v1/matches: lists, records and feeds."""
+
+import json
+import re
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.support.memory import MemoryServer
+from tests.support.tally import TALLY
+
+FEED = {"Accept": "text/event-stream"}
+
+
+def sent_events(response):
+    found = re.findall(rb"event: (\w+)\ndata: (.*)\n\n", response.body)
+    return [(name.decode(), json.loads(data)) for name, data in found]
+
+
+class MatchesTests(SynchronousTestCase):
+    def setUp(self):
+        self.server = MemoryServer(TALLY)
+        self.roster = self.server.game.roster
+        self.match = self.roster.open()
+        self.match.add(1, "secret")
+
+    def ids(self, query):
+        return [match["id"] for match in self.server.get(f"/api/v1/matches?{query}")["matches"]]
+
+    def amounts(self, response):
+        return [data.get("amount", name) for name, data in sent_events(response)]
+
+    def test_match_is_described_without_its_key(self):
+        at = "2027-01-15T08:00:00.000Z"
+        self.assertEqual(
+            self.server.get("/api/v1/matches/1"),
+            {
+                "id": 1,
+                "kind": "tally",
+                "state": "playing",
+                "started": at,
+                "updated": at,
+                "events": 1,
+                "headline": "total 1",
+                "winner": None,
+                "stopped": None,
+                "view": {"total": 1},
+            },
+        )
+
+    def test_list_is_newest_first_filtered_and_paged_over_stored_and_live(self):
+        self.roster.open().add(100)
+        self.roster.open(recorded=False).add(1)
+        self.roster.open().add(100)
+        self.assertEqual(self.ids(""), [4, 3, 2, 1])
+        self.assertEqual(self.ids("limit=2"), [4, 3])
+        self.assertEqual(self.ids("limit=2&before=3"), [2, 1])
+        self.assertEqual(self.ids("state=finished&kind=tally"), [4, 2])
+        self.assertEqual(self.ids("state=playing"), [3, 1])
+
+    def test_bad_parameter_is_named(self):
+        for query in ("kind=go", "state=over", "limit=0", "limit=501", "before=x", "before=-1"):
+            response = self.server.request("GET", f"/api/v1/matches?{query}")
+            self.assertEqual(response.status, 400)
+            self.assertIn(f"`{query.split('=')[0]}` must be", response.json()["error"])
+
+    def test_unknown_match_is_404(self):
+        for path in ("2", "0", "9" * 100, "x", "2/events", "2/export"):
+            self.assertEqual(self.server.request("GET", f"/api/v1/matches/{path}").status, 404)
+
+    def test_record_and_export_show_only_what_is_public(self):
+        self.match.add(2)
+        events = self.server.get("/api/v1/matches/1/events")["events"]
+        self.assertEqual(
+            events[0], {"number": 0, "at": "2027-01-15T08:00:00.000Z", "type": "added", "amount": 1}
+        )
+        self.assertEqual(self.server.get("/api/v1/matches/1/events?after=0")["events"], events[1:])
+        export = self.server.request("GET", "/api/v1/matches/1/export").body
+        self.assertEqual([json.loads(line) for line in export.splitlines()], events)
+
+    def test_unreadable_match_is_said_to_be_so_and_is_still_listed(self):
+        self.server.disk.sql("UPDATE events SET body = 'null'")
+        self.server = self.server.restart()
+        for path in ("1", "1/events", "1/export"):
+            response = self.server.request("GET", f"/api/v1/matches/{path}")
+            self.assertEqual(response.status, 410)
+            self.assertEqual(response.json()["error"], "match 1 cannot be read: event 0 is damaged")
+        self.assertEqual(self.ids(""), [1])
+
+    def test_feed_gives_the_past_then_each_new_event_then_ends(self):
+        feed = self.server.request("GET", "/api/v1/matches/1/events", headers=FEED)
+        self.match.add(2)
+        self.assertEqual(self.amounts(feed), [1, 2])
+        self.match.add(99)
+        self.server.settle()
+        self.assertEqual((self.amounts(feed), feed.client.closed), ([1, 2, 99, "end"], True))
+
+    def test_feed_resumes_after_the_last_event_seen(self):
+        self.match.add(2)
+        headers = {**FEED, "Last-Event-ID": "0"}
+        feed = self.server.request("GET", "/api/v1/matches/1/events", headers=headers)
+        self.assertEqual(self.amounts(feed), [2])
+
+    def test_slow_spectator_holds_nobody_up_and_misses_nothing(self):
+        feed = self.server.request("GET", "/api/v1/matches/1/events", headers=FEED)
+        feed.client.transport.producer.pauseProducing()
+        for amount in (2, 3, 4):
+            self.successResultOf(self.match.add(amount))
+        self.assertEqual(self.amounts(feed), [1, 2])
+        feed.client.transport.producer.resumeProducing()
+        self.assertEqual(self.amounts(feed), [1, 2, 3, 4])
+
+    def test_spectator_who_leaves_leaves_nothing_behind(self):
+        timers = len(self.server.clock.getDelayedCalls())
+        self.server.request("GET", "/api/v1/matches/1/events", headers=FEED).client.hang_up()
+        self.assertEqual(len(self.server.clock.getDelayedCalls()), timers)
+        self.assertEqual(self.server.registry._subscribers, {})
