@@ -12,6 +12,7 @@ from boardsvc.core.connection import Connections
 from boardsvc.core.flags import Settings
 from boardsvc.core.http import Routes
 from boardsvc.core.inspector import Inspector
+from boardsvc.core.metrics import Metrics
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.workers import WorkerPool
 
@@ -26,6 +27,7 @@ class Host:
     connections: Connections
     inspector: Inspector
     workers: WorkerPool
+    metrics: Metrics
 
 
 class GameService(MultiService):

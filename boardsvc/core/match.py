@@ -16,6 +16,7 @@ from boardsvc.core.journal import Conflict, IJournal, JournalFailure, MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import Event, RecordFormat, State
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.tasks import spawn
 
 #: Looks at the match as it is when its turn comes, changes nothing, and gives the events that
@@ -68,6 +69,10 @@ class Match(Generic[State, Event]):
 
     def release(self) -> None:
         """Cancel every timer: the match has finished, or is leaving memory."""
+
+    def fill_with_bots(self) -> None:
+        """Seat bots, as the operator asks."""
+        raise Refusal("no-bots", f"a match of {self.record.kind} has no seat for a bot")
 
     @property
     def in_use(self) -> bool:

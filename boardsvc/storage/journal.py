@@ -51,12 +51,14 @@ class Journal(Service):
         open_stores: Callable[[], tuple[Store, Store]],
         make_thread: Callable[[str], StoreThread],
         clock: IReactorTime,
+        note_commit: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         self.writable = True
         self._open_stores = open_stores
         self._write_thread = make_thread("journal writer")
         self._read_thread = make_thread("journal reader")
         self._clock = clock
+        self._note_commit = note_commit
         self._queue: Waiting = []
         self._committing: Deferred[None] | None = None
         self._busy = False
@@ -139,6 +141,7 @@ class Journal(Service):
 
     async def _commit(self, batch: Waiting) -> None:
         writes = [write for write, _ in batch]
+        began = self._clock.seconds()
         try:
             accepted = await self._write_thread.run(partial(self._writer.commit, writes))
         except Exception as error:
@@ -146,6 +149,7 @@ class Journal(Service):
             for _, committed in batch:
                 committed.errback(JournalFailure())
             return
+        self._note_commit(self._clock.seconds() - began)
         self._succeeded()
         for (_, committed), was_accepted in zip(batch, accepted, strict=True):
             if was_accepted:

@@ -1,11 +1,10 @@
 """Chess as the server sees it: its parts put together."""
 
+from importlib.resources import files
 from random import Random
 
-from zope.interface import implementer
-
 from boardsvc.core.bots import DEMO
-from boardsvc.core.game import IGame
+from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.registry import SEED
 from boardsvc.games.chessrobot.api import RobotAPI
@@ -49,19 +48,15 @@ class ChessService(GameService):
             return BuiltinEngine(host.workers, host.settings[THINK], rng)
         pool = EnginePool(host.reactor, program, host.settings[THINK], rng, host.workers.size)
         pool.setServiceParent(self)
+        host.metrics.gauge("engine_queue", "Moves that wait for a UCI engine.", lambda: pool.queued)
         return pool
 
 
-@implementer(IGame)
-class Chess:
-    title = "Chess robots"
-    record = RECORD
-    port = None
-    options = OPTIONS
-    bot = BOT
-
-    def serve(self, host: Host) -> GameService:
-        return ChessService(host)
-
-
-GAME = Chess()
+GAME = Game(
+    title="Chess robots",
+    record=RECORD,
+    serve=ChessService,
+    options=OPTIONS,
+    bot=BOT,
+    static=files(__package__) / "static",
+)

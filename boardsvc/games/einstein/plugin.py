@@ -1,13 +1,13 @@
 """EinStein as an IGame."""
 
 from functools import partial
+from importlib.resources import files
 from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredList
-from zope.interface import implementer
 
 from boardsvc.core.bots import DEMO
-from boardsvc.core.game import IGame
+from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.games.einstein import options
@@ -34,16 +34,12 @@ class EinsteinService(GameService):
         return DeferredList([super().stopService(), *stops], consumeErrors=True)
 
 
-@implementer(IGame)
-class Einstein:
-    title = "EinStein würfelt nicht"
-    record = RECORD
-    port = options.PORT
-    options = options.OPTIONS
-    bot = BOT
-
-    def serve(self, host: Host) -> GameService:
-        return EinsteinService(host)
-
-
-GAME = Einstein()
+GAME = Game(
+    title="EinStein würfelt nicht",
+    record=RECORD,
+    serve=EinsteinService,
+    port=options.PORT,
+    options=options.OPTIONS,
+    bot=BOT,
+    static=files(__package__) / "static",
+)

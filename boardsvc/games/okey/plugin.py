@@ -1,12 +1,12 @@
 """Okey as an IGame."""
 
+from importlib.resources import files
 from typing import Any, cast
 
 from twisted.internet.defer import Deferred
-from zope.interface import implementer
 
 from boardsvc.core.bots import BOT_LEVEL, DEMO, bots_after
-from boardsvc.core.game import IGame
+from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.http import Routes
 from boardsvc.games.okey import api, client, options
@@ -51,16 +51,12 @@ class OkeyService(GameService):
         return cast(Deferred[Any], super().stopService())
 
 
-@implementer(IGame)
-class Okey:
-    title = "Okey"
-    record = RECORD
-    port = options.PORT
-    options = options.OPTIONS
-    bot = client.BOT
-
-    def serve(self, host: Host) -> GameService:
-        return OkeyService(host)
-
-
-GAME = Okey()
+GAME = Game(
+    title="Okey",
+    record=RECORD,
+    serve=OkeyService,
+    port=options.PORT,
+    options=options.OPTIONS,
+    bot=client.BOT,
+    static=files(__package__) / "static",
+)

@@ -40,6 +40,10 @@ class EnginePool(Service):
         self._engines: set[EngineProcess] = set()
         self._idle: list[EngineProcess] = []
 
+    @property
+    def queued(self) -> int:
+        return len(self._turns.waiting)
+
     def stopService(self) -> Deferred[list[None]]:
         super().stopService()
         engines = list(self._engines)
