@@ -15,10 +15,11 @@ from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
 from boardsvc.core import flags
-from boardsvc.core.bots import BotFailure, BotRun
+from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.tasks import Timer
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.bot.radio import team_key
+from boardsvc.games.zappy.options import DEFAULT_PORT
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.wire.parser import GRAPHIC
 
@@ -39,7 +40,6 @@ TEAM = flags.Flag("team", _team, "red", "the team to play for", "NAME")
 SECRET = flags.Flag[bytes | None](
     "secret", os.fsencode, None, "bots of other processes with the same one are teammates", "TEXT"
 )
-OPTIONS = (TEAM, SECRET)
 
 
 class Fate(Enum):
@@ -127,6 +127,9 @@ class Squad:
         finally:
             player.transport.loseConnection()
         return player
+
+
+BOT = BotClient("zappy", DEFAULT_PORT, Squad().play, (TEAM, SECRET))
 
 
 class _Player(LineOnlyReceiver):

@@ -1,6 +1,8 @@
 """Zappy's flags."""
 
 from boardsvc.core import flags
+from boardsvc.core.bots import DEMO
+from boardsvc.core.refusal import quote
 from boardsvc.games.zappy.match.live import Setup
 from boardsvc.games.zappy.match.pace import MAX_FREQ
 from boardsvc.games.zappy.rules.settings import MAX_EGGS, MAX_SIDE, Settings
@@ -9,6 +11,9 @@ from boardsvc.games.zappy.wire.parser import GRAPHIC
 
 MAX_TEAMS = 64
 MAX_TEAM_NAME = 64
+DEFAULT_PORT = 4242
+DEFAULT_FREQ = 100
+DEMO_FREQ = 20  # three steps a second
 
 
 def team_names(text: str) -> tuple[str, ...]:
@@ -31,13 +36,19 @@ def team_names(text: str) -> tuple[str, ...]:
 
 _USUAL = Settings()
 
-PORT = flags.port("zappy-port", 4242, "Zappy AIs and GUIs")
+PORT = flags.port("zappy-port", DEFAULT_PORT, "Zappy AIs and GUIs")
 WIDTH = flags.number("zappy-width", _USUAL.width, "the map's width", low=1, high=MAX_SIDE)
 HEIGHT = flags.number("zappy-height", _USUAL.height, "the map's height", low=1, high=MAX_SIDE)
 TEAMS = flags.Flag("zappy-teams", team_names, _USUAL.teams, "the teams' names", "NAME,NAME")
 SLOTS = flags.number("zappy-slots", _USUAL.slots, "each team's first eggs", low=1, high=MAX_EGGS)
 STRICT_SLOTS = flags.switch("zappy-strict-slots", "a team that has died out gets no new eggs")
-FREQ = flags.number("zappy-freq", 100, "ticks a second", low=1, high=MAX_FREQ)
+FREQ = flags.Flag[int | None](
+    "zappy-freq",
+    flags.whole_number(1, MAX_FREQ),
+    None,
+    f"ticks a second (default: {DEFAULT_FREQ}, or {DEMO_FREQ} with --demo)",
+    "N",
+)
 LOCK_FREQ = flags.switch("zappy-lock-freq", "GUIs may not change the frequency")
 NO_HUNGER = flags.switch("zappy-no-hunger", "players do not eat, and never starve")
 QUEUE = flags.number(
@@ -46,6 +57,9 @@ QUEUE = flags.number(
 HATCH = flags.number("zappy-hatch", _USUAL.hatch, "ticks until an egg is mature", low=0, high=10**6)
 LOOK_EGGS = flags.switch("zappy-look-eggs", "Look shows eggs")
 DIALECT = flags.choice("zappy-dialect", Dialect.TABLE, "where GUIs are sent # before numbers")
+BOTS = flags.Flag[tuple[str, ...] | None](
+    "zappy-bots", team_names, None, "bots play these teams", "TEAM,TEAM"
+)
 
 OPTIONS = (
     WIDTH,
@@ -60,6 +74,7 @@ OPTIONS = (
     HATCH,
     LOOK_EGGS,
     DIALECT,
+    BOTS,
 )
 
 
@@ -75,4 +90,18 @@ def setup_from(given: flags.Settings) -> Setup:
         hatch=given[HATCH],
         look_eggs=given[LOOK_EGGS],
     )
-    return Setup(world=world, freq=given[FREQ], lock_freq=given[LOCK_FREQ], dialect=given[DIALECT])
+    freq = given[FREQ] or (DEMO_FREQ if given[DEMO] else DEFAULT_FREQ)
+    return Setup(world=world, freq=freq, lock_freq=given[LOCK_FREQ], dialect=given[DIALECT])
+
+
+def bot_teams(given: flags.Settings) -> tuple[str, ...]:
+    """`--demo` takes the last team, unless it is the only one."""
+    teams, named = given[TEAMS], given[BOTS]
+    if named is None:
+        return teams[1:][-1:] if given[DEMO] else ()
+    for name in named:
+        if name not in teams:
+            raise flags.StartupError(
+                f"{BOTS} must name teams of {TEAMS} ({flags.as_text(teams)}), not {quote(name)}"
+            )
+    return named

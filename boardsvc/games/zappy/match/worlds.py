@@ -1,5 +1,6 @@
 """The succession of worlds on one port: when one has ended, the next begins."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -13,6 +14,7 @@ from boardsvc.core.roster import Roster
 from boardsvc.core.tasks import spawn
 from boardsvc.games.zappy.match.live import LiveWorld, Setup
 from boardsvc.games.zappy.match.recording import Recording
+from boardsvc.games.zappy.residents import ResidentTeam
 from boardsvc.games.zappy.rules.floor import Floor
 
 VICTORY_SECONDS = 10.0
@@ -21,12 +23,19 @@ SOWN_PER_TURN = 1500  # of each resource: a few milliseconds
 
 class Worlds:
     def __init__(
-        self, setup: Setup, roster: Roster[Recording], clock: IReactorTime, seeds: Random
+        self,
+        setup: Setup,
+        roster: Roster[Recording],
+        clock: IReactorTime,
+        seeds: Random,
+        bot_teams: Sequence[str] = (),
     ) -> None:
         self._setup = setup
         self._roster = roster
         self._clock = clock
         self._seeds = seeds
+        self._bot_teams = bot_teams
+        self._residents: list[ResidentTeam] = []
         self._current: LiveWorld | None = None
         self._changeover: Deferred[Any] | None = None
         self._stopping = False
@@ -52,6 +61,8 @@ class Worlds:
 
     def _world_ended(self) -> None:
         ended = self.current
+        for team in self._residents:
+            team.dismiss()
         if not ended.recording.begun:
             self._roster.discard(ended.recording)
         if not self._stopping:
@@ -68,6 +79,12 @@ class Worlds:
             await deferLater(self._clock, max(0, due - self._clock.seconds()))
             self._current.disconnect_all()
         self._current = LiveWorld(self._setup, self._open(), floor, rng, self._world_ended)
+        self._residents = [
+            ResidentTeam(self._current, team, Random(rng.getrandbits(256)))
+            for team in self._bot_teams
+        ]
+        for residents in self._residents:
+            residents.start()
 
     def _open(self) -> Recording:
         try:
