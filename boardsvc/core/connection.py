@@ -15,6 +15,8 @@ from boardsvc.core.inspector import Inspector
 from boardsvc.core.outbox import MAX_BACKLOG, Outbox
 from boardsvc.core.quota import LOCAL, Quota, address_of
 from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.registry import SEED
+from boardsvc.core.rough import ROUGH_NETWORK, RoughNetwork, RoughTransport
 from boardsvc.core.tasks import Timer
 
 MAX_CONNECTIONS = flags.number(
@@ -44,6 +46,7 @@ class Connections(Service):
         self.clock = clock
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]
+        self.rough = RoughNetwork(clock, settings[SEED]) if settings[ROUGH_NETWORK] else None
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
         )
@@ -146,6 +149,8 @@ class Connection(Protocol):
             self._deadline.start(SHUTDOWN_GRACE)
 
     def connectionMade(self) -> None:
+        if (rough := self._connections.rough) is not None:
+            self.transport = cast(ITransport, rough.wrap(self.transport, self.kind))
         peer = self.transport.getPeer()
         self.address = address_of(peer)
         client = f"{self.address}:{peer.port}" if hasattr(peer, "port") else self.address
@@ -171,6 +176,8 @@ class Connection(Protocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.closing = True
         self.outbox.stopProducing()
+        if isinstance(self.transport, RoughTransport):
+            self.transport.discard()
         self._deadline.cancel()
         if self._admitted:
             self._admitted = False
