@@ -7,9 +7,10 @@ so they are summed as paths through a small graph.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
-from math import comb, prod
+from math import comb
 from typing import TypeAlias
 
 from boardsvc.games.okey.bot.bag import MELD_UNITS, UNIT, Bag, bag_of, lowest, present
@@ -22,9 +23,11 @@ CHANCE_OF_AN_OKEY = 0.003
 
 _FEWEST_HELD = {3: 1, 4: 3, 5: 4}  # by a meld's size; emptier melds add time and no strength
 _FILLABLE = frozenset({0, *range(3, HAND_SIZE + 1)})
+_MELDS = {sum(units): units for units in MELD_UNITS}
 
-_Node: TypeAlias = tuple[Bag, int, int]  # tiles not yet laid, places left, okeys left
-_Step: TypeAlias = tuple[Bag, int, int, float]  # tiles, places and okeys used, and the weight
+# The tiles, okeys and places that are left, packed so that a step is one subtraction.
+_Node: TypeAlias = int
+_Step: TypeAlias = tuple[_Node, int, int, float]  # all that it uses; its okeys, size and weight
 
 
 def prospects(hand: Sequence[Tile], okey: Tile, face_up: Sequence[Tile]) -> dict[Tile, float]:
@@ -33,7 +36,7 @@ def prospects(hand: Sequence[Tile], okey: Tile, face_up: Sequence[Tile]) -> dict
     held = bag_of(hand, okey)
     wilds = hand.count(okey)
     chances = _chances([*hand, *face_up], okey)
-    in_melds = _Plans(held, chances).weights_without_each((held, HAND_SIZE, wilds))
+    in_melds = _Plans(held, wilds, chances).weights_without_each()
     copies = Counter(units[tile] for tile in hand if tile != okey)
     return {
         tile: in_melds[unit] + _in_pairs(copies - Counter([unit]), wilds, chances)
@@ -52,65 +55,86 @@ def _chances(seen: Sequence[Tile], okey: Tile) -> dict[Bag, float]:
 class _Plans:
     """Every plan for one hand. Each step lays the lowest tile in a meld, or leaves it out."""
 
-    def __init__(self, held: Bag, chances: dict[Bag, float]) -> None:
-        self._steps = _steps_by_lowest_tile(held, chances)
+    def __init__(self, held: Bag, wilds: int, chances: dict[Bag, float]) -> None:
+        self._start = _node(held, wilds, HAND_SIZE)
+        self._steps = _steps_by_lowest_tile(held, wilds, chances)
+        self._choices: dict[Bag, tuple[Bag, _Node, list[_Step]]] = {}
         self._onward: dict[_Node, float] = {}  # filled in with each node after all that follow it
-        self._edges: dict[_Node, list[tuple[_Node, float]]] = {}
+        self._edges: list[tuple[_Node, Bag, _Node, list[tuple[_Node, float]]]] = []  # likewise
 
-    def weights_without_each(self, start: _Node) -> dict[Bag, float]:
+    def weights_without_each(self) -> dict[Bag, float]:
         """For each tile, the summed weight of the plans that leave a copy of it out."""
-        self._weigh(start)
-        arriving: dict[_Node, float] = defaultdict(float, {start: 1.0})
+        self._weigh(self._start)
+        arriving = dict.fromkeys(self._onward, 0.0) | {self._start: 1.0}
         without: dict[Bag, float] = defaultdict(float)
-        for node in reversed(self._onward):
-            if edges := self._edges.get(node):
-                so_far = arriving[node]
-                left_out, _ = edges[0]
-                without[lowest(node[0])] += so_far * self._onward[left_out]
-                for following, weight in edges:
-                    arriving[following] += so_far * weight
+        for node, unit, left_out, laid in reversed(self._edges):
+            so_far = arriving[node]
+            without[unit] += so_far * self._onward[left_out]
+            arriving[left_out] += so_far
+            for following, weight in laid:
+                arriving[following] += so_far * weight
         return without
 
     def _weigh(self, node: _Node) -> float:
-        tiles, places, wilds = node
+        tiles, wilds, places = node >> 6, node >> 4 & 3, node & 15
+        known = self._onward
         if not tiles:
             total = CHANCE_OF_A_COPY ** (places - wilds) if places >= wilds else 0.0
         else:
-            unit, available = lowest(tiles), present(tiles)
-            edges = self._edges[node] = [((tiles & ~(3 * unit), places, wilds), 1.0)]
-            edges += [
-                ((tiles - laid, places - size, wilds - okeys), weight)
-                for laid, size, okeys, weight in self._steps[unit]
-                if okeys <= wilds and laid & available == laid and places - size in _FILLABLE
-            ]
-            total, known = 0.0, self._onward
-            for following, weight in edges:
-                total += weight * (
-                    known[following] if following in known else self._weigh(following)
-                )
-        self._onward[node] = total
+            unit, copies, steps = self._choices.get(tiles) or self._choose(tiles)
+            left_out, laid = node - copies, []
+            total = known[left_out] if left_out in known else self._weigh(left_out)
+            for used, okeys, size, weight in steps:
+                if okeys <= wilds and places - size in _FILLABLE:
+                    following = node - used
+                    laid.append((following, weight))
+                    total += weight * (
+                        known[following] if following in known else self._weigh(following)
+                    )
+            self._edges.append((node, unit, left_out, laid))
+        known[node] = total
         return total
 
+    def _choose(self, tiles: Bag) -> tuple[Bag, _Node, list[_Step]]:
+        """The lowest of these tiles, all its copies, and the ways to lay it."""
+        unit, lacking = lowest(tiles), _node(~present(tiles), 0, 0)
+        steps = [step for step in self._steps[unit] if not step[0] & lacking]
+        choice = self._choices[tiles] = unit, _node(tiles & 3 * unit, 0, 0), steps
+        return choice
 
-def _steps_by_lowest_tile(held: Bag, chances: dict[Bag, float]) -> dict[Bag, list[_Step]]:
+
+def _node(tiles: Bag, okeys: int, places: int) -> _Node:
+    return tiles << 6 | okeys << 4 | places
+
+
+def _steps_by_lowest_tile(
+    held: Bag, wilds: int, chances: dict[Bag, float]
+) -> dict[Bag, list[_Step]]:
     weights: dict[tuple[Bag, int, int], float] = defaultdict(float)
-    for laid, missing in _partial_melds(present(held)):
-        size = laid.bit_count() + len(missing)
-        for okeys in range(min(len(missing), COPIES) + 1):
-            for awaited in combinations(missing, len(missing) - okeys):
-                weights[laid, size, okeys] += prod(chances[unit] for unit in awaited)
+    available = present(held)
+    for meld in _MELDS:
+        for laid, okeys, size, awaited in _ways_to_lay(meld, meld & available, wilds):
+            weight = 1.0
+            for unit in awaited:
+                weight *= chances[unit]
+            weights[laid, okeys, size] += weight
     steps = defaultdict(list)
-    for (laid, size, okeys), weight in weights.items():
-        steps[lowest(laid)].append((laid, size, okeys, weight))
+    for (laid, okeys, size), weight in weights.items():
+        steps[lowest(laid)].append((_node(laid, okeys, size), okeys, size, weight))
     return steps
 
 
-def _partial_melds(available: Bag) -> Iterator[tuple[Bag, list[Bag]]]:
-    for meld in MELD_UNITS:
-        held = [unit for unit in meld if unit & available]
-        for count in range(_FEWEST_HELD[len(meld)], len(held) + 1):
-            for laid in combinations(held, count):
-                yield sum(laid), [unit for unit in meld if unit not in laid]
+@cache
+def _ways_to_lay(meld: Bag, held: Bag, wilds: int) -> list[tuple[Bag, int, int, tuple[Bag, ...]]]:
+    """Each way: the tiles laid, the okeys used, the meld's size, and the tiles awaited."""
+    units, size = _MELDS[meld], meld.bit_count()
+    return [
+        (sum(laid), okeys, size, awaited)
+        for count in range(_FEWEST_HELD[size], size + 1)
+        for laid in combinations([unit for unit in units if unit & held], count)
+        for okeys in range(min(size - count, wilds) + 1)
+        for awaited in combinations([u for u in units if u not in laid], size - count - okeys)
+    ]
 
 
 def _in_pairs(copies: Counter[Bag], wilds: int, chances: dict[Bag, float]) -> float:
