@@ -7,12 +7,12 @@ from typing import Any
 from twisted.internet.defer import Deferred, DeferredList
 
 from boardsvc.core.bots import DEMO
+from boardsvc.core.demo import Demo
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.games.einstein import options
 from boardsvc.games.einstein.client import BOT
-from boardsvc.games.einstein.demo import DemoGame
 from boardsvc.games.einstein.lobby import Lobby
 from boardsvc.games.einstein.match import EinsteinMatch
 from boardsvc.games.einstein.protocol import BoardFactory
@@ -26,7 +26,7 @@ class EinsteinService(GameService):
         self._matches = host.registry.enrol(RECORD, build)
         self.factory = BoardFactory(host.connections, Lobby(self._matches), host.settings)
         if host.settings[DEMO]:
-            DemoGame(self._matches, host.clock).setServiceParent(self)
+            Demo(self._matches, host.clock).setServiceParent(self)
 
     def stopService(self) -> Deferred[Any]:
         playing = [match for match in self._matches if not match.has_room]

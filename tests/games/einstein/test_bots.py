@@ -82,6 +82,17 @@ class SeatingTests(BotCase):
         self.assertRegex(board.read(), b"^wait," + OPENING + PROMPT + b"$")
         self.assertEqual(self.types(), ["started", "rolled"])
 
+    def test_match_that_the_operator_has_stopped_gets_no_bot(self):
+        self.server = serve("--bots-after", "5")
+        board = self.server.connect()
+        match = self.server.registry.live(1)
+        match.stop(StopReason.OPERATOR)
+        match.fill_with_bots()
+        self.server.advance(10)
+        self.assertEqual((board.read(), board.closed), (b"wait,abort,", True))
+        self.assertEqual(self.types(), ["stopped"])
+        self.assertEqual(self.server.connect().read(), b"wait,")
+
     def test_record_and_view_say_which_side_is_a_bot(self):
         self.against_bot()
         self.server = self.server.restart()

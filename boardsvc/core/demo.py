@@ -1,6 +1,7 @@
-"""Keeps a game between two bots going, for `--demo`."""
+"""Keeps a match between bots going, for `--demo`."""
 
 from contextlib import suppress
+from typing import Any, Protocol
 
 from twisted.application.service import Service
 from twisted.internet.interfaces import IReactorTime
@@ -9,17 +10,24 @@ from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.roster import Roster
 from boardsvc.core.tasks import Timer
-from boardsvc.games.einstein.match import EinsteinMatch
 
 LOOK_EVERY = 4.0
 
 
-class DemoGame(Service):
-    """Its games never pass through the lobby, so no board joins them, and they are not stored."""
+class _BotMatch(Protocol):
+    @property
+    def phase(self) -> Phase: ...
 
-    def __init__(self, matches: Roster[EinsteinMatch], clock: IReactorTime) -> None:
-        self._matches = matches
-        self._match: EinsteinMatch | None = None
+    def fill_with_bots(self) -> None: ...
+
+
+class Demo(Service):
+    """Its matches pass through no lobby, so nobody joins them, and they are not stored."""
+
+    def __init__(self, roster: Roster[Any], clock: IReactorTime) -> None:
+        """The roster's matches must have `fill_with_bots`."""
+        self._roster = roster
+        self._match: _BotMatch | None = None
         self._timer = Timer(clock, self._begin_if_over)
 
     def startService(self) -> None:
@@ -34,5 +42,6 @@ class DemoGame(Service):
         self._timer.start(LOOK_EVERY)
         if self._match is None or self._match.phase is Phase.FINISHED:
             with suppress(Unavailable):  # real games have filled the server
-                self._match = self._matches.open(recorded=False)
-                self._match.fill_with_bots()
+                match: _BotMatch = self._roster.open(recorded=False)
+                self._match = match
+                match.fill_with_bots()
