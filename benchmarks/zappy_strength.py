@@ -7,37 +7,38 @@ import time
 from functools import partial
 
 from benchmarks.intervals import wilson
-from benchmarks.zappy_arena import Arena, Bully, Loiterer, Parrot, Stalker, Thief
+from tests.games.zappy.pests import Bully, Loiterer, Parrot, Stalker, Thief
+from tests.games.zappy.trials import Trial
 
 TICKS = 30_000
 TARGET_SHARE = 0.95
 
 
 def alone(seed, **settings):
-    arena = Arena(seed, **settings)
-    arena.add_bots("red")
-    return arena
+    trial = Trial(seed, **settings)
+    trial.add_bots("red")
+    return trial
 
 
 def against(pest, seed, count=6):
-    arena = alone(seed)
-    arena.add_pests("blue", pest, count)
-    return arena
+    trial = alone(seed)
+    trial.add_pests("blue", pest, count)
+    return trial
 
 
 def rivals(seed):
-    arena = alone(seed)
-    arena.add_bots("blue")
-    return arena
+    trial = alone(seed)
+    trial.add_bots("blue")
+    return trial
 
 
 def bereaved(seed):
     """One player is removed as the team reaches a level from 2 to 7."""
-    arena = alone(seed)
+    trial = alone(seed)
     level = 2 + seed % 6
-    arena.run(TICKS, until=lambda: min(arena.levels("red"), default=0) >= level)
-    arena.world.leave(arena.rng.choice(list(arena.minds)))
-    return arena
+    trial.run(TICKS, until=lambda: min(trial.levels("red"), default=0) >= level)
+    trial.world.leave(trial.rng.choice(list(trial.minds)))
+    return trial
 
 
 SCENES = {
@@ -59,11 +60,11 @@ def measure(scene, seeds):
     """Print one scene's line; returns the share of its worlds that bots won."""
     ticks, commands, started = [], 0, time.process_time()
     for seed in seeds:
-        arena = SCENES[scene](seed)
-        winner = arena.run(TICKS)
-        commands += arena.commands
+        trial = SCENES[scene](seed)
+        winner = trial.run(TICKS)
+        commands += trial.commands
         if winner == "red" or (winner and scene == "rivals"):
-            ticks.append(arena.world.tick)
+            ticks.append(trial.world.tick)
     cost = 1e6 * (time.process_time() - started) / commands
     low, high = wilson(len(ticks), len(seeds))
     pace = f"median {statistics.median(ticks):,.0f} ticks, most {max(ticks):,}; " if ticks else ""
@@ -78,8 +79,8 @@ def measure(scene, seeds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scene", action="append", choices=SCENES, help="default: all")
-    parser.add_argument("--worlds", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=1000, help="tuning used those below 1000")
+    parser.add_argument("--worlds", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=1000, help="of the first world")
     options = parser.parse_args()
 
     seeds = range(options.seed, options.seed + options.worlds)

@@ -5,6 +5,7 @@ It has one command under way at a time, so it suits a server with any length of 
 
 import re
 from collections.abc import Generator
+from math import isqrt
 from typing import TypeAlias, TypeVar
 
 from boardsvc.games.zappy.rules.commands import Incantation
@@ -90,6 +91,9 @@ class Body:
         self._heading += _QUARTER_TURNS.get(command, 0)
         if command == b"Forward":
             self.upheavals += 1
+        elif command == b"Look":
+            # No line tells of a level that an operator or a scenario has set, but sight does.
+            self.level = min(max(isqrt(reply.count(b",") + 1) - 1, 1), TOP_LEVEL)
         if command not in (b"", b"Incantation"):
             self.age += parse_command(command).ticks
 
