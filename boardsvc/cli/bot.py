@@ -4,10 +4,10 @@ from argparse import Namespace
 from functools import partial
 from itertools import count
 from random import Random
-from typing import Any, cast
+from typing import Any
 
 from twisted.internet import error as network
-from twisted.internet.defer import CancelledError, Deferred, DeferredList
+from twisted.internet.defer import CancelledError, Deferred, FirstError, gatherResults
 from twisted.internet.task import deferLater
 
 from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
@@ -60,12 +60,19 @@ async def _play_all(arguments: Namespace, reactor: Any) -> None:
     ]
     try:
         bots = [Deferred.fromCoroutine(_play(arguments.bot, run, arguments.games)) for run in runs]
-        outcomes = await DeferredList(bots, consumeErrors=True)
+        await _all_or_first_failure(bots)
     finally:
         await workers.stopService()
-    for succeeded, outcome in outcomes:
-        if not succeeded:
-            cast(Any, outcome).raiseException()
+
+
+async def _all_or_first_failure(bots: list[Deferred[None]]) -> None:
+    """The others might wait for ever for the one that failed, and its reason with them."""
+    try:
+        await gatherResults(bots, consumeErrors=True)
+    except FirstError as first:
+        for bot in bots:
+            bot.cancel()
+        first.subFailure.raiseException()
 
 
 async def _play(bot: BotClient, run: BotRun, games: int) -> None:

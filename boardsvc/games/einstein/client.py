@@ -38,7 +38,7 @@ async def play(run: BotRun) -> str:
         connection.transport.loseConnection()
 
 
-BOT = BotClient("einstein", options.DEFAULT_PORT, play)
+BOT = BotClient("einstein", options.DEFAULT_PORT, play, (BOT_LEVEL,))
 
 
 class _Connection(Protocol):
