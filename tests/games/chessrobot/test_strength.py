@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.games.chessrobot.engines import evaluation, uci
+from boardsvc.games.chessrobot.engines.builtin import FLOOR_ELO, BuiltinEngine
 from boardsvc.games.chessrobot.engines.search import best_move
 from boardsvc.games.chessrobot.engines.strength import Question, tempting_move
+from boardsvc.games.chessrobot.rules.referee import MAX_ELO
+from tests.support.memory import InlineWorkers
 
 # The queen can take the pawn on d5, which the pawn on e6 guards.
 GUARDED_PAWN = "rnbqkbnr/ppp2ppp/4p3/3p4/8/2P2Q2/PP1P1PPP/RNB1KBNR w KQkq - 0 4"
@@ -47,14 +50,15 @@ class Lapses(SynchronousTestCase):
 
 
 class BuiltinSearch(SynchronousTestCase):
-    def test_every_mate_in_one_is_found_with_no_time_at_all(self):
-        mates = 0
+    def test_every_mate_in_one_is_found_from_the_floor_to_the_top_with_no_time_at_all(self):
+        engine, mates = BuiltinEngine(InlineWorkers(), 0, random.Random(1)), 0
         for seed in range(12):
             for board in positions(seed, 150):
                 if any(board.gives_checkmate(move) for move in board.legal_moves):
                     mates += 1
-                    move = chess.Move.from_uci(think(board.fen(), depth=7, seconds=0))
-                    self.assertTrue(board.gives_checkmate(move), board.fen())
+                    for elo in (FLOOR_ELO, MAX_ELO):
+                        move = self.successResultOf(engine.choose(board, elo))
+                        self.assertTrue(board.gives_checkmate(move), board.fen())
         self.assertGreater(mates, 10)
 
     def test_one_ply_sees_the_recapture(self):
