@@ -1,0 +1,165 @@
+"""The serial bridge, between a pseudo-terminal and real sockets."""
+
+import signal
+import termios
+from pathlib import Path
+
+from twisted.internet import defer, endpoints, protocol, reactor, task
+from twisted.trial.unittest import TestCase
+
+from boardsvc.core.game import find_games
+from boardsvc.games.einstein.bridge import LOOK_EVERY, PAUSE, Bridge, Device
+from tests.support.child import Child
+from tests.support.live import LiveServer, Socket
+from tests.support.process import BIN, eventually, free_ports, run
+from tests.support.serial import Cable
+
+OPENING = b"update,0,1,2,5,6,10,14,18,19,22,23,24,"
+
+
+class BridgeTests(TestCase):
+    """The test plays both the board and the server, and winds the bridge's clock."""
+
+    def setUp(self):
+        self.cable = Cable(self)
+        self.clock = task.Clock()
+        self.reports = []
+        [self.port] = free_ports(1)
+        self.accepted = []
+
+    def listen(self):
+        def accept():
+            self.accepted.append(socket := Socket())
+            self.addCleanup(socket.close)
+            return socket
+
+        factory = protocol.Factory.forProtocol(accept)
+        self.addCleanup(reactor.listenTCP(self.port, factory, interface="127.0.0.1").stopListening)
+
+    def start(self):
+        server = endpoints.TCP4ClientEndpoint(reactor, "127.0.0.1", self.port)
+        device = Device(reactor, str(self.cable.path), 9600)
+        bridge = Bridge(device, server, "the server", self.clock, self.reports.append)
+        running = defer.Deferred.fromCoroutine(bridge.run())
+        running.addErrback(lambda failure: failure.trap(defer.CancelledError))
+        self.addCleanup(lambda: running.cancel() or task.deferLater(reactor, 0))
+
+    async def next_connection(self):
+        await eventually(self.clock.getDelayedCalls)
+        self.clock.advance(PAUSE)
+        await eventually(lambda: self.accepted and self.reports[-1].startswith("connected"))
+        return self.accepted.pop()
+
+    async def joined(self):
+        self.cable.plug_in()
+        self.listen()
+        self.start()
+        return await self.next_connection()
+
+    def reported(self, start):
+        return eventually(lambda: self.reports[-1].startswith(start))
+
+    async def test_every_byte_value_passes_unchanged_both_ways(self):
+        server, data = await self.joined(), bytes(range(256))
+        server.send(data)
+        self.assertEqual(await self.cable.until(b"\xff"), data)
+        self.cable.send(data)
+        self.assertEqual(await server.until(b"\xff"), data[:-1])
+
+    async def test_board_has_time_to_boot_before_it_is_given_a_seat(self):
+        self.cable.plug_in()
+        self.start()
+        self.assertEqual([call.getTime() for call in self.clock.getDelayedCalls()], [PAUSE])
+
+    async def test_each_game_gets_a_new_connection(self):
+        server = await self.joined()
+        for ending, report in (
+            (b"win,", "the board won"),
+            (b"lose,", "the board lost"),
+            (b"abort,", "the game was aborted"),
+        ):
+            server.send(OPENING + ending)
+            server.transport.loseConnection()
+            await self.reported(report)
+            server = await self.next_connection()
+            server.send("wait,")
+            self.assertEqual(await self.cable.until(b"wait,"), OPENING + ending + b"wait,")
+
+    async def test_what_a_board_says_between_games_does_not_reach_the_next(self):
+        server = await self.joined()
+        server.transport.loseConnection()
+        await self.reported("the connection was lost")
+        self.cable.send(b"abort,")
+        await eventually(self.cable.is_drained)
+        server = await self.next_connection()
+        self.cable.send(b"start,")
+        self.assertEqual(await server.until(b","), b"start")
+
+    async def test_board_is_told_when_the_server_vanishes(self):
+        server = await self.joined()
+        for last, heard in ((b"move,3,", b"move,3,abort,"), (b"upd", b"upd,abort,")):
+            server.send(last)
+            server.transport.loseConnection()
+            self.assertEqual(await self.cable.until(b"abort,"), heard)
+            server = await self.next_connection()
+
+    async def test_unplugging_ends_the_game_and_plugging_in_starts_another(self):
+        server = await self.joined()
+        self.cable.unplug()
+        await server.closed
+        self.assertEqual(self.reports[-1], f"{self.cable.path} was unplugged")
+        self.clock.pump([LOOK_EVERY] * 5)
+        self.assertIn("unplugged", self.reports[-2])  # and just one report of the wait
+        self.cable.plug_in()
+        self.clock.advance(LOOK_EVERY)
+        (await self.next_connection()).send("wait,")
+        self.assertEqual(await self.cable.until(b","), b"wait,")
+
+    async def test_board_and_server_may_both_come_late(self):
+        self.start()
+        waiting = f"cannot open {self.cable.path}: No such file or directory; waiting for it"
+        self.assertEqual(self.reports, [waiting])
+        self.cable.plug_in()
+        self.clock.pump([LOOK_EVERY, PAUSE])
+        await self.reported("cannot reach the server")
+        self.listen()
+        (await self.next_connection()).send("wait,")
+        self.assertEqual(await self.cable.until(b","), b"wait,")
+
+    async def test_server_is_not_read_faster_than_the_board_listens(self):
+        server, flood = await self.joined(), bytes(300_000) + b"win,"
+        [port] = [each for each in reactor.getReaders() if hasattr(each, "setBaudRate")]
+        server.send(flood)
+        await eventually(lambda: port.producer.transport not in reactor.getReaders())
+        self.assertEqual(await self.cable.until(b"win,"), flood)
+
+
+class CommandTests(TestCase):
+    async def test_board_plays_through_the_command_and_a_second_bridge_is_turned_away(self):
+        games = [game for game in find_games() if game.record.kind == "einstein"]
+        server = await LiveServer.start(self, games)
+        cable = Cable(self).plug_in()
+        command = ("bridge", cable.path, "--host", "127.0.0.1", "--port", server.ports["einstein"])
+        bridge = Child(self, BIN / "boardsvc", *command, "--baud", 115200)
+        self.assertEqual(await cable.until(b","), b"wait,")
+        self.assertEqual(termios.tcgetattr(cable.host_fd)[4], termios.B115200)
+
+        second = await run("boardsvc", *command)
+        self.assertEqual(second.stderr, f"boardsvc bridge: another program is using {cable.path}\n")
+
+        opponent = await server.connect("einstein")
+        self.assertEqual(await cable.until(b"move,"), OPENING + b"move,")
+        cable.unplug()
+        self.assertEqual(await opponent.rest(), OPENING + b"abort,")
+        await bridge.says("waiting for it")
+        cable.plug_in()
+        await cable.until(b"wait,")
+        bridge.process.send_signal(signal.SIGINT)
+        self.assertEqual(await bridge.status(), 130)
+        self.assertNotIn("Traceback", bridge.output)
+
+    async def test_what_is_not_a_serial_port_fails_in_one_line(self):
+        (file := Path(self.mktemp())).touch()
+        failed = await run("boardsvc", "bridge", file, "--port", *free_ports(1))
+        reason = f"cannot open {file}: it is not a serial port that can do 9600 baud"
+        self.assertEqual((failed.returncode, failed.stderr), (1, f"boardsvc bridge: {reason}\n"))
