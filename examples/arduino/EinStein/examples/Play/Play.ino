@@ -1,0 +1,40 @@
+// Plays EinStein by itself, over USB and `boardsvc bridge`. The LED is lit after a win.
+//
+// Serial carries the game, so print nothing else to it.
+
+#include <EinStein.h>
+
+EinStein game(Serial);
+
+// The first step that does not capture one of our own. A real board asks its player here.
+uint8_t chooseCell(uint8_t piece) {
+  uint8_t cells[EinStein::MaxSteps] = {};
+  const uint8_t count = game.steps(piece, cells);
+  for (uint8_t i = 0; i < count; i++) {
+    const int8_t victim = game.pieceAt(cells[i]);
+    if (victim == EinStein::None || game.isRed(victim) != game.isRed(piece)) return cells[i];
+  }
+  return cells[0];
+}
+
+void setup() {
+  pinMode(LED_BUILTIN, OUTPUT);
+  Serial.begin(9600);
+  game.begin();
+}
+
+void loop() {
+  switch (game.poll()) {
+    case EinStein::Updated:  // a real board shows game.cellOf(0) to game.cellOf(11) here
+      digitalWrite(LED_BUILTIN, LOW);
+      break;
+    case EinStein::YourTurn:
+      game.move(game.piece(), chooseCell(game.piece()));
+      break;
+    case EinStein::Won:
+      digitalWrite(LED_BUILTIN, HIGH);
+      break;
+    default:
+      break;
+  }
+}
