@@ -1,0 +1,97 @@
+// Works an OkeyClient as a Unity game would: a command from standard input, or none, and a
+// Poll(), in each frame. Prints a line for each event.
+
+using System;
+using System.Collections.Concurrent;
+using System.Globalization;
+using System.Linq;
+using System.Threading;
+using Boardsvc.Okey;
+
+static class Driver
+{
+    static OkeyClient client;
+    static Thread mainThread;
+    static bool playsByItself;
+
+    static void Main(string[] arguments)
+    {
+        mainThread = Thread.CurrentThread;
+        mainThread.CurrentCulture = new CultureInfo("tr-TR");
+        client = new OkeyClient("127.0.0.1", int.Parse(arguments[0]));
+        Listen();
+        var commands = new BlockingCollection<string>();
+        new Thread(() =>
+        {
+            for (string line; (line = Console.ReadLine()) != null;) commands.Add(line);
+            commands.CompleteAdding();
+        }).Start();
+        while (!commands.IsCompleted)
+        {
+            string command;
+            if (commands.TryTake(out command, 10)) Obey(command.Split(' '));
+            client.Poll();
+        }
+        client.Dispose();
+    }
+
+    static void Listen()
+    {
+        client.Connected += () => Say("connected");
+        client.Disconnected += reason => Say("outage", reason);
+        client.Seated += () => Say("seated", client.GameId, client.Seat, client.Token);
+        client.SeatLost += refusal => Say("lost", refusal.Code);
+        client.Refused += refusal => Say("refused", refusal.Code, refusal.Reason);
+        client.GameStarted += () => Say("started", Name(client.Indicator), Name(client.Okey));
+        client.PlayerJoined += player => Say("joined", player);
+        client.PlayerLeft += player => Say("left", player);
+        client.PlayerDrew += player => Say("drew", player);
+        client.PlayerTook += (player, tile) => Say("took", player, Name(tile));
+        client.PlayerThrew += (player, tile) => Say("threw", player, Name(tile));
+        client.GameEnded += end =>
+            Say("ended", end.Winner, end.Points, end.Melds.Sum(meld => meld.Length));
+        client.TurnStarted += turn =>
+        {
+            Say("turn", Name(turn.Discard), turn.Stock, Rack());
+            if (!playsByItself) return;
+            if (turn.Discard.Number > 10) client.Take();
+            else client.Draw();
+        };
+        client.PickedUp += tile =>
+        {
+            Say("got", Name(tile), Rack());
+            if (playsByItself) client.Throw(Array.FindIndex(client.Rack, each => !each.IsEmpty));
+        };
+    }
+
+    static void Obey(string[] words)
+    {
+        switch (words[0])
+        {
+            case "create": client.Create(int.Parse(words[1])); break;
+            case "random": client.JoinRandom(); break;
+            case "join": client.Join(int.Parse(words[1]), words.ElementAtOrDefault(2)); break;
+            case "draw": client.Draw(); break;
+            case "take": client.Take(); break;
+            case "throw": client.Throw(int.Parse(words[1])); break;
+            case "reverse": Array.Reverse(client.Rack); break;
+            case "reconnect": client.Reconnect(); break;
+            case "dispose": client.Dispose(); break;
+            case "auto": playsByItself = true; break;
+            default: throw new ArgumentException(words[0]);
+        }
+    }
+
+    static string Rack() => string.Join(",", client.Rack.Select(Name));
+
+    static string Name(Tile tile) =>
+        tile.IsEmpty ? "-"
+        : tile.Color == TileColor.Joker ? "joker"
+        : tile.Color.ToString().ToLowerInvariant() + tile.Number;
+
+    static void Say(params object[] parts)
+    {
+        if (Thread.CurrentThread != mainThread) Environment.FailFast("Not the main thread.");
+        Console.WriteLine(string.Join(" ", parts));
+    }
+}

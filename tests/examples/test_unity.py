@@ -1,0 +1,195 @@
+"""The C# client, compiled by Mono and worked by Driver.cs."""
+
+import json
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from twisted.internet import defer, protocol, reactor
+from twisted.trial.unittest import TestCase
+
+from boardsvc.core.game import find_games
+from tests.support.checkout import ROOT
+from tests.support.child import Child
+from tests.support.live import LiveServer, Socket
+from tests.support.process import Daemon
+
+CLIENT = ROOT / "examples/unity/OkeyClient.cs"
+DRIVER = Path(__file__).resolve().with_name("Driver.cs")
+
+
+class Driver(Child):
+    def __init__(self, test, port):
+        program = Path(test.mktemp()).absolute().with_suffix(".exe")
+        compiler = ["mcs", "-langversion:6", "-warnaserror", f"-out:{program}", CLIENT, DRIVER]
+        subprocess.run(compiler, check=True)
+        super().__init__(test, "mono", program, port, stdin=subprocess.PIPE, bufsize=0)
+        self._read = 0
+
+    def do(self, *commands):
+        self.process.stdin.write("".join(f"{command}\n" for command in commands).encode())
+
+    def events(self, *names):
+        lines = [line.split(" ") for line in self.output.split("\n")[:-1]]
+        return [line for line in lines if not names or line[0] in names]
+
+    async def next(self, name):
+        """The details of the next event of that name. Those before it are passed over."""
+
+        def unread():
+            return [event[0] for event in self.events()[self._read :]]
+
+        await self.until(lambda _: name in unread())
+        self._read += unread().index(name) + 1
+        return self.events()[self._read - 1][1:]
+
+
+class UnityTestCase(TestCase):
+    skip = None if shutil.which("mcs") and shutil.which("mono") else "needs mono-mcs"
+    timeout = 240
+
+
+class GameTests(UnityTestCase):
+    async def serve(self, *arguments):
+        games = [game for game in find_games() if game.record.kind == "okey"]
+        return await LiveServer.start(self, games, "--rough-network", *arguments)
+
+    async def assert_saw_the_whole_game(self, driver, server):
+        ending = await driver.next("ended")
+        record = (await server.get("/api/v1/matches/1/events"))["events"]
+        moves = [
+            [event["type"], str(event["seat"]), *[event["tile"]] * (event["type"] != "drew")]
+            for event in record
+            if event["type"] in ("drew", "took", "threw")
+        ]
+        self.assertEqual(driver.events("drew", "took", "threw"), moves)
+        last = record[-1]
+        self.assertIn(last["type"], ("won", "exhausted"))
+        won = [last["seat"], last["points"], 14] if last["type"] == "won" else [0, 0, 0]
+        self.assertEqual(list(map(int, ending)), won)
+        self.assertNotIn("timed-out", [event["type"] for event in record])
+        self.assertEqual(driver.events("refused", "lost"), [])
+
+    async def test_game_goes_on_after_a_kill_in_the_middle_of_a_turn_and_after_a_shutdown(self):
+        server = await Daemon(self, "--rough-network", "--seed", 1).start()
+        driver = Driver(self, server.ports["okey"])
+        driver.do("create 3")
+        seat = await driver.next("seated")
+        await driver.next("turn")
+        driver.do("draw")
+        picked_up = await driver.next("got")
+        await driver.next("drew")
+
+        await server.kill()
+        await driver.next("outage")
+        driver.do("throw 0")
+        await server.start()
+        self.assertEqual(await driver.next("seated"), seat)
+        self.assertEqual(await driver.next("got"), picked_up)
+        driver.do("throw 0")
+        turn = await driver.next("turn")
+
+        await server.kill(signal.SIGTERM)
+        await driver.next("outage")
+        driver.do("auto")
+        await server.start()
+        self.assertEqual(await driver.next("turn"), turn)
+        await self.assert_saw_the_whole_game(driver, server)
+        self.assertEqual(len(driver.events("outage")), 2)
+        server.assert_no_traceback()
+
+    async def test_whole_game_in_the_other_dialect(self):
+        dialect = ("--okey-hand", "flat", "--okey-broadcasts", "wrapped", "--okey-greeting", "off")
+        server = await self.serve(*dialect, "--bots-after", 0)
+        driver = Driver(self, server.ports["okey"])
+        driver.do("auto", "random")
+        await self.assert_saw_the_whole_game(driver, server)
+        self.assertEqual(driver.events("joined"), [["joined", seat] for seat in "234"])
+        driver.process.stdin.close()
+        self.assertEqual(await driver.status(), 0)
+
+    async def test_refusal_leaves_the_turn_open_and_the_rack_stays_as_it_was_arranged(self):
+        driver = Driver(self, (await self.serve()).ports["okey"])
+        driver.do("create 3")
+        *_, rack = await driver.next("turn")
+        driver.do("take")
+        self.assertEqual((await driver.next("refused"))[0], "nothing-to-take")
+        driver.do("reverse", "reconnect")
+        self.assertEqual((await driver.next("turn"))[-1].split(","), rack.split(",")[::-1])
+        driver.do("draw")
+        slots = (await driver.next("got"))[-1].split(",")
+        driver.do("throw 23")
+        self.assertEqual(await driver.next("threw"), ["1", slots[23]])
+        self.assertEqual((await driver.next("turn"))[-1].split(","), [*slots[:23], "-"])
+
+    async def test_saved_token_moves_the_seat_and_the_old_device_does_not_fight_for_it(self):
+        port = (await self.serve()).ports["okey"]
+        old, new = Driver(self, port), Driver(self, port)
+        old.do("create 3")
+        game_id, seat, token = await old.next("seated")
+        new.do(f"join {game_id} {token}")
+        self.assertEqual(await new.next("seated"), [game_id, seat, token])
+        self.assertEqual(await old.next("lost"), ["replaced"])
+        await old.next("connected")
+        old.do("create 0")
+        self.assertNotEqual((await old.next("seated"))[0], game_id)
+        self.assertEqual(new.events("lost", "outage"), [])
+
+
+class WireTests(UnityTestCase):
+    """The test plays the server."""
+
+    SEAT = '{"reply":0,"game_id":7,"player_id":2,"token":"a\\"b"}'
+
+    def setUp(self):
+        self.accepted = defer.DeferredQueue()
+
+        def accept():
+            self.addCleanup((socket := Socket()).close)
+            reactor.callLater(0, self.accepted.put, socket)
+            return socket
+
+        port = reactor.listenTCP(0, protocol.Factory.forProtocol(accept), interface="127.0.0.1")
+        self.addCleanup(port.stopListening)
+        self.driver = Driver(self, port.getHost().port)
+        self.addCleanup(self.driver.kill)
+
+    async def request(self, client):
+        return json.loads(await client.until(b"\n"))
+
+    async def test_braces_escapes_and_unknown_keys_do_not_upset_the_framing(self):
+        client = await self.accepted.get()
+        message = {"new": [1.5e3, None, True, {}, []], "error": '}{"\\/şİ😀', "code": "odd"}
+        client.send(json.dumps(message, indent=1) + json.dumps(message, ensure_ascii=False))
+        for _ in range(2):
+            self.assertEqual(await self.driver.next("refused"), ["odd", message["error"]])
+
+    async def test_request_that_could_not_be_saved_is_sent_again(self):
+        client = await self.accepted.get()
+        client.send(self.SEAT)
+        await self.driver.next("seated")
+        self.driver.do("draw")
+        draw = {"action": "game", "command": "draw", "game_id": 7}
+        self.assertEqual(await self.request(client), draw)
+        client.send('{"reply":1,"error":"later","code":"journal-failure"}')
+        self.assertEqual(await self.request(client), draw)
+
+    async def test_what_is_not_okey_costs_the_connection_and_not_the_seat(self):
+        client = await self.accepted.get()
+        client.send(self.SEAT)
+        for nonsense in ("WELCOME\n", '{"a":' + "[" * 9999, '{"a":"' + "x" * 99_999, '{"a":x}'):
+            client.send(nonsense)
+            client = await self.accepted.get()
+            rejoin = {"action": "room", "command": "join", "game_id": 7, "token": 'a"b'}
+            self.assertEqual(await self.request(client), rejoin)
+            client.send('{"reply":1,"msg":"Welcome"}')
+        client.send('{"reply":1,"error":"Game id not exist","code":"no-such-room"}')
+        self.assertEqual(await self.driver.next("lost"), ["no-such-room"])
+
+    async def test_dispose_hangs_up(self):
+        client = await self.accepted.get()
+        await self.driver.next("connected")
+        self.driver.do("dispose")
+        self.assertEqual(await client.rest(), b"")
+        self.assertTrue(self.driver.running)
