@@ -20,6 +20,7 @@ from boardsvc.games.chessrobot.wire.requests import DEFAULT_ELO
 SN = flags.number("sn", 1, "the first robot's serial number; others count up", low=0, high=10**15)
 START = flags.switch("start", "start a game too, as a UI would, with a random colour")
 ELO = flags.number("elo", DEFAULT_ELO, "the elo that --start asks for", low=MIN_ELO, high=MAX_ELO)
+KEY = flags.Flag[str | None]("key", str, None, "the robot's key, if the server has keys", "KEY")
 
 THINK_SECONDS = 0.3
 PAUSE_SECONDS = 1.0
@@ -36,7 +37,7 @@ class Robot:
         self._http = HTTPClient(Agent(run.reactor))
         self._base = f"http://{f'[{run.host}]' if ':' in run.host else run.host}:{run.port}"
         self._person = BuiltinEngine(run.workers, THINK_SECONDS, run.random)
-        self._has_been_answered = False
+        self._has_connected = False
 
     async def play_one_game(self) -> str:
         try:
@@ -46,7 +47,7 @@ class Robot:
 
     async def _wait_for_game(self) -> JSONObject:
         to_start = self._run.settings[START]
-        while not (game := await self._post("/api/robots/", {})):
+        while not (game := await self._post("/api/robots/", {"key": self._run.settings[KEY]})):
             if to_start:
                 to_start = False
                 player = self._run.random.choice(["white", "black"])
@@ -78,10 +79,11 @@ class Robot:
             try:
                 status, body = await self._exchange(path, {"sn": self._sn, **fields})
             except _LOST as failure:
-                if not self._has_been_answered:
+                if isinstance(failure, error.ConnectError) and not self._has_connected:
                     raise BotFailure(f"{self._base} does not answer: {failure}") from None
+                self._has_connected = True
             else:
-                self._has_been_answered = True
+                self._has_connected = True
                 if status in (HTTPStatus.OK, HTTPStatus.CONFLICT):
                     reply = dict(decode_json(body))
                     if status == HTTPStatus.OK or "result" in reply:
@@ -102,4 +104,4 @@ async def play(run: BotRun) -> str:
     return await Robot(run).play_one_game()
 
 
-BOT = BotClient("robot", 8080, play, options=(SN, START, ELO))
+BOT = BotClient("robot", 8080, play, options=(SN, START, ELO, KEY))

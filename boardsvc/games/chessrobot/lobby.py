@@ -8,7 +8,7 @@ from random import Random
 import chess
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.journal import MAX_MATCH_ID, MatchRow
+from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal
@@ -35,10 +35,12 @@ class Lobby:
         rng: Random,
     ) -> None:
         self.roster = registry.enrol(RECORD, partial(ChessMatch, opponent=opponent))
+        self._journal = registry.journal
         self._clock = clock
         self._robots = robots
         self._opponent = opponent
         self._rng = rng
+        self._staging: dict[Start, Errand[ChessMatch]] = {}
         registry.subscribe(self._match_changed)
 
     async def recover(self) -> None:
@@ -46,17 +48,24 @@ class Lobby:
         for row in await self.roster.stored(Phase.WAITING):
             self._match_changed(row)
 
-    async def stand_by(self, sn: str) -> ChessMatch | None:
-        """The robot's staged game. If it has none, it is now available."""
-        while (game_id := self._robots.staged_game(sn)) is not None:
-            if match := await self._still_staged(game_id):
-                return match
-            self._robots.unstage(game_id)
-        self._robots.stand_by(sn)
-        return None
+    async def stand_by(self, sn: str, wait: float, resume: bool) -> ChessMatch | None:
+        """The robot's staged game, or one in play if it may `resume`. Else it is available."""
+        if resume and (match := await self._newest_game(sn)) and match.phase is Phase.PLAYING:
+            match.touch()
+            await self._robots.resume(sn, match.row)
+            return match
+        if (match := await self._collect(sn)) or not wait:
+            return match
+        await self._robots.wait_for_game(sn, wait)
+        return await self._collect(sn)
 
     async def start(self, start: Start, address: str) -> ChessMatch:
-        return await Errand[ChessMatch]().run(self._stage(start, address))
+        if start.nonce is None:
+            return await Errand[ChessMatch]().run(self._stage(start, address))
+        if errand := self._staging.get(start):
+            return await errand.outcome()
+        errand = self._staging[start] = Errand()
+        return await errand.run(self._stage_once(start, address))
 
     async def find(self, game_id: int) -> ChessMatch:
         match = await self.roster.get(game_id) if 0 < game_id <= MAX_MATCH_ID else None
@@ -72,11 +81,39 @@ class Lobby:
         referee.admit(match.state, ticket)
         return match
 
+    async def _collect(self, sn: str) -> ChessMatch | None:
+        while (game_id := await self._robots.stand_by(sn)) is not None:
+            if match := await self._still_staged(game_id):
+                return match
+            self._robots.forget_game(game_id)
+        return None
+
+    async def _newest_game(self, sn: str) -> ChessMatch | None:
+        """Of that robot's unfinished games."""
+        rows = await self._journal.rows(Query(RECORD.kind, key=sn, limit=1))
+        return await self._readable(rows[0].id) if rows else None
+
+    async def _readable(self, game_id: int) -> ChessMatch | None:
+        """A damaged game must not keep its robot from having another."""
+        try:
+            return await self.roster.get(game_id)
+        except UnreadableMatch:
+            return None
+
+    async def _stage_once(self, start: Start, address: str) -> ChessMatch:
+        try:
+            match = await self._newest_game(start.sn)
+            if match and referee.started_by(match.state, start):
+                return match
+            return await self._stage(start, address)
+        finally:
+            del self._staging[start]
+
     async def _stage(self, start: Start, address: str) -> ChessMatch:
-        with self._robots.reserve(start.sn):
+        async with self._robots.reserve(start.sn):
             person = start.person or self._rng.choice(list(Colour))
             token = secrets.token_urlsafe(TOKEN_BYTES)
-            events: list[Event] = [Staged(start.sn, token, start.elo, person)]
+            events: list[Event] = [Staged(start.sn, token, start.elo, person, start.nonce)]
             if person is Colour.BLACK:
                 board = chess.Board()
                 events += referee.make(board, await self._opponent.choose(board, start.elo))
@@ -89,10 +126,7 @@ class Lobby:
             return match
 
     async def _still_staged(self, game_id: int) -> ChessMatch | None:
-        try:
-            match = await self.roster.get(game_id)
-        except UnreadableMatch:
-            return None
+        match = await self._readable(game_id)
         if match is None or match.phase is not Phase.WAITING:
             return None
         # Standbys keep the match loaded, but must not keep it from lapsing.
@@ -102,9 +136,5 @@ class Lobby:
         return match
 
     def _match_changed(self, row: MatchRow, events: Sequence[object] = ()) -> None:
-        if row.kind != RECORD.kind:
-            return
-        if row.key:
-            self._robots.stage(row.key, row.id)
-        else:
-            self._robots.unstage(row.id)
+        if row.kind == RECORD.kind:
+            self._robots.game_changed(row)

@@ -6,12 +6,11 @@ import chess
 from attrs import frozen
 
 from boardsvc.core.match import Match, MatchContext
-from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.engines.strength import Opponent
 from boardsvc.games.chessrobot.errand import Errand
 from boardsvc.games.chessrobot.rules import referee
-from boardsvc.games.chessrobot.rules.game import Ending, Event, Game
-from boardsvc.games.chessrobot.rules.referee import Answer, Play
+from boardsvc.games.chessrobot.rules.game import Event, Game
+from boardsvc.games.chessrobot.rules.referee import Answer, OutOfStep, Play
 
 
 @frozen
@@ -20,34 +19,44 @@ class _Thinking:
 
     game: Game
     move: chess.Move
-    errand: Errand[Answer]
+    errand: Errand[Game]
 
 
 class ChessMatch(Match[Game, Event]):
+    """Each command gives the game as it left it, from which a retry gets the same reply."""
+
     def __init__(self, context: MatchContext[Game, Event], opponent: Opponent) -> None:
         super().__init__(context)
         self._opponent = opponent
         self._thinking: _Thinking | None = None
 
-    async def play(self, play: Play) -> Answer:
+    async def play(self, play: Play) -> Game:
         self.touch()
         if thinking := self._thinking:
             if referee.plays(thinking.game, play, thinking.move):
                 return await thinking.errand.outcome()
-            raise Refusal(
+            raise OutOfStep(
                 "engine-thinking",
                 f"the reply to {thinking.move} is on its way; send that move again to wait for it",
             )
         verdict = referee.judge(self.state, play)
         if isinstance(verdict, Answer):
-            return verdict
+            return self.state
         self._thinking = _Thinking(self.state, verdict, Errand())
         # Spelt out in full, so that it cannot come to mean another move while it is queued.
         return await self._thinking.errand.run(self._answer(Play(verdict.uci(), self.state.ply)))
 
-    async def resign(self) -> Answer:
+    async def resign(self) -> Game:
         await self.submit(lambda: referee.resign(self.state))
-        return Answer(None, Ending.RESIGNATION)
+        return self.state
+
+    async def take_back(self, ply: int | None) -> Game:
+        if thinking := self._thinking:
+            raise OutOfStep(
+                "engine-thinking", f"the reply to {thinking.move} is on its way; wait for it first"
+            )
+        await self.submit(lambda: referee.take_back(self.state, ply))
+        return self.state
 
     async def move_by_engine(self) -> None:
         """Make one half-move for whichever side has the turn, in a game that only bots play."""
@@ -57,12 +66,12 @@ class ChessMatch(Match[Game, Event]):
 
         await self.submit(decide)
 
-    async def _answer(self, play: Play) -> Answer:
+    async def _answer(self, play: Play) -> Game:
         try:
             await self.submit(lambda: self._exchange(play))
         finally:
             self._thinking = None
-        return referee.last_answer(self.state)
+        return self.state
 
     async def _exchange(self, play: Play) -> Sequence[Event]:
         verdict = referee.judge(self.state, play)

@@ -1,29 +1,37 @@
 """Chess as the server sees it: its parts put together."""
 
+from collections.abc import Callable
 from importlib.resources import files
 from random import Random
+from typing import Any
 
 from boardsvc.core.bots import DEMO
+from boardsvc.core.flags import Settings
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.registry import SEED
-from boardsvc.games.chessrobot.api import RobotAPI
+from boardsvc.core.rough import ROUGH_NETWORK
+from boardsvc.games.chessrobot.api import OperatorAPI, RobotAPI
 from boardsvc.games.chessrobot.client import BOT
 from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import EnginePool
 from boardsvc.games.chessrobot.engines.strength import Opponent
+from boardsvc.games.chessrobot.keys import read_keys
 from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.options import (
     BUILTIN,
     ENGINE,
     OPTIONS,
+    ROBOT_KEYS,
     STANDBY_TIMEOUT,
     THINK,
     find_stockfish,
 )
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.robots import Robots
+
+SHARE_OF_REPLIES_LOST = 0.2
 
 
 class ChessService(GameService):
@@ -32,14 +40,20 @@ class ChessService(GameService):
         settings = host.settings
         rng = Random(settings[SEED])
         simulated = [DEMO_ROBOT] if settings[DEMO] else []
-        robots = Robots(host.clock, settings[STANDBY_TIMEOUT], simulated)
+        robots = self._robots = Robots(host.clock, settings[STANDBY_TIMEOUT], simulated)
         self._lobby = Lobby(host.registry, host.clock, robots, self._hire_opponent(host, rng), rng)
-        self.routes = [RobotAPI(self._lobby).routes()]
+        keys = read_keys(path) if (path := settings[ROBOT_KEYS]) else None
+        api = RobotAPI(self._lobby, keys, _reply_losses(settings))
+        self.routes = [api.routes(), OperatorAPI(robots).routes()]
         if settings[DEMO]:
             Exhibition(self._lobby.roster, host.clock).setServiceParent(self)
 
     async def recover(self) -> None:
         await self._lobby.recover()
+
+    def stopService(self) -> Any:
+        self._robots.wake_all()  # so that waiting standbys are answered, not cut off
+        return super().stopService()
 
     def _hire_opponent(self, host: Host, rng: Random) -> Opponent:
         program = host.settings[ENGINE] or find_stockfish() or BUILTIN
@@ -50,6 +64,13 @@ class ChessService(GameService):
         pool.setServiceParent(self)
         host.metrics.gauge("engine_queue", "Moves that wait for a UCI engine.", lambda: pool.queued)
         return pool
+
+
+def _reply_losses(settings: Settings) -> Callable[[], bool]:
+    """Whether to drop the next reply. It draws apart from the engine, whose moves stay the same."""
+    seed, rough = settings[SEED], settings[ROUGH_NETWORK]
+    rng = Random(None if seed is None else f"{seed} lost replies")
+    return lambda: rough and rng.random() < SHARE_OF_REPLIES_LOST
 
 
 GAME = Game(

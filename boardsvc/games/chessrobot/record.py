@@ -9,7 +9,16 @@ from boardsvc.core.journal import MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.record import Entry, RecordFormat, Summary
-from boardsvc.games.chessrobot.rules.game import Colour, Ended, Event, Game, Moved, Staged, apply
+from boardsvc.games.chessrobot.rules.game import (
+    Colour,
+    Ended,
+    Event,
+    Game,
+    Moved,
+    Staged,
+    TakenBack,
+    apply,
+)
 
 STAGED_SECONDS = 30 * 60.0
 IDLE_SECONDS = 24 * 3600.0
@@ -19,7 +28,7 @@ _SCORES = {Colour.WHITE: "1-0", Colour.BLACK: "0-1", None: "1/2-1/2"}
 
 class ChessRecord(RecordFormat[Game, Event]):
     kind = "chess"
-    events = {"staged": Staged, "moved": Moved, "ended": Ended}
+    events = {"staged": Staged, "moved": Moved, "taken-back": TakenBack, "ended": Ended}
     resumable = True
     export_suffix = "pgn"
     export_type = "application/x-chess-pgn"
@@ -38,12 +47,15 @@ class ChessRecord(RecordFormat[Game, Event]):
         return Summary(f"{state.person} against elo {state.elo}: {progress}", state.winner)
 
     def view(self, state: Game) -> JSONObject:
+        board = chess.Board(state.fen)
         return {
             "elo": state.elo,
             "person": state.person,
             "fen": state.fen,
             "turn": state.turn,
             "moves": [{"uci": moved.uci, "san": moved.san} for moved in state.moves],
+            "legal": [] if state.end else [move.uci() for move in board.legal_moves],
+            "check": board.is_check(),
             "ending": state.ending,
             "winner": state.winner,
         }
@@ -51,12 +63,12 @@ class ChessRecord(RecordFormat[Game, Event]):
     def public(self, event: Event, finished: bool) -> JSONObject:
         fields = self.to_json(event)
         if isinstance(event, Staged):
-            del fields["sn"], fields["token"]
+            del fields["sn"], fields["token"], fields["nonce"]
         return fields
 
     def key(self, state: Game) -> str | None:
-        """The robot that is yet to collect this game."""
-        return state.sn if state.phase is Phase.WAITING else None
+        """Its robot, which may have other unfinished games."""
+        return state.sn or None
 
     def idle_limit(self, state: Game) -> float:
         return STAGED_SECONDS if state.phase is Phase.WAITING else IDLE_SECONDS

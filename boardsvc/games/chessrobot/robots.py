@@ -1,14 +1,37 @@
-"""Which robots are available, and which have a game waiting for them."""
+"""Robots' presence: who is available, who has a game, and whose standby is waiting for one."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from enum import StrEnum
+from heapq import nsmallest
 
+from attrs import frozen
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.journal import MatchRow
+from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.tasks import Timer
 
 MAX_ROBOTS = 20_000
+
+
+class RobotState(StrEnum):
+    OFFLINE = "offline"
+    AVAILABLE = "available"
+    STAGED = "staged"
+    PLAYING = "playing"
+
+
+@frozen
+class Presence:
+    sn: str
+    state: RobotState
+    seen: float
+    game: int | None
+    simulated: bool
 
 
 class NotAvailable(Refusal):
@@ -16,8 +39,28 @@ class NotAvailable(Refusal):
         super().__init__("robot-not-available", reason)
 
 
+class _Games:
+    """At most one game a robot, found from either side."""
+
+    def __init__(self) -> None:
+        self.by_robot: dict[str, MatchRow] = {}
+        self._robots: dict[int, str] = {}
+
+    def add(self, sn: str, row: MatchRow) -> None:
+        self.remove_robot(sn)
+        self.by_robot[sn], self._robots[row.id] = row, sn
+
+    def remove_robot(self, sn: str) -> None:
+        if row := self.by_robot.pop(sn, None):
+            del self._robots[row.id]
+
+    def remove_game(self, game_id: int) -> None:
+        if game_id in self._robots:
+            del self.by_robot[self._robots.pop(game_id)]
+
+
 class Robots:
-    """A robot that is offline or playing is not known here at all.
+    """All that is known of robots outside the journal, kept in this process.
 
     A `simulated` robot has no board to set up, so it can take any number of games.
     """
@@ -33,29 +76,58 @@ class Robots:
         self._standby_seconds = standby_seconds
         self._simulated = simulated
         self._limit = limit
+        self._seen: OrderedDict[str, float] = OrderedDict()  # longest silent first
         self._available_until: OrderedDict[str, float] = OrderedDict()  # soonest first
+        self._waiting: dict[str, list[Deferred[None]]] = {}
         self._reserved: set[str] = set()
-        self._games_by_robot: dict[str, int] = {}
-        self._robots_by_game: dict[int, str] = {}
+        self._staged, self._playing = _Games(), _Games()
 
-    def stand_by(self, sn: str) -> None:
-        self._forget_the_silent()
-        known = len(self._available_until) + len(self._robots_by_game)
-        if known >= self._limit and sn not in self._available_until:
+    async def stand_by(self, sn: str) -> int | None:
+        """The id of the robot's staged game. If it has none, it is now available."""
+        if staged := self._staged.by_robot.get(sn):
+            self._see(sn)
+            return staged.id
+        if not self._is_available(sn) and (
+            len(self._available_until) + len(self._staged.by_robot) >= self._limit
+        ):
             raise Unavailable(
                 "too-many-robots", f"the server is at its limit of {self._limit} robots"
             )
+        self._see(sn)
+        self._playing.remove_robot(sn)
         self._available_until[sn] = self._clock.seconds() + self._standby_seconds
         self._available_until.move_to_end(sn)
+        return None
 
-    @contextmanager
-    def reserve(self, sn: str) -> Iterator[None]:
+    async def wait_for_game(self, sn: str, seconds: float) -> None:
+        """Return once the robot has a staged game, or after `seconds`. It stays available."""
+        if sn in self._staged.by_robot:
+            return
+        woken: Deferred[None] = Deferred()
+        timer = Timer(self._clock, lambda: woken.callback(None))
+        timer.start(seconds)
+        self._waiting.setdefault(sn, []).append(woken)
+        try:
+            await woken
+        finally:
+            timer.cancel()
+            self._waiting[sn].remove(woken)
+            if not self._waiting[sn]:
+                del self._waiting[sn]
+
+    async def resume(self, sn: str, row: MatchRow) -> None:
+        """The robot has gone back to a game in play."""
+        self._see(sn)
+        self._available_until.pop(sn, None)
+        self._playing.add(sn, row)
+
+    @asynccontextmanager
+    async def reserve(self, sn: str) -> AsyncIterator[None]:
         """Keep a robot for one request while its game is made. If that fails, it is as it was."""
-        self._forget_the_silent()
-        if sn in self._reserved or sn in self._games_by_robot:
+        if sn in self._reserved or sn in self._staged.by_robot:
             raise NotAvailable("that robot already has a game waiting; play or resign that one")
         if sn not in self._simulated:
-            if sn not in self._available_until:
+            if not self._is_available(sn):
                 raise NotAvailable(
                     f"that robot has not stood by in the last {self._standby_seconds:g} s, or has "
                     "had a game since; it must POST its sn to /api/robots/"
@@ -66,20 +138,55 @@ class Robots:
         finally:
             self._reserved.discard(sn)
 
-    def stage(self, sn: str, game_id: int) -> None:
-        if sn not in self._simulated and sn not in self._games_by_robot:
+    async def page(self, after: str, limit: int) -> list[Presence]:
+        """In order of `sn`."""
+        known = {*self._seen, *self._staged.by_robot, *self._simulated}
+        return [self._presence(sn) for sn in nsmallest(limit, (sn for sn in known if sn > after))]
+
+    def game_changed(self, row: MatchRow) -> None:
+        """Follow a chess match, whose `key` is its robot until it is over."""
+        self.forget_game(row.id)
+        sn = row.key
+        if sn is None or sn in self._simulated or sn in self._staged.by_robot:
+            return
+        if row.phase is Phase.WAITING:
             self._available_until.pop(sn, None)
-            self._games_by_robot[sn] = game_id
-            self._robots_by_game[game_id] = sn
+            self._staged.add(sn, row)
+            self._wake(sn)
+        elif not self._is_available(sn):  # else it has restarted, and left this game behind
+            self._see(sn)
+            self._playing.add(sn, row)
 
-    def unstage(self, game_id: int) -> None:
-        if game_id in self._robots_by_game:
-            del self._games_by_robot[self._robots_by_game.pop(game_id)]
+    def forget_game(self, game_id: int) -> None:
+        self._staged.remove_game(game_id)
+        self._playing.remove_game(game_id)
 
-    def staged_game(self, sn: str) -> int | None:
-        return self._games_by_robot.get(sn)
+    def wake_all(self) -> None:
+        for sn in list(self._waiting):
+            self._wake(sn)
 
-    def _forget_the_silent(self) -> None:
+    def _wake(self, sn: str) -> None:
+        for woken in list(self._waiting.get(sn, ())):
+            woken.callback(None)
+
+    def _is_available(self, sn: str) -> bool:
         now, deadlines = self._clock.seconds(), self._available_until
         while deadlines and next(iter(deadlines.values())) < now:
             deadlines.popitem(last=False)
+        return sn in deadlines or sn in self._waiting
+
+    def _see(self, sn: str) -> None:
+        self._seen[sn] = self._clock.seconds()
+        self._seen.move_to_end(sn)
+        if len(self._seen) > self._limit:
+            self._playing.remove_robot(self._seen.popitem(last=False)[0])
+
+    def _presence(self, sn: str) -> Presence:
+        if sn in self._simulated:
+            return Presence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
+        if row := self._staged.by_robot.get(sn):
+            return Presence(sn, RobotState.STAGED, self._seen.get(sn, row.started), row.id, False)
+        if row := self._playing.by_robot.get(sn):
+            return Presence(sn, RobotState.PLAYING, self._seen[sn], row.id, False)
+        state = RobotState.AVAILABLE if self._is_available(sn) else RobotState.OFFLINE
+        return Presence(sn, state, self._seen[sn], None, False)

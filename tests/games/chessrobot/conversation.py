@@ -39,6 +39,9 @@ class Conversation(SynchronousTestCase):
     def resign(self):
         return self.post(f"/api/games/{self.ticket['id']}/resign", **self.ticket)
 
+    def take_back(self, **fields):
+        return self.post(f"/api/games/{self.ticket['id']}/takeback", **{**self.ticket, **fields})
+
     def fen(self):
         return self.post("/api/games/board", **self.ticket).body.decode()
 

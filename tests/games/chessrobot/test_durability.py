@@ -95,15 +95,18 @@ class Spectators(Conversation):
         text = self.server.request("GET", "/api/v1/matches/1/export").body.decode()
         return chess.pgn.read_game(io.StringIO(text))
 
-    def test_no_route_shows_a_token_or_a_serial_number(self):
-        token = self.begin(sn="serial-77")["token"]
-        for step in self.fen, lambda: self.play("e2e4"), self.resign:
+    def test_no_route_shows_a_token_a_serial_number_or_a_nonce(self):
+        self.stand_by("serial-77")
+        self.ticket = self.post("/api/games/", sn="serial-77", player="white", nonce="n-88").json()
+        paths = [f"/api/v1/matches{path}" for path in ("", "/1", "/1/events", "/1/export")]
+        paths += ["/api/games/1/pgn", "/api/games/1/board?detail=true", "/api/v1/lobby", "/metrics"]
+        for step in self.fen, lambda: self.play("e2e4"), self.take_back, self.resign:
             step()
-            for path in "", "/1", "/1/events", "/1/export":
-                response = self.server.request("GET", f"/api/v1/matches{path}")
+            for path in paths:
+                response = self.server.request("GET", path)
                 self.assertEqual(response.status, 200)
-                self.assertNotIn(token, response.body.decode())
-                self.assertNotIn("serial-77", response.body.decode())
+                for secret in self.ticket["token"], "serial-77", "n-88":
+                    self.assertNotIn(secret, response.body.decode())
 
     def test_a_finished_game_is_exported_as_pgn(self):
         self.play_through(games.BLACK_MATES, "white")

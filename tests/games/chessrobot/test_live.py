@@ -1,5 +1,6 @@
 """Whole games over real sockets."""
 
+from pathlib import Path
 from random import Random
 from unittest import skipUnless
 
@@ -10,6 +11,7 @@ from twisted.trial.unittest import TestCase
 
 from boardsvc.core.bots import BotFailure, BotRun
 from boardsvc.core.flags import Settings
+from boardsvc.games.chessrobot import client
 from boardsvc.games.chessrobot.client import BOT
 from boardsvc.games.chessrobot.options import find_stockfish
 from boardsvc.games.chessrobot.plugin import GAME
@@ -82,6 +84,15 @@ class RobotBot(TestCase):
         await server.post("/api/robots/", {"sn": 41})
         await server.post("/api/games/", {"sn": 41, "elo": 800, "player": "black"})
         self.assertIn("game 1 as black", await self.play(server, sn=40))
+
+    async def test_it_shows_its_key_and_outlasts_lost_replies(self):
+        keys = Path(self.mktemp())
+        keys.write_text('2 = "its-key"')
+        flags = ("--rough-network", "--chess-robot-keys", keys)
+        server = await LiveServer.start(self, [GAME], *BUILTIN, *flags)
+        self.patch(client, "PAUSE_SECONDS", 0)
+        outcome = await self.play(server, start=True, elo=800, key="its-key")
+        self.assertRegex(outcome, r"game 1 as (white|black): (CHECKMATE|STALEMATE)")
 
     async def test_it_says_when_the_server_is_not_there(self):
         server = await LiveServer.start(self, [GAME], *BUILTIN)

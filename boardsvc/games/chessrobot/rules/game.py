@@ -33,12 +33,13 @@ class Ending(StrEnum):
 
 @frozen
 class Staged:
-    """A robot is given a game. `person` is the colour of its opponent."""
+    """A robot is given a game. `person` is the colour of its opponent; `nonce` is the UI's."""
 
     sn: str = field(repr=False)
     token: str = field(repr=False)
     elo: int
     person: Colour
+    nonce: str | None = field(default=None, repr=False)
 
 
 @frozen
@@ -51,12 +52,20 @@ class Moved:
 
 
 @frozen
+class TakenBack:
+    """The line is cut to its first `ply` half-moves, which lead to `fen`."""
+
+    ply: int
+    fen: str
+
+
+@frozen
 class Ended:
     ending: Ending
     winner: Colour | None
 
 
-Event: TypeAlias = Staged | Moved | Ended | Stopped
+Event: TypeAlias = Staged | Moved | TakenBack | Ended | Stopped
 
 
 @frozen
@@ -65,7 +74,9 @@ class Game:
     token: str = field(default="", repr=False)
     elo: int = 0
     person: Colour = Colour.WHITE
+    nonce: str | None = field(default=None, repr=False)
     moves: tuple[Moved, ...] = ()
+    undone: tuple[Moved, ...] = ()  # by a takeback, if no move has followed it
     begun: bool = False  # the person has moved, so the robot must have received the game
     end: Ended | Stopped | None = None
 
@@ -86,6 +97,16 @@ class Game:
     @property
     def fen(self) -> str:
         return self.fen_at(self.ply)
+
+    @property
+    def robots_move(self) -> Moved | None:
+        """The last half-move, if it was the robot's."""
+        return self.moves[-1] if self.moves and self.turn is self.person else None
+
+    @property
+    def persons_last_ply(self) -> int:
+        """How many half-moves came before the person's last; negative if there is none."""
+        return self.ply - (2 if self.turn is self.person else 1)
 
     @property
     def ending(self) -> Ending | StopReason | None:
@@ -112,10 +133,12 @@ class Game:
 
 def apply(game: Game, event: Event) -> Game:
     match event:
-        case Staged(sn, token, elo, person):
-            return Game(sn, token, elo, person)
+        case Staged(sn, token, elo, person, nonce):
+            return Game(sn, token, elo, person, nonce)
         case Moved():
             begun = game.begun or game.turn is game.person
-            return evolve(game, moves=(*game.moves, event), begun=begun)
+            return evolve(game, moves=(*game.moves, event), undone=(), begun=begun)
+        case TakenBack(ply):
+            return evolve(game, moves=game.moves[:ply], undone=game.moves[ply:])
         case Ended() | Stopped():
             return evolve(game, end=game.end or event)

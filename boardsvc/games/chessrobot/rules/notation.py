@@ -34,13 +34,6 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
     )
 
 
-def means(board: chess.Board, text: str, uci: str) -> bool:
-    try:
-        return read_move(board, text).uci() == uci
-    except IllegalMove:
-        return False
-
-
 def _between(board: chess.Board, start: str, end: str, promotion: str | None) -> chess.Move:
     origin, target = chess.parse_square(start), chess.parse_square(end)
     piece = chess.PIECE_SYMBOLS.index(promotion) if promotion else None

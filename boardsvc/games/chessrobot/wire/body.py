@@ -7,7 +7,7 @@ import re
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 from boardsvc.core.jsontext import JSONObject, decode_json
-from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.refusal import Refusal
 
 MAX_FORM_FIELDS = 64
 
@@ -32,9 +32,9 @@ def read_fields(body: bytes) -> JSONObject:
         text = body  # In UTF-16, what looks like padding is half of a character.
     fields = decode_json(text)
     if not isinstance(fields, dict):
-        raise Refusal(
-            "not-an-object", f'the body is {quote(text)}; send a JSON object, such as {{"sn": 1}}'
-        )
+        # Reasons are logged, and JSON that was encoded twice may hold a token or a key.
+        found = "a JSON string" if isinstance(fields, str) else "JSON, but not an object"
+        raise Refusal("not-an-object", f'the body is {found}; send an object, such as {{"sn": 1}}')
     return fields
 
 

@@ -4,13 +4,17 @@ from http import HTTPStatus
 
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import StopReason
-from boardsvc.games.chessrobot.rules.game import Colour, Ending, Game
-from boardsvc.games.chessrobot.rules.referee import Answer
+from boardsvc.games.chessrobot.rules.arm import backwards, steps_of_line
+from boardsvc.games.chessrobot.rules.game import Ending, Game
+from boardsvc.games.chessrobot.rules.notation import IllegalMove
+from boardsvc.games.chessrobot.rules.occupancy import NoneFits, Occupancy, SeveralFit
+from boardsvc.games.chessrobot.rules.referee import GameOver, OutOfStep, Play, last_answer
+from boardsvc.games.chessrobot.wire import detail
 
 REASON_HEADER = "X-Boardsvc-Reason"
 
 NO_GAME: JSONObject = {}
-ILLEGAL: JSONObject = {"illegal": True}
+RESIGNED: JSONObject = {"result": "RESIGN", "move": None}
 NOT_AVAILABLE: JSONObject = {"error": "Robot not available"}
 
 # Robots know one word for a draw, and none for a game that the server stopped.
@@ -29,9 +33,12 @@ RESULTS: dict[Ending | StopReason | None, str] = {
 STATUSES = {
     "wrong-token": HTTPStatus.FORBIDDEN,
     "wrong-robot": HTTPStatus.FORBIDDEN,
+    "missing-key": HTTPStatus.FORBIDDEN,
+    "wrong-key": HTTPStatus.FORBIDDEN,
     "unknown-game": HTTPStatus.NOT_FOUND,
     "engine-thinking": HTTPStatus.CONFLICT,
     "wrong-ply": HTTPStatus.CONFLICT,
+    "nothing-to-take-back": HTTPStatus.CONFLICT,
     "game-over": HTTPStatus.CONFLICT,
 }
 
@@ -41,9 +48,35 @@ def started(game_id: int, game: Game) -> JSONObject:
 
 
 def staged(game_id: int, game: Game) -> JSONObject:
-    opening = game.moves[0].uci if game.person is Colour.BLACK else None
-    return {**started(game_id, game), "move": opening}
+    return {**started(game_id, game), "move": last_answer(game).move}
 
 
-def answered(answer: Answer) -> JSONObject:
-    return {"result": RESULTS[answer.ending], "move": answer.move}
+def resumed(game_id: int, game: Game) -> JSONObject:
+    return {**staged(game_id, game), "fen": game.fen, "ply": game.ply}
+
+
+def answered(game: Game, play: Play) -> JSONObject:
+    answer = last_answer(game)
+    fields = {"result": RESULTS[answer.ending], "move": answer.move}
+    if isinstance(play.report, Occupancy):
+        fields["played"] = game.moves[game.persons_last_ply].uci
+    return fields
+
+
+def taken_back(game: Game) -> JSONObject:
+    steps = backwards(steps_of_line(game.fen, game.undone))
+    return {"fen": game.fen, "ply": game.ply, "steps": detail.of_steps(steps)}
+
+
+def illegal(refusal: IllegalMove) -> JSONObject:
+    match refusal:
+        case SeveralFit(candidates=candidates):
+            return {"illegal": True, "candidates": candidates}
+        case NoneFits(differs=differs):
+            return {"illegal": True, "differs": differs}
+    return {"illegal": True}
+
+
+def out_of_step(refusal: OutOfStep) -> JSONObject:
+    """What stands beside the error. This is how a robot learns of a resignation."""
+    return {"result": RESULTS[refusal.ending]} if isinstance(refusal, GameOver) else {}

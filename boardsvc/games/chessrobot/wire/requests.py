@@ -2,15 +2,24 @@
 
 import re
 
+import chess
+
+from boardsvc.core import flags
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.chessrobot.rules.game import Colour
-from boardsvc.games.chessrobot.rules.referee import MAX_ELO, MIN_ELO, Play, Start, Ticket
+from boardsvc.games.chessrobot.rules.occupancy import FEN_ORDER, Occupancy
+from boardsvc.games.chessrobot.rules.referee import MAX_ELO, MIN_ELO, Play, Standby, Start, Ticket
 
 DEFAULT_ELO = 1200
 LONGEST_SN = 64
+LONGEST_NONCE = 64
+LONGEST_WAIT = 55.0  # proxies often give up on a request after 60 s
+DEFAULT_PAGE, MAX_PAGE = 500, 1000
 
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,18})(\.0*)?\s*")
+_DECIMAL = re.compile(r"\s*[0-9]{1,18}(\.[0-9]*)?\s*")
+_OCCUPANCY = re.compile(r"[01]{64}|[.wb]{64}")
 _PLAYERS = {"white": Colour.WHITE, "black": Colour.BLACK, "random": None}
 
 _EXPECTED = {
@@ -21,7 +30,15 @@ _EXPECTED = {
     "token": "the text that came with the game",
     "move": "the person's move as text, such as e2e4",
     "ply": "the count of half-moves played before this one",
+    "occupancy": "text of 64 characters, from a8 to h1: all 0 or 1, or all `.`, w or b",
+    "wait": f"the seconds to wait for a game, from 0 to {LONGEST_WAIT:g}",
+    "detail": "true or false",
+    "resume": "true or false",
+    "key": "the robot's key as text",
+    "nonce": f"random text of up to {LONGEST_NONCE} characters",
+    "limit": f"a whole number from 1 to {MAX_PAGE}",
 }
+_SECRETS = ("token", "sn", "key", "nonce")
 
 
 def read_sn(fields: JSONObject) -> str:
@@ -38,14 +55,22 @@ def read_sn(fields: JSONObject) -> str:
     return sn
 
 
+def read_standby(fields: JSONObject) -> Standby:
+    key = None if fields.get("key") is None else _secret(fields, "key")
+    return Standby(read_sn(fields), _wait(fields), read_switch(fields, "resume"), key or None)
+
+
 def read_start(fields: JSONObject) -> Start:
     sn = read_sn(fields)
     elo = DEFAULT_ELO if fields.get("elo") is None else _number(fields, "elo")
     if not MIN_ELO <= elo <= MAX_ELO:
         raise _wrong(fields, "elo")
+    nonce = "" if fields.get("nonce") is None else _secret(fields, "nonce")
+    if len(nonce) > LONGEST_NONCE:
+        raise _wrong(fields, "nonce")
     match fields.get("player"):
         case str(name) | [str(name)] if name.strip().lower() in _PLAYERS:
-            return Start(sn, elo, _PLAYERS[name.strip().lower()])
+            return Start(sn, elo, _PLAYERS[name.strip().lower()], nonce or None)
     raise _wrong(fields, "player")
 
 
@@ -65,10 +90,72 @@ def read_ticket(fields: JSONObject, path_id: int | None = None) -> Ticket:
 
 
 def read_play(fields: JSONObject) -> Play:
+    """A `move` outranks an `occupancy`, so that it can be added to choose among candidates."""
+    if fields.get("move") in (None, "") and fields.get("occupancy") is not None:
+        return Play(_occupancy(fields), read_ply(fields))
+    return Play(_text(fields, "move"), read_ply(fields))
+
+
+def read_ply(fields: JSONObject) -> int | None:
     ply = None if fields.get("ply") is None else _number(fields, "ply")
     if ply is not None and ply < 0:
         raise _wrong(fields, "ply")
-    return Play(_text(fields, "move"), ply)
+    return ply
+
+
+def read_switch(fields: JSONObject, name: str) -> bool:
+    value = fields.get(name)
+    text = value.strip() if isinstance(value, str) else value
+    if text in (None, "", False, "0", True, "1"):
+        return text in (True, "1")
+    try:
+        return flags.on_or_off(str(text))
+    except ValueError:
+        raise _wrong(fields, name) from None
+
+
+def read_page(fields: JSONObject) -> tuple[str, int]:
+    """The `sn` after which a page of robots starts, and its length."""
+    limit = DEFAULT_PAGE if fields.get("limit") is None else _number(fields, "limit")
+    if not 1 <= limit <= MAX_PAGE:
+        raise _wrong(fields, "limit")
+    return fields.get("after") or "", limit
+
+
+def without_keys(fields: JSONObject) -> bytes:
+    """A body as the inspector may show it. A key could be in any field that no route reads."""
+    shown = {name: fields[name] for name in fields if name in _EXPECTED and name != "key"}
+    return encode_json(shown) + b" (the rest is hidden, as it may hold a key)"
+
+
+def _wait(fields: JSONObject) -> float:
+    match fields.get("wait"):
+        case None:
+            return 0.0
+        case bool():
+            pass
+        case int(seconds) | float(seconds) if seconds >= 0:
+            return min(seconds, LONGEST_WAIT)
+        case str(text) if _DECIMAL.fullmatch(text):
+            return min(float(text), LONGEST_WAIT)
+    raise _wrong(fields, "wait")
+
+
+def _occupancy(fields: JSONObject) -> Occupancy:
+    marks = re.sub(r"[\s/,]", "", _text(fields, "occupancy")).lower()
+    if not _OCCUPANCY.fullmatch(marks):
+        raise _wrong(fields, "occupancy")
+
+    def squares(wanted: str) -> chess.Bitboard:
+        marked = zip(FEN_ORDER, marks, strict=True)
+        return sum(chess.BB_SQUARES[square] for square, mark in marked if mark in wanted)
+
+    return Occupancy(squares("1wb"), None if marks.isdigit() else squares("w"))
+
+
+def _secret(fields: JSONObject, name: str) -> str:
+    """One that is all digits may come as a number."""
+    return str(fields[name]) if type(fields[name]) is int else _text(fields, name).strip()
 
 
 def _number(fields: JSONObject, name: str) -> int:
@@ -95,5 +182,5 @@ def _wrong(fields: JSONObject, name: str) -> Refusal:
     if fields.get(name) is None:
         return Refusal("missing-field", f"`{name}` is missing; send {_EXPECTED[name]}")
     # Reasons are logged, so they do not repeat what may be a secret in the wrong wrapping.
-    found = "unusable" if name in ("token", "sn") else quote(encode_json(fields[name]))
+    found = "unusable" if name in _SECRETS else quote(encode_json(fields[name]))
     return Refusal("bad-field", f"`{name}` is {found}; send {_EXPECTED[name]}")

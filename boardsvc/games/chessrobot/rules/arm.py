@@ -1,0 +1,69 @@
+"""What a robot's arm does to make a move, or to unmake it, one piece at a time."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import chess
+from attrs import frozen
+
+from boardsvc.games.chessrobot.rules.game import Moved
+
+
+@frozen
+class Remove:
+    square: chess.Square
+    piece: chess.Piece
+
+
+@frozen
+class Carry:
+    origin: chess.Square
+    target: chess.Square
+
+
+@frozen
+class Place:
+    square: chess.Square
+    piece: chess.Piece
+
+
+Step: TypeAlias = Remove | Carry | Place
+
+
+def steps_to_make(board: chess.Board, move: chess.Move) -> list[Step]:
+    """No step puts a piece on an occupied square."""
+    origin, target = move.from_square, move.to_square
+    rank = chess.square_rank(origin)
+    if board.is_castling(move):
+        rook_files = (7, 5) if board.is_kingside_castling(move) else (0, 3)
+        return [Carry(origin, target), Carry(*(chess.square(file, rank) for file in rook_files))]
+    taken = chess.square(chess.square_file(target), rank) if board.is_en_passant(move) else target
+    victim = board.piece_at(taken)
+    steps: list[Step] = [Remove(taken, victim)] if victim else []
+    if move.promotion:
+        pawn, piece = chess.Piece(chess.PAWN, board.turn), chess.Piece(move.promotion, board.turn)
+        return [*steps, Remove(origin, pawn), Place(target, piece)]
+    return [*steps, Carry(origin, target)]
+
+
+def steps_of_line(fen: str, line: Sequence[Moved]) -> list[Step]:
+    """From the position `fen` to the end of `line`."""
+    steps = []
+    for moved in line:
+        steps += steps_to_make(chess.Board(fen), chess.Move.from_uci(moved.uci))
+        fen = moved.fen
+    return steps
+
+
+def backwards(steps: Sequence[Step]) -> list[Step]:
+    return [_opposite(step) for step in reversed(steps)]
+
+
+def _opposite(step: Step) -> Step:
+    match step:
+        case Remove(square, piece):
+            return Place(square, piece)
+        case Carry(origin, target):
+            return Carry(target, origin)
+        case Place(square, piece):
+            return Remove(square, piece)
