@@ -1,0 +1,77 @@
+"""examples/robot, run as its reader would run it, against the real server."""
+
+import os
+from pathlib import Path
+
+from twisted.internet import defer, reactor, task
+from twisted.trial.unittest import TestCase
+
+from boardsvc.core.lifecycle import Phase
+from boardsvc.games.chessrobot.plugin import GAME
+from tests.support.checkout import ROOT
+from tests.support.live import LiveServer
+from tests.support.memory import OPERATOR
+from tests.support.process import run
+
+ROBOT = ROOT / "examples" / "robot" / "robot.py"
+BUILTIN = ("--chess-engine", "builtin")
+KEY = "sevens-key"
+
+
+class ExampleRobot(TestCase):
+    async def serve(self, *flags, **options):
+        self.server = await LiveServer.start(self, [GAME], *BUILTIN, *flags, **options)
+
+    def keyed(self):
+        path = Path(self.mktemp())
+        path.write_text(f'7 = "{KEY}"\n')
+        return "--chess-robot-keys", path
+
+    def robot(self, key=""):
+        return run("python", ROBOT, self.server.url(""), 7, env={**os.environ, "ROBOT_KEY": key})
+
+    async def start_game_once_it_stands_by(self, player):
+        """As a UI would, whose own replies may be lost too."""
+        listing = {"robots": []}
+        while not listing["robots"]:
+            await task.deferLater(reactor, 0.05)
+            response = await self.server.request("GET", "/api/v1/chess/robots", headers=OPERATOR)
+            listing = await response.json()
+        start = self.server.post("/api/games/", {"sn": 7, "elo": 1600, "player": player})
+        await defer.Deferred.fromCoroutine(start).addErrback(lambda _: None)
+
+    async def assert_finished(self, robot):
+        self.assertEqual((robot.returncode, robot.stderr), (0, ""))
+        match = await self.server.get("/api/v1/matches/1")
+        view = match["view"]
+        self.assertEqual(match["state"], Phase.FINISHED)
+        self.assertIn(f"({view['ending']}) after {len(view['moves'])} half-moves", robot.stdout)
+        return view["moves"]
+
+    async def test_on_a_rough_network_it_finishes_a_game_with_each_move_made_once(self):
+        await self.serve("--rough-network")
+        running = self.robot()
+        await self.start_game_once_it_stands_by("black")
+        robot = await running
+        moves = await self.assert_finished(robot)
+        self.assertIn("no reply from", robot.stdout)
+        made = [line[8:] for line in robot.stdout.splitlines() if line.startswith("person: ")]
+        self.assertEqual(made, [move["san"] for move in moves[1::2]])
+
+    async def test_with_its_key_it_resumes_a_game_after_the_server_has_restarted(self):
+        keys = self.keyed()
+        await self.serve(*keys)
+        await self.server.post("/api/robots/", {"sn": 7, "key": KEY})
+        game = await self.server.post("/api/games/", {"sn": 7, "elo": 1600, "player": "white"})
+        await self.server.post("/api/games/play", {**game, "move": "f2f3"})
+        await self.server.stop()
+        await self.serve(*keys, data=self.server.data)
+        moves = await self.assert_finished(await self.robot(KEY))
+        self.assertEqual(moves[0]["uci"], "f2f3")
+
+    async def test_with_a_wrong_key_it_says_so_and_stops(self):
+        await self.serve(*self.keyed())
+        robot = await self.robot("a-guess")
+        self.assertEqual(robot.returncode, 1)
+        self.assertRegex(robot.stdout + robot.stderr, r"answered 403: .*not the key")
+        self.assertNotIn("Traceback", robot.stdout + robot.stderr)
