@@ -1,11 +1,17 @@
 """Zappy's flags."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from boardsvc.core import flags
 from boardsvc.core.bots import DEMO
 from boardsvc.core.refusal import quote
-from boardsvc.games.zappy.match.live import Setup
+from boardsvc.core.textfile import read_toml
+from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.pace import MAX_FREQ
+from boardsvc.games.zappy.match.setup import Lab, Setup
 from boardsvc.games.zappy.rules.settings import MAX_EGGS, MAX_SIDE, Settings
+from boardsvc.games.zappy.scenario import ScenarioError, staged
 from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.parser import GRAPHIC
 
@@ -17,21 +23,27 @@ DEMO_FREQ = 20  # three steps a second
 
 
 def team_names(text: str) -> tuple[str, ...]:
-    names = tuple(name.strip() for name in text.split(","))
+    return checked_teams([name.strip() for name in text.split(",")])
+
+
+def checked_teams(names: Sequence[str]) -> tuple[str, ...]:
     for name in names:
         # GUIs split their lines at spaces.
         if not 0 < len(name) <= MAX_TEAM_NAME or " " in name or not name.isprintable():
-            raise ValueError(
-                f"must be names parted by commas, each of 1 to {MAX_TEAM_NAME} characters "
-                "and without spaces"
-            )
+            raise ValueError(f"must be names of 1 to {MAX_TEAM_NAME} characters, without spaces")
     if GRAPHIC in names:
         raise ValueError(f"must not include {GRAPHIC}, which is how a GUI introduces itself")
     if len(set(names)) < len(names):
         raise ValueError("must not name a team twice")
     if len(names) > MAX_TEAMS:
         raise ValueError(f"must be at most {MAX_TEAMS} names")
-    return names
+    return tuple(names)
+
+
+def _think_limit(text: str) -> float:
+    if seconds := flags.seconds(text):
+        return seconds
+    raise ValueError("must be more than 0 seconds")
 
 
 _USUAL = Settings()
@@ -60,6 +72,13 @@ DIALECT = flags.choice("zappy-dialect", Dialect.TABLE, "where GUIs are sent # be
 BOTS = flags.Flag[tuple[str, ...] | None](
     "zappy-bots", team_names, None, "bots play these teams", "TEAM,TEAM"
 )
+CLOCK = flags.choice("zappy-clock", ClockKind.REAL, "turbo skips waits; lockstep also repeats")
+THINK_LIMIT = flags.Flag(
+    "zappy-think-limit", _think_limit, 2.0, "how long lockstep waits for a player", "SECONDS"
+)
+SCENARIO = flags.Flag[Path | None](
+    "zappy-scenario", Path, None, "TOML that sets up each world's tiles and players", "FILE"
+)
 
 OPTIONS = (
     WIDTH,
@@ -75,10 +94,13 @@ OPTIONS = (
     LOOK_EGGS,
     DIALECT,
     BOTS,
+    CLOCK,
+    THINK_LIMIT,
+    SCENARIO,
 )
 
 
-def setup_from(given: flags.Settings) -> Setup:
+def setup_from(given: flags.Settings, lab: Lab) -> Setup:
     world = Settings(
         width=given[WIDTH],
         height=given[HEIGHT],
@@ -89,12 +111,26 @@ def setup_from(given: flags.Settings) -> Setup:
         queue=given[QUEUE],
         hatch=given[HATCH],
         look_eggs=given[LOOK_EGGS],
+        by_number=given[CLOCK] is ClockKind.LOCKSTEP,
     )
-    freq = given[FREQ] or (DEMO_FREQ if given[DEMO] else DEFAULT_FREQ)
-    return Setup(world=world, freq=freq, lock_freq=given[LOCK_FREQ], dialect=given[DIALECT])
+    if (path := given[SCENARIO]) is not None:
+        try:
+            world = staged(world, read_toml(path, SCENARIO))
+        except ScenarioError as error:
+            raise flags.StartupError(f"{SCENARIO}: {path}: {error}") from None
+    return Setup(
+        world=world,
+        freq=given[FREQ] or (DEMO_FREQ if given[DEMO] else DEFAULT_FREQ),
+        lock_freq=given[LOCK_FREQ],
+        dialect=given[DIALECT],
+        clock=given[CLOCK],
+        think_limit=given[THINK_LIMIT],
+        bot_teams=_bot_teams(given),
+        lab=lab,
+    )
 
 
-def bot_teams(given: flags.Settings) -> tuple[str, ...]:
+def _bot_teams(given: flags.Settings) -> tuple[str, ...]:
     """`--demo` takes the last team, unless it is the only one."""
     teams, named = given[TEAMS], given[BOTS]
     if named is None:

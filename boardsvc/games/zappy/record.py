@@ -10,6 +10,8 @@ from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import Entry, RecordFormat, Summary
 from boardsvc.games.zappy.wire import gui
 
+CUT_NOTICE = gui.smg("the recording was cut here")
+
 
 @frozen
 class Began:
@@ -40,12 +42,20 @@ class Cut:
 
 
 @frozen
+class Disturbed:
+    """A `lockstep` world can no longer be counted on to repeat."""
+
+    tick: int
+    cause: str
+
+
+@frozen
 class Won:
     tick: int
     team: str
 
 
-Event: TypeAlias = Began | Streamed | Cut | Won | Stopped
+Event: TypeAlias = Began | Streamed | Cut | Disturbed | Won | Stopped
 
 
 @frozen
@@ -60,7 +70,13 @@ class Outline:
 
 class ZappyRecord(RecordFormat[Outline, Event]):
     kind = "zappy"
-    events = {"began": Began, "streamed": Streamed, "cut": Cut, "won": Won}
+    events = {
+        "began": Began,
+        "streamed": Streamed,
+        "cut": Cut,
+        "disturbed": Disturbed,
+        "won": Won,
+    }
     bulky = True
     export_suffix = "txt"
     export_type = "text/plain"
@@ -72,7 +88,7 @@ class ZappyRecord(RecordFormat[Outline, Event]):
         match event:
             case Began():
                 return evolve(state, began=event)
-            case Streamed():
+            case Streamed() | Disturbed():
                 return state
             case Cut():
                 return evolve(state, cut=True)
@@ -99,7 +115,7 @@ class ZappyRecord(RecordFormat[Outline, Event]):
             case Streamed() as streamed:
                 return streamed.lines
             case Cut():
-                return gui.smg("the recording was cut here")
+                return CUT_NOTICE
             case Won(team=team) if entry.state.cut:
                 return gui.seg(team)
             case _:

@@ -69,7 +69,7 @@ class _Resident:
     def __init__(self, live: LiveWorld, team: str, brain: Brain, wake: Callable[[], None]) -> None:
         self.brain = brain
         self._wake = wake
-        self.player = live.join(self, team)
+        self.player = live.join(self, team, resident=True)
 
     def send(self, message: bytes) -> None:
         # Not `splitlines`: a stranger's broadcast may hold a carriage return.
@@ -80,7 +80,7 @@ class _Resident:
     def note(self, refusal: Refusal) -> None:
         """The brain has had its `ko`."""
 
-    def starved(self) -> None:
+    def died(self, cause: Refusal) -> None:
         """The team sees that it is gone at its next turn."""
 
     def close(self) -> None:

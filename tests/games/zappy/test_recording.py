@@ -175,6 +175,12 @@ class ViewTests(SynchronousTestCase):
                 "recording_cut": False,
                 "tick": 10,
                 "freq": 100,
+                "clock": "real",
+                "paused": False,
+                "repeatable": False,
+                "hunger": True,
+                "refill": True,
+                "progress": [[0, [0, 0]], [10, [1, 0]]],
                 "width": 1,
                 "height": 1,
                 "teams": [

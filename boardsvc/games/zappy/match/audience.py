@@ -1,11 +1,10 @@
 """The GUIs that watch a world."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from twisted.internet.interfaces import IReactorTime
-
+from boardsvc.games.zappy.rules.grid import Grid
 from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire import gui
 from boardsvc.games.zappy.wire.dialect import Dialect
@@ -21,16 +20,31 @@ class Viewer(Protocol):
     def close(self) -> None: ...
 
 
+class MapRepeater:
+    """Says when a refill is to be followed by the whole map."""
+
+    def __init__(self, grid: Grid, dialect: Dialect, seconds: Callable[[], float]) -> None:
+        self._repeats = dialect.repeats_map and grid.size <= REPEAT_MAP_UP_TO_TILES
+        self._seconds = seconds
+        self._repeated_at = -math.inf
+
+    def is_due(self) -> bool:
+        now = self._seconds()
+        due = self._repeats and abs(now - self._repeated_at) >= REPEAT_MAP_SECONDS
+        if due:
+            self._repeated_at = now
+        return due
+
+
 class Audience:
     """All get the same bytes, which are put in their dialect once."""
 
-    def __init__(self, world: World, dialect: Dialect, clock: IReactorTime) -> None:
+    def __init__(self, world: World, dialect: Dialect, seconds: Callable[[], float]) -> None:
         self.dialect = dialect
         self.viewers: dict[Viewer, None] = {}
+        self.held: list[bytes] = []
         self._world = world
-        self._clock = clock
-        self._repeats_map = dialect.repeats_map and world.grid.size <= REPEAT_MAP_UP_TO_TILES
-        self._map_repeated_at = -math.inf
+        self._repeater = MapRepeater(world.grid, dialect, seconds)
 
     def add(self, viewer: Viewer, freq: int) -> None:
         """Whatever is shown from now on queues up behind the viewer's snapshot."""
@@ -40,15 +54,17 @@ class Audience:
     def remove(self, viewer: Viewer) -> None:
         self.viewers.pop(viewer, None)
 
-    def show(self, stream: list[bytes], *, after_refill: bool) -> None:
+    def hold(self, lines: bytes, *, after_refill: bool) -> None:
+        """Keep one tick's lines for the next `show`."""
         if not self.viewers:
             return
-        lines = self.dialect.spell(b"".join(stream))
-        if after_refill and self._repeats_map and not self._world.winner:
-            now = self._clock.seconds()
-            if abs(now - self._map_repeated_at) >= REPEAT_MAP_SECONDS:
-                self._map_repeated_at = now
-                lines += b"".join(gui.whole_map(self._world))
-        if lines:
-            for viewer in list(self.viewers):
+        self.held.append(lines)
+        if after_refill and not self._world.winner and self._repeater.is_due():
+            self.held += gui.whole_map(self._world)
+
+    def show(self) -> None:
+        if self.held:
+            lines = self.dialect.spell(b"".join(self.held))
+            self.held.clear()
+            for viewer in list(self.viewers) if lines else ():
                 viewer.send(lines)

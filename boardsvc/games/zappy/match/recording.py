@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from attrs import evolve
 from twisted.internet.defer import Deferred, succeed
 
 from boardsvc.core.journal import JournalFailure
@@ -10,7 +11,7 @@ from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.tasks import Timer, spawn
-from boardsvc.games.zappy.record import Began, Cut, Event, Outline, Streamed, Won
+from boardsvc.games.zappy.record import Began, Cut, Disturbed, Event, Outline, Streamed, Won
 
 BATCH_SECONDS = 1.0
 # These count bytes of stream, before the journal compresses them.
@@ -63,11 +64,23 @@ class Recording(Match[Outline, Event]):
         self.begun = self._taking = True
         self._append(opening())
 
+    def start_over(self) -> None:
+        """Forget what went unrecorded, and store the world from the next `begin` on."""
+        self._close_batch()  # with no journal to wait for, this empties the backlog
+        self.state, self.row = self.record.initial(), evolve(self.row, event_count=0)
+        self.recorded, self.begun, self._size = True, False, 0
+
+    def mark(self, event: Disturbed) -> None:
+        if self.begun and not self._ended:
+            self._close_batch()
+            self._append([event])
+
     def add(self, tick: int, lines: bytes) -> None:
         if not self._taking:
             return
         size = len(lines)
-        if self._size + size > MAX_RECORDING or self._unwritten + size > MAX_UNWRITTEN:
+        too_long = self.recorded and self._size + size > MAX_RECORDING
+        if too_long or self._unwritten + size > MAX_UNWRITTEN:
             self._finish_stream(Cut(tick))
             return
         if not self._frames:

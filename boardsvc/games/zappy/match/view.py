@@ -9,7 +9,7 @@ from boardsvc.games.zappy.rules.world import World
 MAX_LISTED = 10_000
 
 
-def view_of(world: World, freq: int) -> JSONObject:
+def view_of(world: World) -> JSONObject:
     grid = world.grid
     eggs = (
         {
@@ -22,11 +22,12 @@ def view_of(world: World, freq: int) -> JSONObject:
     )
     return {
         "tick": world.tick,
-        "freq": freq,
+        "hunger": world.hunger,
+        "refill": world.land.refills,
         "width": grid.width,
         "height": grid.height,
         "teams": [_team(team) for team in world.teams.values()],
-        "players": [_player(grid, player) for player in world.players.values()],
+        "players": [player_view(grid, player) for player in world.players.values()],
         "rituals": [
             {"players": [player.number for player in ritual.participants], **_at(grid, ritual.tile)}
             for ritual in world.rituals
@@ -45,7 +46,7 @@ def _team(team: Team) -> JSONObject:
     return {"name": team.name, "players": len(team.players), "free_slots": team.free_slots}
 
 
-def _player(grid: Grid, player: Player) -> JSONObject:
+def player_view(grid: Grid, player: Player) -> JSONObject:
     return {
         "number": player.number,
         "team": player.team.name,

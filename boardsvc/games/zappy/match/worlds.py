@@ -1,6 +1,5 @@
 """The succession of worlds on one port: when one has ended, the next begins."""
 
-from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -12,8 +11,9 @@ from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.roster import Roster
 from boardsvc.core.tasks import spawn
-from boardsvc.games.zappy.match.live import LiveWorld, Setup
+from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.recording import Recording
+from boardsvc.games.zappy.match.setup import Keep, Setup
 from boardsvc.games.zappy.residents import ResidentTeam
 from boardsvc.games.zappy.rules.floor import Floor
 
@@ -28,13 +28,11 @@ class Worlds:
         roster: Roster[Recording],
         clock: IReactorTime,
         seeds: Random,
-        bot_teams: Sequence[str] = (),
     ) -> None:
         self._setup = setup
         self._roster = roster
         self._clock = clock
         self._seeds = seeds
-        self._bot_teams = bot_teams
         self._residents: list[ResidentTeam] = []
         self._current: LiveWorld | None = None
         self._changeover: Deferred[Any] | None = None
@@ -73,7 +71,8 @@ class Worlds:
         due = self._clock.seconds() + after
         rng = Random(self._seeds.getrandbits(256))
         floor = Floor(self._setup.world.grid)
-        while floor.refill(rng, at_most=SOWN_PER_TURN) and not floor.is_full:
+        bare = self._setup.world.bare
+        while not bare and floor.refill(rng, at_most=SOWN_PER_TURN) and not floor.is_full:
             await deferLater(self._clock, 0)
         if self._current is not None:
             await deferLater(self._clock, max(0, due - self._clock.seconds()))
@@ -81,15 +80,20 @@ class Worlds:
         self._current = LiveWorld(self._setup, self._open(), floor, rng, self._world_ended)
         self._residents = [
             ResidentTeam(self._current, team, Random(rng.getrandbits(256)))
-            for team in self._bot_teams
+            for team in self._setup.bot_teams
         ]
         for residents in self._residents:
             residents.start()
+        if len(self._residents) == len(self._setup.world.teams) and not self._current.world.stopped:
+            with self._current.editing():  # no client is waited for
+                self._current.clock.set_paused(self._setup.lab.paused)
 
     def _open(self) -> Recording:
+        keep = self._setup.lab.keep
+        recorded = keep is Keep.ALL or (keep is Keep.VISITED and not self._setup.bot_teams)
         try:
-            return self._roster.open()
+            return self._roster.open(recorded=recorded)
         except Unavailable:
             # Every place is taken by a world whose end the journal could not write yet.
             self._roster.discard(next(iter(self._roster)))
-            return self._roster.open()
+            return self._roster.open(recorded=recorded)

@@ -4,7 +4,7 @@ from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.commands import Command
-from boardsvc.games.zappy.rules.refusals import PART_OF_PLAY, STARVED
+from boardsvc.games.zappy.rules.refusals import DEATHS, PART_OF_PLAY
 from boardsvc.games.zappy.wire.ai import DEAD, KO
 
 
@@ -26,7 +26,7 @@ class AI:
 
     def explain(self, refusal: Refusal) -> None:
         """Only what ends the connection comes here; the world itself answers commands."""
-        if refusal is not STARVED:
+        if refusal not in DEATHS:
             self._live.flush()
             self.send(KO)
 
@@ -39,8 +39,8 @@ class AI:
     def note(self, refusal: Refusal) -> None:
         self._connection.trace.refused(refusal, logged=refusal.code not in PART_OF_PLAY)
 
-    def starved(self) -> None:
-        self._connection.expel(STARVED)
+    def died(self, cause: Refusal) -> None:
+        self._connection.expel(cause)
 
     def close(self) -> None:
         self._connection.close()

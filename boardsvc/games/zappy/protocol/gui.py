@@ -8,8 +8,7 @@ from twisted.internet.task import deferLater
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
-from boardsvc.games.zappy.rules.beings import Player
-from boardsvc.games.zappy.rules.grid import Tile
+from boardsvc.games.zappy.match.pace import checked_freq
 from boardsvc.games.zappy.wire import gui, requests
 from boardsvc.games.zappy.wire.requests import Request
 
@@ -63,6 +62,11 @@ class GUI:
         if streaming is not None:
             streaming.callback(None)
 
+    def _change_freq(self, freq: int) -> None:
+        if self._live.setup.lock_freq:
+            raise Refusal("freq-locked", "the server was started with --zappy-lock-freq")
+        self._live.change_freq(checked_freq(freq))
+
     def _reply_to(self, request: Request) -> None:
         world = self._live.world
         match request:
@@ -72,35 +76,19 @@ class GUI:
             case requests.MapSize():
                 reply = gui.msz(world.grid)
             case requests.TileContent(x, y):
-                tile = self._tile(x, y)
+                tile = world.tile_at(x, y)
                 reply = gui.bct(world.grid, tile, world.floor.piles[tile])
             case requests.TeamNames():
-                reply = gui.tna(world)
+                reply = gui.tna(world.teams)
             case requests.PlayerPosition(number):
-                reply = gui.ppo(world.grid, self._player(number))
+                reply = gui.ppo(world.grid, world.player(number))
             case requests.PlayerLevel(number):
-                reply = gui.plv(self._player(number))
+                reply = gui.plv(world.player(number))
             case requests.PlayerInventory(number):
-                reply = gui.pin(world.grid, self._player(number))
+                reply = gui.pin(world.grid, world.player(number))
             case requests.GetFreq():
                 reply = gui.sgt(self._live.pace.freq)
             case requests.SetFreq(freq):
-                self._live.change_freq(freq)
+                self._change_freq(freq)
                 reply = gui.sst(freq)
         self.send(self._live.audience.dialect.spell(reply))
-
-    def _tile(self, x: int, y: int) -> Tile:
-        grid = self._live.world.grid
-        if not grid.contains(x, y):
-            raise Refusal(
-                "no-such-tile",
-                f"({x}, {y}) is off the map; X is 0 to {grid.width - 1}, Y 0 to {grid.height - 1}",
-            )
-        return grid.tile(x, y)
-
-    def _player(self, number: int) -> Player:
-        if number not in self._live.world.players:
-            raise Refusal(
-                "no-such-player", f"no player {number} is alive; `pnw` and `pdi` tell who is"
-            )
-        return self._live.world.players[number]

@@ -6,8 +6,10 @@ from collections import deque
 
 from attrs import Factory, define, field
 
+from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.grid import Orientation, Tile
+from boardsvc.games.zappy.rules.settings import Start
 
 NO_PARENT = -1
 
@@ -30,6 +32,7 @@ class Egg:
     team: Team
     tile: Tile
     parent: int
+    start: Start | None = None
 
     @property
     def is_mature(self) -> bool:
@@ -49,11 +52,17 @@ class Player:
     due: int | None = None  # the tick on which the running command ends
     ticks_left: int | None = None  # of a command that a ritual has paused
     ritual: Ritual | None = field(default=None, repr=False)
+    mealtime: int | None = None
+    cause_of_death: Refusal | None = None  # None too for one whose client left
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.queue) or self.ritual is not None
 
 
 @define(eq=False)
 class Ritual:
     tile: Tile
     level: int  # that of its participants as it began
-    caster: Player
+    caster: Player | None  # None if the operator began it
     participants: list[Player]  # the living ones, the caster first

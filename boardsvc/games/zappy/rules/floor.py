@@ -23,6 +23,10 @@ class Floor:
         self.piles[tile] = _with_more(self.piles[tile], resource, count)
         self._lacking[resource] -= count
 
+    def lay_out(self, tile: Tile, pile: Pile) -> None:
+        for resource in _RESOURCES:
+            self.add(tile, resource, pile[resource] - self.piles[tile][resource])
+
     def refill(self, rng: Random, at_most: int | None = None) -> list[Tile]:
         """Scatter what is lacking, or `at_most` of each resource; returns the tiles changed."""
         changed: list[Tile] = []

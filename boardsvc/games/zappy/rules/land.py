@@ -1,5 +1,6 @@
 """The map with all that is on it, and what each everyday command does there."""
 
+from collections.abc import Sequence
 from random import Random
 
 from boardsvc.games.zappy.rules import refusals
@@ -37,7 +38,9 @@ class Land:
         self._wheel = wheel
         self._senses = senses
         self._onlooker = onlooker
+        self.refills = settings.refill
         self._refill_is_due = False
+        self._plan_refill()
 
     def add(self, player: Player) -> None:
         self.players[player.number] = player
@@ -46,6 +49,9 @@ class Land:
     def remove(self, player: Player) -> None:
         del self.players[player.number]
         self._step_off(player)
+
+    def crowd_on(self, tile: Tile) -> Sequence[Player]:
+        return self._crowds.get(tile, ())
 
     def others_with(self, player: Player) -> list[Player]:
         return [other for other in self._crowds[player.tile] if other is not player]
@@ -60,6 +66,24 @@ class Land:
         for stone in Resource:
             self.floor.add(tile, stone, -stones[stone])
         self._plan_refill()
+
+    def lay_out(self, tile: Tile, pile: Pile) -> None:
+        self.floor.lay_out(tile, pile)
+        self._onlooker.tile_changed(tile, pile)
+        self._plan_refill()
+
+    def set_refills(self, refills: bool) -> None:
+        self.refills = refills
+        self._plan_refill()
+
+    def sound(self, tile: Tile, text: bytes, speaker: Player | None = None) -> None:
+        direction = self.grid.direction
+        directions = [
+            (hearer, direction(hearer.tile, hearer.facing, tile))
+            for hearer in self.players.values()
+            if hearer is not speaker
+        ]
+        self._senses.heard(text, directions)
 
     def forward(self, player: Player) -> None:
         self.move(player, self.grid.step(player.tile, player.facing))
@@ -95,19 +119,13 @@ class Land:
         self._hand_over(player, resource, -1)
 
     def broadcast(self, player: Player, text: bytes) -> None:
-        direction = self.grid.direction
-        directions = [
-            (hearer, direction(hearer.tile, hearer.facing, player.tile))
-            for hearer in self.players.values()
-            if hearer is not player
-        ]
-        self._senses.heard(text, directions)
+        self.sound(player.tile, text, speaker=player)
         self._onlooker.broadcast(player, text)
         self._senses.succeeded(player)
 
     def fork(self, player: Player) -> None:
         if player.team.egg_count >= MAX_EGGS:
-            self._senses.failed(player, refusals.TOO_MANY_EGGS)
+            self._senses.failed(player, refusals.too_many_eggs())
             return
         self.nursery.lay(player.team, player.tile, player.number, self._settings.hatch)
         self._senses.succeeded(player)
@@ -139,14 +157,14 @@ class Land:
 
     def _plan_refill(self) -> None:
         """Refills keep to their beat, but only when something is gone: an idle world sleeps."""
-        if not self._refill_is_due:
+        if self.refills and not (self._refill_is_due or self.floor.is_full):
             self._refill_is_due = True
             ticks = REFILL_TICKS - self._wheel.tick % REFILL_TICKS
             self._wheel.after(ticks, self._refill, self.floor)
 
     def _refill(self, floor: Floor) -> None:
         self._refill_is_due = False
-        if changed := floor.refill(self._rng):
+        if self.refills and (changed := floor.refill(self._rng)):
             for tile in changed:
                 self._onlooker.tile_changed(tile, floor.piles[tile])
             self._onlooker.refilled()

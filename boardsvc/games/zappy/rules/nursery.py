@@ -1,12 +1,13 @@
 """Every egg in the world, from its laying until it hatches or breaks."""
 
+from collections.abc import Iterator
 from itertools import count
 from random import Random
 
 from boardsvc.games.zappy.rules.beings import NO_PARENT, Egg, Team
 from boardsvc.games.zappy.rules.grid import Tile
 from boardsvc.games.zappy.rules.listeners import Onlooker
-from boardsvc.games.zappy.rules.settings import MAX_EGGS, Settings
+from boardsvc.games.zappy.rules.settings import MAX_EGGS, Settings, Start
 from boardsvc.games.zappy.rules.wheel import Wheel
 
 
@@ -19,8 +20,9 @@ class Nursery:
         self._wheel = wheel
         self._onlooker = onlooker
         self._numbers = count()
+        self._scripted: dict[Start, Egg] = {}
 
-    def lay(self, team: Team, tile: Tile, parent: int = NO_PARENT, ticks: int = 0) -> None:
+    def lay(self, team: Team, tile: Tile, parent: int = NO_PARENT, ticks: int = 0) -> Egg:
         """Lay an egg that is mature after `ticks`."""
         egg = Egg(next(self._numbers), team, tile, parent)
         self.eggs[egg.number] = egg
@@ -31,15 +33,24 @@ class Nursery:
             self._wheel.after(ticks, self._mature, egg)
         else:
             self._mature(egg)
+        return egg
+
+    def scatter(self, team: Team, eggs: int) -> None:
+        """Lay so many mature eggs on random tiles, as far as the team's limit allows."""
+        for _ in range(min(eggs, MAX_EGGS - team.egg_count)):
+            self.lay(team, self._any_tile())
 
     def top_up(self, team: Team) -> None:
-        """Give a team as many free slots as it began with."""
-        size = self._settings.grid.size
-        for _ in range(min(self._settings.slots - team.free_slots, MAX_EGGS - team.egg_count)):
-            self.lay(team, self._rng.randrange(size))
+        """Give a team the free slots that it began with."""
+        for start in self._starts(team):
+            if start not in self._scripted and team.egg_count < MAX_EGGS:
+                egg = self.lay(team, self._any_tile() if start.tile is None else start.tile)
+                egg.start, self._scripted[start] = start, egg
+        self.scatter(team, self._settings.slots - team.free_slots)
 
     def hatch(self, team: Team) -> Egg:
-        egg = self._rng.choice(list(team.mature_eggs.values()))
+        scripted = (self._scripted.get(start) for start in self._starts(team))
+        egg = next(filter(None, scripted), None) or self._rng.choice([*team.mature_eggs.values()])
         self._remove(egg)
         return egg
 
@@ -47,6 +58,12 @@ class Nursery:
         for egg in list(self.by_tile.get(tile, {}).values()):
             self._remove(egg)
             self._onlooker.egg_broken(egg)
+
+    def _starts(self, team: Team) -> Iterator[Start]:
+        return (start for start in self._settings.starts if start.team == team.name)
+
+    def _any_tile(self) -> Tile:
+        return self._rng.randrange(self._settings.grid.size)
 
     def _mature(self, egg: Egg) -> None:
         if egg.number in self.eggs:
@@ -60,3 +77,5 @@ class Nursery:
             del self.by_tile[egg.tile]
         egg.team.mature_eggs.pop(egg.number, None)
         egg.team.egg_count -= 1
+        if egg.start is not None:
+            del self._scripted[egg.start]

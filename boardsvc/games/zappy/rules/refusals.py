@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.games.zappy.rules.grid import Grid
 from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.settings import MAX_EGGS
 
@@ -28,12 +29,11 @@ NOTHING_TO_EJECT = Refusal(
 PUSHED_AWAY = Refusal(
     "pushed-away", "the player was ejected from the ritual's tile; go back and begin again"
 )
-TOO_MANY_EGGS = Refusal(
-    "too-many-eggs", f"the team has {MAX_EGGS:,} eggs, the limit; connect clients to hatch some"
-)
 STARVED = Refusal(
     "starved", "the player had no food at mealtime; it must `Take food` once in 126 ticks"
 )
+KILLED = Refusal("killed", "the operator killed the player")
+DEATHS = (STARVED, KILLED)
 
 # What even a well-written AI runs into, and so is no news for the log.
 PART_OF_PLAY = frozenset(
@@ -58,6 +58,12 @@ def queue_full(limit: int) -> Refusal:
     )
 
 
+def too_many_eggs() -> Refusal:
+    return Refusal(
+        "too-many-eggs", f"the team has {MAX_EGGS:,} eggs, the limit; connect clients to hatch some"
+    )
+
+
 def world_over() -> Refusal:
     return Refusal("world-over", "this world has ended; connect again when the next begins")
 
@@ -65,6 +71,21 @@ def world_over() -> Refusal:
 def unknown_team(name: str, teams: Iterable[str]) -> Refusal:
     known = ", ".join(f"`{team}`" for team in teams)
     return Refusal("unknown-team", f"there is no team {quote(name)}; the teams are {known}")
+
+
+def no_such_tile(x: int, y: int, grid: Grid) -> Refusal:
+    return Refusal(
+        "no-such-tile",
+        f"({x}, {y}) is off the map; X is 0 to {grid.width - 1}, Y 0 to {grid.height - 1}",
+    )
+
+
+def no_such_player(number: int) -> Refusal:
+    return Refusal("no-such-player", f"no player {number} is alive")
+
+
+def in_ritual(number: int) -> Refusal:
+    return Refusal("in-ritual", f"player {number} keeps its level until its ritual has ended")
 
 
 def team_full(name: str) -> Refusal:

@@ -18,6 +18,8 @@ class Resource(IntEnum):
         return self.name.lower()
 
 
+WORDS = {resource.word: resource for resource in Resource}
+
 # What lies on a tile: a count for each resource. Immutable, so that text can be cached by it.
 Pile: TypeAlias = tuple[int, ...]
 

@@ -1,11 +1,31 @@
 """What is fixed about a world before it begins."""
 
-from attrs import frozen
+from collections.abc import Mapping
 
-from boardsvc.games.zappy.rules.grid import Grid
+from attrs import field, frozen
+
+from boardsvc.games.zappy.rules.grid import Grid, Orientation, Tile
+from boardsvc.games.zappy.rules.resources import Pile
 
 MAX_SIDE = 500
 MAX_EGGS = 10_000  # of one team
+# The most of one resource that an operator or a scenario may put in one place.
+MAX_ON_TILE = 10_000
+MAX_CARRIED = 1_000_000
+
+# A player is born with ten food, and eats one at once.
+FIRST_INVENTORY: Pile = (9, 0, 0, 0, 0, 0, 0)
+
+
+@frozen(eq=False)
+class Start:
+    """How one of a team's first players begins. What is None is left to chance."""
+
+    team: str
+    tile: Tile | None = None
+    facing: Orientation | None = None
+    level: int = 1
+    inventory: Pile = FIRST_INVENTORY
 
 
 @frozen(kw_only=True)
@@ -19,6 +39,11 @@ class Settings:
     queue: int = 10  # unanswered commands of one player
     hatch: int = 0  # ticks until a laid egg is mature
     look_eggs: bool = False
+    refill: bool = True
+    bare: bool = False  # the floor begins with nothing but `piles`
+    piles: Mapping[Tile, Pile] = field(factory=dict)
+    starts: tuple[Start, ...] = ()  # each team's are taken in this order
+    by_number: bool = False  # on one tick, players act by number, not in the order that they asked
 
     @property
     def grid(self) -> Grid:

@@ -13,7 +13,9 @@ class Wheel:
     Nothing is ever cancelled: an action checks whether its subject still wants it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rank: Callable[[object], int] | None = None) -> None:
+        """One tick's actions run in the order planned, or else by the `rank` of their subjects."""
+        self._rank = rank
         self.tick = 0
         self._agenda: dict[int, list[tuple[Callable[[Any], None], Any]]] = {}
         self._busy_ticks: list[int] = []
@@ -36,7 +38,10 @@ class Wheel:
     def advance_to(self, tick: int) -> None:
         while self._busy_ticks and self._busy_ticks[0] <= tick and not self.stopped:
             self.tick = heappop(self._busy_ticks)
-            for action, subject in self._agenda.pop(self.tick):
+            actions = self._agenda.pop(self.tick)
+            if rank := self._rank:
+                actions.sort(key=lambda planned: rank(planned[1]))
+            for action, subject in actions:
                 action(subject)
                 if self.stopped:
                     return

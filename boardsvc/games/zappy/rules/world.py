@@ -1,20 +1,21 @@
 """One game: who lives in it, and when their commands, meals and rituals happen."""
 
+from collections.abc import Callable
 from itertools import count
 from random import Random
 
+from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules import commands, elevation, refusals
 from boardsvc.games.zappy.rules.beings import Player, Ritual, Team
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.floor import Floor
-from boardsvc.games.zappy.rules.grid import LEFT_OF, RIGHT_OF, Orientation
+from boardsvc.games.zappy.rules.grid import LEFT_OF, RIGHT_OF, Orientation, Tile
 from boardsvc.games.zappy.rules.land import Land
 from boardsvc.games.zappy.rules.listeners import Onlooker, Senses
-from boardsvc.games.zappy.rules.resources import EMPTY_PILE, Resource
-from boardsvc.games.zappy.rules.settings import Settings
+from boardsvc.games.zappy.rules.resources import Pile, Resource
+from boardsvc.games.zappy.rules.settings import Settings, Start
 from boardsvc.games.zappy.rules.wheel import Wheel
 
-FOOD_AT_BIRTH = 10
 MEAL_TICKS = 126
 
 
@@ -33,11 +34,15 @@ class World:
         self.settings = settings
         self.grid = settings.grid
         self.floor = floor or Floor(self.grid)
-        self.floor.refill(rng)
+        if not settings.bare:
+            self.floor.refill(rng)
+        for tile, pile in settings.piles.items():
+            self.floor.lay_out(tile, pile)
+        self.hunger = settings.hunger
         self._rng = rng
         self._senses = senses
         self._onlooker = onlooker
-        self._wheel = Wheel()
+        self._wheel = Wheel(_player_number if settings.by_number else None)
         self._numbers = count()
         self.land = Land(settings, self.floor, rng, self._wheel, senses, onlooker)
         self.players = self.land.players
@@ -68,26 +73,50 @@ class World:
         """End time for good. Players can still leave."""
         self._wheel.stop()
 
-    def join(self, team_name: str) -> Player:
-        """Hatch one of a team's eggs, or raise a Refusal."""
+    def after(self, ticks: int, action: Callable[["World"], None]) -> None:
+        self._wheel.after(ticks, action, self)
+
+    def tile_at(self, x: int, y: int) -> Tile:
+        if not self.grid.contains(x, y):
+            raise refusals.no_such_tile(x, y, self.grid)
+        return self.grid.tile(x, y)
+
+    def player(self, number: int) -> Player:
+        if number not in self.players:
+            raise refusals.no_such_player(number)
+        return self.players[number]
+
+    def team(self, name: str) -> Team:
+        if name not in self.teams:
+            raise refusals.unknown_team(name, self.teams)
+        return self.teams[name]
+
+    def make_room(self, team_name: str) -> Team:
+        """That team, if it can take a player; else raise a Refusal."""
         if self.stopped:
             raise refusals.world_over()
-        team = self.teams.get(team_name)
-        if team is None:
-            raise refusals.unknown_team(team_name, self.teams)
+        team = self.team(team_name)
         if not team.free_slots:
             self._revive(team)  # its eggs may have been broken while nobody played it
         if not team.free_slots:
             raise refusals.team_full(team_name)
+        return team
+
+    def join(self, team_name: str) -> Player:
+        """Hatch one of a team's eggs, or raise a Refusal."""
+        team = self.make_room(team_name)
         egg = self.land.nursery.hatch(team)
-        facing = self._rng.choice(list(Orientation))
-        player = Player(next(self._numbers), team, egg.tile, facing, list(EMPTY_PILE))
-        player.inventory[Resource.FOOD] = FOOD_AT_BIRTH - 1  # it eats one at once
+        start = egg.start or Start(team_name)
+        facing = start.facing or self._rng.choice(list(Orientation))
+        player = Player(
+            next(self._numbers), team, egg.tile, facing, [*start.inventory], start.level
+        )
         team.players[player.number] = player
         self.land.add(player)
         self._onlooker.joined(player, egg)
-        if self.settings.hunger:
-            self._wheel.after(MEAL_TICKS, self._eat, player)
+        self._plan_meal(player)
+        if player.level == elevation.TOP_LEVEL:
+            self._crown(team)
         return player
 
     def leave(self, player: Player) -> None:
@@ -105,37 +134,77 @@ class World:
             if not ritual.participants:
                 self._end_ritual(ritual)
 
+    def kill(self, player: Player, cause: Refusal) -> None:
+        player.cause_of_death = cause
+        self._senses.died(player)
+        self.leave(player)
+
     def submit(self, player: Player, command: Command) -> None:
+        self.enqueue(player, command)
+        self.proceed(player)
+
+    def enqueue(self, player: Player, command: Command) -> None:
+        """Take a command, which an idle player does not begin until `proceed`."""
         if not player.alive or self._wheel.stopped:
             return
         if len(player.queue) >= self.settings.queue:
             self._senses.ignored(player, refusals.queue_full(self.settings.queue))
             return
         player.queue.append(command)
-        if player.due is None:
+
+    def proceed(self, player: Player) -> None:
+        if player.due is None and not self._wheel.stopped:
             self._proceed(player)
+
+    def set_hunger(self, hunger: bool) -> None:
+        if hunger != self.hunger:
+            self.hunger = hunger
+            for player in self.players.values():
+                self._plan_meal(player)
+
+    def set_level(self, player: Player, level: int) -> None:
+        """For a player that is in no ritual."""
+        player.level = level
+        self._onlooker.level_changed(player)
+        self._crown(player.team)
+
+    def set_inventory(self, player: Player, inventory: Pile) -> None:
+        player.inventory[:] = inventory
+        self._onlooker.inventory_changed(player)
+
+    def summon(self, tile: Tile, level: int | None = None) -> None:
+        """Begin a ritual that nobody cast, by default at the level of the tile's oldest player."""
+        crowd = sorted(self.land.crowd_on(tile), key=_player_number)
+        free = [player for player in crowd if player.ritual is None]
+        level = level or (free[0].level if free else 1)
+        participants = [player for player in free if player.level == level]
+        if refusal := elevation.shortfall(level, len(participants), self.floor.piles[tile]):
+            raise Refusal(refusal.code, refusal.reason)  # a cached one would keep its tracebacks
+        self._begin_ritual(Ritual(tile, level, None, participants))
 
     def _revive(self, team: Team) -> None:
         if not (team.players or self.settings.strict_slots or self.stopped):
             self.land.nursery.top_up(team)
 
+    def _plan_meal(self, player: Player) -> None:
+        player.mealtime = self._wheel.after(MEAL_TICKS, self._eat, player) if self.hunger else None
+
     def _eat(self, player: Player) -> None:
-        if not player.alive:
+        if not player.alive or player.mealtime != self._wheel.tick:
             return
         if player.inventory[Resource.FOOD]:
             player.inventory[Resource.FOOD] -= 1
             self._onlooker.inventory_changed(player)
-            self._wheel.after(MEAL_TICKS, self._eat, player)
+            self._plan_meal(player)
         else:
-            self._senses.starved(player)
-            self.leave(player)
+            self.kill(player, refusals.STARVED)
 
     def _proceed(self, player: Player) -> None:
         """Work through an idle player's queue, as far as the first command that takes time."""
         while player.queue and player.ritual is None:
             command = player.queue[0]
             if isinstance(command, commands.Incantation):
-                self._begin_ritual(player)
+                self._cast(player)
                 continue
             if player.ticks_left is None:
                 ticks = command.ticks
@@ -181,7 +250,7 @@ class World:
             case commands.Invalid():
                 self._senses.failed(player, command.refusal)
 
-    def _begin_ritual(self, caster: Player) -> None:
+    def _cast(self, caster: Player) -> None:
         participants = [caster] + [
             other
             for other in self.land.others_with(caster)
@@ -191,10 +260,12 @@ class World:
         if refusal := elevation.shortfall(caster.level, len(participants), pile):
             caster.queue.popleft()
             self._senses.failed(caster, refusal)
-            return
-        ritual = Ritual(caster.tile, caster.level, caster, participants)
+        else:
+            self._begin_ritual(Ritual(caster.tile, caster.level, caster, participants))
+
+    def _begin_ritual(self, ritual: Ritual) -> None:
         self.rituals.append(ritual)
-        for player in participants:
+        for player in ritual.participants:
             player.ritual = ritual
             if player.due is not None:
                 player.ticks_left, player.due = player.due - self.tick, None
@@ -206,7 +277,7 @@ class World:
         if ritual not in self.rituals:  # it ended early, with its last participant
             return
         self.rituals.remove(ritual)
-        if ritual.caster.alive:
+        if ritual.caster and ritual.caster.alive:
             ritual.caster.queue.popleft()
         risen = self._judge(ritual)
         self._onlooker.ritual_ended(ritual, bool(risen))
@@ -215,11 +286,9 @@ class World:
         for player in ritual.participants:
             player.ritual = None
         for team in dict.fromkeys(player.team for player in risen):
-            if elevation.has_won(team):
-                self._win(team)
-                return
+            self._crown(team)
         for player in ritual.participants:
-            self._proceed(player)
+            self.proceed(player)
 
     def _judge(self, ritual: Ritual) -> list[Player]:
         """Give each participant its result; returns those who rose."""
@@ -240,7 +309,13 @@ class World:
         self.land.use_up(ritual.tile, elevation.NEEDS[ritual.level].stones)
         return present
 
-    def _win(self, team: Team) -> None:
-        self.winner = team
-        self.stop()
-        self._onlooker.won(team)
+    def _crown(self, team: Team) -> None:
+        if not self.stopped and elevation.has_won(team):
+            self.winner = team
+            self.stop()
+            self._onlooker.won(team)
+
+
+def _player_number(subject: object) -> int:
+    """What is no player's business, such as a refill, comes before them all."""
+    return subject.number if isinstance(subject, Player) else -1

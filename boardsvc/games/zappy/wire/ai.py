@@ -87,6 +87,10 @@ class AIWriter:
         self.pending.clear()
         return output
 
+    def tell(self, player: Player, text: bytes) -> None:
+        """A line of the operator's own."""
+        self.pending[player].append(text + b"\n")
+
     def succeeded(self, player: Player) -> None:
         self.pending[player].append(OK)
 
@@ -120,7 +124,7 @@ class AIWriter:
     def rose(self, player: Player) -> None:
         self.pending[player].append(b"Current level: %d\n" % player.level)
 
-    def starved(self, player: Player) -> None:
+    def died(self, player: Player) -> None:
         self.pending[player].append(DEAD)
 
 

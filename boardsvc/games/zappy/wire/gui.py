@@ -1,6 +1,6 @@
 """What GUIs are told, in the `table` dialect."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -28,8 +28,8 @@ def smg(text: str) -> bytes:
     return b"smg %s\n" % b" ".join(text.encode("utf-8", "replace").splitlines())
 
 
-def tna(world: World) -> bytes:
-    return b"".join(b"tna %s\n" % name.encode() for name in world.teams)
+def tna(teams: Iterable[str]) -> bytes:
+    return b"".join(b"tna %s\n" % name.encode() for name in teams)
 
 
 def seg(team: str) -> bytes:
@@ -81,7 +81,7 @@ def whole_map(world: World) -> Iterator[bytes]:
 def snapshot(world: World, freq: int) -> Iterator[bytes]:
     """All that a new GUI is told, true of this moment, in chunks of whole lines."""
     grid = world.grid
-    lines = [tna(world)]
+    lines = [tna(world.teams)]
     for player in world.players.values():
         lines += pnw(grid, player), pin(grid, player), plv(player)
     for egg in world.eggs.values():
@@ -114,6 +114,7 @@ class GUIWriter:
     def drain(self) -> bytes:
         lines = b"".join(self.pending)
         self.pending.clear()
+        self.has_refilled = False
         return lines
 
     def joined(self, player: Player, egg: Egg) -> None:

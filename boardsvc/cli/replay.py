@@ -1,0 +1,66 @@
+"""Serve a stored Zappy world. Each GUI that connects sees it from the start; `sst` sets its speed."""
+
+from argparse import Namespace
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from attrs import evolve
+from twisted.internet.defer import CancelledError, Deferred
+
+from boardsvc.cli.arguments import CommandError, Parser, settings_from
+from boardsvc.cli.running import run_reactor
+from boardsvc.cli.stored import entries, find_match, reading
+from boardsvc.core.connection import Connections
+from boardsvc.core.flags import StartupError
+from boardsvc.core.inspector import Inspector
+from boardsvc.core.listener import INTERFACE, Listener
+from boardsvc.core.record import RecordReader
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.zappy import options
+from boardsvc.games.zappy.record import RECORD
+from boardsvc.games.zappy.replay.film import Film
+from boardsvc.games.zappy.replay.protocol import ReplayFactory
+from boardsvc.options import DATA
+
+PORT = evolve(options.PORT, name="port", default=4243, help="where GUIs connect")
+DIALECT = evolve(options.DIALECT, name="dialect")
+FREQ = evolve(options.FREQ, name="freq", help="ticks a second (default: as recorded)")
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("id", type=int, metavar="ID")
+    parser.add_flag(PORT, "-p", "--port")
+    parser.add_flag(FREQ, "-f", "--freq")
+    for flag in (DIALECT, INTERFACE, DATA):
+        parser.add_flag(flag)
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.port is None:
+        raise CommandError(f"{PORT} cannot be off")
+    with reading(arguments.data) as store:
+        row, _ = find_match(store, arguments.id)
+        if row.kind != RECORD.kind:
+            raise CommandError(f"match {row.id} is of {row.kind}; only Zappy has GUIs")
+        try:
+            film = Film.of(entry.event for entry in entries(store, RecordReader(RECORD, row.id)))
+        except Refusal as refusal:
+            raise CommandError(refusal.reason) from None
+    run_reactor(partial(_serve, arguments, film))
+
+
+async def _serve(arguments: Namespace, film: Film, reactor: Any) -> None:
+    settings = settings_from(arguments, [PORT, INTERFACE])
+    connections = Connections(reactor, Inspector(reactor), settings)
+    factory = ReplayFactory(connections, film, arguments.dialect, arguments.freq or film.freq)
+    listener = Listener(reactor, PORT, settings, factory)
+    try:
+        listener.privilegedStartService()
+    except StartupError as error:
+        raise CommandError(str(error)) from None
+    listener.accept()
+    ticks = film.frames[-1][0] - film.began.tick
+    print(f"Match {arguments.id}, {ticks:,} ticks, is on {listener.address}.", flush=True)
+    with suppress(CancelledError):
+        await Deferred()

@@ -1,0 +1,104 @@
+"""Serve Zappy with the reference server's command line, and its console on standard input."""
+
+import signal
+import sys
+from argparse import Namespace
+from contextlib import suppress
+from functools import partial
+from threading import Thread
+from typing import Any
+
+from attrs import evolve
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.threads import blockingCallFromThread
+from twisted.logger import Logger, LogLevel
+
+from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.lab import add_flags, serving
+from boardsvc.cli.running import run_reactor
+from boardsvc.core.flags import Flag, Settings, on_or_off
+from boardsvc.core.listener import INTERFACE
+from boardsvc.core.refusal import Refusal
+from boardsvc.core.registry import SEED
+from boardsvc.games.zappy import options
+from boardsvc.games.zappy.match.setup import Keep, Lab
+from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.terminal import Terminal, typed_lines
+from boardsvc.options import DATA, HTTP_PORT
+from boardsvc.web.access import open_terminal
+
+FLAGS: list[Flag[Any]] = [
+    options.PORT,
+    *(flag for flag in options.OPTIONS if flag not in (options.TEAMS, options.LOOK_EGGS)),
+    SEED,
+    INTERFACE,
+    evolve(HTTP_PORT, default=None, help="the web console and the operator's routes"),
+    evolve(DATA, default=None, help="store the worlds in this folder"),
+]
+MILESTONES = (b"pnw ", b"plv ", b"pdi ", b"seg ")
+
+log = Logger()
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument(
+        "-n", nargs="+", default=options.TEAMS.default, metavar="NAME", help="default: red blue"
+    )
+    for name, default, metavar, text in (
+        ("--auto-start", True, "on|off", "off begins each world paused, until /start"),
+        ("--display-eggs", False, "true|false", options.LOOK_EGGS.help),
+    ):
+        switch = checked(on_or_off)
+        parser.add_argument(name, type=switch, default=default, metavar=metavar, help=text)
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="log each birth, level, death and victory"
+    )
+    add_flags(parser, *FLAGS)
+
+
+def run(arguments: Namespace) -> None:
+    try:
+        teams = options.checked_teams(arguments.n)
+    except ValueError as error:
+        raise CommandError(f"-n {error}") from None
+    own = {options.TEAMS.name: teams, options.LOOK_EGGS.name: arguments.display_eggs}
+    settings = Settings({**settings_from(arguments, FLAGS).given, **own})
+    lab = Lab(
+        keep=Keep.NONE if arguments.data is None else Keep.VISITED,
+        paused=not arguments.auto_start,
+        witness=_Narrator() if arguments.verbose else None,
+    )
+    # Or a server in the background of a shell would be stopped for reading its terminal.
+    signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    run_reactor(partial(_serve, settings, lab), LogLevel.info)
+
+
+async def _serve(settings: Settings, lab: Lab, reactor: Any) -> None:
+    async with serving(reactor, settings, lab, open_terminal()) as (_, worlds):
+        quit: Deferred[None] = Deferred()
+        terminal = Terminal(lambda: worlds.current, lambda: reactor.callLater(0, quit.cancel))
+        # A thread, since input may be a file and output may block; a daemon, since it may wait.
+        Thread(target=_attend, args=(reactor, terminal), daemon=True).start()
+        with suppress(CancelledError):
+            await quit
+
+
+def _attend(reactor: Any, terminal: Terminal) -> None:
+    for line in typed_lines(0):
+        with suppress(OSError):  # nobody reads the output; the commands still count
+            try:
+                for text in blockingCallFromThread(reactor, terminal.obey, line):
+                    print(text)
+            except Refusal as refusal:
+                print(refusal, file=sys.stderr)
+            sys.stdout.flush()
+
+
+class _Narrator:
+    def saw(self, tick: int, lines: bytes) -> None:
+        for line in lines.split(b"\n"):
+            if line.startswith(MILESTONES):
+                log.info("tick {tick}: {line}", tick=tick, line=line.decode())
+
+    def refused(self, player: Player, refusal: Refusal) -> None:
+        """The inspector logs those that matter."""

@@ -1,0 +1,232 @@
+"""The three ways in which a world's time can pass."""
+
+import math
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from operator import attrgetter
+
+from boardsvc.games.zappy.match.pace import Pace
+from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.rules.commands import Command
+from boardsvc.games.zappy.rules.world import World
+
+AT_ONCE = -math.inf
+NEVER = math.inf
+# A world with more work than this lets the reactor serve others, and goes on in its next turn.
+TURN_SECONDS = 0.01
+
+
+class ClockKind(StrEnum):
+    REAL = "real"
+    TURBO = "turbo"
+    LOCKSTEP = "lockstep"
+
+
+class RealClock:
+    """f ticks pass in a second. It sets no timer: its owner calls `run` when that is `due`."""
+
+    kind = ClockKind.REAL
+
+    def __init__(
+        self, world: World, pace: Pace, now: Callable[[], float], step: Callable[[int], None]
+    ) -> None:
+        """`step` takes the world to a tick, which is never beyond its next event."""
+        self.paused = False
+        #: Whether the same seed, joining order and AIs would have made the same game so far.
+        self.repeatable = False
+        self._world = world
+        self._pace = pace
+        self._now = now
+        self._step = step
+
+    def due(self) -> float:
+        tick = self._world.next_tick
+        return NEVER if tick is None or self._stands_still() else self._pace.time_of(tick)
+
+    def run(self) -> None:
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Bring the world up to the present, as must be done before anything is changed in it."""
+        world, now = self._world, self._now()
+        present = self._pace.tick_at(now)
+        while not self._stands_still():
+            if world.tick >= present or self._now() > now + TURN_SECONDS:
+                return
+            tick = world.next_tick
+            self._advance(present if tick is None or tick > present else tick)
+        if present > world.tick:
+            self._pace.skip_to(world.tick, now)
+
+    def set_paused(self, paused: bool) -> None:
+        self.catch_up()
+        self.paused = paused
+
+    def joined(self, *, resident: bool) -> None:
+        """A player has hatched."""
+
+    def submit(self, player: Player, commands: Iterable[Command]) -> None:
+        self.catch_up()
+        for command in commands:
+            self._world.enqueue(player, command)
+            if player.due is None:
+                self._world.proceed(player)
+
+    def leave(self, player: Player) -> None:
+        self._world.leave(player)
+
+    def _stands_still(self) -> bool:
+        return self.paused or self._world.stopped
+
+    def _advance(self, tick: int) -> None:
+        self._step(tick)
+
+
+class TurboClock(RealClock):
+    """While every player is busy, nobody can tell that time jumps to the next event."""
+
+    kind = ClockKind.TURBO
+
+    def due(self) -> float:
+        return AT_ONCE if self._may_jump() else super().due()
+
+    def run(self) -> None:
+        self.catch_up()
+        give_way_at = self._now() + TURN_SECONDS
+        while self._may_jump() and (tick := self._world.next_tick) and self._now() < give_way_at:
+            self._advance(tick)
+            self._pace.skip_to(tick, self._now())
+
+    def _may_jump(self) -> bool:
+        players = self._world.players.values()
+        return bool(players) and not self._stands_still() and all(map(_is_busy, players))
+
+
+class LockstepClock(TurboClock):
+    """It also stands still until every idle player has answered, and then takes them by number.
+
+    At first it waits for the players themselves: until every slot is taken, or for `limit` seconds
+    after the latest client has joined.
+    """
+
+    kind = ClockKind.LOCKSTEP
+
+    def __init__(
+        self,
+        world: World,
+        pace: Pace,
+        now: Callable[[], float],
+        step: Callable[[int], None],
+        limit: float,
+        on_disturbed: Callable[[str], None],
+    ) -> None:
+        super().__init__(world, pace, now, step)
+        self.repeatable = True
+        self._limit = limit
+        self._on_disturbed = on_disturbed
+        self._gathering = True
+        self._deadline: float | None = NEVER  # while it waits
+        self._thinking: set[Player] = set()
+        self._answered: set[Player] = set()
+        self._leaving: set[Player] = set()
+        self._overdue: set[Player] = set()  # not waited for, until they are seen at work again
+
+    def due(self) -> float:
+        if self._deadline is None or self.paused or self._world.stopped:
+            return super().due()
+        return self._deadline if self._thinking or self._gathering else AT_ONCE
+
+    def run(self) -> None:
+        self.catch_up()
+        if self._deadline is not None and not (self.paused or self._world.stopped):
+            self._thinking = {player for player in self._thinking if _is_idle(player)}
+            if self._now() >= self._deadline:
+                self._stop_waiting()
+            if not (self._thinking or self._gathering):
+                self._take_answers()
+        super().run()
+
+    def set_paused(self, paused: bool) -> None:
+        super().set_paused(paused)
+        if not paused:
+            self._gathering = False
+            self._wait()
+
+    def joined(self, *, resident: bool) -> None:
+        if not (self._gathering or self.paused or resident):
+            self._disturb("a player joined after time had begun")
+        if not any(team.free_slots for team in self._world.teams.values()):
+            self._gathering = False
+        waits_for_a_client = self._gathering and resident and self._deadline == NEVER
+        self._wait()
+        if waits_for_a_client:
+            self._deadline = NEVER
+
+    def submit(self, player: Player, commands: Iterable[Command]) -> None:
+        self.catch_up()
+        for command in commands:
+            self._world.enqueue(player, command)
+        if player.due is None and player.ritual is None:
+            self._answer(player)
+
+    def leave(self, player: Player) -> None:
+        if self.paused or self._world.stopped or not player.alive:
+            self._world.leave(player)
+            return
+        if player not in self._thinking and player not in self._answered:
+            self._disturb(f"player {player.number} left while time was passing")
+        self._leaving.add(player)
+        self._answer(player)
+
+    def _stands_still(self) -> bool:
+        return self._deadline is not None or super()._stands_still()
+
+    def _advance(self, tick: int) -> None:
+        self._step(tick)
+        self._overdue = set(filter(_is_idle, self._overdue))
+        self._wait()
+
+    def _answer(self, player: Player) -> None:
+        self._thinking.discard(player)
+        self._answered.add(player)
+        if self._deadline is None:
+            self._deadline = self._now() + self._limit
+
+    def _wait(self, deadline: float | None = None) -> None:
+        idle = set(filter(_is_idle, self._world.players.values()))
+        self._thinking = idle - self._overdue - self._leaving
+        if self._thinking or self._answered or self._gathering:
+            self._deadline = deadline or self._now() + self._limit
+        else:
+            self._deadline = None
+
+    def _stop_waiting(self) -> None:
+        if self._thinking:
+            late = min(player.number for player in self._thinking)
+            self._disturb(f"player {late} thought for more than {self._limit:g} s")
+        self._overdue |= self._thinking
+        self._thinking, self._gathering = set(), False
+
+    def _take_answers(self) -> None:
+        for player in sorted(self._answered, key=attrgetter("number")):
+            if player in self._leaving:
+                self._world.leave(player)
+            else:
+                self._world.proceed(player)
+        self._answered.clear()
+        self._leaving.clear()
+        self._overdue = set(filter(_is_idle, self._overdue))
+        # Commands that take no time share one limit, or they could hold the tick for ever.
+        self._wait(self._deadline)
+
+    def _disturb(self, cause: str) -> None:
+        if self.repeatable:
+            self.repeatable = False
+            self._on_disturbed(cause)
+
+
+_is_busy = attrgetter("is_busy")
+
+
+def _is_idle(player: Player) -> bool:
+    return player.alive and not player.is_busy

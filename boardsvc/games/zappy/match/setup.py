@@ -1,0 +1,50 @@
+"""How each world of a server is run."""
+
+from enum import Enum, auto
+from typing import Protocol
+
+from attrs import frozen
+
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.zappy.match.clocks import ClockKind
+from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.rules.settings import Settings
+from boardsvc.games.zappy.wire.dialect import Dialect
+
+
+class Keep(Enum):
+    """Which worlds are stored."""
+
+    NONE = auto()
+    VISITED = auto()  # by an AI other than the server's own bots
+    ALL = auto()
+
+
+class Witness(Protocol):
+    """Told of all that happens, before the world moves on."""
+
+    def saw(self, tick: int, lines: bytes) -> None:
+        """Some of the GUI stream, in the `table` dialect."""
+
+    def refused(self, player: Player, refusal: Refusal) -> None: ...
+
+
+@frozen(kw_only=True)
+class Lab:
+    """What `boardsvc zappy` and the arena choose, and no flag of the server does."""
+
+    keep: Keep = Keep.VISITED
+    paused: bool = False  # as each world begins
+    witness: Witness | None = None
+
+
+@frozen(kw_only=True)
+class Setup:
+    world: Settings
+    freq: int
+    lock_freq: bool
+    dialect: Dialect
+    clock: ClockKind
+    think_limit: float
+    bot_teams: tuple[str, ...]
+    lab: Lab

@@ -1,0 +1,1 @@
+"""A stored world, served to GUIs as if it were live."""
