@@ -154,7 +154,7 @@ namespace Boardsvc.Okey
             Play("throw", ",\"hand\":[[" + top + "],[" + bottom + "]]");
         }
 
-        /// <summary>Connects afresh, as a phone should when it wakes up.</summary>
+        /// <summary>Connects afresh. Before the deal, that may cost you the seat.</summary>
         public void Reconnect()
         {
             try

@@ -57,7 +57,8 @@ class GameTests(UnityTestCase):
 
     async def assert_saw_the_whole_game(self, driver, server):
         ending = await driver.next("ended")
-        record = (await server.get("/api/v1/matches/1/events"))["events"]
+        [match] = (await server.get("/api/v1/matches?kind=okey"))["matches"]
+        record = (await server.get(f"/api/v1/matches/{match['id']}/events"))["events"]
         moves = [
             [event["type"], str(event["seat"]), *[event["tile"]] * (event["type"] != "drew")]
             for event in record
