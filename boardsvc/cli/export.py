@@ -4,18 +4,17 @@ import sys
 from argparse import Namespace
 
 from boardsvc.cli.arguments import Parser
-from boardsvc.cli.stored import entries, find_match, reading
+from boardsvc.cli.stored import add_source, entries, find_match, source
 from boardsvc.core.record import RecordReader
-from boardsvc.options import DATA
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("id", type=int, metavar="ID")
-    parser.add_flag(DATA)
+    add_source(parser)
 
 
 def run(arguments: Namespace) -> None:
-    with reading(arguments.data) as store:
+    with source(arguments) as store:
         row, record = find_match(store, arguments.id)
         reader = RecordReader(record, row.id)
         for entry in entries(store, reader):

@@ -4,21 +4,20 @@ from argparse import Namespace
 from datetime import datetime
 
 from boardsvc.cli.arguments import CommandError, Parser, checked
-from boardsvc.cli.stored import reading
+from boardsvc.cli.stored import add_source, source
 from boardsvc.core.flags import whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import row_json
-from boardsvc.options import DATA
 
 HEADINGS = ("ID", "KIND", "STATE", "STARTED", "EVENTS", "")
 
 
 def configure(parser: Parser) -> None:
     count = checked(whole_number(0, MAX_MATCH_ID))
-    parser.add_flag(DATA)
+    add_source(parser)
     parser.add_argument("--kind", help="only this game's")
     parser.add_argument("--state", choices=[phase.value for phase in Phase])
     parser.add_argument("--before", type=count, metavar="ID", help="only those with a lower id")
@@ -28,7 +27,7 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> None:
     phase = arguments.state and Phase(arguments.state)
-    with reading(arguments.data) as store:
+    with source(arguments) as store:
         rows = store.rows(
             Query(arguments.kind, phase, before=arguments.before, limit=arguments.limit)
         )

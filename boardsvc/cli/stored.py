@@ -1,17 +1,25 @@
-"""Reading a data folder beside the server that may be writing it."""
+"""Reading a journal beside the server that may be writing it."""
 
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from boardsvc.cli.arguments import CommandError
+from attrs import evolve
+
+from boardsvc.cli.arguments import CommandError, Parser
+from boardsvc.core.cluster import DATABASE, NO_DRIVER
 from boardsvc.core.game import find_games
 from boardsvc.core.journal import MatchRow
 from boardsvc.core.record import Entry, RecordFormat, RecordReader, UnreadableMatch
+from boardsvc.options import DATA
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError
+
+if TYPE_CHECKING:
+    from boardsvc.storage.postgres import PostgresStore
 
 
 @contextmanager
@@ -29,6 +37,43 @@ def reading(data: Path) -> Iterator[SQLiteStore]:
         raise CommandError(f"{data} belongs to another user") from None
     except UnreadableMatch as error:
         raise CommandError(error.reason) from None
+
+
+@contextmanager
+def connected(url: str) -> Iterator["PostgresStore"]:
+    try:
+        from boardsvc.storage.postgres import PostgresStore
+        from boardsvc.storage.session import Session
+    except ImportError:
+        raise CommandError(NO_DRIVER) from None
+    try:
+        session = Session(url, patient=True)
+    except StoreError as error:
+        raise CommandError(f"{DATABASE} {error}") from None
+    try:
+        with closing(PostgresStore(session)) as store:
+            yield store
+    except StoreError as error:
+        raise CommandError(f"{session.description}: {error}") from None
+    except UnreadableMatch as error:
+        raise CommandError(error.reason) from None
+
+
+def add_source(parser: Parser) -> None:
+    """The flags that `source` reads."""
+    parser.add_flag(DATA)
+    parser.add_flag(evolve(DATABASE, help="read this PostgreSQL database instead"))
+
+
+@contextmanager
+def source(arguments: Namespace) -> Iterator[Store]:
+    if arguments.database is None:
+        with reading(arguments.data) as folder:
+            yield folder
+    else:
+        with connected(arguments.database) as database:
+            database.check_format()
+            yield database
 
 
 def find_match(store: Store, match_id: int) -> tuple[MatchRow, RecordFormat[Any, Any]]:

@@ -21,6 +21,13 @@ class JournalFailure(Unavailable):
         )
 
 
+class Deposed(JournalFailure):
+    """Another node has taken the match over, and the journal takes its events from no other."""
+
+    def __init__(self) -> None:
+        Unavailable.__init__(self, "moved", "this game has moved to another node; join it again")
+
+
 class Conflict(Exception):
     """The journal already holds an event of that number: the writer's state is out of date."""
 
@@ -61,6 +68,7 @@ class Query:
     expired_by: float | None = None
     updated_before: float | None = None
     limit: int | None = None
+    unleased: bool = False  # no node that is running holds its lease
 
 
 class IJournal(Interface):
@@ -72,7 +80,8 @@ class IJournal(Interface):
         """A match id above every id ever stored."""
 
     def append(row: MatchRow, events: Sequence[StoredEvent]) -> Deferred[None]:
-        """Fire once `events` and the match's new `row` are on disk, or fail with Conflict."""
+        """Fire once `events` and the match's new `row` are on disk, or fail with Conflict or
+        Deposed."""
 
     def postpone(match_id: int, expires: float) -> Deferred[None]:
         """Set when an unfinished match expires."""

@@ -13,7 +13,9 @@ from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
 from boardsvc.core.flags import Flag, Settings, StartupError
+from boardsvc.core.proxied import ProxiedFactory
 
+PROXIED = "haproxy:"
 BACKLOG = 4096  # Twisted's 50 drops clients when a whole team connects at once
 
 
@@ -40,7 +42,15 @@ class Listener(Service):
         self._interface = settings[INTERFACE]
         self._factory = factory
         self._factory.noisy = False
+        if isinstance(self._where, str) and self._where.lower().startswith(PROXIED):
+            inner = self._where[len(PROXIED) :]
+            self._where = int(inner) if inner.isdecimal() else inner
+            self._factory = ProxiedFactory(factory, reactor)
         self._port: Any = None
+
+    @property
+    def host(self) -> str | None:
+        return getattr(self._port.getHost(), "host", None)
 
     @property
     def port_number(self) -> int | None:

@@ -12,7 +12,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from boardsvc.core.journal import Conflict, IJournal, JournalFailure, MatchRow
+from boardsvc.core.journal import Conflict, Deposed, IJournal, JournalFailure, MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import Event, RecordFormat, State
@@ -59,6 +59,7 @@ class Match(Generic[State, Event]):
         self.state = context.state
         self.row = context.row
         self.last_used = context.clock.seconds()
+        self.deposed = False
         self._publish = context.publish
         self._commands: deque[tuple[Decision[Event], Deferred[Sequence[Event]]]] = deque()
         self._working = False
@@ -73,6 +74,9 @@ class Match(Generic[State, Event]):
     def fill_with_bots(self) -> None:
         """Seat bots, as the operator asks."""
         raise Refusal("no-bots", f"a match of {self.record.kind} has no seat for a bot")
+
+    def dismiss(self, refusal: Refusal) -> None:
+        """Send the players away: the match goes on at another node."""
 
     @property
     def in_use(self) -> bool:
@@ -116,6 +120,8 @@ class Match(Generic[State, Event]):
                 try:
                     await self.submit(decide)
                     return
+                except Deposed:
+                    return
                 except JournalFailure:
                     await self.journal.when_writable()
 
@@ -125,6 +131,20 @@ class Match(Generic[State, Event]):
         """End the match from outside its rules."""
         stopped = cast(Event, Stopped(reason))
         return self.submit(lambda: [] if self.phase is Phase.FINISHED else [stopped])
+
+    async def catch_up(self) -> None:
+        """Apply what other nodes have added to the record, once the commands before are over."""
+
+        async def read() -> Sequence[Event]:
+            await self._read_on()
+            return []
+
+        await self.submit(read)
+
+    def depose(self) -> None:
+        """Give the match up, as another node has taken its lease."""
+        self.deposed = True
+        self.insist(list)
 
     async def _work(self) -> None:
         self._working = True
@@ -141,8 +161,10 @@ class Match(Generic[State, Event]):
 
     async def _carry_out(self, decide: Decision[Event]) -> Sequence[Event]:
         for _ in range(COMMIT_ATTEMPTS):
+            if self.deposed and self.recorded:
+                await self._step_down()
             if self._in_doubt:
-                await self._catch_up()
+                await self._read_on()
             decided = decide()
             events = await decided if isawaitable(decided) else decided
             try:
@@ -150,8 +172,22 @@ class Match(Generic[State, Event]):
                     await self._commit(events)
             except Conflict:
                 continue
+            except Deposed:
+                self.deposed = True
+                continue
             return events
         raise JournalFailure()
+
+    async def _step_down(self) -> None:
+        if self.record.resumable:
+            self._publish(self, ())
+            self.dismiss(Deposed())
+            raise Deposed()
+        # The other node has recorded it as interrupted. Only its players have yet to be told.
+        self.recorded = self._in_doubt = False
+        if self.phase is not Phase.FINISHED:
+            await self._commit([cast(Event, Stopped(StopReason.INTERRUPTED))])
+        self.stop(StopReason.INTERRUPTED)
 
     async def _commit(self, events: Sequence[Event]) -> None:
         # States are immutable, so working them out changes nothing yet. It gives the row, and
@@ -170,7 +206,7 @@ class Match(Generic[State, Event]):
             self._in_doubt = False
         self._advance(row, events, states[1:])
 
-    async def _catch_up(self) -> None:
+    async def _read_on(self) -> None:
         while page := await self.journal.events(self.id, self.row.event_count):
             for stored in page:
                 entry = self.record.restore(self.id, self.state, stored)

@@ -56,6 +56,9 @@ class RecordFormat(ABC, Generic[State, Event]):
     events: ClassVar[Mapping[str, type]]
     #: Whether clients can come back to a match. If not, a restart closes it as interrupted.
     resumable: ClassVar[bool] = False
+    #: Whether one node of a cluster serves a match, by a lease. If not, any node may serve any
+    #: request, so a match must keep no players or timers.
+    leased: ClassVar[bool] = True
     #: Whether a record may be too long to read through merely for the match's last view.
     bulky: ClassVar[bool] = False
     export_suffix: ClassVar[str] = "jsonl"

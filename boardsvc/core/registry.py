@@ -1,8 +1,9 @@
 """The GameRegistry: every match of every game, live or stored, and who is listening."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from heapq import nlargest
+from itertools import chain
 from random import Random, SystemRandom
 from typing import Any, TypeAlias
 
@@ -13,15 +14,18 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from boardsvc.core import flags
-from boardsvc.core.journal import Conflict, IJournal, JournalFailure, MatchRow, Query
+from boardsvc.core.cluster import Elsewhere, ICluster, SingleNode
+from boardsvc.core.journal import Conflict, Deposed, IJournal, JournalFailure, MatchRow, Query
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.match import Match, MatchContext
+from boardsvc.core.match import COMMIT_ATTEMPTS, Match, MatchContext
 from boardsvc.core.quota import Quota
 from boardsvc.core.record import Event, RecordFormat, State
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import M, Roster
 from boardsvc.core.tasks import Timer, spawn
 
-#: Told of a match's row and its new events; of no events when it is opened or discarded.
+#: Told of a match's row and its new events; of no events when it is opened or discarded, or when
+#: another node has stored it or changed its phase.
 Subscriber: TypeAlias = Callable[[MatchRow, Sequence[Any]], None]
 
 SEED = flags.Flag[int | None](
@@ -39,8 +43,15 @@ log = Logger()
 
 
 class GameRegistry(Service):
-    def __init__(self, journal: IJournal, clock: IReactorTime, settings: flags.Settings) -> None:
+    def __init__(
+        self,
+        journal: IJournal,
+        clock: IReactorTime,
+        settings: flags.Settings,
+        cluster: ICluster | None = None,
+    ) -> None:
         self.journal = journal
+        self.cluster = cluster or SingleNode()
         self._clock = clock
         self._settings = settings
         self._rosters: dict[str, Roster[Any]] = {}
@@ -54,13 +65,27 @@ class GameRegistry(Service):
         seed = self._settings[SEED]
         random = SystemRandom() if seed is None else Random(f"{seed} {record.kind}")
         quota = Quota("matches", self._settings[MAX_MATCHES], self._settings[MAX_MATCHES_EACH])
-        roster = Roster(record, build, self.journal, self._clock, random, quota, self._publish)
+        roster = Roster(
+            record, build, self.journal, self.cluster, self._clock, random, quota, self._publish
+        )
         self._rosters[record.kind] = roster
         return roster
 
+    def __iter__(self) -> Iterator[Match[Any, Any]]:
+        """Every match in memory."""
+        return chain.from_iterable(self._rosters.values())
+
     def live(self, match_id: int) -> Match[Any, Any] | None:
-        rosters = self._rosters.values()
-        return next((r.live[match_id] for r in rosters if match_id in r.live), None)
+        """That match, if this node has it in memory and no other can have got ahead."""
+        match = self._in_memory(match_id)
+        if match and match.recorded and self._rosters[match.row.kind].holds_copies:
+            return None
+        return match
+
+    def leased(self) -> list[Match[Any, Any]]:
+        """The matches in memory that this node has to hold a lease on."""
+        rosters = [roster for roster in self._rosters.values() if roster.record.leased]
+        return [match for roster in rosters for match in roster if match.recorded]
 
     async def row(self, match_id: int) -> MatchRow | None:
         match = self.live(match_id)
@@ -94,16 +119,38 @@ class GameRegistry(Service):
 
         return unsubscribe
 
+    def hear_of(self, row: MatchRow) -> None:
+        """Another node has stored a match, or changed its phase."""
+        if self.live(row.id):
+            return
+        self._publish(row)
+        if row.kind in self._rosters:
+            self._rosters[row.kind].forget_if_behind(row)
+
+    async def stop(self, match_id: int, reason: StopReason) -> None:
+        """End a match, wherever it is, or raise a Refusal. One that is over stays as it is."""
+        for _ in range(COMMIT_ATTEMPTS):
+            if match := self._in_memory(match_id):
+                await match.stop(reason)
+                return
+            row = await self.journal.row(match_id)
+            if row is None:
+                raise Refusal("no-match", f"there is no match {match_id}")
+            if row.phase is Phase.FINISHED:
+                return
+            if row.kind not in self._rosters:
+                raise Refusal("not-served", f"match {row.id} is of {row.kind}, which is not served")
+            try:
+                await self._append_stop(row, reason)
+            except Elsewhere as elsewhere:
+                await elsewhere.owner.stop(match_id, reason)
+            except Conflict:
+                continue
+            return
+        raise JournalFailure()
+
     async def recover(self) -> None:
-        """Close what the last run left open and no client can come back to."""
-        rows = [
-            row
-            for roster in self._rosters.values()
-            if not roster.record.resumable
-            for phase in (Phase.WAITING, Phase.PLAYING)
-            for row in await roster.stored(phase)
-        ]
-        await self._stop_stored(rows, StopReason.INTERRUPTED)
+        await self._interrupt()
         await self._expire()
 
     def startService(self) -> None:
@@ -116,10 +163,14 @@ class GameRegistry(Service):
         for roster in self._rosters.values():
             roster.close()
 
-    def _publish(self, row: MatchRow, events: Sequence[Any]) -> None:
+    def _publish(self, row: MatchRow, events: Sequence[Any] = ()) -> None:
         for subscriber in (*self._subscribers.get(None, ()), *self._subscribers.get(row.id, ())):
             with log.failuresHandled("A subscriber to match {id} failed", id=row.id):
                 subscriber(row, events)
+
+    def _in_memory(self, match_id: int) -> Match[Any, Any] | None:
+        rosters = self._rosters.values()
+        return next((r.live[match_id] for r in rosters if match_id in r.live), None)
 
     def _sweep(self) -> None:
         self._sweep_timer.start(SWEEP_EVERY)
@@ -127,6 +178,20 @@ class GameRegistry(Service):
             roster.sweep()
         if self.journal.writable:
             spawn(self._expire())
+            if self.cluster.shared:
+                spawn(self._interrupt())
+
+    async def _interrupt(self) -> None:
+        """Close what a server that has gone left open, and no client can come back to."""
+        with suppress(JournalFailure):
+            rows = [
+                row
+                for roster in self._rosters.values()
+                if not roster.record.resumable
+                for phase in (Phase.WAITING, Phase.PLAYING)
+                for row in await roster.stored(phase)
+            ]
+            await self._stop_stored(rows, StopReason.INTERRUPTED)
 
     async def _expire(self) -> None:
         """Stop the abandoned matches that are not in memory."""
@@ -138,13 +203,26 @@ class GameRegistry(Service):
 
     def _stop_stored(self, rows: Sequence[MatchRow], reason: StopReason) -> Deferred[list[None]]:
         return gatherResults(
-            [spawn(self._append_stop(row, reason)) for row in rows if not self.live(row.id)]
+            [spawn(self._try_to_stop(row, reason)) for row in rows if not self._in_memory(row.id)]
         )
 
+    async def _try_to_stop(self, row: MatchRow, reason: StopReason) -> None:
+        try:
+            await self._append_stop(row, reason)
+        except (Conflict, Deposed, Elsewhere):
+            pass  # it came back to life just now, or is another node's to stop
+        except JournalFailure:
+            if reason is StopReason.INTERRUPTED:  # a single node looks for these only once
+                retry = self.journal.when_writable()
+                retry.addCallback(lambda _: spawn(self._try_to_stop(row, reason)))
+
     async def _append_stop(self, row: MatchRow, reason: StopReason) -> None:
+        record = self._rosters[row.kind].record
+        if record.leased:
+            await self.cluster.claim(row.id)
         # The record is not read: it may be long, or damaged.
         now, event = self._clock.seconds(), Stopped(reason)
-        stored = self._rosters[row.kind].record.store(row.event_count, now, event)
+        stored = record.store(row.event_count, now, event)
         stopped = evolve(
             row,
             phase=Phase.FINISHED,
@@ -154,13 +232,5 @@ class GameRegistry(Service):
             key=None,
             expires=None,
         )
-        try:
-            await self.journal.append(stopped, [stored])
-        except Conflict:
-            return  # it came back to life just now
-        except JournalFailure:
-            if reason is StopReason.INTERRUPTED:  # no sweep will come back to this one
-                retry = self.journal.when_writable()
-                retry.addCallback(lambda _: spawn(self._append_stop(row, reason)))
-            return
+        await self.journal.append(stopped, [stored])
         self._publish(stopped, [event])

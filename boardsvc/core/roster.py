@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.cluster import ICluster
 from boardsvc.core.journal import IJournal, JournalFailure, MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.match import Match, MatchContext
@@ -28,6 +29,7 @@ class Roster(Generic[M]):
         record: RecordFormat[Any, Any],
         build: Callable[[MatchContext[Any, Any]], M],
         journal: IJournal,
+        cluster: ICluster,
         clock: IReactorTime,
         random: Random,
         quota: Quota,
@@ -36,6 +38,9 @@ class Roster(Generic[M]):
         self.record = record
         self._build = build
         self._journal = journal
+        self._cluster = cluster
+        #: Whether a match in memory is only a copy, which other nodes may have got ahead of.
+        self.holds_copies = cluster.shared and not record.leased
         self._clock = clock
         self._random = random
         self._quota = quota
@@ -51,9 +56,11 @@ class Roster(Generic[M]):
     def open(self, address: str = LOCAL, *, recorded: bool = True) -> M:
         """A new match, counted against `address`; raises Unavailable past a limit.
 
-        If its first command is refused, `discard` it.
+        If its first command is refused, `discard` it. One that is not `recorded` is the server's
+        own, and counts toward no limit.
         """
-        self._quota.take(address)
+        if recorded:
+            self._quota.take(address)
         state, now = self.record.initial(), self._clock.seconds()
         row = MatchRow(
             id=self._journal.next_id(),
@@ -69,24 +76,31 @@ class Roster(Generic[M]):
         return match
 
     async def get(self, match_id: int) -> M | None:
-        """That match, loaded if need be. A finished one is read afresh and not kept."""
-        if match_id not in self.live:
-            row = await self._journal.row(match_id)
-            if row is None or row.kind != self.record.kind or not self.record.resumable:
-                return None
-            return await self._load(row)
-        return self.live[match_id]
+        """That match, loaded if need be. A finished one is read afresh and not kept.
+
+        Like `find`, it raises Elsewhere if another node holds the match's lease.
+        """
+        self._cluster.require_awake()
+        match = self.live.get(match_id)
+        if match is not None and not (self.holds_copies and match.recorded):
+            return match
+        row = await self._journal.row(match_id)
+        if row is None or row.kind != self.record.kind or not self.record.resumable:
+            return None
+        return await self._load(row)
 
     async def find(self, key: str) -> M | None:
         """The unfinished match whose `RecordFormat.key` this is, loaded if need be."""
-        if key in self._ids_by_key:
+        self._cluster.require_awake()
+        if key in self._ids_by_key and not self.holds_copies:
             return self.live[self._ids_by_key[key]]
         rows = await self._journal.rows(Query(kind=self.record.kind, key=key, limit=1))
         return await self._load(rows[0]) if rows else None
 
     async def stored(self, phase: Phase) -> list[MatchRow]:
-        """The rows of this game's matches in an unfinished phase, without loading them."""
-        return await self._journal.rows(Query(kind=self.record.kind, phase=phase))
+        """The rows of this game's matches in an unfinished phase, without loading them. Those
+        that a running node holds the lease on are left out."""
+        return await self._journal.rows(Query(self.record.kind, phase, unleased=True))
 
     def discard(self, match: M) -> None:
         """Forget a match that never began, leaving no trace in the history."""
@@ -101,6 +115,12 @@ class Roster(Generic[M]):
                 spawn(delete())
             match.recorded = False
             self._publish(match.row, ())
+
+    def forget_if_behind(self, row: MatchRow) -> None:
+        """Let go of a copy that another node has got ahead of."""
+        match = self.live.get(row.id)
+        if match is not None and not match.busy and match.row.event_count < row.event_count:
+            self._let_go(match)
 
     def sweep(self) -> None:
         """Stop what has been abandoned, and let go of what is merely idle."""
@@ -122,6 +142,17 @@ class Roster(Generic[M]):
             self._evict(match)
 
     async def _load(self, row: MatchRow) -> M | None:
+        match = self.live.get(row.id)
+        if match is None:
+            match = await self._read(row)
+        if match is not None and match.row.event_count < row.event_count:
+            await match.catch_up()
+        self._cluster.require_awake()
+        return match
+
+    async def _read(self, row: MatchRow) -> M | None:
+        if self.record.leased and row.phase is not Phase.FINISHED:
+            await self._cluster.claim(row.id)
         reader = RecordReader(self.record, row.id)
         state = await reader.read_to_end(self._journal)
         if row.id in self.live:  # another request loaded it meanwhile
@@ -147,14 +178,15 @@ class Roster(Generic[M]):
 
     def _admit(self, match: M, address: str) -> M:
         self.live[match.id] = match
-        self._addresses[match.id] = address
+        if match.recorded:
+            self._addresses[match.id] = address
         self._index(match.id, match.row.key)
         return match
 
     def _changed(self, match: Match[Any, Any], events: Sequence[Any]) -> None:
         if self.live.get(match.id) is not match:
             match.release()  # what it announced may have set timers
-        elif match.row.phase is Phase.FINISHED:
+        elif match.row.phase is Phase.FINISHED or match.deposed:
             self._let_go(match)
         else:
             self._index(match.id, match.row.key)
@@ -173,7 +205,8 @@ class Roster(Generic[M]):
             return False
         del self.live[match.id]
         self._index(match.id, None)
-        self._quota.give_back(self._addresses.pop(match.id))
+        if match.id in self._addresses:
+            self._quota.give_back(self._addresses.pop(match.id))
         match.release()
         return True
 

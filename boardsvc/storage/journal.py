@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from typing import Any, TypeAlias, TypeVar
 
 from twisted.application.service import Service
@@ -13,8 +12,9 @@ from twisted.logger import Logger
 from twisted.python.threadpool import ThreadPool
 from zope.interface import implementer
 
-from boardsvc.core.journal import Conflict, IJournal, JournalFailure, MatchRow, Query, StoredEvent
+from boardsvc.core.journal import IJournal, JournalFailure, MatchRow, Query, StoredEvent
 from boardsvc.core.tasks import Timer, spawn
+from boardsvc.storage.ids import MatchIds
 from boardsvc.storage.store import Append, Delete, Postpone, Probe, Store, StoreError, Write
 
 T = TypeVar("T")
@@ -54,6 +54,7 @@ class Journal(Service):
         note_commit: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         self.writable = True
+        self.ids = MatchIds()
         self._open_stores = open_stores
         self._write_thread = make_thread("journal writer")
         self._read_thread = make_thread("journal reader")
@@ -70,7 +71,7 @@ class Journal(Service):
 
     def startService(self) -> None:
         self._writer, self._reader = self._open_stores()
-        self._ids = count(self._writer.last_id() + 1)
+        self.ids.skip_past(self._writer.last_id())
         self._write_thread.start()
         self._read_thread.start()
         super().startService()
@@ -79,7 +80,7 @@ class Journal(Service):
         return spawn(self._flush_and_close())
 
     def next_id(self) -> int:
-        return next(self._ids)
+        return self.ids.take()
 
     def append(self, row: MatchRow, events: Sequence[StoredEvent]) -> Deferred[None]:
         return self._write(Append(row, events))
@@ -108,8 +109,13 @@ class Journal(Service):
         repaired: Deferred[None] = Deferred()
         if self.running:
             self._awaiting_repair.append(repaired)
-            self._probe_soon()
+            self.probe_soon()
         return repaired
+
+    def probe_soon(self) -> None:
+        """Find out whether writing works, without waiting for a move to show it."""
+        if self.running and not self._probe.running:
+            self._probe.start(PROBE_EVERY)
 
     def _read(self, call: Callable[[], T]) -> Deferred[T]:
         async def read() -> T:
@@ -143,7 +149,7 @@ class Journal(Service):
         writes = [write for write, _ in batch]
         began = self._clock.seconds()
         try:
-            accepted = await self._write_thread.run(partial(self._writer.commit, writes))
+            rejections = await self._write_thread.run(partial(self._writer.commit, writes))
         except Exception as error:
             self._failed(error)
             for _, committed in batch:
@@ -151,26 +157,22 @@ class Journal(Service):
             return
         self._note_commit(self._clock.seconds() - began)
         self._succeeded()
-        for (_, committed), was_accepted in zip(batch, accepted, strict=True):
-            if was_accepted:
+        for (_, committed), rejection in zip(batch, rejections, strict=True):
+            if rejection is None:
                 committed.callback(None)
             else:
-                committed.errback(Conflict())
+                committed.errback(rejection)
 
     def _failed(self, error: Exception) -> None:
         if self.writable:
             log.error("The journal cannot write, so moves are refused: {error}", error=error)
             self.writable, self._failed_at = False, self._clock.seconds()
-        self._probe_soon()
+        self.probe_soon()
 
     def _succeeded(self) -> None:
         if not self.writable:
             log.info("The journal writes again.")
             self._past_downtime, self.writable = self.downtime(), True
-
-    def _probe_soon(self) -> None:
-        if self.running and not self._probe.running:
-            self._probe.start(PROBE_EVERY)
 
     def _send_probe(self) -> None:
         def repaired(_: Any) -> None:

@@ -11,17 +11,26 @@ from typing import Any, Self
 
 from attrs import fields
 
-from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query, StoredEvent
+from boardsvc.core.journal import MAX_MATCH_ID, Conflict, MatchRow, Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
-from boardsvc.storage.store import Append, Delete, Postpone, Probe, StoreError, Write
+from boardsvc.storage.store import (
+    FORMAT_VERSION,
+    PAGE_BYTES,
+    PAGE_EVENTS,
+    Append,
+    Delete,
+    Postpone,
+    Probe,
+    Rejection,
+    StoreError,
+    Write,
+    check_version,
+)
 
-FORMAT_VERSION = 1
 APPLICATION_ID = 0x62737663  # "bsvc"
 
 BUSY_TIMEOUT = 1.0
 COMPRESS_FROM = 1024
-PAGE_EVENTS = 256
-PAGE_BYTES = 256 * 1024
 PROBE_BYTES = 64 * 1024
 # Reading every page would slow start-up, so a larger file has only its header and ends checked.
 FULL_CHECK_UP_TO = 32 * 1024 * 1024
@@ -77,10 +86,7 @@ class SQLiteStore:
         with _translated("is damaged: "):
             if self._pragma("application_id") != APPLICATION_ID:
                 raise StoreError("is not a boardsvc journal")
-            if (version := self._pragma("user_version")) > FORMAT_VERSION:
-                raise StoreError(
-                    f"has format {version}, newer than this boardsvc's {FORMAT_VERSION}; upgrade"
-                )
+            check_version(self._pragma("user_version"))
 
     def check(self, thorough: bool = False) -> None:
         """Raise StoreError unless this is blank, or a sound journal in a format that we know."""
@@ -94,14 +100,14 @@ class SQLiteStore:
             self._database.execute(f"{_SELECT_ROWS} ORDER BY id DESC LIMIT 1").fetchall()
             self._database.execute("SELECT body FROM events ORDER BY rowid DESC LIMIT 1").fetchall()
 
-    def commit(self, writes: Sequence[Write]) -> list[bool]:
+    def commit(self, writes: Sequence[Write]) -> list[Rejection]:
         with _translated():
             try:
                 self._transact(writes)
-                return [True] * len(writes)
+                return [None] * len(writes)
             except sqlite3.IntegrityError:
                 if len(writes) == 1:
-                    return [False]
+                    return [Conflict()]
         # Conflicts are rare, so finding the one at fault may be slow.
         return [self.commit([write])[0] for write in writes]
 

@@ -5,11 +5,24 @@ from typing import Protocol, TypeAlias
 
 from attrs import frozen
 
-from boardsvc.core.journal import MatchRow, Query, StoredEvent
+from boardsvc.core.journal import Conflict, Deposed, MatchRow, Query, StoredEvent
+
+FORMAT_VERSION = 1
+
+# A page of events ends with the one that reaches either.
+PAGE_EVENTS = 256
+PAGE_BYTES = 256 * 1024
 
 
 class StoreError(Exception):
     """The database failed, in words for the operator."""
+
+
+def check_version(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"has format {version}, newer than this boardsvc's {FORMAT_VERSION}; upgrade"
+        )
 
 
 @frozen
@@ -35,13 +48,15 @@ class Probe:
 
 
 Write: TypeAlias = Append | Postpone | Delete | Probe
+#: Why a write was left out, or None if it was made.
+Rejection: TypeAlias = Conflict | Deposed | None
 
 
 class Store(Protocol):
     """One connection, used by one thread at a time. Any call may raise StoreError."""
 
-    def commit(self, writes: Sequence[Write]) -> list[bool]:
-        """Make the writes in one transaction. False marks one left out for a conflict."""
+    def commit(self, writes: Sequence[Write]) -> list[Rejection]:
+        """Make the writes durable, each whole or not at all, in as few commits as can be."""
 
     def last_id(self) -> int: ...
 

@@ -3,9 +3,9 @@
 from twisted.internet.defer import ensureDeferred
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.lifecycle import Phase
+from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.record import UnreadableMatch
-from boardsvc.core.refusal import Unavailable
+from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.roster import EVICT_AFTER
 from tests.support.memory import MemoryServer
 from tests.support.tally import IDLE_LIMIT, TALLY, Added
@@ -78,6 +78,25 @@ class RegistryTests(SynchronousTestCase):
         self.assertEqual(self.assertRaises(Unavailable, self.roster.open).code, "server-full")
         first.add(100)
         self.roster.open("192.0.2.1")
+
+    def test_unrecorded_matches_count_toward_no_limit(self):
+        demos = [self.roster.open(recorded=False) for _ in range(4)]
+        for _ in range(3):
+            self.opened()
+        demos[0].add(100)
+        self.assertRaises(Unavailable, self.roster.open)
+        self.assertIn(self.roster.open(recorded=False).id, self.roster.live)
+
+    def test_match_is_stopped_whether_or_not_it_is_in_memory_and_only_once(self):
+        stored = self.opened()
+        self.use(self.server.restart())
+        for match in (stored, self.opened()) * 2:
+            self.successResultOf(self.server.registry.stop(match.id, StopReason.OPERATOR))
+            self.assertEqual(
+                (self.row(match).stopped, self.row(match).event_count), ("operator", 2)
+            )
+        missing = self.failureResultOf(self.server.registry.stop(9, StopReason.OPERATOR), Refusal)
+        self.assertEqual(missing.value.code, "no-match")
 
     def test_stored_match_is_loaded_into_a_full_server_in_place_of_the_idlest(self):
         old = self.opened()

@@ -1,18 +1,21 @@
-"""The journal on a real database: grouping, failure, compression and pruning."""
+"""The journal on each real database: grouping, failure, compression and pruning."""
 
 from random import Random
 
+from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.journal import Conflict, JournalFailure, StoredEvent
+from boardsvc.core.journal import Conflict, JournalFailure, Query, StoredEvent
+from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.pruning import DAY, Pruner
-from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY, Added
+from tests.support import postgres
+from tests.support.memory import Disk, MemoryServer
+from tests.support.tally import IDLE_LIMIT, TALLY, Added
 
 
-class JournalTests(SynchronousTestCase):
+class JournalChecks:
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(TALLY, disk=self.make_disk())
         self.journal, self.roster = self.server.journal, self.server.game.roster
 
     def count(self, table):
@@ -40,21 +43,64 @@ class JournalTests(SynchronousTestCase):
         self.successResultOf(bystander)
         self.assertEqual((self.count("events"), self.journal.writable), (3, True))
 
+    def test_second_of_two_appends_with_one_number_in_one_commit_loses(self):
+        match = self.roster.open()
+        match.add(1)
+        self.server.commits.hold()
+        self.roster.open().add(1)
+        row = evolve(match.row, event_count=2)
+        first, second = (self.journal.append(row, [StoredEvent(1, 0, 1, b)]) for b in (b"1", b"2"))
+        self.server.commits.release()
+        self.successResultOf(first)
+        self.failureResultOf(second, Conflict)
+        self.assertEqual(self.successResultOf(self.journal.events(match.id, 1))[0].body, b"1")
+
+    def test_row_comes_back_as_it_was_whatever_its_key(self):
+        self.server.advance(0.123456789)
+        for key in ("plain", "a\0b", "\\x41", "' OR '' = '", "%(key)s", "\U0001f916"):
+            match = self.roster.open()
+            match.add(1, key)
+            self.assertEqual(self.successResultOf(self.journal.rows(Query(key=key))), [match.row])
+            self.assertEqual(self.successResultOf(self.journal.row(match.id)), match.row)
+
+    def test_queries_filter_and_page_newest_first(self):
+        for amount in (1, 100, 1, 100):
+            self.roster.open().add(amount)
+            self.server.advance(1)
+        now = self.server.clock.seconds()
+        self.journal.postpone(3, now + 2 * IDLE_LIMIT)
+        for query, ids in (
+            (Query(), [4, 3, 2, 1]),
+            (Query(kind="other"), []),
+            (Query("tally", Phase.FINISHED), [4, 2]),
+            (Query(before=4, limit=2), [3, 2]),
+            (Query(updated_before=now - 2), [2, 1]),
+            (Query(expired_by=now + IDLE_LIMIT), [1]),
+        ):
+            self.assertEqual([r.id for r in self.successResultOf(self.journal.rows(query))], ids)
+
+    def test_id_of_a_deleted_match_is_not_given_again(self):
+        match = self.roster.open()
+        match.add(1)
+        self.roster.discard(match)
+        self.assertEqual((self.count("matches"), self.count("events")), (0, 0))
+        self.assertEqual(self.server.restart().game.roster.open().id, 2)
+
     def test_database_with_room_for_nothing_stays_unwritable_until_it_has_room(self):
-        self.server.disk.sql("PRAGMA max_page_count = 1")
-        self.failureResultOf(self.roster.open().add(1, _noise()), JournalFailure)
+        self.leave_no_room()
+        self.failureResultOf(self.roster.open().submit(_much), JournalFailure)
         self.server.advance(10)
         self.assertFalse(self.journal.writable)
-        self.server.disk.sql("PRAGMA max_page_count = 10000")
+        self.make_room()
         self.server.advance(0.5)
         self.assertEqual((self.journal.writable, self.journal.downtime()), (True, 10.5))
 
     def test_large_event_is_stored_compressed_and_read_whole(self):
         match = self.roster.open()
-        match.add(1, "")
+        match.add(1, "key")
         match.add(1, "ü" * 100_000)
-        [size] = self.server.disk.sql("SELECT max(length(body)) FROM events").fetchone()
-        self.assertLess(size, 1000)
+        [size] = self.server.disk.sql(f"SELECT max({self.size_of}(body)) FROM events").fetchone()
+        self.assertLess(size, 4000)
         self.assertIn(
             "ü" * 100_000, self.successResultOf(self.journal.events(1, 1))[0].body.decode()
         )
@@ -65,6 +111,11 @@ class JournalTests(SynchronousTestCase):
         self.assertEqual(len(self.successResultOf(self.journal.events(match.id, 0))), 256)
         loaded = self.successResultOf(self.server.restart().game.roster.get(match.id))
         self.assertEqual(loaded.state.total, 9)
+
+    def test_page_of_large_events_ends_with_the_one_that_fills_it(self):
+        match = self.roster.open()
+        match.submit(lambda: [Added(0, "key"), *[Added(0, "x" * 100_000)] * 5])
+        self.assertEqual(len(self.successResultOf(self.journal.events(match.id, 1))), 3)
 
     def test_stopping_waits_for_what_is_queued_and_refuses_more(self):
         self.server.commits.hold()
@@ -92,5 +143,30 @@ class JournalTests(SynchronousTestCase):
         self.assertEqual(self.count("events"), 2)
 
 
-def _noise():
-    return Random(1).randbytes(20_000).hex()
+class SQLiteTests(JournalChecks, SynchronousTestCase):
+    make_disk = Disk
+    size_of = "length"
+
+    def leave_no_room(self):
+        self.server.disk.sql("PRAGMA max_page_count = 1")
+
+    def make_room(self):
+        self.server.disk.sql("PRAGMA max_page_count = 10000")
+
+
+class PostgresTests(JournalChecks, SynchronousTestCase):
+    skip = postgres.MISSING
+    size_of = "pg_column_size"
+
+    def make_disk(self):
+        return postgres.PostgresDisk(self)
+
+    def leave_no_room(self):
+        self.server.disk.fill()
+
+    def make_room(self):
+        self.server.disk.free()
+
+
+def _much():
+    return [Added(1, "key"), Added(1, Random(1).randbytes(20_000).hex())]

@@ -1,7 +1,8 @@
 """Finds each client its room: a new one, one that it names, or any that strangers share."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from boardsvc.core.lifecycle import Phase
@@ -37,6 +38,19 @@ class Lobby:
         if match is None:
             raise no_such_room()
         await self._enter(match, client, _arrival(client, token))
+
+    @contextmanager
+    def joining_elsewhere(self, address: str, token: str | None) -> Iterator[None]:
+        """The same limit on guesses, around a join that another node answers."""
+        if token is None:
+            self._guesses.check(address)
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code in ("no-such-room", "wrong-token"):
+                self._guesses.check(address)
+                self._guesses.failed(address)
+            raise
 
     async def join_random(self, client: Client) -> None:
         opening = partial(self._opening, public=True, bots=0)

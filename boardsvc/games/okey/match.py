@@ -32,8 +32,8 @@ class Client(Protocol):
 
     def seated(self, match: "OkeyMatch", seat: int) -> None: ...
 
-    def replaced(self) -> None:
-        """Another connection showed this seat's token."""
+    def unseated(self, refusal: Refusal) -> None:
+        """The seat is no longer this connection's, which is to be closed."""
 
     def witness(self, event: Event, table: Table, seat: int) -> None: ...
 
@@ -149,6 +149,11 @@ class OkeyMatch(Match[Table, Event]):
         self._released = True
         self._stop_clocks()
 
+    def dismiss(self, refusal: Refusal) -> None:
+        clients, self._clients = self._clients, {}
+        for client in clients.values():
+            client.unseated(refusal)
+
     @property
     def _attended(self) -> bool:
         return bool(self._clients) or len(self.state.bots) == len(SEATS)
@@ -162,7 +167,7 @@ class OkeyMatch(Match[Table, Event]):
         self._clients[seat] = client
         client.seated(self, seat)
         if stale is not None:
-            stale.replaced()
+            stale.unseated(Refusal("replaced", "another connection took your seat with its token"))
         else:
             for other in others:
                 other.player_joined(seat)

@@ -6,15 +6,17 @@ from typing import Any, cast
 from twisted.internet.defer import Deferred
 
 from boardsvc.core.bots import BOT_LEVEL, DEMO, bots_after
+from boardsvc.core.demo import Demo
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.http import Routes
 from boardsvc.games.okey import api, client, options
 from boardsvc.games.okey.bot.thinker import Thinker
-from boardsvc.games.okey.demo import DemoTable
 from boardsvc.games.okey.guesses import Guesses
 from boardsvc.games.okey.lobby import Lobby
 from boardsvc.games.okey.match import HouseRules, OkeyMatch
+from boardsvc.games.okey.passage import Guest
+from boardsvc.games.okey.player import Player
 from boardsvc.games.okey.protocol import Manners, OkeyFactory
 from boardsvc.games.okey.record import RECORD
 from boardsvc.games.okey.wire.messages import Dialect
@@ -42,9 +44,12 @@ class OkeyService(GameService):
         roster = host.registry.enrol(RECORD, lambda context: OkeyMatch(context, house))
         self._lobby = Lobby(roster, Guesses(host.clock))
         self.factory = OkeyFactory(host.connections, self._lobby, manners)
+        host.registry.cluster.receive(
+            RECORD.kind, lambda visitor: Guest(Player(visitor, self._lobby, manners.dialect))
+        )
         self.routes = [Routes((api.PREFIX,), api.OkeyAPI().app)]
         if settings[DEMO]:
-            DemoTable(roster, host.clock).setServiceParent(self)
+            Demo(roster, host.clock).setServiceParent(self)
 
     def stopService(self) -> Deferred[Any]:
         self._lobby.close()

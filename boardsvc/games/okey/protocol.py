@@ -3,19 +3,23 @@
 from attrs import frozen
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
+from twisted.internet.task import deferLater
 
+from boardsvc.core.cluster import Elsewhere, Peer, Unreachable
 from boardsvc.core.commands import BYTES_PER_TURN, CommandConnection
 from boardsvc.core.connection import Connections
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.games.okey.lobby import Lobby
-from boardsvc.games.okey.match import OkeyMatch, not_seated
-from boardsvc.games.okey.rules.events import Event
-from boardsvc.games.okey.rules.table import Table
+from boardsvc.games.okey.passage import Passage
+from boardsvc.games.okey.player import Player
 from boardsvc.games.okey.rules.turns import Throw
 from boardsvc.games.okey.wire import messages
 from boardsvc.games.okey.wire.framing import Framer
-from boardsvc.games.okey.wire.requests import Create, Join, JoinRandom, Play, Request, RequestParser
+from boardsvc.games.okey.wire.requests import Join, Play, Request, RequestParser
+
+# A join outwaits the lease of a node that has gone.
+JOIN_WITHIN = 15.0
+JOIN_AGAIN_AFTER = 0.25
 
 _BYTES_A_TILE = 64
 
@@ -37,7 +41,8 @@ class OkeyProtocol(CommandConnection[Request]):
         super().__init__(connections, RequestParser(self._use_lines), manners.gap)
         self._lobby = lobby
         self._manners = manners
-        self._match: OkeyMatch | None = None
+        self._player = Player(self, lobby, manners.dialect, self.engage)
+        self._passage: Passage | None = None
         self._lookahead = Framer(self._use_lines)
         self._lookahead_left = BYTES_PER_TURN
         if manners.lines:
@@ -45,7 +50,7 @@ class OkeyProtocol(CommandConnection[Request]):
 
     def opened(self) -> None:
         if self._manners.greeting:
-            self._say(messages.GREETING)
+            self.send(messages.encode(messages.GREETING))
 
     def received(self, data: bytes) -> None:
         # The parser waits while a command is handled, and so would see a newline that came in a
@@ -56,21 +61,12 @@ class OkeyProtocol(CommandConnection[Request]):
         super().received(data)
 
     async def handle(self, command: Request) -> None:
-        match command:
-            case Play(number, move):
-                if self._match is None or self._match.state.number != number:
-                    raise not_seated()
-                await self._match.move(self, move)
-            case _ if self._match is not None:
-                raise Refusal(
-                    "second-room", "you have a seat already; finish that game, or connect again"
-                )
-            case Create(bots):
-                await self._lobby.create(self, bots)
-            case Join(number, token):
-                await self._lobby.join(self, number, token)
-            case JoinRandom():
-                await self._lobby.join_random(self)
+        if self._passage is not None:
+            await self._passage.handle(command)
+        elif isinstance(command, Join):
+            await self._join(command)
+        else:
+            await self._player.handle(command)
 
     def size_of(self, command: Request) -> int:
         match command:
@@ -81,45 +77,50 @@ class OkeyProtocol(CommandConnection[Request]):
         return 0
 
     def explain(self, refusal: Refusal) -> None:
-        self._say(messages.error(refusal))
+        self.send(messages.encode(messages.error(refusal)))
 
     def say_goodbye(self) -> None:
-        cure = "join with your game_id and token" if self._match else "connect again"
+        seated = self._player.match or self._passage
+        cure = "join with your game_id and token" if seated else "connect again"
         self.explain(
             Unavailable("shutdown", f"the server is shutting down; {cure} when it is back")
         )
 
     def departed(self) -> None:
-        if self._match is not None:
-            self._lobby.leave(self._match, self)
+        (self._passage or self._player).leave()
 
-    def seated(self, match: OkeyMatch, seat: int) -> None:
-        self._match = match
-        self.engage(f"player {seat} in match {match.id}")
-        self._say(*self._manners.dialect.welcome(match.state, seat))
-
-    def replaced(self) -> None:
-        self._match = None
-        self.expel(Refusal("replaced", "another connection took your seat with its token"))
-
-    def witness(self, event: Event, table: Table, seat: int) -> None:
-        self._say(*self._manners.dialect.report(event, table, seat))
-        if table.ending is not None:
-            self._match = None
+    def dismiss(self, refusal: Refusal | None = None) -> None:
+        self._passage = None
+        if refusal is None:
             self.disengage()
+        else:
+            self.expel(refusal)
 
-    def player_joined(self, seat: int) -> None:
-        self._say(messages.joined(seat))
+    async def _join(self, join: Join) -> None:
+        deadline = self.clock.seconds() + JOIN_WITHIN
+        while True:
+            try:
+                return await self._player.handle(join)
+            except Elsewhere as elsewhere:
+                owner = elsewhere.owner
+            try:
+                return await self._pass_through(owner, join)
+            except Unreachable:
+                await deferLater(self.clock, JOIN_AGAIN_AFTER)
+                # A client that has hung up may be back in its seat, by another connection.
+                if self._ended or self.closing or self.clock.seconds() >= deadline:
+                    raise
 
-    def player_disconnected(self, seat: int) -> None:
-        self._say(messages.disconnected(seat))
+    async def _pass_through(self, owner: Peer, join: Join) -> None:
+        passage = Passage(self)
+        with self._lobby.joining_elsewhere(self.address, join.token):
+            await passage.join(owner, join)
+        if passage.seated:
+            self._passage = passage
+            self.engage("player, passed through to another node")
 
     def _use_lines(self) -> None:
         self.outbox.end_lines()
-
-    def _say(self, *said: JSONObject) -> None:
-        for message in said:
-            self.send(messages.encode(message))
 
 
 class OkeyFactory(Factory[OkeyProtocol]):

@@ -1,16 +1,17 @@
 """What a client can ask, read from the objects that it sends."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from attrs import field, frozen
 
-from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.jsontext import JSONObject, decode_json, encode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.okey.rules.seating import MOST_BOTS, no_such_room
+from boardsvc.games.okey.rules.tiles import FALSE_JOKER
 from boardsvc.games.okey.rules.turns import Draw, Move, Take, Throw
 from boardsvc.games.okey.wire.framing import Frame, Framer
-from boardsvc.games.okey.wire.tiles import read_integer, read_rack
+from boardsvc.games.okey.wire.tiles import read_integer, read_rack, write_tile
 
 _COMMANDS = {"room": ("create", "join", "random"), "game": ("draw", "take", "throw")}
 
@@ -53,6 +54,25 @@ class RequestParser:
 
     def flush(self) -> list[Request | Refusal]:
         return [_understand(frame) for frame in self._framer.flush()]
+
+
+def write_request(request: Join | Play) -> bytes:
+    """As one node passes it to another."""
+    message: JSONObject = {"action": "game", "game_id": request.number}
+    match request:
+        case Join(token=token):
+            message |= {"action": "room", "command": "join", "token": token}
+        case Play(move=Throw(kept)):
+            slots = [write_tile(tile, FALSE_JOKER) for tile in kept]
+            message |= {"command": "throw", "hand": slots}
+        case Play(move=move):
+            message["command"] = "draw" if move == Draw() else "take"
+    return encode_json(message)
+
+
+def read_request(data: bytes) -> Request:
+    """What `write_request` wrote."""
+    return _read_request(cast(JSONObject, decode_json(data)))
 
 
 def _understand(frame: Frame) -> Request | Refusal:

@@ -1,0 +1,66 @@
+"""What one node may ask of another: AMP commands, inside TLS, after a preamble."""
+
+from struct import Struct
+
+from twisted.protocols import amp
+
+from boardsvc.cluster.identity import SECRET_BYTES
+from boardsvc.core.cluster import Unreachable
+from boardsvc.core.refusal import Refusal, Unavailable
+
+#: The called node's secret, and the caller's id.
+PREAMBLE = Struct(f"!{SECRET_BYTES}sQ")
+
+_VISIT = (b"visit", amp.Integer())
+_REFUSAL = [
+    (b"code", amp.Unicode(optional=True)),
+    (b"reason", amp.Unicode(optional=True)),
+    (b"unavailable", amp.Boolean(optional=True)),
+]
+
+
+class Arrive(amp.Command):
+    arguments = [_VISIT, (b"kind", amp.Unicode()), (b"address", amp.Unicode())]
+    response = _REFUSAL
+
+
+class Handle(amp.Command):
+    arguments = [_VISIT, (b"request", amp.String())]
+    response = _REFUSAL
+
+
+class Leave(amp.Command):
+    arguments = [_VISIT]
+    requiresAnswer = False
+
+
+class Stop(amp.Command):
+    arguments = [(b"match_id", amp.Integer()), (b"reason", amp.Unicode())]
+    response = _REFUSAL
+
+
+class Send(amp.Command):
+    """From the owner, as is Dismiss."""
+
+    arguments = [_VISIT, (b"message", amp.String())]
+    requiresAnswer = False
+
+
+class Dismiss(amp.Command):
+    arguments = [_VISIT, *_REFUSAL]
+    requiresAnswer = False
+
+
+def pack(refusal: Refusal | None) -> dict[str, object]:
+    if refusal is None:
+        return {}
+    unavailable = isinstance(refusal, Unavailable)
+    return {"code": refusal.code, "reason": refusal.reason, "unavailable": unavailable}
+
+
+def unpack(code: str | None, reason: str | None, unavailable: bool | None) -> Refusal | None:
+    if code is None:
+        return None
+    if code == Unreachable().code:
+        return Unreachable()
+    return (Unavailable if unavailable else Refusal)(code, reason or "")

@@ -1,0 +1,147 @@
+"""Another node, as this one calls it: one connection, which all visits share."""
+
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from twisted.internet import endpoints, error
+from twisted.internet.defer import CancelledError, DeferredLock
+from twisted.internet.interfaces import ITransport
+from twisted.internet.protocol import connectionDone
+from twisted.protocols import amp
+from twisted.python.failure import Failure
+
+from boardsvc.cluster import calls
+from boardsvc.cluster.identity import Card
+from boardsvc.core import sockets
+from boardsvc.core.cluster import Unreachable, Visit, Visitor
+from boardsvc.core.journal import Deposed
+from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.refusal import Oversized
+from boardsvc.core.tasks import Timer
+
+CONNECT_WITHIN = 2.0
+RECONNECT_AFTER = 0.5
+# A frozen node is cut off sooner, when its lease runs out. This is for a network that has split.
+ANSWER_WITHIN = 15.0
+
+
+class Neighbour:
+    def __init__(self, reactor: Any, card: Card, own_id: int) -> None:
+        self._reactor = reactor
+        self._card = card
+        self._own_id = own_id
+        self._link: _Link | None = None
+        self._connecting = DeferredLock()
+        self._retry_at = 0.0
+        self._gone = False
+
+    async def visit(self, kind: str, visitor: Visitor) -> Visit:
+        link = await self._connected()
+        visit = _RemoteVisit(link, next(link.numbers))
+        await link.ask(calls.Arrive, visit=visit.number, kind=kind, address=visitor.address)
+        link.visitors[visit.number] = visitor
+        return visit
+
+    async def stop(self, match_id: int, reason: StopReason) -> None:
+        link = await self._connected()
+        await link.ask(calls.Stop, match_id=match_id, reason=reason)
+
+    def cut(self) -> None:
+        """The node has gone, for good."""
+        self._gone = True
+        if self._link is not None:
+            self._link.cut()
+
+    async def _connected(self) -> "_Link":
+        async with self._connecting:
+            if not (self._link and self._link.open) and self._may_connect:
+                with suppress(error.ConnectError, error.DNSLookupError, CancelledError, ValueError):
+                    self._link = await self._connect()
+                self._retry_at = self._reactor.seconds() + RECONNECT_AFTER
+                if self._gone:
+                    self.cut()
+        if not (self._link and self._link.open):
+            raise Unreachable()
+        return self._link
+
+    @property
+    def _may_connect(self) -> bool:
+        return not self._gone and self._reactor.seconds() >= self._retry_at
+
+    async def _connect(self) -> "_Link":
+        card, link = self._card, _Link(self._reactor)
+        plain = endpoints.HostnameEndpoint(self._reactor, card.host, card.port, CONNECT_WITHIN)
+        await endpoints.connectProtocol(endpoints.wrapClientTLS(card.client_options(), plain), link)
+        sockets.tune(link.transport)
+        # TLS holds this back until the other end has shown the certificate on the card.
+        link.transport.write(calls.PREAMBLE.pack(card.secret, self._own_id))
+        return link
+
+
+class _Link(amp.AMP):
+    transport: ITransport
+
+    def __init__(self, reactor: Any) -> None:
+        super().__init__()
+        self.open = True
+        self.numbers = count(1)
+        self.visitors: dict[int, Visitor] = {}
+        self._told: set[int] = set()
+        self._reactor = reactor
+
+    async def ask(self, command: type[amp.Command], **arguments: Any) -> None:
+        deadline = Timer(self._reactor, self.cut)
+        deadline.start(ANSWER_WITHIN)
+        try:
+            answer = await self.callRemote(command, **arguments)
+        except Exception:  # whatever ended the connection, OpenSSL's errors among them
+            raise Unreachable() from None
+        finally:
+            deadline.cancel()
+        if refusal := calls.unpack(**answer):
+            raise refusal
+
+    def leave(self, visit: int) -> None:
+        self._told.discard(visit)
+        if self.visitors.pop(visit, None) and self.open:
+            self.callRemote(calls.Leave, visit=visit)
+
+    def cut(self) -> None:
+        if self.open:
+            self.open = False
+            sockets.abort(self.transport)
+
+    @calls.Send.responder
+    def send(self, visit: int, message: bytes) -> dict[str, object]:
+        if visit in self.visitors:
+            self._told.add(visit)
+            self.visitors[visit].send(message)
+        return {}
+
+    @calls.Dismiss.responder
+    def dismiss(self, visit: int, **refusal: Any) -> dict[str, object]:
+        if visit in self.visitors:
+            self.visitors[visit].dismiss(calls.unpack(**refusal))
+        return {}
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.open = False
+        # A client that has been told nothing yet can wait for the next owner, and never know.
+        for visit in self._told & self.visitors.keys():
+            self.visitors.pop(visit).dismiss(Deposed())
+        super().connectionLost(reason)
+
+
+class _RemoteVisit:
+    def __init__(self, link: _Link, number: int) -> None:
+        self.number = number
+        self._link = link
+
+    async def handle(self, request: bytes) -> None:
+        if len(request) > amp.MAX_VALUE_LENGTH:
+            raise Oversized("too-large", "that request is too large to pass to another node")
+        await self._link.ask(calls.Handle, visit=self.number, request=request)
+
+    def leave(self) -> None:
+        self._link.leave(self.number)
