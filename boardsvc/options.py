@@ -1,9 +1,7 @@
 """The server's command line and config file, put together from the flags of its games."""
 
-import json
 import math
 import textwrap
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,11 +10,12 @@ from typing import Any
 from attrs import evolve
 from twisted.python import usage
 
-from boardsvc.core import bots, connection, flags, registry
+from boardsvc.core import bots, connection, flags, registry, rough
 from boardsvc.core.flags import Flag, Settings, StartupError
-from boardsvc.core.game import IGame
+from boardsvc.core.game import IGame, is_bundled, leave_out
 from boardsvc.core.listener import INTERFACE
 from boardsvc.core.refusal import quote
+from boardsvc.core.textfile import read_toml
 
 HELP_WIDTH = 100
 HELP_INDENT = 32
@@ -38,7 +37,9 @@ def _days(text: str) -> float:
 
 
 HTTP_PORT = flags.port("http-port", 8080, "the games' HTTP APIs, /api/v1 and the console")
-DATA = Flag("data", _path, Path("boardsvc-data"), "the folder that holds the journal", "DIR")
+DATA = Flag[Path | None](
+    "data", _path, Path("boardsvc-data"), "the folder that holds the journal", "DIR"
+)
 KEEP_DAYS = Flag[float | None](
     "keep-days", _days, None, "delete matches that finished this long ago", "DAYS"
 )
@@ -59,11 +60,25 @@ def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
     # A server of one TCP game opens HTTP only if asked.
     http = evolve(HTTP_PORT, default=None) if len(games) == 1 and games[0].port else HTTP_PORT
     return {
-        "Server": (http, INTERFACE, DATA, KEEP_DAYS, registry.SEED, CONFIG),
+        "Server": (http, INTERFACE, DATA, KEEP_DAYS, registry.SEED, rough.ROUGH_NETWORK, CONFIG),
         "Bots": (bots.DEMO, bots.BOTS_AFTER, bots.BOT_LEVEL),
-        **{game.title: (*filter(None, [game.port]), *game.options) for game in games},
+        **{game.title: _flags_of(game) for game in games},
         "Limits": LIMITS,
     }
+
+
+def without_clashes(games: Sequence[IGame]) -> list[IGame]:
+    """Leave out each game that has a flag of the server's, or of a game before it."""
+    owners = dict.fromkeys(["help", "version", *_by_name(flag_groups([]).values())], "the server")
+    kept = []
+    for game in sorted(games, key=lambda game: not is_bundled(game)):
+        names = [flag.name for flag in _flags_of(game)]
+        if clash := next((name for name in names if name in owners), None):
+            leave_out(game, f"its flag --{clash} belongs to {owners[clash]}")
+        else:
+            owners |= dict.fromkeys(names, game.record.kind)
+            kept.append(game)
+    return [game for game in games if game in kept]
 
 
 class ServerOptions(usage.Options):
@@ -140,18 +155,8 @@ def parse_flag(flag: Flag[Any], text: str, where: str) -> Any:
         raise StartupError(f"{where} {error}, not {quote(text)}") from None
 
 
-def read_toml(path: Path, flag: Flag[Any]) -> dict[str, Any]:
-    """Read TOML as any editor saves it: UTF-8, -16 or -32, with or without a BOM."""
-    try:
-        data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data))
-        return tomllib.loads(text.removeprefix("\ufeff"))
-    except OSError as error:
-        raise StartupError(f"{flag}: cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise StartupError(f"{flag}: {path} is not UTF-8, at byte {error.start}") from None
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        raise StartupError(f"{flag}: {path} is not valid TOML: {error}") from None
+def _flags_of(game: IGame) -> Sequence[Flag[Any]]:
+    return (*filter(None, [game.port]), *game.options)
 
 
 def _by_name(groups: Iterable[Sequence[Flag[Any]]]) -> dict[str, Flag[Any]]:

@@ -1,10 +1,11 @@
 """Settings in, one service out: the only place that wires the parts together."""
 
+import re
 import resource
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TextIO
 
 from twisted.application.internet import TimerService
 from twisted.application.service import MultiService, Service
@@ -13,11 +14,12 @@ from twisted.logger import Logger
 
 from boardsvc.core.connection import Connections
 from boardsvc.core.flags import Settings, StartupError
-from boardsvc.core.game import IGame, find_games
+from boardsvc.core.game import IGame, find_games, is_bundled, leave_out
 from boardsvc.core.host import Host
 from boardsvc.core.inspector import Inspector
 from boardsvc.core.journal import JournalFailure
 from boardsvc.core.listener import Listener
+from boardsvc.core.metrics import Metrics
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.tasks import spawn
 from boardsvc.core.workers import WorkerPool
@@ -25,43 +27,59 @@ from boardsvc.options import DATA, HTTP_PORT, KEEP_DAYS
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal, StoreThread
 from boardsvc.storage.pruning import Pruner
-from boardsvc.web.api import MatchRoutes
-from boardsvc.web.site import Site
+from boardsvc.storage.sqlite import SQLiteStore
+from boardsvc.storage.store import Store
+from boardsvc.web.access import OperatorAccess
+from boardsvc.web.served import Served
+from boardsvc.web.tree import build_site
 
 # No stage of the shutdown may take longer, so that the whole is over within 5 s.
 STAGE_TIMEOUT = 1.6
 FORGET_TRACES_EVERY = 60
+EVERY_INTERFACE = r"^(0\.0\.0\.0|\[::\])"
 
 log = Logger()
 
 
 class Server(MultiService):
-    """Its stages start in order, and stop in reverse, each once the one before has stopped."""
+    """Its stages start in order, and stop in reverse, each once the one before has stopped.
 
-    def __init__(self, reactor: Any, games: Sequence[IGame], settings: Settings) -> None:
+    With no `--data`, nothing is stored. The operator's link is written to `terminal` alone.
+    """
+
+    def __init__(
+        self,
+        reactor: Any,
+        games: Sequence[IGame],
+        settings: Settings,
+        terminal: TextIO | None = None,
+    ) -> None:
         super().__init__()
         self._reactor = reactor
-        self.folder = DataFolder(settings[DATA].absolute())
-        self.journal = Journal(self.folder.open_stores, partial(StoreThread, reactor), reactor)
+        self._terminal = terminal
+        data = settings[DATA]
+        self.folder = None if data is None else DataFolder(data.absolute())
+        self.access = OperatorAccess(self.folder.path if self.folder else None)
+        metrics = Metrics(reactor)
+        self.journal = Journal(
+            self.folder.open_stores if self.folder else _in_memory,
+            partial(StoreThread, reactor),
+            reactor,
+            metrics.timing("commit_seconds", "How long the journal takes over a commit."),
+        )
         self.registry = GameRegistry(self.journal, reactor, settings)
         inspector = Inspector(reactor)
         connections = Connections(reactor, inspector, settings)
         workers = WorkerPool(reactor)
-        host = Host(reactor, reactor, settings, self.registry, connections, inspector, workers)
-        self.host = host
-        self.games = {game: game.serve(host) for game in games}
-
-        routes = [routes for service in self.games.values() for routes in service.routes]
-        site = Site(
-            connections, [*routes, MatchRoutes(self.registry, find_games(), reactor).routes]
+        self.host = Host(
+            reactor, reactor, settings, self.registry, connections, inspector, workers, metrics
         )
 
-        self.listeners: dict[str, Listener] = {}
-        for game, service in self.games.items():
-            if game.port and service.factory and settings[game.port] is not None:
-                listener = Listener(reactor, game.port, settings, service.factory)
-                self.listeners[game.record.kind] = listener
+        self.served = [served for game in games if (served := self._serve(game))]
+        self.games = {each.game: each.service for each in self.served}
+        self.listeners = {each.kind: each.listener for each in self.served if each.listener}
         if settings[HTTP_PORT] is not None:
+            site = build_site(self.host, self.served, find_games(), self.access)
             self.listeners["http"] = Listener(reactor, HTTP_PORT, settings, site)
 
         upkeep: list[Service] = [TimerService(FORGET_TRACES_EVERY, inspector.forget_idle)]
@@ -69,7 +87,7 @@ class Server(MultiService):
             upkeep.append(Pruner(self.journal, reactor, keep_days))
 
         self._add_stage(self.journal)
-        self._add_stage(self.registry, workers, *upkeep)
+        self._add_stage(self.registry, workers, metrics, *upkeep)
         self._add_stage(connections)
         self._add_stage(*self.games.values())
         self._add_stage(*self.listeners.values())
@@ -87,11 +105,26 @@ class Server(MultiService):
         self.privilegedStartService()  # `twist` never calls it
         _raise_open_file_limit()
         super().startService()
+        if url := self._console_url():
+            self.access.publish(url)
         self.ready = spawn(self._recover_and_accept())
 
     def stopService(self) -> Deferred[None]:
         self.running = False
         return spawn(self._stop_in_order())
+
+    def _serve(self, game: IGame) -> Served | None:
+        try:
+            service = game.serve(self.host)
+        except Exception as error:
+            if isinstance(error, StartupError) or is_bundled(game):
+                raise
+            leave_out(game, f"it failed to start: {error!r}")
+            return None
+        settings = self.host.settings
+        if game.port is None or service.factory is None or settings[game.port] is None:
+            return Served(game, service)
+        return Served(game, service, Listener(self._reactor, game.port, settings, service.factory))
 
     def _add_stage(self, *services: Service) -> None:
         stage = MultiService()
@@ -108,6 +141,24 @@ class Server(MultiService):
                 listener.accept()
             for line in self._table():
                 log.info("{line}", line=line)
+            if self._terminal is not None:
+                self._tell_operator(self._terminal)
+
+    def _tell_operator(self, terminal: TextIO) -> None:
+        with suppress(OSError), terminal:
+            if url := self._console_url():
+                print(f"\nThe console, as its operator: {self.access.link(url)}\n", file=terminal)
+
+    def _console_url(self) -> str | None:
+        http = self.listeners.get("http")
+        if http is None:
+            return None
+        if http.port_number is None:  # a Unix socket, behind a proxy whose address we cannot know
+            return "/"
+        scheme = (
+            "https" if str(self.host.settings[HTTP_PORT]).startswith(("ssl:", "tls:")) else "http"
+        )
+        return f"{scheme}://{re.sub(EVERY_INTERFACE, 'localhost', http.address)}/"
 
     def _table(self) -> list[str]:
         http = self.listeners.get("http")
@@ -117,7 +168,7 @@ class Server(MultiService):
             listener = self.listeners.get(game.record.kind)
             where = listener.address if listener else "off" if game.port else url
             rows.append((game.record.kind, where, service.note))
-        rows += [("http", url, ""), ("data", str(self.folder.path), "")]
+        rows += [("http", url, ""), ("data", str(self.folder.path) if self.folder else "off", "")]
         table = [f"  {name:<9} {where:<24} {note}".rstrip() for name, where, note in rows]
         return ["boardsvc is ready:", *table]
 
@@ -127,7 +178,13 @@ class Server(MultiService):
             with log.failuresHandled("Part of the server did not stop cleanly"):
                 await maybeDeferred(stage.stopService).addTimeout(STAGE_TIMEOUT, self._reactor)
         await storage.stopService()  # never cut short
-        self.folder.release()
+        if self.folder is not None:
+            self.folder.release()
+
+
+def _in_memory() -> tuple[Store, Store]:
+    store = SQLiteStore.for_writing(":memory:")
+    return store, store
 
 
 def _raise_open_file_limit() -> None:

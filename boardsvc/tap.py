@@ -24,9 +24,9 @@ class ServerPlugin:
 
     def options(self) -> ServerOptions:
         from boardsvc.core.game import find_games
-        from boardsvc.options import ServerOptions
+        from boardsvc.options import ServerOptions, without_clashes
 
-        installed = find_games()
+        installed = without_clashes(find_games())
         games = [game for game in installed if self._kind in (None, game.record.kind)]
         return ServerOptions.for_games(games, installed)
 
@@ -35,11 +35,12 @@ class ServerPlugin:
 
         from boardsvc.core.flags import StartupError
         from boardsvc.service import Server
+        from boardsvc.web.access import open_terminal
 
         # Whatever can fail is tried before twistd forks, while there is a terminal to tell.
         try:
-            server = Server(reactor, options.games, options.settings)
-            if not _changes_user(options):
+            server = Server(reactor, options.games, options.settings, open_terminal())
+            if server.folder and not _changes_user(options):
                 server.folder.claim()
             server.privilegedStartService()
         except StartupError as error:

@@ -10,13 +10,24 @@ from boardsvc.cli.arguments import CommandError, Parser
 
 # Only the chosen one is imported.
 SUBCOMMANDS = {
+    "A running server": {
+        "open": "print the link to its console, as its operator",
+        "tail": "follow its clients' messages, and why any is refused",
+    },
     "What is stored (safe while the server runs)": {
         "matches": "list matches",
         "export": "print a match: PGN, Zappy's GUI stream, or JSON Lines",
         "backup": "copy the journal to a file",
+        "migrate": "copy a data folder into PostgreSQL",
     },
     "Clients": {
         "bot": "play against any server of a game's protocol",
+        "bridge": "join a board on a serial port to the server",
+    },
+    "The Zappy lab": {
+        "zappy": "serve Zappy, with the reference server's command line",
+        "replay": "serve a stored world to a GUI",
+        "arena": "play many seeded worlds, and compare the teams",
     },
 }
 

@@ -1,9 +1,9 @@
 """What every Klein route shares: whole JSON replies, and Refusals as HTTP errors."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.resources.abc import Traversable
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import frozen
 from klein import Klein
@@ -19,6 +19,8 @@ from boardsvc.core.jsontext import encode_json
 from boardsvc.core.quota import address_of
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal, Unavailable, quote
+
+T = TypeVar("T")
 
 RETRY_AFTER = b"1"
 
@@ -66,6 +68,15 @@ class Exchange(server.Request):
         """A parameter of the query string."""
         values = (self.args or {}).get(name.encode())
         return values[-1].decode(errors="replace") if values else None
+
+    def parameter(self, name: str, parse: Callable[[str], T]) -> T | None:
+        """The same, through a flag's parser. None if it is missing or empty."""
+        if not (text := self.argument(name)):
+            return None
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise Refusal("bad-parameter", f"`{name}` {error}, not {quote(text)}") from None
 
     def reply(self, value: object, status: int = http.OK) -> bytes:
         """Give a route's result as JSON."""

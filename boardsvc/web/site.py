@@ -10,6 +10,8 @@ from twisted.web.resource import IResource, Resource
 
 from boardsvc.core.connection import Connections
 from boardsvc.core.http import Exchange, Routes
+from boardsvc.core.refusal import Refusal
+from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import GuardedChannel
 
 
@@ -18,10 +20,13 @@ class Site(Factory[Any]):
 
     displayTracebacks = False
 
-    def __init__(self, connections: Connections, routes: Sequence[Routes]) -> None:
+    def __init__(
+        self, connections: Connections, routes: Sequence[Routes], access: OperatorAccess
+    ) -> None:
+        self._access = access
         self._connections = connections
         mounts = [
-            ([part.encode() for part in prefix.split("/") if part], each.app.resource(), each.cors)
+            ([part.encode() for part in prefix.split("/") if part], each.app.resource(), each)
             for each in routes
             for prefix in each.prefixes
         ]
@@ -41,17 +46,26 @@ class Site(Factory[Any]):
         path = request.postpath = [part for part in parts if part] or [b""]
         request.setHeader(b"Server", b"boardsvc")
         request.setHeader(b"X-Content-Type-Options", b"nosniff")
-        resource, cors = next(
-            (resource, cors)
-            for prefix, resource, cors in self._mounts
+        resource, routes = next(
+            (resource, routes)
+            for prefix, resource, routes in self._mounts
             if path[: len(prefix)] == prefix
         )
-        if cors:
+        if routes.operator and not self._access.admits(request.getHeader(b"Authorization")):
+            return _Unauthorized()
+        if routes.cors:
             request.setHeader(b"Access-Control-Allow-Origin", b"*")
             request.setHeader(b"Access-Control-Expose-Headers", b"X-Boardsvc-Reason, Retry-After")
             if request.method == b"OPTIONS":
                 return _Preflight()
         return resource
+
+
+class _Unauthorized(Resource):
+    def render(self, request: Exchange) -> bytes:
+        request.setHeader(b"WWW-Authenticate", b"Bearer")
+        reason = "this needs `Authorization: Bearer` with the token that `boardsvc open` prints"
+        return request.refuse(Refusal("not-operator", reason), http.UNAUTHORIZED)
 
 
 class _Preflight(Resource):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IPushProducer, IReactorTime
 from zope.interface import implementer
 
 from boardsvc.core.http import Exchange
 from boardsvc.core.jsontext import encode_json
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.tasks import Timer
 
 EVENT_STREAM = "text/event-stream"
@@ -24,16 +25,20 @@ class Signal:
         self._waiter: Deferred[None] | None = None
 
     def set(self, *_: object) -> None:
-        self._is_set = True
         waiter, self._waiter = self._waiter, None
+        self._is_set = waiter is None
         if waiter is not None:
             waiter.callback(None)
 
-    async def wait(self) -> None:
-        if not self._is_set:
-            self._waiter = Deferred()
-            await self._waiter
-        self._is_set = False
+    def wait(self) -> Deferred[None]:
+        def cancel(_: object) -> None:
+            self._waiter = None
+
+        if self._is_set:
+            self._is_set = False
+            return succeed(None)
+        self._waiter = Deferred(cancel)
+        return self._waiter
 
 
 @implementer(IPushProducer)
@@ -41,6 +46,8 @@ class Stream:
     """Nothing is queued for a slow client: whoever writes to it waits."""
 
     def __init__(self, request: Exchange) -> None:
+        #: Paused and resumed with this stream, if it writes to the request by itself.
+        self.producer: IPushProducer | None = None
         self._request = request
         self._paused = False
         self._resumed = Signal()
@@ -52,9 +59,7 @@ class Stream:
             await self._resumed.wait()
 
     async def send_event(self, name: str, value: object, event_id: int | None = None) -> None:
-        """Write one server-sent event."""
-        head = b"" if event_id is None else b"id: %d\n" % event_id
-        await self.write(b"%sevent: %s\ndata: %s\n\n" % (head, name.encode(), encode_json(value)))
+        await self.write(event_bytes(name, value, event_id))
 
     def ping(self) -> None:
         if not self._paused:
@@ -62,13 +67,28 @@ class Stream:
 
     def pauseProducing(self) -> None:
         self._paused = True
+        if self.producer is not None:
+            self.producer.pauseProducing()
 
     def resumeProducing(self) -> None:
         self._paused = False
         self._resumed.set()
+        if self.producer is not None:
+            self.producer.resumeProducing()
 
     def stopProducing(self) -> None:
         self._paused = True  # Klein cancels the route next
+
+
+def event_bytes(name: str, value: object, event_id: int | None = None) -> bytes:
+    """One server-sent event."""
+    head = b"" if event_id is None else b"id: %d\n" % event_id
+    return b"%sevent: %s\ndata: %s\n\n" % (head, name.encode(), encode_json(value))
+
+
+def require_feed(request: Exchange) -> None:
+    if not wants_feed(request):
+        raise Refusal("not-a-feed", f"this route only streams; send `Accept: {EVENT_STREAM}`")
 
 
 def wants_feed(request: Exchange) -> bool:

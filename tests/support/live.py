@@ -7,7 +7,7 @@ from twisted.internet import defer, endpoints, protocol, reactor
 from twisted.web.client import HTTPConnectionPool
 
 from boardsvc.service import Server
-from tests.support.memory import settings_for
+from tests.support.memory import OPERATOR_TOKEN, settings_for
 
 
 class Socket(protocol.Protocol):
@@ -96,6 +96,7 @@ class LiveServer(Endpoints):
         ports = [part for game in games if game.port for part in (game.port, 0)]
         common = ["--interface", "127.0.0.1", "--http-port", 0, "--data", data, "--seed", 1]
         service = Server(reactor, games, settings_for(games, *common, *ports, *arguments))
+        service.access.token = OPERATOR_TOKEN
         service.startService()
         self = cls(test, {kind: each.port_number for kind, each in service.listeners.items()})
         self.service, self.data = service, data

@@ -13,15 +13,19 @@ from twisted.python.failure import Failure
 from boardsvc.core.connection import Connections
 from boardsvc.core.host import Host
 from boardsvc.core.inspector import Inspector, NoteKind
+from boardsvc.core.metrics import Metrics
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.workers import WorkerFailure
 from boardsvc.options import ServerOptions
 from boardsvc.storage.journal import Journal
 from boardsvc.storage.sqlite import SQLiteStore
-from boardsvc.web.api import MatchRoutes
-from boardsvc.web.site import Site
+from boardsvc.web.access import OperatorAccess
+from boardsvc.web.served import Served
+from boardsvc.web.tree import build_site
 
 EPOCH = 1_800_000_000
+OPERATOR_TOKEN = "the-operator"
+OPERATOR = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
 
 
 def settings_for(games, *arguments):
@@ -196,10 +200,11 @@ class MemoryServer:
             self.connections,
             self.inspector,
             self.workers,
+            Metrics(self.clock),
         )
         self.game = game.serve(self.host)
-        matches = MatchRoutes(self.registry, [game], self.clock)
-        self.site = Site(self.connections, [*self.game.routes, matches.routes])
+        access = OperatorAccess(None, OPERATOR_TOKEN)
+        self.site = build_site(self.host, [Served(game, self.game)], [game], access)
         self._stages = [self.journal, self.registry, self.connections, self.game]
         for stage in self._stages:
             stage.startService()

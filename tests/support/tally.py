@@ -127,6 +127,7 @@ class TallyGame:
     port = flags.port("tally-port", 7000, "where counters connect")
     options = ()
     bot = None
+    static = None
 
     def serve(self, host):
         service = GameService()

@@ -6,6 +6,7 @@ from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.http import Routes, json_app
+from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import MAX_BODY
 from boardsvc.web.site import Site
 from tests.support.live import LiveServer
@@ -30,7 +31,9 @@ class Echo:
 class SiteTests(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(TALLY)
-        self.server.site = Site(self.server.connections, [Routes(("/",), Echo().app, cors=True)])
+        self.server.site = Site(
+            self.server.connections, [Routes(("/",), Echo().app, cors=True)], OperatorAccess(None)
+        )
 
     def raw(self, data):
         client = self.server.connect(factory=self.server.site)

@@ -43,6 +43,7 @@ class MatchesTests(SynchronousTestCase):
                 "headline": "total 1",
                 "winner": None,
                 "stopped": None,
+                "recorded": True,
                 "view": {"total": 1},
             },
         )

@@ -1,0 +1,89 @@
+"""The inspector's traces in words. All the formatting is here, and happens only for a reader."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from boardsvc.core.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
+from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.record import timestamp
+
+NOTES_PER_LOOK = 1000
+
+
+def visible(data: bytes | str) -> str:
+    """Text with nothing hidden in it: a line end is `\\r\\n`, and a BOM is `\\xef\\xbb\\xbf`."""
+    text = data.decode("latin-1") if isinstance(data, bytes) else data
+    return text.encode("unicode_escape").decode("ascii")
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else visible(text)
+
+
+def client_json(trace: Trace) -> JSONObject:
+    waiting = trace.unparsed() if trace.unparsed else b""
+    return {
+        "id": trace.id,
+        "kind": trace.kind,
+        "client": _printable(trace.client),
+        "role": _printable(trace.role),
+        "connected": trace.connected,
+        "started": timestamp(trace.started),
+        "active": timestamp(trace.last_active),
+        "refusals": trace.refusal_count,
+        "waiting": visible(waiting[-MAX_NOTE_BYTES:]),
+        "waiting_size": len(waiting),
+    }
+
+
+def note_json(trace: Trace, number: int, note: Note) -> JSONObject:
+    at, kind, content, size = note
+    head = {"client": trace.id, "number": number, "at": timestamp(at), "type": kind}
+    match content:
+        case (str(code), str(reason)) if kind is NoteKind.REFUSED:
+            return {**head, "code": code, "text": _printable(reason)}
+        case bytes():
+            return {**head, "text": visible(content), "size": size, "cut": size > len(content)}
+        case type():  # of a command too large to keep
+            return {**head, "text": f"{content.__name__}(...)"}
+    return {**head, "text": _printable(content if isinstance(content, str) else repr(content))}
+
+
+def notes_since(trace: Trace, seen: int) -> list[JSONObject]:
+    """What is still kept of the notes after the first `seen`."""
+    oldest = trace.note_count - len(trace.notes)
+    start = max(seen, oldest)
+    notes = islice(trace.notes, start - oldest, None)
+    return [note_json(trace, number, note) for number, note in enumerate(notes, start)]
+
+
+class Tail:
+    """One reader's place in many traces."""
+
+    def __init__(self, already_read: Iterable[Trace] = ()) -> None:
+        self._seen = {trace.id: trace.note_count for trace in already_read}
+        self._marks = {trace.id: _mark(trace) for trace in already_read}
+
+    def look(self, traces: Iterable[Trace]) -> JSONObject:
+        """The notes that are new, the clients that changed, and how many notes there was no
+        room for."""
+        clients: list[JSONObject] = []
+        notes: list[JSONObject] = []
+        seen, marks, skipped = {}, {}, 0
+        for trace in traces:
+            seen[trace.id], marks[trace.id] = trace.note_count, _mark(trace)
+            if marks[trace.id] == self._marks.get(trace.id):
+                continue
+            unread = trace.note_count - self._seen.get(trace.id, 0)
+            if len(notes) + len(clients) < NOTES_PER_LOOK:
+                clients.append(client_json(trace))
+                notes += (fresh := notes_since(trace, trace.note_count - unread))
+                unread -= len(fresh)
+            skipped += unread
+        self._seen, self._marks = seen, marks
+        notes.sort(key=lambda note: note["at"])
+        return {"clients": clients, "notes": notes, "skipped": skipped}
+
+
+def _mark(trace: Trace) -> object:
+    return trace.note_count, trace.connected, trace.role
