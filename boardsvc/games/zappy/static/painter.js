@@ -1,0 +1,171 @@
+// Painting a world on a canvas. All lengths are in tiles.
+
+import { RESOURCE_MARKS, teamMark } from "./marks.js";
+import { RESOURCES } from "./world.js";
+
+const DETAIL_FROM_PX = 14;
+const COUNTS_FROM_PX = 70;
+const RIPPLE_MS = 900;
+const RIPPLES = 12;
+const OVERVIEW_EVERY_MS = 500;
+// Round the edge of the tile, which leaves its middle to the players.
+const SPOTS = [[0.15, 0.15], [0.5, 0.12], [0.85, 0.15], [0.12, 0.5], [0.88, 0.5], [0.15, 0.85], [0.5, 0.88]];
+const NOSE = new Path2D("M0-17L5-10H-5z");
+const TURN = 2 * Math.PI;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Painter {
+  #canvas;
+  #camera;
+  #pen;
+  #places = new Map();
+  #ripples = [];
+  #heard = Infinity;
+  #overview = { at: -Infinity };
+
+  constructor(canvas, camera) {
+    this.#canvas = canvas;
+    this.#camera = camera;
+    this.#pen = canvas.getContext("2d");
+  }
+
+  paint(world, chosen, now) {
+    const [pen, camera] = [this.#pen, this.#camera];
+    const { clientWidth, clientHeight } = this.#canvas;
+    const [width, height] = [clientWidth, clientHeight].map((css) => Math.round(css * devicePixelRatio));
+    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    pen.resetTransform();
+    pen.clearRect(0, 0, width, height);
+    if (!world.width || !width) return;
+    camera.frame(world);
+    const unit = camera.scale * devicePixelRatio;
+    pen.setTransform(unit, 0, 0, unit, width / 2 - camera.x * unit, height / 2 - camera.y * unit);
+    if (camera.scale >= DETAIL_FROM_PX) this.#tiles(world);
+    else this.#fromAfar(world, now);
+    for (const ritual of world.rituals) this.#ritual(ritual, now);
+    for (const egg of world.eggs.values()) this.#egg(egg);
+    this.#players(world, chosen);
+    this.#broadcasts(world, now);
+    if (chosen.x !== undefined) {
+      Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2.5 / camera.scale });
+      pen.strokeRect(chosen.x, chosen.y, 1, 1);
+    }
+  }
+
+  #tiles(world) {
+    const pen = this.#pen;
+    const [left, top] = this.#camera.toMap(0, 0).map((edge) => Math.max(0, Math.floor(edge)));
+    const [right, bottom] = this.#camera.toMap(this.#canvas.clientWidth, this.#canvas.clientHeight);
+    pen.fillStyle = "#2f5d43";
+    pen.fillRect(0, 0, world.width, world.height);
+    for (let y = top; y < Math.min(world.height, bottom); y++) {
+      for (let x = left; x < Math.min(world.width, right); x++) {
+        pen.fillStyle = "#356849";
+        if ((x + y) % 2) pen.fillRect(x, y, 1, 1);
+        world.pile(x, y).forEach((count, resource) => {
+          if (!count) return;
+          const [across, down] = SPOTS[resource];
+          const label = count > 1 && this.#camera.scale >= COUNTS_FROM_PX ? count : "";
+          const radius = Math.min(0.12, 0.07 + count * 0.012);
+          this.#stamp(RESOURCE_MARKS[resource], x + across, y + down, radius, label, "#111");
+        });
+      }
+    }
+  }
+
+  /** One pixel a tile, lighter where more lies. */
+  #fromAfar(world, now) {
+    const { width, height, piles, ground } = world;
+    if (this.#overview.ground !== ground && now - this.#overview.at > OVERVIEW_EVERY_MS) {
+      const pixels = new ImageData(width, height);
+      for (let tile = 0; tile < width * height; tile++) {
+        let things = 0;
+        for (let kind = 0; kind < RESOURCES.length; kind++) things += piles[tile * RESOURCES.length + kind];
+        pixels.data.set([47 + things * 14, 93 + things * 12, 67 + things * 6, 255], tile * 4);
+      }
+      const image = new OffscreenCanvas(width, height);
+      image.getContext("2d").putImageData(pixels, 0, 0);
+      this.#overview = { image, ground, at: now };
+    }
+    this.#pen.imageSmoothingEnabled = false;
+    this.#pen.drawImage(this.#overview.image, 0, 0);
+  }
+
+  #stamp({ path, colour }, x, y, radius, label, ink, facing) {
+    const pen = this.#pen;
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(radius / 10, radius / 10);
+    if (facing) {
+      pen.save();
+      pen.rotate(((facing - 1) * TURN) / 4);
+      pen.fillStyle = "#fff";
+      pen.fill(NOSE);
+      pen.restore();
+      Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2.5 });
+      pen.stroke(path);
+    }
+    pen.fillStyle = colour;
+    pen.fill(path);
+    if (label) {
+      Object.assign(pen, { fillStyle: ink, font: "bold 12px system-ui", textAlign: "center" });
+      pen.fillText(label, 0, 4.5);
+    }
+    pen.restore();
+  }
+
+  #egg({ x, y }) {
+    const pen = this.#pen;
+    pen.beginPath();
+    pen.ellipse(x + 0.84, y + 0.83, 0.08, 0.11, 0, 0, TURN);
+    pen.fillStyle = "#fff4dc";
+    pen.fill();
+  }
+
+  #ring(x, y, radius, colour, pixels) {
+    const pen = this.#pen;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, TURN);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: pixels / this.#camera.scale });
+    pen.stroke();
+  }
+
+  #ritual({ x, y }, now) {
+    this.#ring(x + 0.5, y + 0.5, 0.56 + (calm.matches ? 0 : Math.sin(now / 200) * 0.05), "#ffd84d", 3);
+    this.#pen.fillStyle = "#ffd84d55";
+    this.#pen.fill();
+  }
+
+  #players(world, chosen) {
+    const places = new Map();
+    const crowds = Map.groupBy(world.players.values(), ({ x, y }) => y * world.width + x);
+    for (const crowd of crowds.values()) {
+      const radius = Math.max(crowd.length > 1 ? 0.19 : 0.27, 3 / this.#camera.scale);
+      crowd.forEach((player, index) => {
+        const [spread, angle] = [crowd.length > 1 ? 0.24 : 0, (index * TURN) / crowd.length];
+        const goal = [player.x + 0.5 + Math.cos(angle) * spread, player.y + 0.5 + Math.sin(angle) * spread];
+        const was = this.#places.get(player.number) ?? goal;
+        // A step glides; going round the edge of the world does not.
+        const glides = !calm.matches && Math.hypot(goal[0] - was[0], goal[1] - was[1]) < 2.5;
+        const [x, y] = glides ? goal.map((to, axis) => was[axis] + (to - was[axis]) * 0.35) : goal;
+        const label = this.#camera.scale >= DETAIL_FROM_PX ? player.level : "";
+        places.set(player.number, [x, y]);
+        this.#stamp(teamMark(world.teams.indexOf(player.team)), x, y, radius, label, "#fff", player.facing);
+        if (player.number === chosen.player) this.#ring(x, y, radius * 1.7, "#fff", 2.5);
+      });
+    }
+    this.#places = places;
+  }
+
+  #broadcasts(world, now) {
+    const fresh = world.news.filter(({ id, type }) => id >= this.#heard && type === "broadcast");
+    this.#heard = world.newsCount;
+    this.#ripples = [...this.#ripples, ...fresh.map(({ x, y }) => ({ x, y, began: now }))]
+      .filter(({ began }) => now - began < RIPPLE_MS)
+      .slice(-RIPPLES);
+    for (const { x, y, began } of this.#ripples) {
+      const age = (now - began) / RIPPLE_MS;
+      this.#ring(x + 0.5, y + 0.5, calm.matches ? 0.7 : 0.4 + age * 1.6, `rgb(255 255 255 / ${0.7 * (1 - age)})`, 2);
+    }
+  }
+}
