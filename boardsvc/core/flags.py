@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from attrs import field, frozen
@@ -95,6 +96,12 @@ def on_or_off(text: str) -> bool:
     if text.lower() in ("off", "false", "no"):
         return False
     raise ValueError("must be on or off")
+
+
+def path(text: str) -> Path:
+    if not text or "\0" in text:
+        raise ValueError("must be a path")
+    return Path(text).expanduser().absolute()
 
 
 def seconds(text: str) -> float:
