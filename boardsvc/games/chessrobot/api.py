@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
 
+from boardsvc.core import flags
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal
@@ -17,7 +18,6 @@ from boardsvc.games.chessrobot.rules.notation import IllegalMove
 from boardsvc.games.chessrobot.rules.referee import OutOfStep
 from boardsvc.games.chessrobot.wire import detail, replies
 from boardsvc.games.chessrobot.wire.requests import (
-    read_page,
     read_path_id,
     read_play,
     read_ply,
@@ -27,6 +27,7 @@ from boardsvc.games.chessrobot.wire.requests import (
 )
 
 PLAIN_TEXT = "text/plain; charset=utf-8"
+DEFAULT_PAGE, MAX_PAGE = 500, 1000
 
 
 class RobotAPI:
@@ -139,7 +140,8 @@ class OperatorAPI:
 
     @app.route("/api/v1/chess/robots", methods=["GET"])
     async def robots(self, request: Exchange) -> bytes:
-        query = {name: request.argument(name) or None for name in ("after", "limit")}
+        after = request.argument("after") or ""
+        limit = request.parameter("limit", flags.whole_number(1, MAX_PAGE)) or DEFAULT_PAGE
         robots = [
             {
                 "sn": robot.sn,
@@ -148,7 +150,7 @@ class OperatorAPI:
                 "game": robot.game,
                 "simulated": robot.simulated,
             }
-            for robot in await self._robots.page(*read_page(query))
+            for robot in await self._robots.page(after, limit)
         ]
         return request.reply({"robots": robots})
 

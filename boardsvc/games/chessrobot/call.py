@@ -30,7 +30,7 @@ class Call:
         self._fields: JSONObject = {}
         client = request.address
         try:
-            self._fields = read_fields(request.body)
+            self._fields = read_fields(request.body, keyed)
             with suppress(Refusal):
                 client = f"robot {read_sn(self._fields)}"
         finally:

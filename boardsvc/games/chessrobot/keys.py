@@ -13,7 +13,7 @@ from boardsvc.games.chessrobot.options import ROBOT_KEYS
 from boardsvc.games.chessrobot.wire.requests import LONGEST_SN, read_sn
 
 _KEY = re.compile(r"[!-~]+")  # what any client can put in a header
-_EXAMPLE = '"7" = "its-key"'
+_ADVICE = 'the file needs a line for each robot, such as "7" = "its-key"'
 _NOBODYS = bytes(sha256().digest_size)
 
 
@@ -36,10 +36,14 @@ def read_keys(path: Path) -> RobotKeys:
     """A TOML file of `sn = "key"` lines. No error repeats a key."""
 
     def fault(text: str) -> StartupError:
-        return StartupError(f"{ROBOT_KEYS}: in {path}, {text}; write each robot as {_EXAMPLE}")
+        return StartupError(f"{ROBOT_KEYS}: in {path}, {text}; {_ADVICE}")
 
+    try:
+        table = read_toml(path, ROBOT_KEYS)
+    except StartupError as error:
+        raise StartupError(f"{error}; {_ADVICE}") from None
     keys: dict[str, str] = {}
-    for name, key in read_toml(path, ROBOT_KEYS).items():
+    for name, key in table.items():
         try:
             sn = read_sn({"sn": name})
         except Refusal:

@@ -42,6 +42,7 @@ class Files(SynchronousTestCase):
             error = str(self.assertRaises(StartupError, read_keys, saved(self, text.encode())))
             self.assertIn(saying, error)
             self.assertIn("--chess-robot-keys", error)
+            self.assertIn('"7" = "its-key"', error)
             self.assertNotIn(KEY, error)
 
 
@@ -85,7 +86,7 @@ class Standbys(Keyed):
             f'{{"sn": 1, "key": ["{KEY}"]}}',
             f'{{"sn": 1, "Key": "{KEY}"}}',
             f'{{"sn": 1, "key": "{KEY}"',
-            f'"key={KEY}"',
+            f'"{KEY}"',
             f"sn=1&key={KEY}",
         ]
         with capturedLogs() as events:

@@ -96,6 +96,10 @@ class Fields(SynchronousTestCase):
         refusal = self.assertRaises(Refusal, read_ticket, {"id": 1, "token": ["secret"]})
         self.assertNotIn("secret", refusal.reason)
 
+    def test_nor_does_it_repeat_json_that_was_encoded_twice(self):
+        refusal = self.assertRaises(Refusal, read_fields, rb'"{\"token\": \"secret\"}"')
+        self.assertNotIn("secret", refusal.reason)
+
     def test_a_move_is_text_and_a_ply_is_a_count(self):
         self.assertEqual(read_play({"move": "e4", "ply": "0"}), Play("e4", 0))
         self.assert_refused(read_play, {"move": 5}, "move")

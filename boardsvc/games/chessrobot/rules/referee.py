@@ -7,7 +7,7 @@ import chess
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import StopReason
-from boardsvc.core.refusal import Refusal
+from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.chessrobot.rules.game import (
     Colour,
     Ended,
@@ -122,7 +122,8 @@ def judge(game: Game, play: Play) -> Verdict:
         return last_answer(game)
     if game.ending is not None:
         raise GameOver(game.ending)
-    raise _wrong_ply(game, play.ply)
+    sent = quote(play.report) if isinstance(play.report, str) else "the occupancy"
+    raise _wrong_ply(game, sent, play.ply)
 
 
 def plays(game: Game, play: Play, move: chess.Move) -> bool:
@@ -156,7 +157,7 @@ def take_back(game: Game, ply: int | None) -> list[Event]:
     if game.ending is not None:
         raise GameOver(game.ending)
     if ply not in (None, game.ply):
-        raise _wrong_ply(game, ply)
+        raise _wrong_ply(game, "the takeback", ply)
     if (kept := game.persons_last_ply) < 0:
         raise OutOfStep("nothing-to-take-back", "the person has no move to take back")
     return [TakenBack(kept, game.fen_at(kept))]
@@ -193,10 +194,10 @@ def _means(fen: str, play: Play, uci: str) -> bool:
         return False
 
 
-def _wrong_ply(game: Game, ply: int | None) -> OutOfStep:
+def _wrong_ply(game: Game, sent: str, ply: int | None) -> OutOfStep:
     return OutOfStep(
         "wrong-ply",
-        f"`ply` is {ply}, but {game.ply} half-moves are played; "
+        f"{sent} came with ply {ply}, but {game.ply} half-moves are played; "
         "fetch the board and go on from there",
     )
 

@@ -7,17 +7,19 @@ import re
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 from boardsvc.core.jsontext import JSONObject, decode_json
-from boardsvc.core.refusal import Refusal
+from boardsvc.core.refusal import Refusal, quote
 
 MAX_FORM_FIELDS = 64
 
 _PADDING = b" \t\r\n\0"
 _BOM = b"\xef\xbb\xbf"
 _PERCENT_ENCODED_JSON = re.compile(rb"(%EF%BB%BF)?(%20|%0A|%0D|%09|\+)*%7B|\{[+%]", re.IGNORECASE)
+_SECRET = re.compile(rb"token|key|nonce", re.IGNORECASE)
 _FORM = re.compile(rb"[\w%\[\].-]+=")
 
 
-def read_fields(body: bytes) -> JSONObject:
+def read_fields(body: bytes, keyed: bool = False) -> JSONObject:
+    """Reasons are logged, so none quotes a body that names a secret or is from a `keyed` robot."""
     text = body.removeprefix(_BOM).strip(_PADDING)
     if not text:
         return {}
@@ -32,9 +34,10 @@ def read_fields(body: bytes) -> JSONObject:
         text = body  # In UTF-16, what looks like padding is half of a character.
     fields = decode_json(text)
     if not isinstance(fields, dict):
-        # Reasons are logged, and JSON that was encoded twice may hold a token or a key.
-        found = "a JSON string" if isinstance(fields, str) else "JSON, but not an object"
-        raise Refusal("not-an-object", f'the body is {found}; send an object, such as {{"sn": 1}}')
+        found = "not an object" if keyed or _SECRET.search(text) else quote(text)
+        raise Refusal(
+            "not-an-object", f'the body is {found}; send a JSON object, such as {{"sn": 1}}'
+        )
     return fields
 
 

@@ -15,7 +15,6 @@ DEFAULT_ELO = 1200
 LONGEST_SN = 64
 LONGEST_NONCE = 64
 LONGEST_WAIT = 55.0  # proxies often give up on a request after 60 s
-DEFAULT_PAGE, MAX_PAGE = 500, 1000
 
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,18})(\.0*)?\s*")
 _DECIMAL = re.compile(r"\s*[0-9]{1,18}(\.[0-9]*)?\s*")
@@ -36,7 +35,6 @@ _EXPECTED = {
     "resume": "true or false",
     "key": "the robot's key as text",
     "nonce": f"random text of up to {LONGEST_NONCE} characters",
-    "limit": f"a whole number from 1 to {MAX_PAGE}",
 }
 _SECRETS = ("token", "sn", "key", "nonce")
 
@@ -112,14 +110,6 @@ def read_switch(fields: JSONObject, name: str) -> bool:
         return flags.on_or_off(str(text))
     except ValueError:
         raise _wrong(fields, name) from None
-
-
-def read_page(fields: JSONObject) -> tuple[str, int]:
-    """The `sn` after which a page of robots starts, and its length."""
-    limit = DEFAULT_PAGE if fields.get("limit") is None else _number(fields, "limit")
-    if not 1 <= limit <= MAX_PAGE:
-        raise _wrong(fields, "limit")
-    return fields.get("after") or "", limit
 
 
 def without_keys(fields: JSONObject) -> bytes:
