@@ -11,8 +11,7 @@ import os
 
 import treq
 from table import Table
-from twisted.internet import error, task
-from twisted.internet.defer import TimeoutError
+from twisted.internet import defer, error, task
 from twisted.web.client import RequestTransmissionFailed, ResponseFailed
 
 WAIT_SECONDS = 25
@@ -24,7 +23,7 @@ LOST = (
     error.DNSLookupError,
     RequestTransmissionFailed,
     ResponseFailed,
-    TimeoutError,
+    defer.TimeoutError,
 )
 
 
@@ -65,7 +64,7 @@ class Server:
 
 
 def time_out(result, seconds):
-    raise TimeoutError(f"no reply in {seconds} s")
+    raise defer.TimeoutError(f"no reply in {seconds} s")
 
 
 async def collect_game(server, sn, resume):

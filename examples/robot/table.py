@@ -9,8 +9,7 @@ import chess
 
 
 class Table:
-    def __init__(self, rng=random):
-        self.rng = rng
+    def __init__(self):
         self.pieces = chess.BaseBoard()
         self.last_move = None
 
@@ -23,7 +22,7 @@ class Table:
         board = chess.Board(fen)
         if board.board_fen() != self.pieces.board_fen():
             raise RuntimeError(f"the pieces stand as {self.pieces.board_fen()}, not as {fen}")
-        self.last_move = self.rng.choice(list(board.legal_moves))
+        self.last_move = random.choice(list(board.legal_moves))
         print(f"person: {board.san_and_push(self.last_move)}")
         self.pieces = chess.BaseBoard(board.board_fen())
         squares = (chess.square(file, rank) for rank in range(7, -1, -1) for file in range(8))

@@ -1,13 +1,21 @@
 """examples/robot, run as its reader would run it, against the real server."""
 
+import io
 import os
+import runpy
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
+import chess
 from twisted.internet import defer, reactor, task
 from twisted.trial.unittest import TestCase
 
 from boardsvc.core.lifecycle import Phase
 from boardsvc.games.chessrobot.plugin import GAME
+from tests.games.chessrobot.conversation import Conversation
 from tests.support.checkout import ROOT
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR
@@ -16,6 +24,33 @@ from tests.support.process import run
 ROBOT = ROOT / "examples" / "robot" / "robot.py"
 BUILTIN = ("--chess-engine", "builtin")
 KEY = "sevens-key"
+
+
+class ChosenMoves(Conversation):
+    """What a person who moves at random may never do."""
+
+    def test_it_asks_which_capture_was_made_and_stops_when_a_ui_resigns(self):
+        self.engine_plays("d7d5", "f7f5", "c8f5")
+        self.begin()
+        moves = ["e2e4", "a2a3", "e4f5", "h2h3"]
+
+        def persons_choice(legal):
+            if len(moves) == 1:
+                self.resign()
+            return chess.Move.from_uci(moves.pop(0))
+
+        async def post(path, **fields):
+            return self.post(path, **fields).json()
+
+        with patch.object(sys, "path", [str(ROBOT.parent), *sys.path]):
+            robot = SimpleNamespace(**runpy.run_path(ROBOT))
+        del sys.modules["table"]
+        game = self.post("/api/robots/", sn=1, detail=True).json()
+        with patch("random.choice", persons_choice), redirect_stdout(io.StringIO()) as output:
+            playing = robot.play(SimpleNamespace(post=post), robot.Table(), game)
+            outcome = self.successResultOf(playing)
+        self.assertIn("which of e4d5, e4f5?\narm: remove f5\narm: move c8 f5\n", output.getvalue())
+        self.assertEqual(outcome, "RESIGN (resignation) after 6 half-moves")
 
 
 class ExampleRobot(TestCase):
