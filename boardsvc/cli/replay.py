@@ -1,4 +1,4 @@
-"""Serve a stored Zappy world. Each GUI that connects sees it from the start; `sst` sets its speed."""
+"""Serve a stored Zappy world. Each GUI sees it from the start; `sst` sets its speed."""
 
 from argparse import Namespace
 from contextlib import suppress

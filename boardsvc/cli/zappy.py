@@ -29,7 +29,8 @@ from boardsvc.web.access import open_terminal
 
 FLAGS: list[Flag[Any]] = [
     options.PORT,
-    *(flag for flag in options.OPTIONS if flag not in (options.TEAMS, options.LOOK_EGGS)),
+    evolve(options.FREQ, default=options.DEFAULT_FREQ, help="ticks a second"),
+    *(f for f in options.OPTIONS if f not in (options.FREQ, options.TEAMS, options.LOOK_EGGS)),
     SEED,
     INTERFACE,
     evolve(HTTP_PORT, default=None, help="the web console and the operator's routes"),

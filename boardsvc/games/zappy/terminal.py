@@ -1,8 +1,8 @@
 """The reference server's console: the commands that `boardsvc zappy` reads on standard input."""
 
 import re
-from contextlib import suppress
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -46,7 +46,8 @@ def typed_lines(descriptor: int) -> Iterator[str]:
     """The lines of a file, each as soon as it is whole. Blocks; one that is too long is cut."""
     # Unbuffered, as a buffer's lock would be held by the waiting thread when Python exits.
     with suppress(OSError), open(descriptor, "rb", buffering=0, closefd=False) as file:
-        while line := rest = file.readline(MAX_TYPED):
+        while line := file.readline(MAX_TYPED):
+            rest = line
             while rest and not rest.endswith(b"\n"):
                 rest = file.readline(MAX_TYPED)
             yield line.decode("utf-8-sig", "replace")

@@ -1,0 +1,99 @@
+"""Play many seeded Zappy worlds, and compare the teams. Every game is stored for `replay`."""
+
+import os
+import sys
+from argparse import Namespace
+from functools import partial
+from typing import Any
+
+from attrs import evolve
+from tqdm import tqdm
+
+from boardsvc.cli.arena import report
+from boardsvc.cli.arena.plan import BUILTIN, Entrant, Outcome, Plan
+from boardsvc.cli.arena.reaping import leaving_no_process
+from boardsvc.cli.arena.series import archive, play_all
+from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.lab import add_flags, explaining
+from boardsvc.cli.running import run_reactor
+from boardsvc.core import flags
+from boardsvc.core.jsontext import encode_json
+from boardsvc.core.registry import SEED
+from boardsvc.games.zappy import options
+from boardsvc.games.zappy.match.clocks import ClockKind
+from boardsvc.games.zappy.match.setup import Lab
+from boardsvc.options import DATA
+
+GAMES = flags.number("games", 10, "how many worlds to play", low=1, high=10**6)
+JOBS = flags.number("jobs", os.cpu_count() or 1, "how many at once", low=1, high=256)
+FIRST_SEED = evolve(SEED, default=1, help="the first game's seed; each game adds one")
+MAX_TICKS = flags.number("max-ticks", 30_000, "end a game that lasts longer", low=1, high=10**9)
+CLIENTS = flags.Flag[int | None](
+    "clients", flags.whole_number(1, 10_000), None, "start so many a team (default: -c)", "N"
+)
+PER_EGG = flags.switch("per-egg", "also start one for each egg that a player lays")
+JSON = flags.switch("json", "print the result as JSON")
+WORLD: list[flags.Flag[Any]] = [
+    options.WIDTH,
+    options.HEIGHT,
+    options.SLOTS,
+    evolve(
+        options.FREQ, help=f"ticks a second while one is idle (default: {options.DEFAULT_FREQ})"
+    ),
+    evolve(options.CLOCK, default=ClockKind.TURBO),
+    options.THINK_LIMIT,
+    options.SCENARIO,
+    options.NO_HUNGER,
+    options.HATCH,
+    options.LOOK_EGGS,
+]
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument(
+        "--team",
+        type=checked(Entrant.parse),
+        action="append",
+        required=True,
+        metavar="NAME=COMMAND",
+        help=f"{BUILTIN}, or a command with {{host}}, {{port}}, {{team}} and {{seed}} filled in; "
+        "it runs without a shell",
+    )
+    for flag in (GAMES, JOBS, FIRST_SEED, MAX_TICKS, CLIENTS, PER_EGG, JSON, DATA):
+        parser.add_flag(flag)
+    add_flags(parser, *WORLD)
+
+
+def run(arguments: Namespace) -> None:
+    plans = _plans(arguments)
+    outcomes: list[Outcome] = []
+    # With disable=None, there is a bar only on a terminal.
+    bar = tqdm(total=len(plans), unit="game", file=sys.stderr, disable=None, leave=False, delay=0.1)
+    try:
+        with leaving_no_process(), archive(arguments.data) as keep, bar:
+
+            def finished(outcome: Outcome) -> None:
+                outcomes.append(keep(outcome))
+                bar.update()
+
+            run_reactor(partial(play_all, plans, arguments.jobs, finished))
+    finally:
+        if outcomes:  # those played before a Ctrl-C count too
+            summary = report.summarise(outcomes)
+            print(encode_json(summary).decode() if arguments.json else report.as_text(summary))
+
+
+def _plans(arguments: Namespace) -> list[Plan]:
+    entrants: list[Entrant] = arguments.team
+    try:
+        teams = options.checked_teams([entrant.team for entrant in entrants])
+    except ValueError as error:
+        raise CommandError(f"--team {error}") from None
+    world = flags.Settings({**settings_from(arguments, WORLD).given, options.TEAMS.name: teams})
+    with explaining():
+        options.setup_from(world, Lab())  # a wrong scenario is told of once, and at once
+    clients, max_ticks, per_egg = (vars(arguments)[f.name] for f in (CLIENTS, MAX_TICKS, PER_EGG))
+    return [
+        Plan(number, arguments.seed + number, world, entrants, clients, per_egg, max_ticks)
+        for number in range(arguments.games)
+    ]

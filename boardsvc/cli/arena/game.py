@@ -1,0 +1,173 @@
+"""One game: starting its clients, keeping its tallies, and knowing when it is over."""
+
+from collections import Counter, deque
+from random import Random
+from typing import Any
+
+from twisted.internet.defer import Deferred
+
+from boardsvc.cli.arena.children import Child
+from boardsvc.cli.arena.plan import Ending, Entrant, Plan, Tally
+from boardsvc.cli.arguments import CommandError
+from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.refusal import Refusal
+from boardsvc.core.tasks import spawn
+from boardsvc.games.zappy.match.live import LiveWorld
+from boardsvc.games.zappy.residents import ResidentTeam
+from boardsvc.games.zappy.rules.beings import NO_PARENT, Player
+from boardsvc.games.zappy.rules.refusals import STARVED
+
+HOST = "127.0.0.1"
+JOIN_WITHIN = 20.0
+SETTLE = 1.0  # for the further connections of a client that opens several
+MAX_RUNNING = 100  # clients of one team; past it, `--per-egg` starts no more
+
+
+class Game:
+    """A world's Witness. Time is paused while a client starts, which so costs it nothing."""
+
+    _live: LiveWorld
+    _port: int
+
+    def __init__(self, reactor: Any, plan: Plan) -> None:
+        self.teams = {entrant.team: Tally() for entrant in plan.entrants}
+        self._reactor = reactor
+        self._plan = plan
+        self._rng = Random(f"{plan.seed} arena")
+        self._commands = {each.team: each for each in plan.entrants if each.command}
+        self._residents: list[ResidentTeam] = []
+        self._tallies: dict[int, Tally] = {}  # by player
+        self._running: Counter[str] = Counter()
+        self._to_hatch: deque[Entrant] = deque()
+        self._awaited: tuple[str, Deferred[bool]] | None = None
+        self._over: Deferred[Ending] = Deferred()
+        self._ending: Ending | None = None
+
+    async def play(self, live: LiveWorld, port: int) -> Ending:
+        self._live, self._port = live, port
+        live.world.after(self._plan.max_ticks, lambda world: self._end(Ending.CAPPED))
+        # Each team in turn has the lowest player numbers, which win a tie.
+        entrants = deque(self._plan.entrants)
+        entrants.rotate(-self._plan.number)
+        for entrant in entrants:
+            await self._seat(entrant)
+        self._resume()
+        ending = await self._over
+        for team in self._residents:
+            team.dismiss()
+        await live.recording.stop(StopReason.OPERATOR)
+        return ending
+
+    def saw(self, tick: int, lines: bytes) -> None:
+        for line in lines.split(b"\n") if self._ending is None else ():
+            match line.split(b" "):
+                case b"pnw", number, _, _, _, level, team:
+                    self._joined(int(number[1:]), team.decode())
+                    self._rose(int(number[1:]), int(level), tick)
+                case b"plv", number, level:
+                    self._rose(int(number), int(level), tick)
+                case b"pdi", number:
+                    self._tallies[int(number)].gone += 1
+                case b"eht", number if self._plan.per_egg:
+                    self._matured(int(number))
+                case b"seg", _:
+                    self._end(Ending.WON)
+        if not self._live.clock.paused:
+            self._end_if_deserted()
+
+    def refused(self, player: Player, refusal: Refusal) -> None:
+        tally = self.teams[player.team.name]
+        if refusal is STARVED:
+            tally.starved += 1
+        else:
+            tally.refusals[refusal.code] += 1
+            tally.reasons.setdefault(refusal.code, refusal.reason)
+
+    async def _seat(self, entrant: Entrant) -> None:
+        team, tally = self._live.world.teams[entrant.team], self.teams[entrant.team]
+        if entrant.command is None:
+            self._residents.append(ResidentTeam(self._live, entrant.team, self._new_rng()))
+            self._residents[-1].start()
+            return
+        for _ in range(self._plan.clients or team.free_slots):
+            # An AI may fill its team's slots by itself.
+            if team.free_slots and self._ending is None:
+                await self._start_client(entrant)
+                if not tally.players:
+                    why = f"it ended with {tally.last_crash}" if tally.last_crash else None
+                    why = why or f"it had {JOIN_WITHIN:g} s to connect and name its team"
+                    raise CommandError(f"the client of team {entrant.team} did not join; {why}")
+        while team.free_slots and await self._await_join(entrant.team, SETTLE):
+            pass
+
+    async def _start_client(self, entrant: Entrant) -> None:
+        """Returns once its team has one more player, or the client has failed or is late."""
+        seed = self._rng.getrandbits(31)
+        command = entrant.filled_in(host=HOST, port=self._port, team=entrant.team, seed=seed)
+        joined = self._await_join(entrant.team, JOIN_WITHIN)
+        self._running[entrant.team] += 1
+        Child(self._reactor, command).exited.addCallback(self._exited, entrant.team, joined)
+        await joined
+
+    def _await_join(self, team: str, seconds: float) -> Deferred[bool]:
+        joined: Deferred[bool] = Deferred()
+        self._awaited = team, joined
+        return joined.addTimeout(seconds, self._reactor, lambda late, _: False)
+
+    def _exited(self, fault: str | None, team: str, joined: Deferred[bool]) -> None:
+        self._running[team] -= 1
+        if fault and self._ending is None:  # without a fault, it may have left a daemon to play
+            self.teams[team].crashes += 1
+            self.teams[team].last_crash = fault
+            _fire(joined, False)
+
+    def _joined(self, number: int, team: str) -> None:
+        self._tallies[number] = self.teams[team]
+        self.teams[team].players += 1
+        if self._awaited and self._awaited[0] == team:
+            self._reactor.callLater(0, _fire, self._awaited[1], True)  # not from inside the world
+
+    def _rose(self, number: int, level: int, tick: int) -> None:
+        for each in range(2, level + 1):
+            self._tallies[number].reached.setdefault(each, tick)
+
+    def _matured(self, number: int) -> None:
+        egg = self._live.world.eggs.get(number)
+        if egg and egg.parent != NO_PARENT and egg.team.name in self._commands:
+            self._to_hatch.append(self._commands[egg.team.name])
+            if len(self._to_hatch) == 1:
+                self._live.clock.paused = True
+                self._reactor.callLater(0, lambda: spawn(self._hatch_all()))
+
+    async def _hatch_all(self) -> None:
+        while self._to_hatch and self._ending is None:
+            team = self._live.world.teams[self._to_hatch[0].team]
+            if team.free_slots and self._running[team.name] < MAX_RUNNING:
+                await self._start_client(self._to_hatch[0])
+            self._to_hatch.popleft()
+        self._resume()
+
+    def _resume(self) -> None:
+        self._live.flush()
+        self._end_if_deserted()
+        if self._ending is None:
+            with self._live.editing():
+                self._live.clock.set_paused(False)
+
+    def _end_if_deserted(self) -> None:
+        if not self._live.world.players:
+            self._end(Ending.DIED_OUT)
+
+    def _end(self, ending: Ending) -> None:
+        if self._ending is None:
+            self._ending = ending
+            self._live.world.stop()
+            self._reactor.callLater(0, self._over.callback, ending)
+
+    def _new_rng(self) -> Random:
+        return Random(self._rng.getrandbits(256))
+
+
+def _fire(deferred: Deferred[bool], result: bool) -> None:
+    if not deferred.called:
+        deferred.callback(result)

@@ -1,0 +1,76 @@
+"""The program that plays one game: a pickled Plan in, a pickled Outcome or CommandError out."""
+
+import os
+import pickle
+import sys
+from functools import partial
+from threading import Thread
+from typing import Any
+
+from twisted.logger import LogLevel
+
+from boardsvc.cli.arena.game import HOST, Game
+from boardsvc.cli.arena.plan import Outcome, Plan
+from boardsvc.cli.arena.reaping import leaving_no_process
+from boardsvc.cli.arguments import CommandError
+from boardsvc.cli.lab import serving
+from boardsvc.cli.running import run_reactor
+from boardsvc.core.flags import Settings
+from boardsvc.core.journal import StoredEvent
+from boardsvc.core.listener import INTERFACE
+from boardsvc.core.registry import SEED
+from boardsvc.games.zappy.match.setup import Keep, Lab
+from boardsvc.games.zappy.options import PORT, STRICT_SLOTS
+from boardsvc.games.zappy.record import RECORD
+from boardsvc.options import DATA, HTTP_PORT
+
+
+async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any) -> None:
+    def stop_with_the_arena() -> None:
+        os.read(0, 1)  # returns only when it has gone, however that came about
+        reactor.callFromThread(reactor.stop)
+
+    Thread(target=stop_with_the_arena, daemon=True).start()
+    fixed = {PORT: 0, INTERFACE: HOST, HTTP_PORT: None, DATA: None, STRICT_SLOTS: True}
+    given = {flag.name: value for flag, value in fixed.items()} | {SEED.name: plan.seed}
+    game = Game(reactor, plan)
+    lab = Lab(keep=Keep.ALL, paused=True, witness=game)
+    async with serving(reactor, Settings({**plan.world.given, **given}), lab) as (server, worlds):
+        live = worlds.current
+        ending = await game.play(live, server.listeners[RECORD.kind].port_number or 0)
+        events: list[StoredEvent] = []
+        while page := await server.journal.events(live.recording.id, len(events)):
+            events += page
+        row, ticks, repeatable = live.recording.row, live.world.tick, live.clock.repeatable
+        results.append(
+            Outcome(
+                plan.number,
+                plan.seed,
+                ending,
+                row.winner,
+                ticks,
+                repeatable,
+                game.teams,
+                row,
+                events,
+            )
+        )
+
+
+def main() -> None:
+    os.setsid()  # Ctrl-C is the arena's to handle, and `kill 0` in an AI must not reach it
+    plan = pickle.load(sys.stdin.buffer)
+    results: list[Outcome | CommandError] = []
+    try:
+        with leaving_no_process():
+            run_reactor(partial(_play, plan, results), LogLevel.error)
+    except CommandError as error:
+        results.append(error)
+    except SystemExit:
+        if not results:
+            raise
+    pickle.dump(results[0], sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    main()

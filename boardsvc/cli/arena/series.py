@@ -1,0 +1,71 @@
+"""Playing each game in a process of its own, a few at a time, and storing their records."""
+
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+from twisted.internet.defer import Deferred, FirstError, gatherResults
+
+from boardsvc.cli.arena.children import Child
+from boardsvc.cli.arena.plan import Outcome, Plan
+from boardsvc.cli.arguments import CommandError
+from boardsvc.cli.lab import explaining
+from boardsvc.storage.folder import DataFolder
+from boardsvc.storage.store import Append, StoreError
+
+REFEREE = (sys.executable, "-P", "-m", "boardsvc.cli.arena.referee")
+
+
+async def play_all(
+    plans: Sequence[Plan], jobs: int, finished: Callable[[Outcome], None], reactor: Any
+) -> None:
+    waiting = iter(plans)
+
+    async def work() -> None:
+        for plan in waiting:
+            finished(await _play(reactor, plan))
+
+    try:
+        await gatherResults([Deferred.fromCoroutine(work()) for _ in range(jobs)], True)
+    except FirstError as error:
+        error.subFailure.raiseException()
+
+
+async def _play(reactor: Any, plan: Plan) -> Outcome:
+    referee = Child(reactor, REFEREE, keep_output=True)
+    referee.transport.write(pickle.dumps(plan))
+    if fault := await referee.exited:
+        raise CommandError(f"the game of seed {plan.seed} ended with {fault}")
+    await referee.ended
+    result: Outcome | CommandError = pickle.loads(referee.output)
+    if isinstance(result, CommandError):
+        raise result
+    return result
+
+
+@contextmanager
+def archive(data: Path) -> Iterator[Callable[[Outcome], Outcome]]:
+    """Gives a call that stores a game. Ids follow the order of the seeds, not of the endings."""
+    folder = DataFolder(data)
+    with explaining():
+        store, reader = folder.open_stores()
+    reader.close()
+
+    def keep(outcome: Outcome) -> Outcome:
+        row = evolve(outcome.row, id=first_id + outcome.number)
+        try:
+            store.commit([Append(row, outcome.events)])
+        except StoreError as error:
+            raise CommandError(f"{folder.journal_path}: {error}") from None
+        return evolve(outcome, row=row, events=())
+
+    try:
+        with closing(store):
+            first_id = store.last_id() + 1
+            yield keep
+    finally:
+        folder.release()
