@@ -6,18 +6,20 @@ from itertools import count
 from random import Random
 from typing import Any
 
+from attrs import evolve
 from twisted.internet import error as network
 from twisted.internet.defer import CancelledError, Deferred, FirstError, gatherResults
 from twisted.internet.task import deferLater
 
 from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.running import run_reactor
+from boardsvc.core import registry
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.flags import Flag, whole_number
 from boardsvc.core.game import find_games
-from boardsvc.core.registry import SEED
 from boardsvc.core.workers import WorkerPool
 
+SEED = evolve(registry.SEED, help="make the bots' random choices repeatable")
 PAUSE_BETWEEN_GAMES = 1.0
 
 

@@ -112,8 +112,9 @@ class Squad:
 
     async def _live(self, run: BotRun, recruit: Callable[[], None]) -> "_Player":
         team, secret = run.settings[TEAM], run.settings[SECRET]
-        # Not from --seed: a name that came again would make an earlier game's reports credible.
-        brain = Brain(team_key(secret or self._secret, team), Random(), recruit)
+        # Under a key that outlives us, a name that came again would make old reports credible.
+        rng = Random() if secret else Random(run.random.getrandbits(256))
+        brain = Brain(team_key(secret or self._secret, team), rng, recruit)
         player = _Player(run, brain)
         await run.connect(player)
         try:

@@ -1,5 +1,7 @@
 """`boardsvc bot zappy`, against scripted servers."""
 
+from random import Random
+
 from twisted.internet import defer, task
 from twisted.internet.testing import StringTransport
 from twisted.trial.unittest import SynchronousTestCase
@@ -15,7 +17,7 @@ class ScriptedRun:
     host, port = "server", 4242
 
     def __init__(self):
-        self.reactor, self.settings = task.Clock(), Settings()
+        self.reactor, self.settings, self.random = task.Clock(), Settings(), Random(1)
 
     async def connect(self, protocol):
         self.protocol, self.transport = protocol, StringTransport()
