@@ -5,6 +5,7 @@ import termios
 from pathlib import Path
 
 from twisted.internet import defer, endpoints, protocol, reactor, task
+from twisted.internet.testing import MemoryReactorClock
 from twisted.trial.unittest import TestCase
 
 from boardsvc.core.game import find_games
@@ -36,8 +37,8 @@ class BridgeTests(TestCase):
         factory = protocol.Factory.forProtocol(accept)
         self.addCleanup(reactor.listenTCP(self.port, factory, interface="127.0.0.1").stopListening)
 
-    def start(self):
-        server = endpoints.TCP4ClientEndpoint(reactor, "127.0.0.1", self.port)
+    def start(self, server=None):
+        server = server or endpoints.TCP4ClientEndpoint(reactor, "127.0.0.1", self.port)
         device = Device(reactor, str(self.cable.path), 9600)
         bridge = Bridge(device, server, "the server", self.clock, self.reports.append)
         running = defer.Deferred.fromCoroutine(bridge.run())
@@ -126,6 +127,12 @@ class BridgeTests(TestCase):
         (await self.next_connection()).send("wait,")
         self.assertEqual(await self.cable.until(b","), b"wait,")
 
+    async def test_host_name_that_cannot_be_one_is_reported(self):
+        self.cable.plug_in()
+        self.start(endpoints.HostnameEndpoint(MemoryReactorClock(), "a..b", self.port))
+        self.clock.advance(PAUSE)
+        self.assertRegex(self.reports[-1], "cannot reach .* invalid hostname: a..b")
+
     async def test_server_is_not_read_faster_than_the_board_listens(self):
         server, flood = await self.joined(), bytes(300_000) + b"win,"
         [port] = [each for each in reactor.getReaders() if hasattr(each, "setBaudRate")]
@@ -142,10 +149,11 @@ class CommandTests(TestCase):
         command = ("bridge", cable.path, "--host", "127.0.0.1", "--port", server.ports["einstein"])
         bridge = Child(self, BIN / "boardsvc", *command, "--baud", 115200)
         self.assertEqual(await cable.until(b","), b"wait,")
-        self.assertEqual(termios.tcgetattr(cable.host_fd)[4], termios.B115200)
 
         second = await run("boardsvc", *command)
-        self.assertEqual(second.stderr, f"boardsvc bridge: another program is using {cable.path}\n")
+        reason = f"cannot open {cable.path}: another program is using it"
+        self.assertEqual(second.stderr, f"boardsvc bridge: {reason}\n")
+        self.assertEqual(termios.tcgetattr(cable.host_fd)[4], termios.B115200)
 
         opponent = await server.connect("einstein")
         self.assertEqual(await cable.until(b"move,"), OPENING + b"move,")

@@ -1,14 +1,15 @@
 """`boardsvc bridge`: a serial port joined to one connection after another, one for each game."""
 
 import errno
-import fcntl
 import os
 import termios
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from attrs import frozen
+from serial import Serial
 from twisted.internet import error as network
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.endpoints import connectProtocol
@@ -44,6 +45,9 @@ class MissingDevice(UnusableDevice):
 
 
 class _Port(SerialPort):
+    # Two readers would each get some of the bytes.
+    _serialFactory: Any = staticmethod(partial(Serial, exclusive=True))
+
     def writeSomeData(self, data: bytes) -> Any:
         try:
             return super().writeSomeData(data)
@@ -63,18 +67,15 @@ class Device:
 
     def open(self, protocol: Protocol) -> None:
         try:
-            port = _Port(protocol, self.path, self.reactor, baudrate=self.baud)
+            _Port(protocol, self.path, self.reactor, baudrate=self.baud)
         except (OSError, ValueError, termios.error) as error:
             code = getattr(error, "errno", None)
             kind = MissingDevice if code in (errno.ENOENT, errno.ENXIO) else UnusableDevice
             raise kind(f"cannot open {self.path}: {self._explain(code)}") from None
-        try:
-            fcntl.flock(port.fileno(), fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:  # two readers would each get some of the bytes
-            port.abortConnection()
-            raise UnusableDevice(f"another program is using {self.path}") from None
 
     def _explain(self, code: int | None) -> str:
+        if code in (errno.EWOULDBLOCK, errno.EBUSY):
+            return "another program is using it"
         if code == errno.EACCES:
             return "permission denied; join the group that owns it, usually dialout"
         return (
@@ -190,8 +191,8 @@ class Bridge:
     async def _play(self, board: _End) -> None:
         server = _ServerEnd(board)
         try:
-            await connectProtocol(self._server, server)
-        except (network.ConnectError, network.DNSLookupError) as error:
+            await connectProtocol(self._server, server)  # ValueError is for an invalid host name
+        except (network.ConnectError, network.DNSLookupError, ValueError) as error:
             self._say(f"cannot reach {self._server_name}, and will keep trying: {error}")
             return
         self._say(f"connected to {self._server_name}")
