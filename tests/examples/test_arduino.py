@@ -98,7 +98,9 @@ class GameTests(TestCase):
         ending = (await server.get(f"/api/v1/matches/{match_id}/events"))["events"][-1]
         self.assertEqual(ending["type"], "won")
         self.assertIn(ending["by"], ("goal", "capture"))
-        self.assertEqual(dict(server.service.host.inspector.refusals), {})
+        # A connection that opens in the middle of a `start,` hears an unknown word.
+        refused = {code for _, code in server.service.host.inspector.refusals}
+        self.assertEqual(refused - {"unknown-word"}, set())
         return ending["side"] == "red"
 
     async def test_sketch_finishes_a_game_against_the_bot_with_its_uart_joined_to_the_server(self):

@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import subprocess
+from functools import cache
 from pathlib import Path
 
 from twisted.internet import defer, protocol, reactor
@@ -19,12 +20,18 @@ CLIENT = ROOT / "examples/unity/OkeyClient.cs"
 DRIVER = Path(__file__).resolve().with_name("Driver.cs")
 
 
+@cache
+def compiled():
+    program = Path("Driver.exe").absolute()  # in trial's own folder
+    subprocess.run(
+        ["mcs", "-langversion:6", "-warnaserror", f"-out:{program}", CLIENT, DRIVER], check=True
+    )
+    return program
+
+
 class Driver(Child):
     def __init__(self, test, port):
-        program = Path(test.mktemp()).absolute().with_suffix(".exe")
-        compiler = ["mcs", "-langversion:6", "-warnaserror", f"-out:{program}", CLIENT, DRIVER]
-        subprocess.run(compiler, check=True)
-        super().__init__(test, "mono", program, port, stdin=subprocess.PIPE, bufsize=0)
+        super().__init__(test, "mono", compiled(), port, stdin=subprocess.PIPE, bufsize=0)
         self._read = 0
 
     def do(self, *commands):
