@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve
 from twisted.python import usage
 
-from boardsvc.core import bots, connection, flags, registry, rough
+from boardsvc.core import bots, cluster, connection, flags, registry, rough
 from boardsvc.core.flags import Flag, Settings, StartupError
 from boardsvc.core.game import IGame, is_bundled, leave_out
 from boardsvc.core.listener import INTERFACE
@@ -19,12 +19,6 @@ from boardsvc.core.textfile import read_toml
 
 HELP_WIDTH = 100
 HELP_INDENT = 32
-
-
-def _path(text: str) -> Path:
-    if not text or "\0" in text:
-        raise ValueError("must be a path")
-    return Path(text).expanduser().absolute()
 
 
 def _days(text: str) -> float:
@@ -38,13 +32,13 @@ def _days(text: str) -> float:
 
 HTTP_PORT = flags.port("http-port", 8080, "the games' HTTP APIs, /api/v1 and the console")
 DATA = Flag[Path | None](
-    "data", _path, Path("boardsvc-data"), "the folder that holds the journal", "DIR"
+    "data", flags.path, Path("boardsvc-data"), "the folder that holds the journal", "DIR"
 )
 KEEP_DAYS = Flag[float | None](
     "keep-days", _days, None, "delete matches that finished this long ago", "DAYS"
 )
 CONFIG = Flag[Path | None](
-    "config", _path, None, "TOML with the flags' names as keys; flags win", "FILE"
+    "config", flags.path, None, "TOML with the flags' names as keys; flags win", "FILE"
 )
 
 LIMITS: Sequence[Flag[Any]] = (
@@ -63,6 +57,7 @@ def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
         "Server": (http, INTERFACE, DATA, KEEP_DAYS, registry.SEED, rough.ROUGH_NETWORK, CONFIG),
         "Bots": (bots.DEMO, bots.BOTS_AFTER, bots.BOT_LEVEL),
         **{game.title: _flags_of(game) for game in games},
+        "Cluster": (cluster.DATABASE, cluster.NODE_PORT),
         "Limits": LIMITS,
     }
 

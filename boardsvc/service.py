@@ -5,13 +5,14 @@ import resource
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from twisted.application.internet import TimerService
 from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
 
+from boardsvc.core.cluster import DATABASE, NO_DRIVER
 from boardsvc.core.connection import Connections
 from boardsvc.core.flags import Settings, StartupError
 from boardsvc.core.game import IGame, find_games, is_bundled, leave_out
@@ -33,6 +34,9 @@ from boardsvc.web.access import OperatorAccess
 from boardsvc.web.served import Served
 from boardsvc.web.tree import build_site
 
+if TYPE_CHECKING:
+    from boardsvc.cluster.node import Node
+
 # No stage of the shutdown may take longer, so that the whole is over within 5 s.
 STAGE_TIMEOUT = 1.6
 FORGET_TRACES_EVERY = 60
@@ -44,7 +48,8 @@ log = Logger()
 class Server(MultiService):
     """Its stages start in order, and stop in reverse, each once the one before has stopped.
 
-    With no `--data`, nothing is stored. The operator's link is written to `terminal` alone.
+    With neither `--data` nor `--database`, nothing is stored. The operator's link is written to
+    `terminal` alone.
     """
 
     def __init__(
@@ -57,17 +62,18 @@ class Server(MultiService):
         super().__init__()
         self._reactor = reactor
         self._terminal = terminal
-        data = settings[DATA]
-        self.folder = None if data is None else DataFolder(data.absolute())
+        data, self.node = settings[DATA], _node(reactor, settings)
+        self.folder = None if data is None or self.node else DataFolder(data.absolute())
+        self.storage = self.node or self.folder
         self.access = OperatorAccess(self.folder.path if self.folder else None)
         metrics = Metrics(reactor)
         self.journal = Journal(
-            self.folder.open_stores if self.folder else _in_memory,
+            self.storage.open_stores if self.storage else _in_memory,
             partial(StoreThread, reactor),
             reactor,
             metrics.timing("commit_seconds", "How long the journal takes over a commit."),
         )
-        self.registry = GameRegistry(self.journal, reactor, settings)
+        self.registry = GameRegistry(self.journal, reactor, settings, self.node)
         inspector = Inspector(reactor)
         connections = Connections(reactor, inspector, settings)
         workers = WorkerPool(reactor)
@@ -87,6 +93,9 @@ class Server(MultiService):
             upkeep.append(Pruner(self.journal, reactor, keep_days))
 
         self._add_stage(self.journal)
+        if self.node is not None:
+            self.listeners["node"] = self.node.attach(self.journal, self.registry)
+            self._add_stage(self.node)
         self._add_stage(self.registry, workers, metrics, *upkeep)
         self._add_stage(connections)
         self._add_stage(*self.games.values())
@@ -168,7 +177,9 @@ class Server(MultiService):
             listener = self.listeners.get(game.record.kind)
             where = listener.address if listener else "off" if game.port else url
             rows.append((game.record.kind, where, service.note))
-        rows += [("http", url, ""), ("data", str(self.folder.path) if self.folder else "off", "")]
+        rows += [("http", url, ""), ("data", self.storage.place if self.storage else "off", "")]
+        if node := self.listeners.get("node"):
+            rows.append(("node", node.address, ""))
         table = [f"  {name:<9} {where:<24} {note}".rstrip() for name, where, note in rows]
         return ["boardsvc is ready:", *table]
 
@@ -180,6 +191,17 @@ class Server(MultiService):
         await storage.stopService()  # never cut short
         if self.folder is not None:
             self.folder.release()
+
+
+def _node(reactor: Any, settings: Settings) -> "Node | None":
+    if (url := settings[DATABASE]) is None:
+        return None
+    try:
+        from boardsvc.cluster.node import Node  # a single process never imports psycopg
+    except ImportError:
+        raise StartupError(NO_DRIVER) from None
+    unleased = {game.record.kind for game in find_games() if not game.record.leased}
+    return Node(reactor, url, settings, unleased)
 
 
 def _in_memory() -> tuple[Store, Store]:

@@ -42,6 +42,8 @@ class ServerPlugin:
             server = Server(reactor, options.games, options.settings, open_terminal())
             if server.folder and not _changes_user(options):
                 server.folder.claim()
+            if server.node:
+                server.node.check()
             server.privilegedStartService()
         except StartupError as error:
             raise SystemExit(f"boardsvc: {error}") from None

@@ -65,8 +65,8 @@ class Node(Service):
         self._last_beat = self._awake_at = self._settled_at = 0.0
 
     @property
-    def database(self) -> str:
-        """Its name and place, without the password."""
+    def place(self) -> str:
+        """The database's URL, without the password."""
         return self._desk.session.description
 
     def attach(self, journal: Journal, registry: GameRegistry) -> Listener:
@@ -83,7 +83,7 @@ class Node(Service):
             with closing(self._store()) as store:
                 store.create()
         except StoreError as error:
-            raise StartupError(f"--database: {self.database}: {error}") from None
+            raise StartupError(f"--database: {self.place}: {error}") from None
 
     def open_stores(self) -> tuple[Store, Store]:
         self.check()
@@ -94,7 +94,7 @@ class Node(Service):
         try:
             self._journal.ids.keep_to(self._leases(self._heart).renew(self._card), LANES)
         except StoreError as error:
-            raise StartupError(f"--database: {self.database}: {error}") from None
+            raise StartupError(f"--database: {self.place}: {error}") from None
         super().startService()
         self._heart.open()
         self._desk.open()
@@ -129,7 +129,7 @@ class Node(Service):
     def receive(self, kind: str, reception: Reception) -> None:
         self._receptions[kind] = reception
 
-    def presence(self, kind: str) -> PresenceTable:
+    def register(self, kind: str) -> PresenceTable:
         return PresenceTable(self._desk, kind)
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 from twisted.internet import endpoints, error
 from twisted.internet.defer import CancelledError, DeferredLock
 from twisted.internet.interfaces import ITransport
-from twisted.internet.protocol import connectionDone
+from twisted.internet.protocol import Factory, connectionDone
 from twisted.protocols import amp
 from twisted.python.failure import Failure
 
@@ -72,7 +72,9 @@ class Neighbour:
     async def _connect(self) -> "_Link":
         card, link = self._card, _Link(self._reactor)
         plain = endpoints.HostnameEndpoint(self._reactor, card.host, card.port, CONNECT_WITHIN)
-        await endpoints.connectProtocol(endpoints.wrapClientTLS(card.client_options(), plain), link)
+        factory = Factory.forProtocol(lambda: link)
+        factory.noisy = False
+        await endpoints.wrapClientTLS(card.client_options(), plain).connect(factory)
         sockets.tune(link.transport)
         # TLS holds this back until the other end has shown the certificate on the card.
         link.transport.write(calls.PREAMBLE.pack(card.secret, self._own_id))

@@ -76,7 +76,7 @@ class Attendance:
     playing: int | None
 
 
-class Presence(Protocol):
+class Register(Protocol):
     """Who is ready to be given a match, on any node. A `name` is that match's key."""
 
     async def mark(self, name: str, seconds: float, limit: int) -> bool:
@@ -105,7 +105,7 @@ class ICluster(Interface):
     def receive(kind: str, reception: Reception) -> None:
         """Let other nodes pass that game's clients through."""
 
-    def presence(kind: str) -> Presence | None:
+    def register(kind: str) -> Register | None:
         """None on a single node, where a game knows all its clients itself."""
 
 
@@ -122,5 +122,5 @@ class SingleNode:
     def receive(self, kind: str, reception: Reception) -> None:
         pass
 
-    def presence(self, kind: str) -> None:
+    def register(self, kind: str) -> None:
         return None

@@ -41,11 +41,11 @@ class Listener(Service):
         self._where = settings[flag]
         self._interface = settings[INTERFACE]
         self._factory = factory
-        self._factory.noisy = False
         if isinstance(self._where, str) and self._where.lower().startswith(PROXIED):
             inner = self._where[len(PROXIED) :]
             self._where = int(inner) if inner.isdecimal() else inner
             self._factory = ProxiedFactory(factory, reactor)
+        self._factory.noisy = factory.noisy = False
         self._port: Any = None
 
     @property

@@ -84,8 +84,7 @@ class GameRegistry(Service):
 
     def leased(self) -> list[Match[Any, Any]]:
         """The matches in memory that this node has to hold a lease on."""
-        rosters = [roster for roster in self._rosters.values() if roster.record.leased]
-        return [match for roster in rosters for match in roster if match.recorded]
+        return [match for match in self if match.recorded and match.record.leased]
 
     async def row(self, match_id: int) -> MatchRow | None:
         match = self.live(match_id)

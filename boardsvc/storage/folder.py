@@ -15,6 +15,7 @@ SMALLEST_DATABASE = 512  # SQLite would take a file of one byte for blank, and o
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.place = str(path)
         self.journal_path = path / "journal.sqlite3"
         self._lock: int | None = None
 

@@ -9,6 +9,7 @@ from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.call import Call
+from boardsvc.games.chessrobot.fleet import Fleet
 from boardsvc.games.chessrobot.keys import RobotKeys
 from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.record import RECORD
@@ -132,7 +133,7 @@ class RobotAPI:
 class OperatorAPI:
     app = json_app()
 
-    def __init__(self, robots: Robots) -> None:
+    def __init__(self, robots: Robots | Fleet) -> None:
         self._robots = robots
 
     def routes(self) -> Routes:

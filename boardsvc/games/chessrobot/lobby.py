@@ -9,12 +9,13 @@ import chess
 from twisted.internet.interfaces import IReactorTime
 
 from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query
-from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry
 from boardsvc.games.chessrobot.engines.strength import Opponent
 from boardsvc.games.chessrobot.errand import Errand
+from boardsvc.games.chessrobot.fleet import Fleet
 from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD, STAGED_SECONDS
 from boardsvc.games.chessrobot.robots import Robots
@@ -30,7 +31,7 @@ class Lobby:
         self,
         registry: GameRegistry,
         clock: IReactorTime,
-        robots: Robots,
+        robots: Robots | Fleet,
         opponent: Opponent,
         rng: Random,
     ) -> None:
@@ -85,7 +86,7 @@ class Lobby:
         while (game_id := await self._robots.stand_by(sn)) is not None:
             if match := await self._still_staged(game_id):
                 return match
-            self._robots.forget_game(game_id)
+            await self._robots.withdraw(game_id)
         return None
 
     async def _newest_game(self, sn: str) -> ChessMatch | None:
@@ -131,7 +132,8 @@ class Lobby:
             return None
         # Standbys keep the match loaded, but must not keep it from lapsing.
         if self._clock.seconds() - match.row.updated >= STAGED_SECONDS and not match.busy:
-            await match.stop(StopReason.ABANDONED)
+            lapsed = Stopped(StopReason.ABANDONED)
+            await match.submit(lambda: [lapsed] if match.phase is Phase.WAITING else [])
             return None
         return match
 

@@ -17,6 +17,7 @@ from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import EnginePool
 from boardsvc.games.chessrobot.engines.strength import Opponent
+from boardsvc.games.chessrobot.fleet import Fleet
 from boardsvc.games.chessrobot.keys import read_keys
 from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.options import (
@@ -39,8 +40,7 @@ class ChessService(GameService):
         super().__init__()
         settings = host.settings
         rng = Random(settings[SEED])
-        simulated = [DEMO_ROBOT] if settings[DEMO] else []
-        robots = self._robots = Robots(host.clock, settings[STANDBY_TIMEOUT], simulated)
+        robots = self._robots = _robots(host)
         self._lobby = Lobby(host.registry, host.clock, robots, self._hire_opponent(host, rng), rng)
         keys = read_keys(path) if (path := settings[ROBOT_KEYS]) else None
         api = RobotAPI(self._lobby, keys, _reply_losses(settings))
@@ -52,7 +52,7 @@ class ChessService(GameService):
         await self._lobby.recover()
 
     def stopService(self) -> Any:
-        self._robots.wake_all()  # so that waiting standbys are answered, not cut off
+        self._robots.standbys.wake_all()  # so that waiting standbys are answered, not cut off
         return super().stopService()
 
     def _hire_opponent(self, host: Host, rng: Random) -> Opponent:
@@ -64,6 +64,13 @@ class ChessService(GameService):
         pool.setServiceParent(self)
         host.metrics.gauge("engine_queue", "Moves that wait for a UCI engine.", lambda: pool.queued)
         return pool
+
+
+def _robots(host: Host) -> Robots | Fleet:
+    seconds, simulated = host.settings[STANDBY_TIMEOUT], [DEMO_ROBOT] if host.settings[DEMO] else []
+    if (register := host.registry.cluster.register(RECORD.kind)) is None:
+        return Robots(host.clock, seconds, simulated)
+    return Fleet(host.clock, seconds, simulated, host.registry, register)
 
 
 def _reply_losses(settings: Settings) -> Callable[[], bool]:

@@ -30,6 +30,7 @@ class ChessRecord(RecordFormat[Game, Event]):
     kind = "chess"
     events = {"staged": Staged, "moved": Moved, "taken-back": TakenBack, "ended": Ended}
     resumable = True
+    leased = False
     export_suffix = "pgn"
     export_type = "application/x-chess-pgn"
 

@@ -7,13 +7,12 @@ from enum import StrEnum
 from heapq import nsmallest
 
 from attrs import frozen
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from boardsvc.core.journal import MatchRow
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.core.tasks import Timer
+from boardsvc.games.chessrobot.standbys import Standbys
 
 MAX_ROBOTS = 20_000
 
@@ -37,6 +36,10 @@ class Presence:
 class NotAvailable(Refusal):
     def __init__(self, reason: str) -> None:
         super().__init__("robot-not-available", reason)
+
+
+def too_many_robots(limit: int) -> Unavailable:
+    return Unavailable("too-many-robots", f"the server is at its limit of {limit} robots")
 
 
 class _Games:
@@ -72,13 +75,13 @@ class Robots:
         simulated: Collection[str] = (),
         limit: int = MAX_ROBOTS,
     ) -> None:
+        self.standbys = Standbys(clock)
         self._clock = clock
         self._standby_seconds = standby_seconds
         self._simulated = simulated
         self._limit = limit
         self._seen: OrderedDict[str, float] = OrderedDict()  # longest silent first
         self._available_until: OrderedDict[str, float] = OrderedDict()  # soonest first
-        self._waiting: dict[str, list[Deferred[None]]] = {}
         self._reserved: set[str] = set()
         self._staged, self._playing = _Games(), _Games()
 
@@ -90,9 +93,7 @@ class Robots:
         if not self._is_available(sn) and (
             len(self._available_until) + len(self._staged.by_robot) >= self._limit
         ):
-            raise Unavailable(
-                "too-many-robots", f"the server is at its limit of {self._limit} robots"
-            )
+            raise too_many_robots(self._limit)
         self._see(sn)
         self._playing.remove_robot(sn)
         self._available_until[sn] = self._clock.seconds() + self._standby_seconds
@@ -101,19 +102,9 @@ class Robots:
 
     async def wait_for_game(self, sn: str, seconds: float) -> None:
         """Return once the robot has a staged game, or after `seconds`. It stays available."""
-        if sn in self._staged.by_robot:
-            return
-        woken: Deferred[None] = Deferred()
-        timer = Timer(self._clock, lambda: woken.callback(None))
-        timer.start(seconds)
-        self._waiting.setdefault(sn, []).append(woken)
-        try:
-            await woken
-        finally:
-            timer.cancel()
-            self._waiting[sn].remove(woken)
-            if not self._waiting[sn]:
-                del self._waiting[sn]
+        if sn not in self._staged.by_robot:
+            with self.standbys.hold(sn, seconds) as woken:
+                await woken
 
     async def resume(self, sn: str, row: MatchRow) -> None:
         """The robot has gone back to a game in play."""
@@ -145,35 +136,31 @@ class Robots:
 
     def game_changed(self, row: MatchRow) -> None:
         """Follow a chess match, whose `key` is its robot until it is over."""
-        self.forget_game(row.id)
+        self._forget_game(row.id)
         sn = row.key
         if sn is None or sn in self._simulated or sn in self._staged.by_robot:
             return
         if row.phase is Phase.WAITING:
             self._available_until.pop(sn, None)
             self._staged.add(sn, row)
-            self._wake(sn)
+            self.standbys.wake(sn)
         elif not self._is_available(sn):  # else it has restarted, and left this game behind
             self._see(sn)
             self._playing.add(sn, row)
 
-    def forget_game(self, game_id: int) -> None:
+    async def withdraw(self, game_id: int) -> None:
+        """Stop offering a game that turned out not to be staged."""
+        self._forget_game(game_id)
+
+    def _forget_game(self, game_id: int) -> None:
         self._staged.remove_game(game_id)
         self._playing.remove_game(game_id)
-
-    def wake_all(self) -> None:
-        for sn in list(self._waiting):
-            self._wake(sn)
-
-    def _wake(self, sn: str) -> None:
-        for woken in list(self._waiting.get(sn, ())):
-            woken.callback(None)
 
     def _is_available(self, sn: str) -> bool:
         now, deadlines = self._clock.seconds(), self._available_until
         while deadlines and next(iter(deadlines.values())) < now:
             deadlines.popitem(last=False)
-        return sn in deadlines or sn in self._waiting
+        return sn in deadlines or sn in self.standbys
 
     def _see(self, sn: str) -> None:
         self._seen[sn] = self._clock.seconds()

@@ -1,0 +1,97 @@
+"""Robots' presence in a cluster, where a robot's next request may come to any node."""
+
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+
+from twisted.internet.interfaces import IReactorTime
+
+from boardsvc.core.cluster import Attendance, Register
+from boardsvc.core.journal import MatchRow, Query
+from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.registry import GameRegistry
+from boardsvc.games.chessrobot.record import RECORD
+from boardsvc.games.chessrobot.robots import (
+    MAX_ROBOTS,
+    NotAvailable,
+    Presence,
+    RobotState,
+    too_many_robots,
+)
+from boardsvc.games.chessrobot.standbys import Standbys
+
+
+class Fleet:
+    """Stands in for `Robots`. The journal says who has a game, and the register who is there."""
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        standby_seconds: float,
+        simulated: Collection[str],
+        registry: GameRegistry,
+        register: Register,
+    ) -> None:
+        self.standbys = Standbys(clock)
+        self._clock = clock
+        self._standby_seconds = standby_seconds
+        self._simulated = simulated
+        self._registry = registry
+        self._register = register
+
+    async def stand_by(self, sn: str) -> int | None:
+        return await self._stand_by(sn, self._standby_seconds)
+
+    async def wait_for_game(self, sn: str, seconds: float) -> None:
+        # Held before looking, so that a game which is staged meanwhile is not missed.
+        with self.standbys.hold(sn, seconds) as woken:
+            if await self._stand_by(sn, max(seconds, self._standby_seconds)) is None:
+                await woken
+
+    async def resume(self, sn: str, row: MatchRow) -> None:
+        await self._register.mark(sn, 0, MAX_ROBOTS)
+
+    @asynccontextmanager
+    async def reserve(self, sn: str) -> AsyncIterator[None]:
+        self._registry.cluster.require_awake()
+        if sn in self._simulated:
+            yield
+            return
+        async with self._register.reserve(sn) as reserved:
+            if not reserved:
+                raise NotAvailable(
+                    "that robot has a game waiting, or has not stood by in the last "
+                    f"{self._standby_seconds:g} s; it must POST its sn to /api/robots/"
+                )
+            yield
+
+    async def page(self, after: str, limit: int) -> list[Presence]:
+        known = {each.name: _presence(each) for each in await self._register.page(after, limit)}
+        for sn in self._simulated:
+            known[sn] = Presence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
+        return [known[sn] for sn in sorted(known) if sn > after][:limit]
+
+    def game_changed(self, row: MatchRow) -> None:
+        if row.key is not None and row.phase is Phase.WAITING:
+            self.standbys.wake(row.key)
+
+    async def withdraw(self, game_id: int) -> None:
+        # It can only still be waiting if it is damaged, and then every node would trip over it.
+        row = await self._registry.row(game_id)
+        if row is not None and row.phase is Phase.WAITING:
+            await self._registry.stop(game_id, StopReason.INTERRUPTED)
+
+    async def _stand_by(self, sn: str, seconds: float) -> int | None:
+        query = Query(RECORD.kind, Phase.WAITING, key=sn, limit=1)
+        staged = [] if sn in self._simulated else await self._registry.journal.rows(query)
+        if not await self._register.mark(sn, 0 if staged else seconds, MAX_ROBOTS) and not staged:
+            raise too_many_robots(MAX_ROBOTS)
+        return staged[0].id if staged else None
+
+
+def _presence(robot: Attendance) -> Presence:
+    if robot.waiting is not None:
+        return Presence(robot.name, RobotState.STAGED, robot.seen, robot.waiting, False)
+    if robot.playing is not None and not robot.present:
+        return Presence(robot.name, RobotState.PLAYING, robot.seen, robot.playing, False)
+    state = RobotState.AVAILABLE if robot.present else RobotState.OFFLINE
+    return Presence(robot.name, state, robot.seen, None, False)
