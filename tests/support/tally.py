@@ -106,7 +106,7 @@ class TallyProtocol(CommandConnection):
         if not line.isdigit():
             raise Refusal("not-a-number", "send a number")
         self.match = self.match or self._roster.open(self.address)
-        self.engage("counting")
+        self.engage(f"counting in match {self.match.id}")
         await self.match.add(int(line))
         self.send(b"%d\n" % self.match.state.total)
 

@@ -1,24 +1,18 @@
 """/api/v1/matches: lists, records and feeds."""
 
 import json
-import re
 
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support.memory import MemoryServer
 from tests.support.tally import TALLY
-
-FEED = {"Accept": "text/event-stream"}
-
-
-def sent_events(response):
-    found = re.findall(rb"event: (\w+)\ndata: (.*)\n\n", response.body)
-    return [(name.decode(), json.loads(data)) for name, data in found]
+from tests.web.feeds import FEED, sent_events
 
 
 class MatchesTests(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(TALLY)
+        self.addCleanup(self.server.shut_down)
         self.roster = self.server.game.roster
         self.match = self.roster.open()
         self.match.add(1, "secret")
@@ -115,3 +109,63 @@ class MatchesTests(SynchronousTestCase):
         self.server.request("GET", "/api/v1/matches/1/events", headers=FEED).client.hang_up()
         self.assertEqual(len(self.server.clock.getDelayedCalls()), timers)
         self.assertEqual(self.server.registry._subscribers, {})
+
+    def test_each_event_can_bring_the_view_that_it_left(self):
+        self.match.add(2)
+        events = self.server.get("/api/v1/matches/1/events?views=true")["events"]
+        self.assertEqual([event["view"] for event in events], [{"total": 1}, {"total": 3}])
+
+
+class ViewFeedTests(SynchronousTestCase):
+    def setUp(self):
+        self.server = MemoryServer(TALLY)
+        self.addCleanup(self.server.shut_down)
+
+    def watch(self, match):
+        return self.server.request("GET", f"/api/v1/matches/{match.id}", headers=FEED)
+
+    def totals(self, feed):
+        return [data["view"]["total"] for name, data in sent_events(feed) if name == "state"]
+
+    def test_slow_tab_skips_to_the_latest_and_holds_nobody_up(self):
+        match = self.server.game.roster.open()
+        quick, slow = self.watch(match), self.watch(match)
+        slow.client.transport.producer.pauseProducing()
+        for _ in range(3):
+            self.successResultOf(match.add(1))
+            self.server.advance(5)
+        slow.client.transport.producer.resumeProducing()
+        self.assertEqual((self.totals(quick), self.totals(slow)), ([0, 1, 2, 3], [0, 1, 3]))
+
+    def test_view_is_worked_out_once_for_any_number_of_tabs(self):
+        match, calls = self.server.game.roster.open(), []
+        match.view = lambda: calls.append(1) or {"total": match.state.total}
+        feeds = [self.watch(match) for _ in range(5)]
+        match.add(1)
+        self.server.advance(0.1)
+        self.assertEqual(([self.totals(feed) for feed in feeds], len(calls)), ([[0, 1]] * 5, 2))
+
+    def test_end_of_an_unrecorded_match_is_seen(self):
+        match = self.server.game.roster.open(recorded=False)
+        feed = self.watch(match)
+        match.add(100)
+        self.server.advance(5)
+        self.assertEqual([name for name, _ in sent_events(feed)], ["state", "state"])
+        self.assertEqual(self.totals(feed), [0, 100])
+
+    def test_discarded_match_is_said_to_be_gone(self):
+        match = self.server.game.roster.open()
+        feed = self.watch(match)
+        self.server.game.roster.discard(match)
+        self.server.advance(5)
+        self.assertEqual(sent_events(feed)[-1][1]["code"], "no-match")
+
+    def test_last_tab_to_leave_leaves_nothing_behind(self):
+        match = self.server.game.roster.open()
+        timers = len(self.server.clock.getDelayedCalls())
+        for wait in (0, 0.5):
+            feed = self.watch(match)
+            self.server.advance(wait)
+            feed.client.hang_up()
+            self.assertEqual(len(self.server.clock.getDelayedCalls()), timers)
+            self.assertEqual(self.server.registry._subscribers, {})

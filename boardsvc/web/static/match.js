@@ -2,8 +2,10 @@
 
 import { fill, h, redraw } from "./dom.js";
 import { gameCalled } from "./games.js";
-import { call, follow, operate, operator } from "./net.js";
+import { call, follow, operate, operator, pause } from "./net.js";
 import { downloadButton, matchHeading, seatBotButton } from "./parts.js";
+
+const RESULT_MS = 4000;
 
 function actions(match) {
   const over = match.state === "finished";
@@ -20,8 +22,22 @@ function actions(match) {
   ];
 }
 
+/** A demonstration goes on with the next game. */
+async function watchNext(kind, signal) {
+  await pause(RESULT_MS);
+  const state = ({ playing }) => {
+    const next = playing.find((match) => match.kind === kind);
+    if (next) location.replace(`#/match/${next.id}`);
+  };
+  follow("api/v1/lobby", { state }, { signal });
+}
+
 export async function showMatch(root, signal, id) {
-  const first = await call("GET", `api/v1/matches/${id}`, undefined, { signal });
+  const path = `api/v1/matches/${id}`;
+  const first = await call("GET", path, undefined, { signal }).catch((error) => {
+    if (error.status !== 404) throw error;
+    throw new Error(`There is no match ${id}. One that never began, or that only bots played, is not kept.`);
+  });
   // With no view, it is over or on another node, and only its record can show it.
   if (first.state === "finished" || first.view === null) {
     return location.replace(`#/match/${id}/replay`);
@@ -39,13 +55,14 @@ export async function showMatch(root, signal, id) {
     const shown = [match.state, match.headline, match.recorded, match.events > 0];
     redraw(heading, shown, () => matchHeading(page.game, match, actions(match)));
     if (view) update(view, match);
-    if (match.state === "finished") over.abort();
+    if (match.state !== "finished") return;
+    over.abort();
+    if (!match.recorded) watchNext(match.kind, signal);
   };
   const refusal = ({ error }) => {
     fill(notice, `This match cannot be shown any more: ${error}.`).hidden = false;
   };
   state(first);
-  const path = `api/v1/matches/${id}`;
   follow(path, { state, refusal }, { signal: AbortSignal.any([signal, over.signal]) });
 }
 

@@ -25,7 +25,7 @@ export function matchList(matches, games) {
       { href: `#/match/${match.id}`, "data-key": match.id },
       h("span.id", {}, `#${match.id}`),
       h("strong", {}, title(match.kind)),
-      h("span.headline", {}, capital(match.headline)),
+      h("span.headline", {}, match.headline),
       stateBadge(match),
       when(match.started),
     );
@@ -59,7 +59,7 @@ export function matchHeading(game, match, ...actions) {
       "div",
       {},
       h("h1", {}, game.title, " ", h("span.id", {}, `#${match.id}`), " ", stateBadge(match)),
-      h("p.muted", {}, capital(match.headline)),
+      h("p.muted", {}, match.headline),
     ),
     h("div.actions", {}, actions),
   ];

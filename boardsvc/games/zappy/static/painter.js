@@ -140,7 +140,7 @@ export class Painter {
     const places = new Map();
     const crowds = Map.groupBy(world.players.values(), ({ x, y }) => y * world.width + x);
     for (const crowd of crowds.values()) {
-      const radius = Math.max(crowd.length > 1 ? 0.19 : 0.27, 3 / this.#camera.scale);
+      const radius = Math.max(crowd.length > 1 ? 0.22 : 0.32, 3 / this.#camera.scale);
       crowd.forEach((player, index) => {
         const [spread, angle] = [crowd.length > 1 ? 0.24 : 0, (index * TURN) / crowd.length];
         const goal = [player.x + 0.5 + Math.cos(angle) * spread, player.y + 0.5 + Math.sin(angle) * spread];

@@ -1,0 +1,153 @@
+"""Each viewer follows a real game, live and in replay."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.console.harness import ConsoleCase, button
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+class WatchingTests(ConsoleCase):
+    def start_chess(self, sn=1):
+        self.http("api/robots/", {"sn": sn})
+        game = self.http("api/games/", {"sn": sn, "player": "white", "elo": 400})
+        return {"id": game["id"], "token": game["token"]}
+
+    def test_lobby_says_what_to_do_and_then_lists_what_is_played(self):
+        self.serve()
+        page = self.browse()
+        expect(page.get_by_text("Nothing is being played")).to_be_visible()
+        expect(page.get_by_text(f"nc 127.0.0.1 {self.ports['okey']}")).to_be_visible()
+        self.connect("einstein")
+        expect(page.get_by_text("Waiting for a second board")).to_be_visible()
+        self.connect("einstein")
+        expect(page.locator(".row", has_text="EinStein")).to_contain_text("Live")
+        page.get_by_role("link", name="History").click()
+        page.get_by_label("Game").select_option("einstein")
+        expect(page.locator(".row")).to_have_count(1)
+
+    def test_einstein_shows_the_die_and_each_move(self):
+        self.serve()
+        red = self.connect("einstein")
+        red.until("wait,")
+        self.connect("einstein")
+        red.until("move,")
+        piece = int(red.until(","))
+        page = self.browse(f"/match/{self.match_of('einstein')}")
+        expect(page.get_by_label(f"The die shows {piece + 1}")).to_be_visible()
+        cell = (0, 1, 2, 5, 6, 10)[piece] + 6
+        red.send(f"move,{piece},{cell},")
+        expect(page.get_by_label(f"Cell {cell}, red {piece + 1}")).to_be_visible()
+        expect(page.get_by_text("Blue to move")).to_be_visible()
+
+    def test_chess_goes_on_across_a_crash_and_its_replay_seeks(self):
+        self.serve()
+        game = self.start_chess()
+        page = self.browse(f"/match/{game['id']}")
+        self.http("api/games/play", {**game, "move": "e4"})
+        expect(page.get_by_label("e4, white pawn")).to_be_visible()
+        self.kill_server()
+        expect(page.get_by_text("Reconnecting")).to_be_visible()
+        self.start_server()
+        self.http("api/games/play", {**game, "move": "Ke2"})
+        expect(page.get_by_label("Moves")).to_contain_text("Ke2")
+        expect(page.get_by_text("Reconnecting")).to_be_hidden()
+        self.http(f"api/games/{game['id']}/resign", game)
+        expect(page.get_by_text("Black wins by resignation")).to_be_visible()
+
+        page.get_by_role("link", name="Replay").click()
+        expect(page.get_by_label("e2, white pawn")).to_be_visible()
+        page.keyboard.press("ArrowRight")
+        expect(page.get_by_label("e4, white pawn")).to_be_visible()
+        page.get_by_label("Position").fill("3")
+        expect(page).to_have_url(re.compile("/replay/3$"))
+        page.reload()
+        expect(page.locator("output")).to_have_text("3 / 5 2. Ke2")
+        expect(page.get_by_label("e2, white king")).to_be_visible()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").click()
+        self.assertIn("2. Ke2", download.value.path().read_text())
+
+    def test_okey_hides_the_hands_until_the_operator_ends_it(self):
+        self.serve()
+        player = self.connect("okey")
+        player.send('{"action":"room","command":"create","bots":3}\n')
+        player.until('"game_id":')
+        room = int(player.until(","))
+        page = self.browse(f"/match/{self.match_of('okey')}", operator=True)
+        expect(page.get_by_label("14 hidden tiles")).to_have_count(4)
+        player.send(json.dumps({"action": "game", "command": "draw", "game_id": room}))
+        expect(page.get_by_label("15 hidden tiles")).to_be_visible()
+        expect(page.locator(".hand")).to_have_count(0)
+        button(page, "End match").click()
+        expect(page.locator(".hand .tile")).to_have_count(57)
+        player.until("The operator ended the game")
+        page.get_by_role("link", name="Replay").click()
+        page.get_by_label("Position").fill("5")
+        expect(page.locator(".hand .tile")).to_have_count(56)
+
+    def test_zappy_is_followed_steered_and_replayed_with_markup_as_text(self):
+        self.serve("--zappy-teams", "<b>A,B", "--zappy-width", "10", "--zappy-height", "10")
+        self.connect("zappy").close()
+        page = self.browse(f"/match/{self.match_of('zappy')}", operator=True)
+        button(page, "Pause").click()
+        expect(page.get_by_text(re.compile(r"Tick \d+, paused"))).to_be_visible()
+        ai = self.connect("zappy")
+        ai.send(f"<b>A\nBroadcast {MARKUP}\n")
+        expect(page.get_by_role("row", name="<b>A 1 1")).to_be_visible()
+        page.get_by_label("Ticks a second").fill("10")
+        button(page, "Set speed").click()
+        button(page, "Resume").click()
+        expect(page.locator(".news q")).to_have_text(MARKUP)
+        expect(page.get_by_text(re.compile(r"Tick \d+, 10 a second"))).to_be_visible()
+        button(page, "Pause").click()
+        expect(page.locator("main :is(img, td b)")).to_have_count(0)
+
+        world = self.match_of("zappy")
+        [player] = self.http(f"api/v1/matches/{world}")["view"]["players"]
+        for key in ["ArrowRight"] * (player["x"] + 1) + ["ArrowDown"] * player["y"]:
+            page.locator("canvas").press(key)
+        page.get_by_text("Edit this tile").click()
+        page.get_by_label("thystame").fill("7")
+        button(page, "Set").click()
+        expect(page.locator(".counts")).to_contain_text("thystame 7")
+        button(page, f"Player {player['number']}").click()
+        expect(page.get_by_text("of <b>A, level 1")).to_be_visible()
+
+        button(page, "End match").click()
+        expect(page.locator("h1")).to_contain_text("Ended")
+        page.get_by_role("link", name="Replay").click()
+        expect(page.locator("output")).to_contain_text("0 / ")
+        expect(page.locator(".news q")).to_have_count(0)
+        button(page, "Last").click()
+        expect(page.locator(".news q")).to_have_text(MARKUP)
+
+    def test_serial_number_with_markup_is_text_and_only_for_the_operator(self):
+        self.serve()
+        self.start_chess(MARKUP)
+        page = self.browse(operator=True)
+        expect(page.locator(".robots")).to_contain_text(f"{MARKUP}Staged")
+        page.get_by_role("link", name="Inspector").click()
+        expect(page.locator(".clients")).to_contain_text(MARKUP)
+        expect(page.locator("main img")).to_have_count(0)
+        button(page, "Lock").click()
+        page.get_by_role("link", name="Lobby").click()
+        expect(page.locator(".row", has_text="Chess")).to_be_visible()
+        self.assertNotIn("onerror", page.content())
+
+    def test_no_page_is_wider_than_a_phone(self):
+        self.serve("--demo")
+        page = self.browse(operator=True, viewport={"width": 360, "height": 740})
+        pages = {"/": ".row", "/history": ".row", "/inspector": ".clients", "/play/okey": ".entry"}
+        pages |= {"/play/chess": "form", "/play/einstein": ".stone"}
+        for kind, mark in {"chess": ".chessman", "okey": ".seat", "zappy": ".plot"}.items():
+            pages[f"/match/{self.match_of(kind)}"] = mark
+        for path, mark in pages.items():
+            page.goto(f"{self.url}#{path}")
+            expect(page.locator(mark).first).to_be_attached()
+            self.assertEqual(
+                (path, page.evaluate("document.documentElement.scrollWidth")), (path, 360)
+            )

@@ -1,0 +1,75 @@
+"""The inspector and the controls."""
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from boardsvc.web.traces import NOTES_PER_LOOK
+from tests.support.memory import OPERATOR, OPERATOR_TOKEN, MemoryServer
+from tests.support.tally import TALLY
+from tests.web.feeds import FEED, sent_events
+
+
+class OperatorTests(SynchronousTestCase):
+    def setUp(self):
+        self.server = MemoryServer(TALLY)
+        self.addCleanup(self.server.shut_down)
+        self.client = self.server.connect()
+
+    def ask(self, method, path, **headers):
+        return self.server.request(method, f"/api/v1/operator/{path}", headers=OPERATOR | headers)
+
+    def tailed(self, feed):
+        self.server.advance(1)
+        return [note["text"] for _, news in sent_events(feed) for note in news["notes"]]
+
+    def test_only_the_exact_token_as_a_bearer_gets_in(self):
+        token = OPERATOR_TOKEN
+        wrong = ["", "Bearer", "Bearer é", f"Basic {token}", token, f"Bearer {token}x"]
+        for header in [*wrong, f"bearer  {token}"]:
+            response = self.ask("GET", f"clients?token={token}", Authorization=header)
+            self.assertEqual(response.status, 401 if header in wrong else 200)
+            self.assertNotIn("access-control-allow-origin", response.headers)
+
+    def test_client_shows_bytes_commands_refusals_and_what_still_waits(self):
+        self.client.send(b"\xef\xbb\xbf1\r\n2\n3\x00")
+        shown = self.ask("GET", "clients/1").json()
+        self.assertEqual(
+            [(note["type"], note["text"]) for note in shown["notes"]],
+            [
+                ("received", r"\xef\xbb\xbf1\r\n2\n3\x00"),
+                ("understood", r"\xef\xbb\xbf1\r"),
+                ("refused", "send a number"),
+                ("sent", r"not-a-number\n"),
+                ("understood", "2"),
+                ("sent", r"2\n"),
+            ],
+        )
+        self.assertEqual((shown["waiting"], shown["refusals"]), (r"3\x00", 1))
+
+    def test_tail_of_everyone_starts_now_and_of_one_client_from_its_past(self):
+        self.client.send("1\n")
+        everyone, one = self.ask("GET", "tail", **FEED), self.ask("GET", "tail?client=1", **FEED)
+        self.server.connect().send("5\n")
+        self.assertEqual(self.tailed(everyone), [r"5\n", "5", r"5\n"])
+        self.assertEqual(self.tailed(one), [r"1\n", "1", r"1\n"])
+
+    def test_tail_of_a_flood_is_bounded_and_counts_what_it_skips(self):
+        feed = self.ask("GET", "tail?kind=tally", **FEED)
+        for _ in range(20):
+            self.server.connect().send("0\n" * 200)
+        shown = len(self.tailed(feed))
+        self.assertLess(shown, 2 * NOTES_PER_LOOK)
+        self.assertEqual(shown + sent_events(feed)[0][1]["skipped"], 20 * 401)
+
+    def test_connection_is_dropped_once(self):
+        self.assertEqual(self.ask("POST", "clients/1/drop").status, 200)
+        self.assertEqual((self.client.read(), self.client.closed), (b"dropped\n", True))
+        self.assertEqual(self.ask("POST", "clients/1/drop").status, 409)
+        self.assertEqual(self.ask("POST", "clients/99/drop").status, 404)
+
+    def test_match_is_ended_once_also_when_it_is_not_in_memory(self):
+        self.client.send("1\n")
+        self.assertEqual(self.ask("POST", "matches/1/bots").status, 409)
+        self.server = self.server.restart()
+        statuses = [self.ask("POST", f"matches/{number}/stop").status for number in (1, 1, 2)]
+        self.assertEqual(statuses, [200, 409, 404])
+        self.assertEqual(self.server.get("/api/v1/matches/1")["stopped"], "operator")

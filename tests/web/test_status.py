@@ -1,0 +1,82 @@
+"""Metrics, the description of the routes, and the console's files."""
+
+import json
+import re
+
+from prometheus_client.parser import text_string_to_metric_families
+from twisted.trial.unittest import SynchronousTestCase, TestCase
+
+from boardsvc.core.game import find_games
+from tests.support.live import LiveServer
+from tests.support.memory import MemoryServer
+from tests.support.tally import TALLY
+
+
+class FileTests(SynchronousTestCase):
+    def setUp(self):
+        self.server = MemoryServer(TALLY)
+
+    def test_page_has_a_strict_policy_and_is_cached_until_it_changes(self):
+        page = self.server.request("GET", "/")
+        self.assertRegex(page.headers["content-security-policy"], "^default-src 'none'")
+        again = self.server.request("GET", "/", headers={"If-None-Match": page.headers["etag"]})
+        self.assertEqual((page.status, again.status, again.body), (200, 304, b""))
+
+    def test_only_the_console_s_own_files_are_served(self):
+        self.assertEqual(self.server.request("GET", "/static/console/main.js").status, 200)
+        for path in ("console/../access.py", "console/%2e%2e/openapi.json", "console", "x/y.js"):
+            self.assertEqual(self.server.request("GET", f"/static/{path}").status, 404)
+
+
+class WholeServerTests(TestCase):
+    async def setUp(self):
+        self.server = await LiveServer.start(self, find_games())
+
+    async def test_metrics_count_what_happened(self):
+        player = await self.server.connect("okey")
+        player.send('{"action":"room","command":"create"}\n{"action":"x","command":"y"}\n')
+        await player.until(b"Unknown action")
+        text = await (await self.server.request("GET", "/metrics")).text()
+        samples = {
+            (sample.name.removeprefix("boardsvc_"), *sample.labels.values()): sample.value
+            for family in text_string_to_metric_families(text)
+            for sample in family.samples
+        }
+        expected = {
+            ("connections", "okey"): 1,
+            ("connections", "zappy"): 0,
+            ("matches", "okey", "waiting"): 1,
+            ("commands_total", "okey"): 1,
+            ("refusals_total", "unknown-action", "okey"): 1,
+            ("commit_seconds_count",): 1,
+            ("worker_queue",): 0,
+        }
+        self.assertEqual({key: samples.get(key) for key in expected}, expected)
+        self.assertIn(("reactor_lag_seconds_count",), samples)
+
+    async def test_openapi_describes_every_route_and_no_other(self):
+        document = await self.server.get("/api/v1/openapi.json")
+
+        def shape(path):
+            return (
+                re.sub(r"<[^>]*>|\{[^}]*\}", "*", path)
+                .rstrip("/")
+                .replace("static/*/*", "static/*")
+            )
+
+        served = {
+            (shape(rule.rule), method.lower(), routes.operator)
+            for _, _, routes in self.server.service.listeners["http"]._factory._mounts
+            for rule in routes.app.url_map.iter_rules()
+            for method in rule.methods - {"HEAD"}
+        }
+        described = {
+            (shape(path), method, {"operator": []} in operation.get("security", ()))
+            for path, operations in document["paths"].items()
+            for method, operation in operations.items()
+            if method != "parameters"
+        }
+        self.assertEqual(served, described)
+        references = re.findall(r'"#/components/(\w+)/(\w+)"', json.dumps(document))
+        missing = [name for part, name in references if name not in document["components"][part]]
+        self.assertEqual(missing, [])
