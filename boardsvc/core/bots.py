@@ -11,6 +11,7 @@ from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 
 from boardsvc.core import flags, sockets
+from boardsvc.core.refusal import quote
 from boardsvc.core.workers import WorkerPool
 
 DEMO_BOTS_AFTER = 10.0
@@ -53,7 +54,10 @@ class BotRun:
     random: Random
 
     async def connect(self, protocol: Protocol) -> None:
-        await connectProtocol(HostnameEndpoint(self.reactor, self.host, self.port), protocol)
+        try:
+            await connectProtocol(HostnameEndpoint(self.reactor, self.host, self.port), protocol)
+        except ValueError:
+            raise BotFailure(f"--host must be a name or address, not {quote(self.host)}") from None
         assert protocol.transport is not None
         sockets.tune(protocol.transport)
 

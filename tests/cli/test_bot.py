@@ -63,6 +63,10 @@ class FailureTests(TestCase):
         [port] = free_ports(1)
         await self.assert_fails("--team.*GRAPHIC", "zappy", port, "--team", "GRAPHIC")
 
+    async def test_what_cannot_be_a_host_is_refused_before_any_connection(self):
+        for host in ("a..b", "127.0.0.1:1"):
+            await self.assert_fails("--host must be", "einstein", 1, "--host", host)
+
     async def test_one_failure_ends_those_who_would_wait_for_ever(self):
         server = await LiveServer.start(self, [OKEY], "--max-connections", 1)
         await self.assert_fails(r"bot \d", "okey", server.ports["okey"], "--count", 2)
