@@ -8,6 +8,7 @@ from twisted.internet import defer, reactor, threads
 from twisted.trial.unittest import TestCase
 
 from tests.cluster import balancer
+from tests.cluster.nodes import FLAGS
 from tests.games.einstein.boards import OPENING
 from tests.support import postgres
 from tests.support.ordeal import Ordeal, pause
@@ -34,8 +35,7 @@ class FailoverTests(Ordeal, TestCase):
         self.pauses = {}
 
     def make_node(self):
-        flags = "--okey-gap 0 --okey-turn-timeout 0 --chess-think 0.02 --arduino-gap 0".split()
-        node = Daemon(self, "--database", self.url, *flags)
+        node = Daemon(self, "--database", self.url, "--okey-turn-timeout", 0, *FLAGS)
         for kind, flag in PORT_FLAGS.items():
             node.arguments += [flag, f"haproxy:{node.ports[kind]}"]
         return node
@@ -72,6 +72,7 @@ class FailoverTests(Ordeal, TestCase):
         self.assertIsNot(self.owner_of(table), node)
         node.process.resume()
         await eventually(lambda: "stood still" in node.log)
+        await pause(3)  # until HAProxy sends it clients again
         await self.all_go_on("wake")
 
         await threads.deferToThread(self.postgres.stop, signal.SIGQUIT)

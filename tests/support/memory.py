@@ -109,6 +109,9 @@ class Transport(StringTransport):
     def registerProducer(self, producer, streaming):
         self.producer, self.streaming = producer, streaming
 
+    def unregisterProducer(self):
+        self.producer = None
+
 
 class Client:
     """The far end of one connection."""

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from importlib.util import find_spec
 from itertools import count
@@ -78,9 +79,19 @@ class Postgres:
             self._process = None
 
     @property
-    def processes(self):
-        main = psutil.Process(self._process.pid)
-        return [main, *main.children()]
+    def process(self):
+        return psutil.Process(self._process.pid)
+
+    @contextmanager
+    def frozen(self):
+        main = self.process
+        main.suspend()
+        with ExitStack() as stack:
+            stack.callback(main.resume)
+            for child in main.children():
+                child.suspend()
+                stack.callback(child.resume)
+            yield
 
     def remove(self):
         self.stop(signal.SIGQUIT)

@@ -47,7 +47,9 @@ class OkeyService(GameService):
         host.registry.cluster.receive(
             RECORD.kind, lambda visitor: Guest(Player(visitor, self._lobby, manners.dialect))
         )
-        self.routes = [Routes((api.PREFIX,), api.OkeyAPI().app)]
+        self.routes = [
+            Routes((api.PREFIX,), api.OkeyAPI().app, openapi=files(__package__) / "openapi.json")
+        ]
         if settings[DEMO]:
             Demo(roster, host.clock).setServiceParent(self)
 

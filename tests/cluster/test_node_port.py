@@ -1,0 +1,40 @@
+"""Nodes prove who they are, in both directions."""
+
+from attrs import evolve
+from twisted.internet import reactor
+
+from boardsvc.cluster.identity import SECRET_BYTES, Identity
+from boardsvc.cluster.outbound import Neighbour
+from boardsvc.core.cluster import Unreachable
+from boardsvc.core.lifecycle import StopReason
+from tests.cluster.nodes import NodesCase, OkeyClient
+
+
+class NodePortTests(NodesCase):
+    async def setUp(self):
+        await super().setUp()
+        await OkeyClient.ask_first(self.one, "create")
+        [(self.id,)] = self.sql("SELECT id FROM matches")
+        self.card = self.one.service.node._card
+
+    async def stop_with(self, card):
+        neighbour = Neighbour(reactor, card, self.two.service.node._card.id)
+        self.addCleanup(neighbour.cut)
+        try:
+            await neighbour.stop(self.id, StopReason.OPERATOR)
+        except Unreachable:
+            self.assertEqual(self.sql("SELECT stopped FROM matches"), [(None,)])
+            return False
+        return True
+
+    async def test_only_the_right_secret_and_certificate_get_an_answer(self):
+        another = Identity().card("", 0).certificate
+        self.assertFalse(await self.stop_with(evolve(self.card, secret=bytes(SECRET_BYTES))))
+        self.assertFalse(await self.stop_with(evolve(self.card, certificate=another)))
+        self.assertTrue(await self.stop_with(self.card))
+
+    async def test_client_without_tls_is_hung_up_on(self):
+        socket = await self.one.connect("node")
+        socket.send(b"GET / HTTP/1.0\r\n\r\n" + self.card.secret)
+        self.assertNotIn(b"HTTP", await socket.rest())
+        self.assertTrue(await self.stop_with(self.card))
