@@ -1,0 +1,121 @@
+"""The Arduino and Okey wires, from clients in the middle of a game."""
+
+import json
+from functools import partial
+from itertools import pairwise
+
+from boardsvc.core.commands import SILENCE
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.einstein.wire import TokenParser
+from boardsvc.games.okey.plugin import GAME as OKEY_GAME
+from boardsvc.games.okey.wire.requests import RequestParser
+from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
+from tests.games.einstein import boards
+from tests.games.okey.hands import WINNING
+from tests.games.okey.room import Player, wired
+from tests.support.memory import MemoryServer
+
+THEN_SILENCE = 0x08
+
+
+class Watched:
+    """A client whose bytes may change the record only through a command that is carried out."""
+
+    def __init__(self, server, client):
+        self.client = client
+        self._server = server
+        self._handle, client.protocol.handle = client.protocol.handle, self._watch
+
+    async def _watch(self, command):
+        before = record_of(self._server)
+        try:
+            await self._handle(command)
+        except Refusal:
+            assert record_of(self._server) == before, f"{command} was refused, yet changed a match"
+            raise
+        self._carried_out = True
+
+    def send(self, data, then_silence):
+        if self.client.closed:
+            return
+        before, self._carried_out = record_of(self._server), False
+        self.client.send(data)
+        if not (self._carried_out or self.client.protocol.closing):
+            assert record_of(self._server) == before, "noise changed a match"
+        if then_silence:
+            self._server.advance(SILENCE)
+
+
+def assert_cuts_make_no_difference(parser_class, data):
+    def parsed(pieces):
+        parser = parser_class()
+        heard = [each for piece in pieces for each in parser.feed(piece)]
+        return list(map(repr, [*heard, *parser.flush()]))
+
+    cuts = [*range(0, len(data), max(1, len(data) // 7)), len(data)]
+    assert parsed([data]) == parsed(data[start:end] for start, end in pairwise(cuts))
+
+
+def check_arduino(data):
+    server = boards.serve()
+    pair = [Watched(server, server.connect()) for _ in range(2)]
+    for choice, text in steps(data):
+        pair[choice % 2].send(text, choice & THEN_SILENCE)
+    assert_all_can_leave(server, [board.client for board in pair])
+    assert server.connect().read() == b"wait,"
+
+
+def check_okey(data):
+    server = MemoryServer(OKEY_GAME, "--okey-gap", 0)
+    players = [Player(server) for _ in range(6)]  # four seats, and two who have none
+    host = players[0]
+    host.create()
+    for guest in players[1:4]:
+        guest.join(host)
+    watched = [Watched(server, player.client) for player in players]
+    room, token = host.room["game_id"], host.room["token"]
+    racks = [player.hear() and player.rack for player in players]
+    for choice, text in steps(data):
+        who = choice % 8 % len(players)
+        text = fill(text, ROOM=room, TOKEN=token, RACK=json.dumps(racks[who]))
+        watched[who].send(text, choice & THEN_SILENCE)
+    for player in players:
+        for message in player.client.read_writes():
+            assert message == b"\n" or "reply" in json.loads(message), message
+    assert_all_can_leave(server, [player.client for player in players])
+
+
+def _play(command, more=""):
+    return f'{{"action":"game","command":"{command}","game_id":$ROOM{more}}}'
+
+
+_HAND = json.dumps(wired(WINNING), separators=(",", ":"))
+
+ARDUINO = Target(
+    check_arduino,
+    (
+        script(*(f"0move,{piece},{piece + 6}," for piece in range(6)), "1move,6,13,", "1abort,"),
+        script("0start,start,", "8MOVE 3 7", "8move,3;7", "1AT+CIPSEND=9\r\nmove,+7,-1,"),
+        script("0mo", "0ve,1,", "87", "1move,move,", "9abort"),
+    ),
+    partial(assert_cuts_make_no_difference, TokenParser),
+)
+OKEY = Target(
+    check_okey,
+    (
+        script(
+            *(f"{seat}{_play(verb, more)}" for seat in "0123" for verb, more in (
+                ("take" if seat == "1" else "draw", ""), ("throw", ',"hand":$RACK')
+            ))
+        ),
+        script("0" + _play("draw"), "0" + _play("throw", f',"hand":{_HAND}')),
+        script("0" + _play("throw", ',"hand":"[[{\\"color\\":\\"joker\\"},null],[]]"')),
+        script(
+            '4{"action":"room","command":"join","game_id":"$ROOM","token":"$TOKEN"}\n',
+            '5{"action":"room","command":"create","bots":2}',
+        ),
+        script('<{"action":"room {"action":"room","command":"random"}'),
+        script('5hello\n[{"color":"empty"}]'),
+    ),
+    lambda data: assert_cuts_make_no_difference(RequestParser, fill(data, ROOM=1, RACK=_HAND)),
+)  # fmt: skip

@@ -1,0 +1,110 @@
+"""The chess API's bodies, and HTTP itself."""
+
+import re
+from itertools import product
+
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.chessrobot.plugin import GAME
+from boardsvc.games.chessrobot.wire import requests
+from boardsvc.games.chessrobot.wire.body import read_fields
+from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
+from tests.support.memory import OPERATOR_TOKEN, MemoryServer
+
+ROUTES = (
+    "/api/robots/",
+    "/api/games/",
+    "/api/games/play",
+    "/api/games/board",
+    "/api/games/1/takeback",
+    "/api/games/1/resign",
+)
+LONGEST_WAIT = 55
+
+
+def _serve():
+    """A server with one game, and that game's token."""
+    server = MemoryServer(GAME, "--chess-engine", "builtin", "--chess-think", 0)
+    server.request("POST", "/api/robots/", {"sn": 1})
+    game = server.request("POST", "/api/games/", {"sn": 1, "player": "white"}).json()
+    return server, game["token"]
+
+
+def check_bodies(data):
+    readers = (requests.read_standby, requests.read_start, requests.read_ticket, requests.read_play)
+    for (_, body), read in product(steps(data), readers):
+        try:
+            read(read_fields(body))
+        except Refusal as refusal:
+            assert refusal.reason.isprintable(), "a reason goes into a header, and the log"
+
+
+def check_chess(data):
+    server, token = _serve()
+    for choice, body in steps(data, most=8):
+        before = record_of(server)
+        route = ROUTES[choice % 8 % len(ROUTES)]
+        response = server.request("POST", route, fill(body, TOKEN=token))
+        if response.status is None:
+            server.advance(LONGEST_WAIT)
+        assert response.status is not None and response.status < 500, response.body
+        if response.status >= 400:
+            assert response.json()["error"]
+        if response.status >= 400 or "x-boardsvc-reason" in response.headers:
+            assert record_of(server) == before, f"{body} was refused, yet changed a game"
+    assert server.request("GET", "/api/games/1/pgn").status == 200
+
+
+def check_http(data):
+    server, token = _serve()
+    client = server.connect(factory=server.site)
+    for _, text in steps(data):
+        if not client.closed:
+            client.send(fill(text, TOKEN=token, OPERATOR=OPERATOR_TOKEN))
+    assert not re.search(rb"HTTP/1\.[01] 500 Internal", client.read())
+    assert_all_can_leave(server, [client])
+
+
+def _ticket(more=""):
+    return f'{{"id":1,"token":"$TOKEN"{more}}}'
+
+
+def _get(path, *headers):
+    return "\r\n".join([f"0GET {path} HTTP/1.1", "Host: a", *headers, "", ""])
+
+
+_AFTER_E4 = "bbbbbbbb/bbbbbbbb/......../......../....w.../......../wwww.www/wwwwwwww"
+_PART = '--b\r\nContent-Disposition: form-data; name="{}"\r\n\r\n{}\r\n'
+
+CHESS = Target(
+    check_chess,
+    (
+        script(
+            '0{"sn":"two","wait":1.5,"resume":false,"key":"k"}',
+            '1{"sn":"two","elo":"1500","player":["black"],"nonce":7,"detail":true}',
+        ),
+        script("2" + _ticket(',"move":"e2e4","ply":0'), "4" + _ticket(',"ply":2'), "5" + _ticket()),
+        script("2" + _ticket(',"move":"Ng1-f3+","detail":1'), "2" + _ticket(',"move":"O-O e8=Q"')),
+        script("2" + _ticket(f',"occupancy":"{_AFTER_E4}","sn":1'), "3id=1&token=$TOKEN&detail=on"),
+        script("0%7B%22sn%22%3A+3%7D=", "1" + _PART.format("sn", 3) + "--b--\r\n"),
+        script(b"0" + '{"sn": 4}'.encode("utf-16"), "1sn=4&player[]=random&elo=900"),
+    ),
+    check_bodies,
+)
+HTTP = Target(
+    check_http,
+    (
+        script(_get("/api/v1/matches?limit=5&before=9&kind=chess&state=playing"), _get("/metrics")),
+        script(_get("/api/v1/matches/1/export"), _get("/api/games/1/board?detail=1")),
+        script(
+            _get("/api/v1/matches/1/events?after=0&views=on"),
+            _get("/api/v1/matches/1/events", "Accept: text/event-stream", "Last-Event-ID: 1"),
+        ),
+        script(_get("/api/v1/chess/robots?after=a", "Authorization: Bearer $OPERATOR"), _get("/")),
+        script(
+            "0POST /api/robots HTTP/1.1\nExpect: 100-continue\nTransfer-Encoding: chunked\n\n",
+            '08;x=y\r\n{"sn":2}\r\n0\r\nTrailer: z\r\n\r\n',
+            "0OPTIONS /api/games/ HTTP/1.1\r\nContent-Length: 2\r\nConnection: close\r\n\r\n{}",
+        ),
+        script("0HEAD /static/%2e%2e/a.js HTTP/1.0\r\nCookie: a=b\r\nIf-None-Match: x\r\n\r\n"),
+    ),
+)
