@@ -51,10 +51,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         return
     if name not in summaries:
         Parser(prog="boardsvc").error(f"no command {name!r}; choose from {', '.join(summaries)}")
-    subcommand = import_module(f"boardsvc.cli.{name}")
-    parser = Parser(prog=f"boardsvc {name}", description=subcommand.__doc__)
-    subcommand.configure(parser)
     try:
+        subcommand = import_module(f"boardsvc.cli.{name}")
+        parser = Parser(prog=f"boardsvc {name}", description=subcommand.__doc__)
+        subcommand.configure(parser)
         subcommand.run(parser.parse_args(rest))
         sys.stdout.flush()
     except CommandError as error:

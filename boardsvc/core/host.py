@@ -37,11 +37,15 @@ class GameService(MultiService):
     connected; then each connection's `say_goodbye`.
     """
 
-    #: Listens on the game's port, if it has one.
-    factory: Factory[Any] | None = None
-    routes: Sequence[Routes] = ()
-    #: For the start-up table: what is worth knowing about how the game is set up.
-    note: str = ""
+    def __init__(
+        self, factory: Factory[Any] | None = None, routes: Sequence[Routes] = (), note: str = ""
+    ) -> None:
+        super().__init__()
+        #: Listens on the game's port, if it has one.
+        self.factory = factory
+        self.routes = routes
+        #: For the start-up table: what is worth knowing about how the game is set up.
+        self.note = note
 
     async def recover(self) -> None:
         """Read what the game needs from the journal. No client is let in until this is over."""

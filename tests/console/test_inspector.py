@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.console.harness import TOKEN, ConsoleCase, button
+from tests.console.harness import ConsoleCase, button
+from tests.support.blocking import TOKEN
 
 
 class InspectorTests(ConsoleCase):

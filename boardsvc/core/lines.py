@@ -1,0 +1,43 @@
+"""Cutting a client's bytes into lines, for a game whose wire has them."""
+
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+from boardsvc.core.refusal import Oversized, Refusal
+
+Command = TypeVar("Command")
+
+
+class LineParser(Generic[Command]):
+    """A line ends in LF or CRLF, and has at most `limit` bytes before the LF.
+
+    `parse_line` returns or raises a Refusal for what it cannot read. Lines are parsed only as they
+    are asked for, so it may be replaced between two.
+    """
+
+    def __init__(self, parse_line: Callable[[bytes], Command | Refusal], limit: int = 1024) -> None:
+        self.parse_line = parse_line
+        self.unparsed = b""
+        self._limit = limit
+        self._overrun = False
+
+    def feed(self, data: bytes) -> Iterator[Command | Refusal]:
+        if self._overrun:
+            return
+        *lines, self.unparsed = (self.unparsed + data).split(b"\n")
+        if len(self.unparsed) > self._limit:
+            lines.append(self.unparsed)
+        for line in lines:
+            if len(line) > self._limit:
+                self._overrun, self.unparsed = True, b""
+                reason = f"a line is longer than {self._limit:,} bytes; end each with a line feed"
+                yield Oversized("line-too-long", reason)
+                return
+            try:
+                yield self.parse_line(line.removesuffix(b"\r"))
+            except Refusal as refusal:
+                yield refusal
+
+    def flush(self) -> tuple[()]:
+        """Silence ends no line."""
+        return ()
