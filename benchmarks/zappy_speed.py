@@ -1,4 +1,4 @@
-"""Zappy's commands a second over real sockets, beside the reference's and beside a tenth of the load.
+"""Zappy's commands a second over real sockets, beside the reference and a tenth of the load.
 
 Each player keeps four 7-tick commands in flight, with hunger off, so the ideal is players × f / 7.
 """
@@ -58,7 +58,7 @@ class Result:
 
 
 def generate(players, guis, seconds):
-    """Answer each reply with a command; yields the count so far after the warm-up and at the end."""
+    """Answer each reply with a command; yields their count after the warm-up, and at the end."""
     poll = select.epoll()
     for client in (*players, *guis):
         poll.register(client, select.EPOLLIN)
@@ -97,8 +97,8 @@ def measure(load, reference, seconds):
     return Result(replies / elapsed, cpu / replies, growth, own / elapsed)
 
 
-def compare(load, options):
-    """Print one load's lines, and yield each target that it missed."""
+def measure_all(load, options):
+    """Print each server's median round, and return those by name."""
     runs = {"boardsvc": (load, None)}
     if options.reference and load.side <= REFERENCE_MAX_SIDE:
         runs["reference"] = (load, options.reference)
@@ -116,9 +116,15 @@ def compare(load, options):
         print(
             f"  {name:10}{result.rate:9,.0f}/s ({min(rates):,.0f} to {max(rates):,.0f}), "
             f"{result.rate / runs[name][0].ideal:.1%} of the ideal; for each command "
-            f"{result.cost * 1e6:.1f} µs and {result.growth:.0f} B; generator {result.generator:.0%}",
+            f"{result.cost * 1e6:.1f} µs and {result.growth:.0f} B; "
+            f"generator {result.generator:.0%}",
             flush=True,
         )
+    return middle
+
+
+def compare(load, middle):
+    """Print the ratios, and yield each target that was missed."""
     ours = middle["boardsvc"]
     if ours.rate < load.of_ideal * load.ideal:
         yield f"{load}: under {load.of_ideal:.0%} of the ideal"
@@ -147,7 +153,7 @@ def main():
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     loads = [LOADS[number - 1] for number in options.load] if options.load else LOADS
-    missed = [target for load in loads for target in compare(load, options)]
+    missed = [target for load in loads for target in compare(load, measure_all(load, options))]
     return "missed: " + "; ".join(missed) if missed else None
 
 

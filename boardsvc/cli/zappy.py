@@ -11,7 +11,8 @@ from typing import Any
 from attrs import evolve
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.threads import blockingCallFromThread
-from twisted.logger import Logger, LogLevel
+from twisted.logger import ILogObserver, LogEvent, Logger, LogLevel, formatEvent, globalLogPublisher
+from zope.interface import provider
 
 from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.lab import add_flags, serving
@@ -71,7 +72,8 @@ def run(arguments: Namespace) -> None:
     )
     # Or a server in the background of a shell would be stopped for reading its terminal.
     signal.signal(signal.SIGTTIN, signal.SIG_IGN)
-    run_reactor(partial(_serve, settings, lab), LogLevel.info)
+    globalLogPublisher.addObserver(_print_news)
+    run_reactor(partial(_serve, settings, lab))
 
 
 async def _serve(settings: Settings, lab: Lab, reactor: Any) -> None:
@@ -93,6 +95,14 @@ def _attend(reactor: Any, terminal: Terminal) -> None:
             except Refusal as refusal:
                 print(refusal, file=sys.stderr)
             sys.stdout.flush()
+
+
+@provider(ILogObserver)
+def _print_news(event: LogEvent) -> None:
+    """What is ready and who was refused, without Twisted's own remarks."""
+    if event["log_level"] is LogLevel.info and event["log_namespace"].startswith("boardsvc."):
+        with suppress(OSError):
+            print(formatEvent(event), file=sys.stderr)
 
 
 class _Narrator:

@@ -48,7 +48,7 @@ class Game:
         live.world.after(self._plan.max_ticks, lambda world: self._end(Ending.CAPPED))
         # Each team in turn has the lowest player numbers, which win a tie.
         entrants = deque(self._plan.entrants)
-        entrants.rotate(-self._plan.number)
+        entrants.rotate(1 - self._plan.seed)
         for entrant in entrants:
             await self._seat(entrant)
         self._resume()

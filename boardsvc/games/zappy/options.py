@@ -77,7 +77,7 @@ THINK_LIMIT = flags.Flag(
     "zappy-think-limit", _think_limit, 2.0, "how long lockstep waits for a player", "SECONDS"
 )
 SCENARIO = flags.Flag[Path | None](
-    "zappy-scenario", Path, None, "TOML that sets up each world's tiles and players", "FILE"
+    "zappy-scenario", flags.path, None, "TOML that sets up each world's tiles and players", "FILE"
 )
 
 OPTIONS = (

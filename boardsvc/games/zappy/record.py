@@ -81,6 +81,11 @@ class ZappyRecord(RecordFormat[Outline, Event]):
     export_suffix = "txt"
     export_type = "text/plain"
 
+    def to_json(self, event: Event) -> JSONObject:
+        if isinstance(event, Streamed):  # its thousands of frames are JSON values already
+            return {"type": "streamed", "frames": event.frames}
+        return super().to_json(event)
+
     def initial(self) -> Outline:
         return Outline()
 

@@ -93,15 +93,18 @@ class Terminal:
             case ["/quit"]:
                 self._quit()
             case _:
-                _control(Controls(live), name, arguments)
+                _control(live, name, arguments)
                 live.flush()
         return ()
 
 
-def _control(controls: Controls, name: str, arguments: list[Any]) -> None:  # noqa: C901 - a table
+def _control(live: LiveWorld, name: str, arguments: list[Any]) -> None:  # noqa: C901 - a table
+    controls = Controls(live)
     match name, *arguments:
-        case ["/pause" | "/start"]:
-            controls.set_world(paused=name == "/pause")
+        case ["/pause"]:  # on the reference, only a second one ends it
+            controls.set_world(paused=not live.clock.paused)
+        case ["/start"]:
+            controls.set_world(paused=False)
         case "/setFreq", freq:
             controls.set_world(freq=freq)
         case "/setClientsNb", count:
@@ -177,6 +180,7 @@ def _whole_map(grid: Grid, piles: list[Pile]) -> Iterator[str]:
     for x in range(grid.width):
         for y in range(grid.height):
             yield _tile(x, y, piles[grid.tile(x, y)]) + "\n<======>"
+        yield "<==============>"
 
 
 def _tile(x: int, y: int, pile: Pile) -> str:

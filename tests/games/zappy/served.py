@@ -1,7 +1,7 @@
 """Zappy served in memory, with time counted in ticks."""
 
 from boardsvc.games.zappy.plugin import GAME
-from tests.games.zappy.stage import NORTH, lay_out
+from boardsvc.games.zappy.rules.elevation import NEEDS
 from tests.support.memory import MemoryServer
 
 ONE_TILE = ("--zappy-width", 1, "--zappy-height", 1)
@@ -50,5 +50,5 @@ class ZappyServer(MemoryServer):
 def set_up_last_ritual(world, team):
     for player in world.teams[team].players.values():
         world.land.move(player, 0)
-        player.level, player.facing = 7, NORTH
-    lay_out(world, 0, 0, linemate=2, deraumere=2, sibur=2, mendiane=2, phiras=2, thystame=1)
+        world.set_level(player, 7)
+    world.land.lay_out(0, NEEDS[7].stones)

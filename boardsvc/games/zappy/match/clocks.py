@@ -1,7 +1,7 @@
 """The three ways in which a world's time can pass."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from operator import attrgetter
 
@@ -65,12 +65,9 @@ class RealClock:
     def joined(self, *, resident: bool) -> None:
         """A player has hatched."""
 
-    def submit(self, player: Player, commands: Iterable[Command]) -> None:
+    def submit(self, player: Player, commands: Sequence[Command]) -> None:
         self.catch_up()
-        for command in commands:
-            self._world.enqueue(player, command)
-            if player.due is None:
-                self._world.proceed(player)
+        self._world.submit(player, *commands)
 
     def leave(self, player: Player) -> None:
         self._world.leave(player)
@@ -162,10 +159,9 @@ class LockstepClock(TurboClock):
         if waits_for_a_client:
             self._deadline = NEVER
 
-    def submit(self, player: Player, commands: Iterable[Command]) -> None:
+    def submit(self, player: Player, commands: Sequence[Command]) -> None:
         self.catch_up()
-        for command in commands:
-            self._world.enqueue(player, command)
+        self._world.enqueue(player, commands)
         if player.due is None and player.ritual is None:
             self._answer(player)
 

@@ -18,8 +18,8 @@ class AI:
     def __str__(self) -> str:
         return f"player {self._player.number} of {self._player.team.name}"
 
-    def submit(self, command: Command) -> None:
-        self._live.submit(self._player, command)
+    def submit(self, *commands: Command) -> None:
+        self._live.submit(self._player, *commands)
 
     def leave(self) -> None:
         self._live.leave(self._player)

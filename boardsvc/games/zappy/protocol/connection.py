@@ -1,5 +1,6 @@
 """A client from its greeting on, until it has become an AI or a GUI and is served as one."""
 
+import sys
 from typing import Any
 
 from twisted.internet.interfaces import IAddress
@@ -11,7 +12,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.worlds import Worlds
 from boardsvc.games.zappy.protocol.ai import AI
 from boardsvc.games.zappy.protocol.gui import GUI
-from boardsvc.games.zappy.rules.commands import Broadcast
+from boardsvc.games.zappy.rules.commands import Broadcast, Invalid
 from boardsvc.games.zappy.wire.ai import KO, parse_command
 from boardsvc.games.zappy.wire.parser import GRAPHIC, WELCOME, ClientParser, Hello, Message
 from boardsvc.games.zappy.wire.requests import parse_request
@@ -39,9 +40,12 @@ class ZappyConnection(CommandConnection[Message]):
             self._greet(command)
 
     def size_of(self, command: Message) -> int:
-        if isinstance(command, Broadcast):
-            return len(command.text)
-        return len(command.team) if isinstance(command, Hello) else 0
+        match command:
+            case Broadcast(text) | Hello(text):
+                return len(text)
+            case Invalid(refusal):
+                return sys.getsizeof(refusal) + len(refusal.reason)
+        return 0
 
     def explain(self, refusal: Refusal) -> None:
         if self._client is None:

@@ -49,13 +49,11 @@ class Grid:
     def step(self, tile: Tile, facing: Orientation) -> Tile:
         y, x = divmod(tile, self.width)
         dx, dy = AHEAD[facing]
-        return self.tile(x + dx, y + dy)
+        return (y + dy) % self.height * self.width + (x + dx) % self.width
 
-    def sight(self, tile: Tile, facing: Orientation, level: int) -> list[Tile]:
+    def sight(self, tile: Tile, facing: Orientation, level: int) -> tuple[Tile, ...]:
         """The tiles that a player sees: its own, then each row ahead from left to right."""
-        width, height = self.width, self.height
-        y, x = divmod(tile, width)
-        return [(y + dy) % height * width + (x + dx) % width for dx, dy in cone(facing, level)]
+        return _sight(self.width, self.height, tile, facing, level)
 
     def direction(self, hearer: Tile, facing: Orientation, source: Tile) -> int:
         """Where a sound comes from: 1 is ahead, and 2 to 8 go round by the left; 0 is here."""
@@ -66,6 +64,14 @@ class Grid:
         dx = (source % width - hearer % width + width // 2) % width - width // 2
         dy = (source // width - hearer // width + height // 2) % height - height // 2
         return _as_faced(_sector(dx, dy), facing)
+
+
+@lru_cache(maxsize=8192)
+def _sight(
+    width: int, height: int, tile: Tile, facing: Orientation, level: int
+) -> tuple[Tile, ...]:
+    y, x = divmod(tile, width)
+    return tuple([(y + dy) % height * width + (x + dx) % width for dx, dy in cone(facing, level)])
 
 
 @cache

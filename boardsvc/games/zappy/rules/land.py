@@ -98,7 +98,11 @@ class Land:
         crowds, piles = self._crowds, self.floor.piles
         eggs = self.nursery.by_tile if self._settings.look_eggs else {}
         sights = [
-            (len(crowds.get(tile, ())), len(eggs.get(tile, ())), piles[tile])
+            (
+                len(crowds[tile]) if tile in crowds else 0,
+                len(eggs[tile]) if tile in eggs else 0,
+                piles[tile],
+            )
             for tile in self.grid.sight(player.tile, player.facing, player.level)
         ]
         self._senses.saw(player, sights)

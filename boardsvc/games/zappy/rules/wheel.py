@@ -28,8 +28,8 @@ class Wheel:
     def after(self, ticks: int, action: Callable[[Subject], None], subject: Subject) -> int:
         """Have `action(subject)` called so many ticks from now; returns that tick."""
         tick = self.tick + ticks
-        if tick in self._agenda:
-            self._agenda[tick].append((action, subject))
+        if planned := self._agenda.get(tick):
+            planned.append((action, subject))
         else:
             self._agenda[tick] = [(action, subject)]
             heappush(self._busy_ticks, tick)

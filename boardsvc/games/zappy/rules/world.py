@@ -1,8 +1,9 @@
 """One game: who lives in it, and when their commands, meals and rituals happen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from random import Random
+from typing import Any
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules import commands, elevation, refusals
@@ -50,6 +51,7 @@ class World:
         self.teams = {name: Team(name) for name in settings.teams}
         self.rituals: list[Ritual] = []
         self.winner: Team | None = None
+        self._effects = self._table_of_effects()
         for team in self.teams.values():
             self.land.nursery.top_up(team)
 
@@ -139,18 +141,23 @@ class World:
         self._senses.died(player)
         self.leave(player)
 
-    def submit(self, player: Player, command: Command) -> None:
-        self.enqueue(player, command)
-        self.proceed(player)
+    def submit(self, player: Player, *commands: Command) -> None:
+        """Those that take no time are answered at once, and so leave room for the rest."""
+        if len(player.queue) + len(commands) <= self.settings.queue or len(commands) == 1:
+            self.enqueue(player, commands)
+            self.proceed(player)
+        else:
+            for command in commands:
+                self.submit(player, command)
 
-    def enqueue(self, player: Player, command: Command) -> None:
-        """Take a command, which an idle player does not begin until `proceed`."""
+    def enqueue(self, player: Player, commands: Sequence[Command]) -> None:
+        """Take commands, which an idle player does not begin until `proceed`."""
         if not player.alive or self._wheel.stopped:
             return
-        if len(player.queue) >= self.settings.queue:
+        room = self.settings.queue - len(player.queue)
+        player.queue += commands[:room]
+        for _ in commands[room:]:
             self._senses.ignored(player, refusals.queue_full(self.settings.queue))
-            return
-        player.queue.append(command)
 
     def proceed(self, player: Player) -> None:
         if player.due is None and not self._wheel.stopped:
@@ -203,52 +210,44 @@ class World:
         """Work through an idle player's queue, as far as the first command that takes time."""
         while player.queue and player.ritual is None:
             command = player.queue[0]
-            if isinstance(command, commands.Incantation):
+            kind = type(command)
+            if kind is commands.Incantation:
                 self._cast(player)
                 continue
             if player.ticks_left is None:
                 ticks = command.ticks
-                if isinstance(command, commands.Fork):
+                if kind is commands.Fork:
                     self._onlooker.began_fork(player)
             else:
                 ticks, player.ticks_left = player.ticks_left, None
             if ticks:
                 player.due = self._wheel.after(ticks, self._finish, player)
                 return
-            self._carry_out(player, player.queue.popleft())
+            self._effects[kind](player, player.queue.popleft())
 
     def _finish(self, player: Player) -> None:
         if player.due == self._wheel.tick:  # else it has died, or a ritual has paused it
             player.due = None
-            self._carry_out(player, player.queue.popleft())
+            command = player.queue.popleft()
+            self._effects[type(command)](player, command)
             self._proceed(player)
 
-    def _carry_out(self, player: Player, command: Command) -> None:  # noqa: C901 - a flat table
-        match command:
-            case commands.Look():
-                self.land.look(player)
-            case commands.Forward():
-                self.land.forward(player)
-            case commands.Take():
-                self.land.take(player, command.resource)
-            case commands.Right():
-                self.land.turn(player, RIGHT_OF[player.facing])
-            case commands.Left():
-                self.land.turn(player, LEFT_OF[player.facing])
-            case commands.Inventory():
-                self._senses.counted_inventory(player)
-            case commands.Broadcast():
-                self.land.broadcast(player, command.text)
-            case commands.Set():
-                self.land.set_down(player, command.resource)
-            case commands.ConnectNbr():
-                self._senses.counted_slots(player)
-            case commands.Fork():
-                self.land.fork(player)
-            case commands.Eject():
-                self.land.eject(player)
-            case commands.Invalid():
-                self._senses.failed(player, command.refusal)
+    def _table_of_effects(self) -> dict[type, Callable[[Player, Any], None]]:
+        land, senses = self.land, self._senses
+        return {
+            commands.Forward: lambda player, _: land.forward(player),
+            commands.Right: lambda player, _: land.turn(player, RIGHT_OF[player.facing]),
+            commands.Left: lambda player, _: land.turn(player, LEFT_OF[player.facing]),
+            commands.Look: lambda player, _: land.look(player),
+            commands.Inventory: lambda player, _: senses.counted_inventory(player),
+            commands.Broadcast: lambda player, command: land.broadcast(player, command.text),
+            commands.ConnectNbr: lambda player, _: senses.counted_slots(player),
+            commands.Fork: lambda player, _: land.fork(player),
+            commands.Eject: lambda player, _: land.eject(player),
+            commands.Take: lambda player, command: land.take(player, command.resource),
+            commands.Set: lambda player, command: land.set_down(player, command.resource),
+            commands.Invalid: lambda player, command: senses.failed(player, command.refusal),
+        }
 
     def _cast(self, caster: Player) -> None:
         participants = [caster] + [

@@ -16,6 +16,7 @@ from boardsvc.games.zappy.wire.hints import unknown
 OK = b"ok\n"
 KO = b"ko\n"
 DEAD = b"dead\n"
+SHORT_READ = 160  # ten commands
 
 _RESOURCES = {resource.word.encode(): resource for resource in Resource}
 _WITHOUT_ARGUMENT: dict[bytes, Command] = {
@@ -46,6 +47,18 @@ _INVENTORY = b"[ %s ]\n" % b", ".join(word + b" %d" for word in _RESOURCES)
 
 def parse_command(line: bytes) -> Command:
     return _LINES.get(line) or _parse_unusual(line)
+
+
+def parse_usual(data: bytes) -> tuple[Command, ...]:
+    """The commands of a short read of whole, well-formed lines with no broadcast; else none."""
+    return _parse_short_read(data) if len(data) <= SHORT_READ else ()
+
+
+@lru_cache(maxsize=4096)
+def _parse_short_read(data: bytes) -> tuple[Command, ...]:
+    *lines, rest = data.split(b"\n")
+    usual = not rest and all(line in _LINES for line in lines)
+    return tuple(_LINES[line] for line in lines) if usual else ()
 
 
 def _parse_unusual(line: bytes) -> Command:

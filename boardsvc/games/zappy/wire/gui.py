@@ -93,9 +93,15 @@ def snapshot(world: World, freq: int) -> Iterator[bytes]:
 
 
 def _map_chunks(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
-    for start in range(0, len(piles), TILES_PER_CHUNK):
-        chunk = piles[start : start + TILES_PER_CHUNK]
-        yield b"".join([bct(grid, tile, pile) for tile, pile in enumerate(chunk, start)])
+    """Column by column, as the reference sends it."""
+    width, columns = grid.width, TILES_PER_CHUNK // grid.height
+    for first in range(0, width, columns):
+        lines = [
+            b"bct %d %d %s\n" % (x, y, _counts(pile))
+            for x in range(first, min(first + columns, width))
+            for y, pile in enumerate(piles[x::width])
+        ]
+        yield b"".join(lines)
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,134 @@
+"""`boardsvc arena`."""
+
+import json
+import shlex
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+from twisted.trial.unittest import SynchronousTestCase, TestCase
+
+from boardsvc.cli.arena.intervals import wilson
+from boardsvc.cli.arena.plan import Entrant
+from tests.support.checkout import ROOT
+from tests.support.child import Child
+from tests.support.process import BIN, eventually, run
+
+FORAGER = shlex.join([sys.executable, str(ROOT / "examples/zappy/forager.py")])
+SMALL = ("-x", 5, "-y", 5)
+
+
+class ArenaTests(TestCase):
+    timeout = 180
+
+    def setUp(self):
+        self.data, self.pids = self.mktemp(), Path(self.mktemp()).absolute()
+        self.pids.mkdir()
+
+    def unruly(self, habit):
+        program = shlex.join([sys.executable, str(Path(__file__).with_name("unruly_ai.py"))])
+        return f"--team={habit}={program} {habit} {{port}} {{team}} {shlex.quote(str(self.pids))}"
+
+    def started(self):
+        return [int(path.name) for path in self.pids.iterdir()]
+
+    def left_behind(self):
+        return list(filter(psutil.pid_exists, self.started()))
+
+    async def arena(self, *arguments):
+        ended = await run("boardsvc", "arena", "--data", self.data, "--json", *arguments)
+        self.assertEqual((ended.returncode, ended.stderr), (0, ""))
+        return json.loads(ended.stdout)
+
+    async def export(self, match):
+        return (await run("boardsvc", "export", match, "--data", self.data)).stdout
+
+    async def test_lockstep_games_are_reported_stored_and_the_same_when_played_again(self):
+        mine = f"A={FORAGER} -p {{port}} -n {{team}} -h {{host}} --seed {{seed}}"
+        flags = ["--team", mine, "--team", "B=builtin", "-c", 2, *SMALL, "--clock", "lockstep"]
+        flags += ["--think-limit", 60, "--max-ticks", 700]
+        first = await self.arena(*flags, "--games", 2, "--seed", 7)
+        again = await self.arena(*flags, "--games", 1, "--seed", 8)
+        game = {"ending": "capped", "winner": None, "ticks": 700, "repeatable": True}
+        self.assertEqual(
+            first["games"] + again["games"],
+            [{"match": match, "seed": seed, **game} for match, seed in [(1, 7), (2, 8), (3, 8)]],
+        )
+        self.assertEqual([level["games"] for level in first["teams"][0]["levels"]], [2, *[0] * 6])
+        streams = [await self.export(match) for match in (1, 2, 3)]
+        self.assertEqual((streams[0] == streams[1], streams[1] == streams[2]), (False, True))
+        self.assertIn("\npic ", streams[1])
+
+    async def test_the_table_shows_the_winner(self):
+        flags = ("--team", "B=builtin", "--games", 1, *SMALL, "--data", self.data)
+        ended = await run("boardsvc", "arena", *flags)
+        self.assertRegex(ended.stdout, r"wins +1\n95% interval +21% to 100%\n")
+        self.assertRegex(ended.stdout, r"level 8 +[\d,]+ in 1\n")
+
+    async def test_crashes_and_deaths_are_counted_and_no_daemon_is_left(self):
+        result = await self.arena(self.unruly("crash"), self.unruly("spin"), "-c", 1, "--games", 1)
+        crash, spin = result["teams"]
+        self.assertEqual((result["games"][0]["ending"], spin["starved"]), ("died-out", 1))
+        self.assertEqual(
+            (crash["crashes"], crash["crash"], crash["disconnected"], crash["starved"]),
+            (1, "status 1: ValueError: it broke", 1, 0),
+        )
+        self.assertEqual([refusal["code"] for refusal in crash["refusals"]], ["unknown-command"])
+        self.assertEqual((len(self.started()), self.left_behind()), (4, []))
+
+    async def test_each_new_egg_can_get_a_client_at_no_cost_in_ticks(self):
+        flags = (self.unruly("fork"), "-c", 1, "--games", 1, "--max-ticks", 130)
+        flags += ("--clock", "lockstep", "--think-limit", 60)
+        results = [await self.arena(*flags), await self.arena(*flags, "--per-egg")]
+        self.assertEqual([result["teams"][0]["players"] for result in results], [1, 4])
+        self.assertTrue(results[1]["games"][0]["repeatable"])
+
+    async def test_a_client_that_cannot_start_ends_it_with_its_last_words(self):
+        ended = await run("boardsvc", "arena", self.unruly("stillborn"), "--data", self.data)
+        self.assertEqual(
+            (ended.returncode, ended.stderr),
+            (
+                1,
+                "boardsvc arena: the client of team stillborn did not join; "
+                "it ended with status 1: no such module\n",
+            ),
+        )
+
+    async def signalled(self, number):
+        flags = (self.unruly("sleep"), "-c", 1, "-f", 1, "--jobs", 2, "--data", self.data)
+        arena = Child(self, BIN / "boardsvc", "arena", *flags)
+        await eventually(lambda: len(self.started()) == 4, 90)
+        arena.process.send_signal(number)
+        return await arena.status(), arena.output
+
+    async def test_ctrl_c_leaves_no_process(self):
+        self.assertEqual(await self.signalled(signal.SIGINT), (130, ""))
+        self.assertEqual(self.left_behind(), [])
+
+    async def test_nor_does_kill_9(self):
+        await self.signalled(signal.SIGKILL)
+        await eventually(lambda: not self.left_behind())
+
+
+class EntrantTests(SynchronousTestCase):
+    def test_a_teams_name_stays_one_argument_and_no_shell_reads_it(self):
+        entrant = Entrant.parse("A = env 'two words' --port={port} {team} $HOME")
+        self.assertEqual(
+            entrant.filled_in(port=1, team="$(x);{port}")[1:],
+            ["two words", "--port=1", "$(x);{port}", "$HOME"],
+        )
+
+    def test_a_command_that_cannot_work_is_refused(self):
+        for text, word in [
+            ("builtin", "NAME=COMMAND"),
+            ("A=env 'x {port}", "quotes"),
+            ("A=env {prot}", "{prot}"),
+            ("A=env {port} > log", "no shell"),
+            ("A=./absent {port}", "executable"),
+            ("A=env -p 4242", "{port}"),
+        ]:
+            self.assertIn(word, str(self.assertRaises(ValueError, Entrant.parse, text)))
+
+    def test_intervals_are_wilsons(self):
+        self.assertEqual([round(end, 4) for end in wilson(81, 263)], [0.2553, 0.3662])
