@@ -17,9 +17,12 @@ from boardsvc.core.jsontext import encode_json
 from boardsvc.core.quota import address_of
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.core.tasks import Timer
+from boardsvc.core.timeshare import Timeshare
 
 MAX_BODY = 64 * 1024
 MAX_TARGET = 2048
+MAX_INBOX = 64 * 1024
+BYTES_PER_JOB = 4096
 
 
 class GuardedRequest(Exchange):
@@ -58,16 +61,26 @@ class GuardedRequest(Exchange):
 
 @implementer(IHalfCloseableProtocol)
 class GuardedChannel(HTTPChannel):
+    """Input waits in an inbox until the last reply is finished, and the client has room for more.
+
+    HTTPChannel would answer a whole read of pipelined requests at once, and never stop reading
+    from a client that has stopped reading from it.
+    """
+
     transport: ITransport
     delimiter = b"\n"  # hand-written clients often leave out the CR
 
-    def __init__(self, connections: Connections) -> None:
+    def __init__(self, connections: Connections, timeshare: Timeshare) -> None:
         super().__init__()
         self.requestFactory = lambda channel, _queued: GuardedRequest(  # type: ignore[assignment,misc]
             channel, connections.inspector
         )
         self.expelled = False
         self._connections = connections
+        self._timeshare = timeshare
+        self._inbox = bytearray()
+        self._has_job = False
+        self._throttled = False
         self._last_request = False
         self._abort = Timer(connections.clock, lambda: sockets.abort(self.transport))
 
@@ -84,7 +97,8 @@ class GuardedChannel(HTTPChannel):
     def dataReceived(self, data: bytes) -> None:
         # Unlike HTTPChannel, do not restart the timeout: trickling bytes should not buy time.
         if not self.expelled:
-            LineReceiver.dataReceived(self, data)
+            self._inbox += data
+            self._carry_on()
 
     def lineReceived(self, line: bytes) -> None:
         if not self.expelled:
@@ -100,14 +114,22 @@ class GuardedChannel(HTTPChannel):
             self._respondToBadRequestAndDisconnect()
             return False
 
+    def allContentReceived(self) -> None:
+        self._inbox[:0] = b"".join([*self._dataBuffer, self.clearLineBuffer()])
+        self._dataBuffer.clear()
+        super().allContentReceived()
+
     def requestDone(self, request: Exchange) -> None:
         super().requestDone(request)
-        if self._last_request:
-            self._close_if_idle()
+        self._carry_on()
+
+    def resumeProducing(self) -> None:
+        super().resumeProducing()
+        self._carry_on()
 
     def readConnectionLost(self) -> None:
         self._last_request = True  # a client that closes only its own half still gets its reply
-        self._close_if_idle()
+        self._carry_on()
 
     def writeConnectionLost(self) -> None:
         pass
@@ -117,6 +139,8 @@ class GuardedChannel(HTTPChannel):
         self.loseConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._inbox.clear()
+        self._throttled = self._last_request = False
         super().connectionLost(reason)
         self._abort.cancel()
         self._connections.remove(self)
@@ -124,6 +148,7 @@ class GuardedChannel(HTTPChannel):
     def shut_down(self) -> None:
         """Finish the request that is under way, if any, and close."""
         self._abort.start(SHUTDOWN_GRACE)
+        self._inbox.clear()
         self.readConnectionLost()
 
     def expel(self, refusal: Refusal, status: HTTPStatus) -> None:
@@ -131,6 +156,7 @@ class GuardedChannel(HTTPChannel):
         if self.expelled:
             return
         self.expelled = True
+        self._inbox.clear()
         self._connections.inspector.named("http", self._address).refused(refusal)
         body = encode_json({"error": refusal.reason})
         headers = [
@@ -145,9 +171,45 @@ class GuardedChannel(HTTPChannel):
         sockets.stop_writing(self.transport)
         self._abort.start(LINGER)
 
-    def _close_if_idle(self) -> None:
-        if self.expelled or not self._handlingRequest or self.requests[0].endless:
+    @property
+    def _can_parse(self) -> bool:
+        waiting = self._handlingRequest or self._waitingForTransport
+        return bool(self._inbox) and not (waiting or self.expelled or self._closing)
+
+    @property
+    def _closing(self) -> bool:
+        return bool(getattr(self.transport, "disconnecting", False))
+
+    @property
+    def _owes_a_reply(self) -> bool:
+        if self.expelled:
+            return False
+        return not self.requests[0].endless if self._handlingRequest else bool(self._inbox)
+
+    def _carry_on(self) -> None:
+        if self._can_parse and not self._has_job:
+            self._has_job = True
+            self._timeshare.run(self._parse)
+        if len(self._inbox) > MAX_INBOX:
+            self._throttled = True
+            self._networkProducer.pauseProducing()
+        elif self._throttled:
+            self._throttled = False
+            self._networkProducer.resumeProducing()
+        if self._last_request and not (self._closing or self._owes_a_reply):
             self.loseConnection()
+
+    def _parse(self) -> None:
+        if self._can_parse:
+            data = bytes(self._inbox[:BYTES_PER_JOB])
+            del self._inbox[:BYTES_PER_JOB]
+            try:
+                LineReceiver.dataReceived(self, data)
+            except Exception:
+                sockets.abort(self.transport)
+                raise
+        self._has_job = False
+        self._carry_on()
 
     def _send100Continue(self) -> None:
         if not self.expelled:

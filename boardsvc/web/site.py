@@ -11,6 +11,7 @@ from twisted.web.resource import IResource, Resource
 from boardsvc.core.connection import Connections
 from boardsvc.core.http import Exchange, Routes
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.timeshare import Timeshare
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import GuardedChannel
 
@@ -25,6 +26,7 @@ class Site(Factory[Any]):
     ) -> None:
         self._access = access
         self._connections = connections
+        self._timeshare = Timeshare(connections.clock)
         mounts = [
             ([part.encode() for part in prefix.split("/") if part], each.app.resource(), each)
             for each in routes
@@ -33,7 +35,7 @@ class Site(Factory[Any]):
         self._mounts = sorted(mounts, key=lambda mount: -len(mount[0]))
 
     def buildProtocol(self, addr: IAddress | None) -> GuardedChannel:
-        channel = GuardedChannel(self._connections)
+        channel = GuardedChannel(self._connections, self._timeshare)
         channel.site = self  # type: ignore[attr-defined]
         channel.callLater = self._connections.clock.callLater  # type: ignore[method-assign,assignment]
         channel.timeOut = self._connections.idle_timeout or None  # type: ignore[assignment]
