@@ -37,5 +37,8 @@ class Server:
         self.process.wait()
 
     def get(self, path: str) -> Any:
+        return json.loads(self.text(path))
+
+    def text(self, path: str) -> str:
         self._http.request("GET", path)
-        return json.load(self._http.getresponse())
+        return self._http.getresponse().read().decode()

@@ -40,9 +40,9 @@ class Stop(amp.Command):
 
 
 class Send(amp.Command):
-    """From the owner, as is Dismiss."""
+    """From the owner, as is Dismiss. A move makes several messages, which share one call."""
 
-    arguments = [_VISIT, (b"message", amp.String())]
+    arguments = [(b"visits", amp.ListOf(amp.Integer())), (b"messages", amp.ListOf(amp.String()))]
     requiresAnswer = False
 
 

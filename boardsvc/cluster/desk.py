@@ -41,8 +41,10 @@ class Desk:
     async def close(self) -> None:
         if self._open:
             self._open = False
-            await self._thread.run(self.session.close)
-            self._thread.stop()
+            try:
+                await self._thread.run(self.session.close)
+            finally:
+                self._thread.stop()  # else it would keep the process from exiting
 
     def _succeeded(self, result: T) -> T:
         self._failing = False

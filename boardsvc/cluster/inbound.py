@@ -23,6 +23,7 @@ Stopper: TypeAlias = Callable[[int, StopReason], Awaitable[None]]
 
 PROVE_WITHIN = 5.0
 MAX_STRANGERS = 256
+MAIL_OVERHEAD = 24  # bytes, at most, that AMP adds to a message or its visit's number
 
 log = Logger()
 
@@ -102,6 +103,26 @@ class _Answerer(amp.AMP):
         self._door = door
         # The lock keeps a client's leaving behind its last request.
         self._visits: dict[int, tuple[Visit, DeferredLock]] = {}
+        self._mail: list[tuple[int, bytes]] = []
+        self._mail_size = 0
+        self._collection = Timer(door.clock, self._send_mail)
+
+    def post(self, visit: int, message: bytes) -> None:
+        size = len(message) + MAIL_OVERHEAD
+        if self._mail_size + size > amp.MAX_VALUE_LENGTH:
+            self._send_mail()
+        if not self._mail:
+            self._collection.start(0)
+        self._mail.append((visit, message))
+        self._mail_size += size
+
+    def tell(self, command: type[amp.Command], **arguments: Any) -> None:
+        if self.transport is not None:
+            self.callRemote(command, **arguments)
+
+    def sendBox(self, box: amp.AmpBox) -> None:
+        self._send_mail()  # so that nothing overtakes it
+        super().sendBox(box)
 
     @calls.Arrive.responder
     def arrive(self, visit: int, kind: str, address: str) -> dict[str, object]:
@@ -131,23 +152,27 @@ class _Answerer(amp.AMP):
         super().connectionLost(reason)
         for visit in list(self._visits):
             self.leave(visit)
+        self._send_mail()
+
+    def _send_mail(self) -> None:
+        self._collection.cancel()
+        mail, self._mail, self._mail_size = self._mail, [], 0
+        if mail:
+            visits, messages = zip(*mail, strict=True)
+            self.tell(calls.Send, visits=visits, messages=messages)
 
 
 class _RemoteVisitor:
-    def __init__(self, link: amp.AMP, visit: int, address: str) -> None:
+    def __init__(self, link: _Answerer, visit: int, address: str) -> None:
         self.address = address
         self._link = link
         self._visit = visit
 
     def send(self, message: bytes) -> None:
-        self._tell(calls.Send, message=message)
+        self._link.post(self._visit, message)
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
-        self._tell(calls.Dismiss, **calls.pack(refusal))
-
-    def _tell(self, command: type[amp.Command], **arguments: Any) -> None:
-        if self._link.transport is not None:
-            self._link.callRemote(command, visit=self._visit, **arguments)
+        self._link.tell(calls.Dismiss, visit=self._visit, **calls.pack(refusal))
 
 
 def _answer(work: Awaitable[None]) -> Deferred[dict[str, object]]:

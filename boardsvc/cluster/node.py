@@ -100,6 +100,7 @@ class Node(Service):
         self._desk.open()
         self._notices.start()
         self._last_beat = self._reactor.seconds()
+        self._settled_at = self._last_beat + SETTLE
         self._timer.start(BEAT)
 
     def stopService(self) -> Deferred[Any] | None:
@@ -107,8 +108,10 @@ class Node(Service):
             return None
         super().stopService()
         self._timer.cancel()
-        for link in (*self._neighbours.values(), *self._door.callers):
-            link.cut()
+        for neighbour in self._neighbours.values():
+            neighbour.cut()
+        for caller in list(self._door.callers):
+            caller.cut()
         closings = (self._give_up(), self._desk.close(), self._notices.stop())
         return gatherResults(map(spawn, closings))
 
@@ -184,9 +187,11 @@ class Node(Service):
                 match.depose()
 
     async def _give_up(self) -> None:
-        with suppress(JournalFailure):
-            await self._heart.run(self._leases(self._heart).give_up)
-        await self._heart.close()
+        try:
+            with suppress(JournalFailure):
+                await self._heart.run(self._leases(self._heart).give_up)
+        finally:
+            await self._heart.close()
 
     def _hear(self, row: MatchRow) -> None:
         self._journal.ids.skip_past(row.id)

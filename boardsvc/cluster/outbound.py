@@ -115,10 +115,11 @@ class _Link(amp.AMP):
             sockets.abort(self.transport)
 
     @calls.Send.responder
-    def send(self, visit: int, message: bytes) -> dict[str, object]:
-        if visit in self.visitors:
-            self._told.add(visit)
-            self.visitors[visit].send(message)
+    def send(self, visits: list[int], messages: list[bytes]) -> dict[str, object]:
+        for visit, message in zip(visits, messages, strict=True):
+            if visit in self.visitors:
+                self._told.add(visit)
+                self.visitors[visit].send(message)
         return {}
 
     @calls.Dismiss.responder

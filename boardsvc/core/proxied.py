@@ -6,7 +6,7 @@ address would count the balancer. Here the protocol is not made until the header
 
 from ipaddress import IPv4Address, ip_address
 from struct import Struct
-from typing import Any
+from typing import Any, cast
 
 from twisted.internet import address
 from twisted.internet.interfaces import (
@@ -151,4 +151,4 @@ class _Proxied(ProtocolWrapper):
         if IHalfCloseableProtocol.providedBy(protocol):
             alsoProvides(self, IHalfCloseableProtocol)
         self.wrappedProtocol = protocol
-        protocol.makeConnection(self)
+        protocol.makeConnection(cast(ITransport, self))

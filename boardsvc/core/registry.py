@@ -219,6 +219,11 @@ class GameRegistry(Service):
         record = self._rosters[row.kind].record
         if record.leased:
             await self.cluster.claim(row.id)
+        if self.cluster.shared and not record.resumable:
+            # Its last owner could write until just now, and no other node will come back to it.
+            if (latest := await self.journal.row(row.id)) is None or latest.phase is Phase.FINISHED:
+                return
+            row = latest
         # The record is not read: it may be long, or damaged.
         now, event = self._clock.seconds(), Stopped(reason)
         stored = record.store(row.event_count, now, event)

@@ -97,6 +97,11 @@ class Roster(Generic[M]):
         rows = await self._journal.rows(Query(kind=self.record.kind, key=key, limit=1))
         return await self._load(rows[0]) if rows else None
 
+    async def has(self, key: str) -> bool:
+        """Whether `find` would find something, here or on another node."""
+        query = Query(kind=self.record.kind, key=key, limit=1)
+        return key in self._ids_by_key or bool(await self._journal.rows(query))
+
     async def stored(self, phase: Phase) -> list[MatchRow]:
         """The rows of this game's matches in an unfinished phase, without loading them. Those
         that a running node holds the lease on are left out."""

@@ -116,14 +116,13 @@ class PostgresStore:
         check_version(self._session.execute("SELECT version FROM journal")[0][0])
 
     def commit(self, writes: Sequence[Write]) -> list[Rejection]:
-        execute = self._session.execute
         appended = iter(self._append([write for write in writes if isinstance(write, Append)]))
-        if later := [write for write in writes if isinstance(write, Postpone)]:
-            execute(_POSTPONE, ids=[p.match_id for p in later], times=[p.expires for p in later])
+        if later := {w.match_id: w.expires for w in writes if isinstance(w, Postpone)}:
+            self._tidy(_POSTPONE, ids=list(later), times=list(map(float, later.values())))
         if deleted := [write.match_id for write in writes if isinstance(write, Delete)]:
-            execute(_DELETE, ids=deleted, node=self._node)
+            self._tidy(_DELETE, ids=deleted, node=self._node)
         if Probe() in writes:
-            execute(_PROBE)
+            self._session.execute(_PROBE)
         return [next(appended) if isinstance(write, Append) else None for write in writes]
 
     def last_id(self) -> int:
@@ -179,6 +178,13 @@ class PostgresStore:
     def _exists(self) -> bool:
         sql = "SELECT 1 FROM pg_tables WHERE schemaname = 'boardsvc' AND tablename = 'journal'"
         return bool(self._session.execute(sql))
+
+    def _tidy(self, sql: str, **parameters: object) -> None:
+        # A deadlock with another node is no reason to fail the moves of this commit.
+        try:
+            self._session.execute(sql, **parameters)
+        except Clash:
+            self._session.execute(sql, **parameters)
 
     def _append(self, appends: Sequence[Append]) -> list[Rejection]:
         if not appends:

@@ -19,6 +19,7 @@ class NodesCase(TestCase):
     async def setUp(self):
         self.url = postgres.shared_postgres().new_database()
         self.one, self.two = await self.start_node(), await self.start_node()
+        self.two.service.node._settled_at = 0  # as if it had been running for a while
 
     def start_node(self, *flags):
         return LiveServer.start(self, find_games(), "--database", self.url, *FLAGS, *flags)

@@ -149,6 +149,22 @@ class UnresumableTests(NodesCase):
         await self.start_node()
         self.assertEqual(self.states(), [None, None])
 
+    async def test_match_is_closed_though_its_owner_wrote_until_the_last_moment(self):
+        await self.begin()
+        await self.lose_lease(self.one)
+        node = self.two.service.node
+        claim, moves = node.claim, [reply_to(self.prompt)]
+
+        async def claim_late(match_id):
+            if moves and self.one.service.registry.live(match_id).row.kind == "einstein":
+                self.red.send(moves.pop())
+                await self.red.until(b"update,")
+            await claim(match_id)
+
+        self.patch(node, "claim", claim_late)
+        await self.two.service.registry.recover()
+        self.assertEqual(self.states(), ["interrupted"] * 2)
+
     async def test_matches_of_a_node_that_was_given_up_for_dead_end_there_too(self):
         await self.begin()
         wake = await self.lose_lease(self.one)

@@ -89,7 +89,7 @@ class Lobby:
             self._offer(match)
 
     async def _opening(self, public: bool, bots: int) -> Sequence[Event]:
-        while await self._roster.find(str(number := secrets.choice(ROOM_NUMBERS))):
+        while await self._roster.has(str(number := secrets.choice(ROOM_NUMBERS))):
             pass
         return [Opened(number, public), *seat_bots(bots)]
 

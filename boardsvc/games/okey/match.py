@@ -28,7 +28,8 @@ DEMO_PAUSE = 2.0
 class Client(Protocol):
     """A person's connection, as a match knows it."""
 
-    address: str
+    @property
+    def address(self) -> str: ...
 
     def seated(self, match: "OkeyMatch", seat: int) -> None: ...
 

@@ -8,6 +8,7 @@ from twisted.internet.task import deferLater
 from boardsvc.core.cluster import Elsewhere, Peer, Unreachable
 from boardsvc.core.commands import BYTES_PER_TURN, CommandConnection
 from boardsvc.core.connection import Connections
+from boardsvc.core.journal import Deposed
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.games.okey.lobby import Lobby
 from boardsvc.games.okey.passage import Passage
@@ -100,16 +101,18 @@ class OkeyProtocol(CommandConnection[Request]):
         deadline = self.clock.seconds() + JOIN_WITHIN
         while True:
             try:
-                return await self._player.handle(join)
-            except Elsewhere as elsewhere:
-                owner = elsewhere.owner
-            try:
-                return await self._pass_through(owner, join)
-            except Unreachable:
+                return await self._join_once(join)
+            except (Deposed, Unreachable):
                 await deferLater(self.clock, JOIN_AGAIN_AFTER)
                 # A client that has hung up may be back in its seat, by another connection.
                 if self._ended or self.closing or self.clock.seconds() >= deadline:
                     raise
+
+    async def _join_once(self, join: Join) -> None:
+        try:
+            await self._player.handle(join)
+        except Elsewhere as elsewhere:
+            await self._pass_through(elsewhere.owner, join)
 
     async def _pass_through(self, owner: Peer, join: Join) -> None:
         passage = Passage(self)
