@@ -1,13 +1,16 @@
 """HTTP as small and careless clients speak it."""
 
 import json
+import re
 
+from twisted.internet.defer import Deferred
 from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.http import Routes, json_app
+from boardsvc.core.timeshare import SHARE
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.channel import MAX_BODY
+from boardsvc.web.channel import MAX_BODY, MAX_INBOX, MAX_TARGET
 from boardsvc.web.site import Site
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer, Response
@@ -16,8 +19,30 @@ from tests.support.tally import TALLY
 CHUNKED = b"POST /echo HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
 
 
+def echo_request(text):
+    return b"POST /echo HTTP/1.1\r\nContent-Length: %d\r\n\r\n<%s>" % (len(text) + 2, text)
+
+
+def echoes(client):
+    return re.findall(rb"<(\w*)>", client.read())
+
+
 class Echo:
     app = json_app()
+
+    def __init__(self, clock):
+        self.clock = clock
+        self.gate = Deferred()
+
+    @app.route("/slow")
+    def slow(self, request):
+        self.clock.rightNow += 2 * SHARE
+        return request.reply_bytes(b"<slow>", "text/plain")
+
+    @app.route("/held")
+    async def held(self, request):
+        await self.gate
+        return request.reply_bytes(b"<held>", "text/plain")
 
     @app.route("/echo", methods=["POST"])
     def echo(self, request):
@@ -28,11 +53,14 @@ class Echo:
         raise ZeroDivisionError
 
 
-class SiteTests(SynchronousTestCase):
+class EchoTestCase(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(TALLY)
+        self.echo = Echo(self.server.clock)
         self.server.site = Site(
-            self.server.connections, [Routes(("/",), Echo().app, cors=True)], OperatorAccess(None)
+            self.server.connections,
+            [Routes(("/",), self.echo.app, cors=True)],
+            OperatorAccess(None),
         )
 
     def raw(self, data):
@@ -40,6 +68,8 @@ class SiteTests(SynchronousTestCase):
         client.send(data)
         return Response(client)
 
+
+class SiteTests(EchoTestCase):
     def assert_error(self, response, status):
         self.assertEqual((response.status, list(response.json())), (status, ["error"]))
         self.assertEqual(int(response.headers["content-length"]), len(response.body))
@@ -59,6 +89,11 @@ class SiteTests(SynchronousTestCase):
 
     def test_body_at_the_limit_is_read(self):
         self.assertEqual(len(self.server.request("POST", "/echo", bytes(MAX_BODY)).body), MAX_BODY)
+
+    def test_target_at_the_limit_is_routed(self):
+        for length, status in ((MAX_TARGET, 200), (MAX_TARGET + 1, 414)):
+            response = self.server.request("POST", "/echo?".ljust(length, "a"))
+            self.assertEqual(response.status, status)
 
     def test_declared_oversize_is_refused_before_the_body_comes(self):
         head = b"POST /echo HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
@@ -108,6 +143,55 @@ class SiteTests(SynchronousTestCase):
             client.send(b"a")
             self.server.advance(100)
         self.assertTrue(client.closed)
+
+
+class PipeliningTests(EchoTestCase):
+    HELD = b"GET /held HTTP/1.1\r\n\r\n"
+
+    def test_replies_keep_their_order_however_the_requests_are_cut(self):
+        numbers = [b"%d" % number for number in range(200)]
+        chunked = CHUNKED + b"3\r\n<c>\r\n0\r\n\r\n"
+        stream = chunked + self.HELD + b"".join(map(echo_request, numbers))
+        for size in (7, 5000, len(stream)):
+            self.echo.gate, client = Deferred(), self.raw(b"").client
+            for start in range(0, len(stream), size):
+                client.send(stream[start : start + size])
+            self.echo.gate.callback(None)
+            self.assertEqual(echoes(client), [b"c", b"held", *numbers])
+
+    def test_flood_gives_way_to_the_reactor_and_to_other_clients(self):
+        flooder, other = self.raw(b"").client, self.raw(b"").client
+        flooder.protocol.dataReceived(b"GET /slow HTTP/1.1\r\n\r\n" * 10)
+        self.assertEqual(echoes(flooder), [b"slow"])
+        other.transport.write = flooder.transport.write
+        other.send(echo_request(b"other"))
+        self.assertEqual(echoes(flooder), [b"slow", b"other", *[b"slow"] * 8])
+
+    def test_client_that_does_not_read_is_not_answered_until_it_does(self):
+        client = self.raw(self.HELD + echo_request(b"next")).client
+        client.transport.producer.pauseProducing()
+        self.echo.gate.callback(None)
+        self.assertEqual(echoes(client), [b"held"])
+        client.transport.producer.resumeProducing()
+        self.assertEqual(echoes(client), [b"next"])
+
+    def test_reading_stops_while_the_inbox_is_full(self):
+        client = self.raw(self.HELD).client
+        client.transport.producer.pauseProducing()
+        client.send(echo_request(bytes(MAX_BODY - 2))[:MAX_INBOX])
+        self.assertEqual(client.transport.producerState, "producing")
+        client.send(b"!")
+        self.echo.gate.callback(None)
+        self.assertEqual(client.transport.producerState, "paused")
+        client.transport.producer.resumeProducing()
+        self.assertEqual(client.transport.producerState, "producing")
+
+    def test_requests_sent_before_a_half_close_are_all_answered(self):
+        client = self.raw(self.HELD + echo_request(b"last") + b"GET /unfini").client
+        client.protocol.readConnectionLost()
+        self.echo.gate.callback(None)
+        self.server.settle()
+        self.assertEqual((echoes(client), client.closed), ([b"held", b"last"], True))
 
 
 class SocketTests(TestCase):

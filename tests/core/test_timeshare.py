@@ -1,0 +1,43 @@
+from twisted.internet.task import Clock
+from twisted.trial.unittest import SynchronousTestCase
+
+from boardsvc.core.timeshare import SHARE, Timeshare
+
+
+class TimeshareTests(SynchronousTestCase):
+    def setUp(self):
+        self.clock = Clock()
+        self.timeshare = Timeshare(self.clock)
+        self.done = []
+
+    def run_job(self, name, seconds):
+        def job():
+            self.clock.rightNow += seconds
+            self.done.append(name)
+
+        self.timeshare.run(job)
+
+    def one_turn(self):
+        call = self.clock.calls.pop(0)
+        call.func()
+
+    def test_jobs_run_at_once_until_the_share_is_spent_and_then_in_order(self):
+        for name in "abcde":
+            self.run_job(name, SHARE * 0.6)
+        self.assertEqual(self.done, list("ab"))
+        self.one_turn()
+        self.assertEqual(self.done, list("abcd"))
+        self.one_turn()
+        self.assertEqual((self.done, self.clock.calls), (list("abcde"), []))
+
+    def test_giving_way_waits_behind_those_who_came_before(self):
+        waiting = self.timeshare.give_way().addCallback(lambda _: self.done.append("waiter"))
+        self.run_job("later", 0)
+        self.assertNoResult(waiting)
+        self.one_turn()
+        self.assertEqual(self.done, ["waiter", "later"])
+
+    def test_job_that_fails_is_logged_and_stops_no_other(self):
+        self.timeshare.run(lambda: 1 / 0)
+        self.run_job("next", 0)
+        self.assertEqual((self.done, len(self.flushLoggedErrors(ZeroDivisionError))), (["next"], 1))
