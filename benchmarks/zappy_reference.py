@@ -35,7 +35,7 @@ console /setTile thystame 2 6 6
 console /setTile food 3 5 5
 console /setInventory 0 mendiane 2
 console /tile 6 4
-console /map
+console /map ## the reference swaps x and y
 0 Look
 0 Right
 0 Look

@@ -31,11 +31,18 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
         reactor.callFromThread(reactor.stop)
 
     Thread(target=stop_with_the_arena, daemon=True).start()
-    fixed = {PORT: 0, INTERFACE: HOST, HTTP_PORT: None, DATA: None, STRICT_SLOTS: True}
-    given = {flag.name: value for flag, value in fixed.items()} | {SEED.name: plan.seed}
+    given = {
+        **plan.world.given,
+        INTERFACE.name: HOST,
+        PORT.name: 0,
+        HTTP_PORT.name: None,
+        DATA.name: None,
+        SEED.name: plan.seed,
+        STRICT_SLOTS.name: True,
+    }
     game = Game(reactor, plan)
     lab = Lab(keep=Keep.ALL, paused=True, witness=game)
-    async with serving(reactor, Settings({**plan.world.given, **given}), lab) as (server, worlds):
+    async with serving(reactor, Settings(given), lab) as (server, worlds):
         live = worlds.current
         ending = await game.play(live, server.listeners[RECORD.kind].port_number or 0)
         events: list[StoredEvent] = []

@@ -1,6 +1,6 @@
 """What GUIs are told, in the `table` dialect."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -10,6 +10,7 @@ from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.world import World
 
 TILES_PER_CHUNK = 2500  # about 60 KB, and a millisecond or two
+EGGS_PER_CHUNK = 1000
 
 
 def msz(grid: Grid) -> bytes:
@@ -84,12 +85,20 @@ def snapshot(world: World, freq: int) -> Iterator[bytes]:
     lines = [tna(world.teams)]
     for player in world.players.values():
         lines += pnw(grid, player), pin(grid, player), plv(player)
-    for egg in world.eggs.values():
-        lines.append(enw(grid, egg) + eht(egg) if egg.is_mature else enw(grid, egg))
-    lines += (pic(grid, ritual) for ritual in world.rituals)
-    if world.winner:
-        lines.append(seg(world.winner.name))
-    return chain([msz(grid) + sgt(freq)], whole_map(world), [b"".join(lines)])
+    mature = set[int]().union(*(team.mature_eggs for team in world.teams.values()))
+    eggs = _egg_chunks(grid, list(world.eggs.values()), mature)
+    rest = b"".join(pic(grid, ritual) for ritual in world.rituals)
+    rest += seg(world.winner.name) if world.winner else b""
+    head = msz(grid) + sgt(freq)
+    return chain([head], whole_map(world), [b"".join(lines)], eggs, [rest] if rest else [])
+
+
+def _egg_chunks(grid: Grid, eggs: Sequence[Egg], mature: Container[int]) -> Iterator[bytes]:
+    for start in range(0, len(eggs), EGGS_PER_CHUNK):
+        yield b"".join(
+            enw(grid, egg) + eht(egg) if egg.number in mature else enw(grid, egg)
+            for egg in eggs[start : start + EGGS_PER_CHUNK]
+        )
 
 
 def _map_chunks(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
