@@ -67,6 +67,11 @@ class CommandConnection(Connection, Generic[Command]):
     def unparsed(self) -> bytes:
         return self.parser.unparsed
 
+    @property
+    def caught_up(self) -> bool:
+        """Whether all that came before has been handled, so that more may be handled at once."""
+        return not (self._working or self._inbox)
+
     def received(self, data: bytes) -> None:
         self._inbox += data
         self._silent = False

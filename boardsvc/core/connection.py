@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import ClassVar, cast
 
 from twisted.application.service import Service
+from twisted.internet import tcp
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IConsumer, IReactorTime, ITransport
 from twisted.internet.protocol import Protocol, connectionDone
@@ -91,6 +92,7 @@ class Connection(Protocol):
         self.outbox = Outbox(self.clock, self._write, self._overflowed, gap)
         self._connections = connections
         self._admitted = False
+        self._writes_through = False
         self._deadline = Timer(self.clock, self._deadline_passed)
 
     def opened(self) -> None:
@@ -131,6 +133,13 @@ class Connection(Protocol):
     def disengage(self) -> None:
         if self._connections.idle_timeout and not self.closing:
             self._deadline.start(self._connections.idle_timeout)
+
+    def write_through(self) -> None:
+        """Hand each message to the socket at once, for a wire that gathers its own output.
+
+        That saves two system calls and a turn of the reactor. Call it before anything is sent.
+        """
+        self._writes_through = type(self.transport) is tcp.Server
 
     def close(self) -> None:
         """Hang up once all that was sent has gone out."""
@@ -189,6 +198,13 @@ class Connection(Protocol):
 
     def _write(self, data: bytes) -> None:
         self.trace.sent(data)
+        if self._writes_through:
+            written = cast(tcp.Server, self.transport).writeSomeData(data)
+            if written == len(data):
+                return
+            # Twisted buffers the rest, or finds the error. Nothing may overtake that from now on.
+            self._writes_through = False
+            data = data[written:] if isinstance(written, int) else data
         self.transport.write(data)
 
     def _close(self, hang_up: Callable[[], None], within: float) -> None:

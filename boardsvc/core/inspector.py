@@ -33,6 +33,8 @@ class NoteKind(StrEnum):
     REFUSED = "refused"
 
 
+_RECEIVED, _UNDERSTOOD, _SENT, _REFUSED = NoteKind  # looking one up on its class is slow
+
 #: When, what kind, the bytes or command or (code, reason), and its full size in bytes.
 Note: TypeAlias = tuple[float, NoteKind, object, int]
 
@@ -65,22 +67,27 @@ class Trace:
         return self.notes[-1][0] if self.notes else self.started
 
     def received(self, data: bytes) -> None:
-        self._note(NoteKind.RECEIVED, data[:MAX_NOTE_BYTES], len(data))
+        self._note(_RECEIVED, data[:MAX_NOTE_BYTES], len(data))
 
     def sent(self, data: bytes) -> None:
-        self._note(NoteKind.SENT, data[:MAX_NOTE_BYTES], len(data))
+        self._note(_SENT, data[:MAX_NOTE_BYTES], len(data))
 
     def understood(self, command: object, size: int = 0) -> None:
         """`command` is immutable, and shown by its repr. `size` is that of any text it holds."""
         self._inspector.commands[self.kind] += 1
-        self._note(NoteKind.UNDERSTOOD, command if size <= MAX_NOTE_BYTES else type(command), size)
+        self._note(_UNDERSTOOD, command if size <= MAX_NOTE_BYTES else type(command), size)
+
+    def understood_all(self, commands: tuple[object, ...]) -> None:
+        """One note for the commands of one read, which are shared objects that hold no text."""
+        self._inspector.commands[self.kind] += len(commands)
+        self._note(_UNDERSTOOD, commands if len(commands) > 1 else commands[0], 0)
 
     def refused(self, refusal: Refusal, *, logged: bool = True) -> None:
         """`logged=False` is for a refusal that is part of ordinary play."""
         self.refusal_count += 1
         self._inspector.refusals[self.kind, refusal.code] += 1
         # Not the exception itself, whose traceback would keep whole frames alive.
-        self._note(NoteKind.REFUSED, (refusal.code, refusal.reason), len(refusal.reason))
+        self._note(_REFUSED, (refusal.code, refusal.reason), len(refusal.reason))
         if logged:
             self._inspector.log_refusal(self, refusal)
 
@@ -93,11 +100,18 @@ class Trace:
         return freed
 
     def _note(self, kind: NoteKind, content: object, size: int) -> None:
-        self.notes.append((self._now(), kind, content, size))
+        notes = self.notes
+        notes.append((self._now(), kind, content, size))
         self.note_count += 1
-        cost = NOTE_COST + min(size, MAX_NOTE_BYTES)
-        self.cost += cost
-        self._inspector.charge(self, cost - self.forget(MAX_NOTES))
+        cost = size if size < MAX_NOTE_BYTES else MAX_NOTE_BYTES  # `min` is a tenth of this method
+        if len(notes) > MAX_NOTES:
+            dropped = notes.popleft()[3]
+            cost -= dropped if dropped < MAX_NOTE_BYTES else MAX_NOTE_BYTES
+        else:
+            cost += NOTE_COST
+        if cost:
+            self.cost += cost
+            self._inspector.charge(self, cost)
 
 
 class Inspector:
