@@ -77,6 +77,16 @@ class AITests(SynchronousTestCase):
             [code for code, _ in ai.refusals], ["queue-full", "not-carried", "unknown-command"]
         )
 
+    def test_commands_stay_in_order_however_they_are_cut(self):
+        server = ZappyServer(*ONE_TILE, "--zappy-queue", 1000)
+        ai = server.ai()
+        ai.protocol.dataReceived(b"Connect_nbr\n" * 100)  # more than one turn's worth
+        for data in ("Right\n", "Broadcast ", "Look\n", "Set sibur\nConnect_nbr\n"):
+            ai.send(data)
+        server.tick(21)
+        self.assertEqual(lines(ai), [*["5"] * 100, "ok", "ok", "ko", "5"])
+        self.assertEqual(server.inspector.commands["zappy"], 105)
+
     def test_a_broadcast_passes_as_bytes(self):
         server = ZappyServer(*ONE_TILE)
         caller, hearer, gui = server.ai(), server.ai("blue"), server.gui()

@@ -1,5 +1,7 @@
 """Whole games over real sockets."""
 
+from socket import SO_SNDBUF, SOL_SOCKET
+
 from twisted.trial.unittest import TestCase
 
 from boardsvc.games.zappy.plugin import GAME
@@ -86,6 +88,18 @@ class SocketTests(TestCase):
             stream += data
             ai.send("Right\n" * 20)
         self.assertTrue(stream.endswith(b"\ndead\n"))
+
+    async def test_output_stays_in_order_when_the_socket_fills_and_drains(self):
+        server = await LiveServer.start(self, [GAME], "--zappy-no-hunger")
+        ai = await greeted(server, "red")
+        await ai.until(b"20 20\n")
+        [connection] = server.service.host.connections.open
+        connection.transport.getHandle().setsockopt(SOL_SOCKET, SO_SNDBUF, 4096)
+        messages = [b"%8191d\n" % number for number in range(100)]
+        for _ in range(2):
+            for message in messages:
+                connection.send(message)
+            self.assertEqual(await ai.until(messages[-1]), b"".join(messages[:-1]))
 
     async def test_shutdown_says_goodbye(self):
         server = await LiveServer.start(self, [GAME])

@@ -13,7 +13,7 @@ from boardsvc.games.zappy.match.worlds import Worlds
 from boardsvc.games.zappy.protocol.ai import AI
 from boardsvc.games.zappy.protocol.gui import GUI
 from boardsvc.games.zappy.rules.commands import Broadcast, Invalid
-from boardsvc.games.zappy.wire.ai import KO, parse_command
+from boardsvc.games.zappy.wire.ai import KO, parse_command, parse_usual
 from boardsvc.games.zappy.wire.parser import GRAPHIC, WELCOME, ClientParser, Hello, Message
 from boardsvc.games.zappy.wire.requests import parse_request
 
@@ -28,7 +28,18 @@ class ZappyConnection(CommandConnection[Message]):
         self._client: AI | GUI | None = None
 
     def opened(self) -> None:
+        self.write_through()
         self.send(WELCOME)
+
+    def received(self, data: bytes) -> None:
+        """An AI's commands wait for nothing, so its usual read skips the coroutines."""
+        client = self._client
+        in_step = self.caught_up and not self.parser.unparsed
+        if in_step and isinstance(client, AI) and (commands := parse_usual(data)):
+            self.trace.understood_all(commands)
+            client.submit(*commands)
+        else:
+            super().received(data)
 
     async def handle(self, command: Any) -> None:
         """`command` is of the kind that `_greet` last set the parser to."""
