@@ -1,7 +1,9 @@
 """Files that people write, read as any editor saves them: UTF-8, -16 or -32, BOM or none."""
 
 import json
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +24,27 @@ def read_text(path: Path, flag: Flag[Any]) -> str:
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        raise StartupError(f"{flag}: {path} is not UTF-8, at byte {error.start}") from None
+        raise StartupError(
+            f"{flag}: {path} is not UTF-8, at byte {error.start}; save it as UTF-8"
+        ) from None
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path, flag: Flag[Any]) -> dict[str, Any]:
+    text = read_text(path, flag)
     try:
-        return tomllib.loads(read_text(path, flag))
+        return tomllib.loads(text)
     except (RecursionError, ValueError) as error:
-        raise StartupError(f"{flag}: {path} is not valid TOML: {error}") from None
+        cause = f"{error}{_look_alike(text, str(error))}"
+        raise StartupError(f"{flag}: {path} is not valid TOML: {cause}") from None
+
+
+def _look_alike(text: str, error: str) -> str:
+    """Pasted text brings curly quotes and no-break spaces, and the line looks right."""
+    if not (place := re.search(r"\(at line (\d+), column (\d+)\)$", error)):
+        return ""
+    line, column = int(place[1]), int(place[2])
+    character = text.split("\n")[line - 1][column - 1 : column]
+    if character.isascii():
+        return ""
+    return f"; that is a {unicodedata.name(character, 'character outside ASCII').lower()}"
