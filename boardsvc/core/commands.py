@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Generic, Protocol, TypeVar, cast
 
 from twisted.internet.interfaces import IHalfCloseableProtocol, IPushProducer
-from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from zope.interface import implementer
 
@@ -17,6 +16,7 @@ Parsed = TypeVar("Parsed", covariant=True)
 
 SILENCE = 0.5
 BYTES_PER_TURN = 1024
+COMMANDS_PER_TURN = 32
 MAX_INBOX = 64 * 1024
 
 log = Logger()
@@ -114,8 +114,8 @@ class CommandConnection(Connection, Generic[Command]):
                 await self._handle_all(self.parser.feed(data))
                 if self.parser.unparsed and not (self._inbox or self._ended or self.closing):
                     self._silence.start(SILENCE)
-                if more:  # let others have a turn
-                    await deferLater(self.clock, 0)
+                if more:
+                    await self._connections.timeshare.give_way()
             else:
                 self._silent = False
                 await self._handle_all(self.parser.flush())
@@ -128,7 +128,9 @@ class CommandConnection(Connection, Generic[Command]):
             self.close()
 
     async def _handle_all(self, commands: Iterable[Command | Refusal]) -> None:
-        for command in commands:
+        for count, command in enumerate(commands):
+            if count and not count % COMMANDS_PER_TURN:
+                await self._connections.timeshare.give_way()
             if self.closing:
                 return
             if isinstance(command, Oversized):

@@ -1,5 +1,6 @@
 """A game client's connection, guarded by the limits that hold on every port."""
 
+import resource
 import typing
 from collections.abc import Callable, Iterator
 from typing import ClassVar, cast
@@ -9,6 +10,7 @@ from twisted.internet import tcp
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IConsumer, IReactorTime, ITransport
 from twisted.internet.protocol import Protocol, connectionDone
+from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from boardsvc.core import flags, sockets
@@ -19,6 +21,7 @@ from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.registry import SEED
 from boardsvc.core.rough import ROUGH_NETWORK, RoughNetwork, RoughTransport
 from boardsvc.core.tasks import Timer
+from boardsvc.core.timeshare import Timeshare
 
 MAX_CONNECTIONS = flags.number(
     "max-connections", 15_000, "connections on all ports", low=1, high=10**7
@@ -33,6 +36,11 @@ IDLE_TIMEOUT = flags.duration(
 CLOSE_WITHIN = 30.0
 LINGER = 2.0
 SHUTDOWN_GRACE = 1.5
+# Kept from clients: for the journal, workers, engines, and those who are being turned away.
+SPARE_DESCRIPTORS = 256
+MAX_LINGERING = 32
+
+log = Logger()
 
 
 class Closable(typing.Protocol):
@@ -48,9 +56,12 @@ class Connections(Service):
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]
         self.rough = RoughNetwork(clock, settings[SEED]) if settings[ROUGH_NETWORK] else None
+        self.timeshare = Timeshare(clock)
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
         )
+        self._settings = settings
+        self._lingering: set[Closable] = set()
         self.open: dict[Closable, str] = {}  # with their addresses
         self._all_closed: Deferred[None] | None = None
 
@@ -59,12 +70,32 @@ class Connections(Service):
         self._quota.take(address)
         self.open[connection] = address
 
+    def let_linger(self, connection: Closable) -> bool:
+        """Whether one that was not admitted may stay open for a moment, to read why."""
+        if len(self._lingering) < MAX_LINGERING:
+            self._lingering.add(connection)
+        return connection in self._lingering
+
     def remove(self, connection: Closable) -> None:
+        self._lingering.discard(connection)
         if connection in self.open:
             self._quota.give_back(self.open.pop(connection))
         if not self.open and self._all_closed is not None:
             all_closed, self._all_closed = self._all_closed, None
             all_closed.callback(None)
+
+    def startService(self) -> None:
+        super().startService()
+        files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        room = files - min(SPARE_DESCRIPTORS, files // 2)
+        if 0 < room < self._settings[MAX_CONNECTIONS]:
+            self._quota = Quota("connections", room, self._settings[MAX_CONNECTIONS_EACH])
+            log.info(
+                "`ulimit -n` is {files}, so {flag} is lowered to {room}.",
+                files=files,
+                flag=str(MAX_CONNECTIONS),
+                room=room,
+            )
 
     def stopService(self) -> Deferred[None] | None:
         super().stopService()

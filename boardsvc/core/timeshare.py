@@ -10,6 +10,9 @@ from twisted.logger import Logger
 from boardsvc.core.tasks import Timer
 
 SHARE = 0.003
+# A move takes several turns. After one long job, a pause lets it through before the next.
+LONG = 0.01
+PAUSE = 0.005
 
 log = Logger()
 
@@ -55,4 +58,4 @@ class Timeshare:
             self._spent += abs(self._now() - began)  # a wall clock can be set back
         self._working = False
         if self._jobs:
-            self._next_turn.start(0)
+            self._next_turn.start(PAUSE if self._spent > LONG else 0)

@@ -91,6 +91,8 @@ class GuardedChannel(HTTPChannel):
             self._connections.admit(self, self._address)
         except Unavailable as refusal:
             self.expel(refusal, HTTPStatus.SERVICE_UNAVAILABLE)
+            if not self._connections.let_linger(self):
+                self.loseConnection()
         else:
             sockets.tune(self.transport)
 

@@ -4,7 +4,7 @@ import socket
 
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from boardsvc.core.commands import MAX_INBOX
+from boardsvc.core.commands import COMMANDS_PER_TURN, MAX_INBOX
 from boardsvc.core.outbox import MAX_BACKLOG
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
@@ -49,7 +49,9 @@ class ConnectionTests(SynchronousTestCase):
 
     def test_flood_is_handled_a_slice_in_each_turn_of_the_reactor(self):
         self.client.protocol.dataReceived(b"x\n" * 2000)
-        self.assertEqual(self.client.read().count(b"\n"), 512)
+        self.assertEqual(self.client.read().count(b"\n"), COMMANDS_PER_TURN)
+        self.server.settle()
+        self.assertEqual(self.client.read().count(b"\n"), 2000 - COMMANDS_PER_TURN)
 
     def test_fault_in_a_game_is_logged_and_refused_and_the_connection_goes_on(self):
         self.client.send("crash\n4\n")

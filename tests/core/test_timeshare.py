@@ -1,7 +1,7 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.timeshare import SHARE, Timeshare
+from boardsvc.core.timeshare import LONG, PAUSE, SHARE, Timeshare
 
 
 class TimeshareTests(SynchronousTestCase):
@@ -29,6 +29,14 @@ class TimeshareTests(SynchronousTestCase):
         self.assertEqual(self.done, list("abcd"))
         self.one_turn()
         self.assertEqual((self.done, self.clock.calls), (list("abcde"), []))
+
+    def test_long_job_is_followed_by_a_pause(self):
+        self.run_job("long", 2 * LONG)
+        self.run_job("next", 0)
+        self.clock.advance(PAUSE * 0.9)
+        self.assertEqual(self.done, ["long"])
+        self.clock.advance(PAUSE * 0.2)
+        self.assertEqual(self.done, ["long", "next"])
 
     def test_giving_way_waits_behind_those_who_came_before(self):
         waiting = self.timeshare.give_way().addCallback(lambda _: self.done.append("waiter"))

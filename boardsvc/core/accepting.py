@@ -1,0 +1,45 @@
+"""Accepting connections a few at a time, and quietly when the system has no room for more."""
+
+from typing import Any
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import LogEvent, Logger, formatEvent
+
+from boardsvc.core.tasks import Timer
+
+ACCEPTS_PER_TURN = 16
+REST = 0.25
+WARN_EVERY = 60.0
+
+log = Logger()
+
+
+class Acceptor:
+    """Tames a port's accept loop.
+
+    Left alone, the loop takes ever more clients in one turn while they keep coming. Out of
+    descriptors, it logs a line for each client, or spins.
+    """
+
+    def __init__(self, port: Any, clock: IReactorTime) -> None:
+        self._port = port
+        self._now = clock.seconds
+        self._rest = Timer(clock, port.startReading)
+        self._warned = float("-inf")
+        self._accept, port.doRead = port.doRead, self._accept_some
+        port._logger = Logger(observer=self._back_off)  # type: ignore[arg-type]
+
+    def stop(self) -> None:
+        self._rest.cancel()
+
+    def _accept_some(self) -> None:
+        self._port.numberAccepts = ACCEPTS_PER_TURN
+        self._accept()
+
+    def _back_off(self, event: LogEvent) -> None:
+        """The loop logs nothing but its failures."""
+        self._port.stopReading()
+        self._rest.start(REST)
+        if abs(self._now() - self._warned) >= WARN_EVERY:
+            self._warned = self._now()
+            log.warn("New clients are being turned away: {cause}", cause=formatEvent(event))
