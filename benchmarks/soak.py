@@ -1,0 +1,135 @@
+"""Whether the server gives back what it takes: all four games, with clients that drop at random.
+
+The server runs in this process, where its timers and objects can be counted, and the clients in
+another. It is measured at rest after a warm-up, under the load, and at rest again. So that a rest
+need not last half an hour, idle matches and the traces of departed clients are kept for seconds.
+"""
+
+import argparse
+import gc
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from contextlib import closing, suppress
+from functools import partial
+from multiprocessing import get_context
+from random import Random
+
+import psutil
+from twisted.internet import task, threads
+from twisted.logger import LogLevel, formatEvent, globalLogPublisher
+
+from benchmarks import players
+from benchmarks.players import http_request
+from boardsvc.core import inspector, roster
+from boardsvc.core.game import find_games
+from boardsvc.service import FORGET_TRACES_EVERY, Server
+from tests.support.memory import settings_for
+
+KEEP = 10
+REST = FORGET_TRACES_EVERY + KEEP + 5
+WARM_UP = 90
+SAMPLES = 10
+PAUSE = 0.2
+DROP_CHANCE = 0.03  # before each move
+
+
+def games(ports, random):
+    feed = partial(http_request, feed=True)
+    watch = partial(players.listener, ports["http"])
+    return [
+        ("einstein", lambda: players.einstein(ports)),
+        ("okey", lambda: players.okey(ports)),
+        ("okey with bots", lambda: players.okey(ports, bots=3)),
+        *(("chess", partial(players.chess_robot, ports, random, sn)) for sn in (1, 2)),
+        *[("zappy", lambda: players.zappy(ports, random))] * 4,
+        ("zappy GUI", lambda: players.listener(ports["zappy"], b"GRAPHIC\nmct\n")),
+        ("spectator", lambda: watch(feed("GET", "/api/v1/lobby"))),
+        ("spectator", lambda: watch(feed("GET", "/api/v1/matches/1"))),
+        (
+            "spectator",
+            lambda: watch(feed("GET", f"/api/v1/matches/{random.randint(1, 40)}/events")),
+        ),
+        ("HTTP wire", lambda: watch(feed("POST", "/api/v1/wires/okey"))),
+    ]
+
+
+def load(ports, seconds):
+    end, random, counts = time.monotonic() + seconds, Random(seconds), Counter()
+
+    def keep_playing(name, begin):
+        while time.monotonic() < end:
+            counts[f"{name}: begun"] += 1
+            with suppress(EOFError, ConnectionError), closing(begin()) as game:
+                for _ in game:
+                    if random.random() < DROP_CHANCE or time.monotonic() > end:
+                        break
+                    counts[f"{name}: steps"] += 1
+                    time.sleep(random.uniform(0, PAUSE))
+            time.sleep(PAUSE)
+
+    crowd = [threading.Thread(target=keep_playing, args=each) for each in games(ports, random)]
+    for thread in crowd:
+        thread.start()
+    for thread in crowd:
+        thread.join()
+    print("; ".join(f"{name} {count}" for name, count in sorted(counts.items())), flush=True)
+
+
+def measure(label, reactor, server):
+    gc.collect()
+    process = psutil.Process()
+    children = [each for each in process.children() if "multiprocessing" not in str(each.cmdline())]
+    figures = {
+        "MiB": round(process.memory_info().rss / 2**20, 1),
+        "heap blocks": sys.getallocatedblocks(),
+        "descriptors": process.num_fds(),
+        "timers": len(reactor.getDelayedCalls()),
+        "children": len(children),
+        "connections": len(server.host.connections.open),
+        "matches": len(list(server.registry)),
+        "traces": len(server.host.inspector.traces),
+    }
+    print(f"{label:<14}", ", ".join(f"{n} {name}" for name, n in figures.items()), flush=True)
+
+
+async def soak(reactor, minutes, data):
+    inspector.KEEP_IDLE = roster.EVICT_AFTER = KEEP
+    errors = []
+    globalLogPublisher.addObserver(
+        lambda event: event["log_level"] >= LogLevel.warn and errors.append(formatEvent(event))
+    )
+    installed = find_games()
+    flags = [part for game in installed if game.port for part in (game.port, 0)]
+    flags += ["--interface", players.HOST, "--http-port", 0, "--data", data, "--chess-think", 0.02]
+    server = Server(reactor, installed, settings_for(installed, *flags))
+    server.startService()
+    await server.ready
+    ports = {kind: listener.port_number for kind, listener in server.listeners.items()}
+    measure("started", reactor, server)
+    for seconds, samples in ((WARM_UP, 1), (minutes * 60, SAMPLES)):
+        clients = get_context("spawn").Process(target=load, args=(ports, seconds))
+        clients.start()
+        for sample in range(1, samples + 1):
+            await task.deferLater(reactor, seconds / samples)
+            measure(f"load, {seconds * sample / samples:.0f} s", reactor, server)
+        await threads.deferToThread(clients.join)
+        clients.close()
+        await task.deferLater(reactor, REST)
+        measure("at rest", reactor, server)
+    await server.stopService()
+    print(f"{len(errors)} warnings and errors were logged", *errors[:20], sep="\n")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=20)
+    minutes = parser.parse_args().minutes
+    with tempfile.TemporaryDirectory() as data:
+        task.react(soak, (minutes, data))
+
+
+if __name__ == "__main__":
+    main()
