@@ -4,6 +4,7 @@ Each player keeps four 7-tick commands in flight, with hunger off, so the ideal 
 """
 
 import argparse
+import operator
 import resource
 import select
 import statistics
@@ -54,11 +55,12 @@ class Result:
     rate: float
     cost: float  # the server's CPU seconds for each command
     growth: float  # bytes that the server grew by for each command, since before anyone joined
+    batch: float  # replies in each read
     generator: float  # the share of a core that the load generator took
 
 
 def generate(players, guis, seconds):
-    """Answer each reply with a command; yields their count after the warm-up, and at the end."""
+    """Answer each reply with a command; counts replies and reads after the warm-up and the end."""
     poll = select.epoll()
     for client in (*players, *guis):
         poll.register(client, select.EPOLLIN)
@@ -66,7 +68,7 @@ def generate(players, guis, seconds):
     places = {client.fileno(): 0 for client in players}
     for client in players:
         client.send(REFILLS[0][4])
-    replies = 0
+    replies = reads = 0
     for span in (WARM_UP, seconds):
         end = time.monotonic() + span
         while time.monotonic() < end:
@@ -78,7 +80,8 @@ def generate(players, guis, seconds):
                     client.send(REFILLS[places[descriptor]][count])
                     places[descriptor] = (places[descriptor] + count) % 4
                     replies += count
-        yield replies
+                    reads += 1
+        yield replies, reads
 
 
 def measure(load, reference, seconds):
@@ -89,12 +92,12 @@ def measure(load, reference, seconds):
         players = [stack.enter_context(server.player("AB"[n % 2])) for n in range(load.players)]
         guis = [stack.enter_context(server.connect("GRAPHIC"))] if load.gui else []
         before, after = (
-            (replies, time.monotonic(), server.cpu_seconds(), time.process_time())
-            for replies in generate(players, guis, seconds)
+            (*counts, time.monotonic(), server.cpu_seconds(), time.process_time())
+            for counts in generate(players, guis, seconds)
         )
         growth = (server.process.memory_info().rss - empty) / after[0]
-    replies, elapsed, cpu, own = (end - start for start, end in zip(before, after, strict=True))
-    return Result(replies / elapsed, cpu / replies, growth, own / elapsed)
+    replies, reads, elapsed, cpu, own = map(operator.sub, after, before)
+    return Result(replies / elapsed, cpu / replies, growth, replies / reads, own / elapsed)
 
 
 def measure_all(load, options):
@@ -117,7 +120,7 @@ def measure_all(load, options):
             f"  {name:10}{result.rate:9,.0f}/s ({min(rates):,.0f} to {max(rates):,.0f}), "
             f"{result.rate / runs[name][0].ideal:.1%} of the ideal; for each command "
             f"{result.cost * 1e6:.1f} µs and {result.growth:.0f} B; "
-            f"generator {result.generator:.0%}",
+            f"{result.batch:.1f} replies a read; generator {result.generator:.0%}",
             flush=True,
         )
     return middle

@@ -10,7 +10,7 @@ from twisted.internet.defer import CancelledError, Deferred
 
 from boardsvc.cli.arguments import CommandError, Parser, settings_from
 from boardsvc.cli.running import run_reactor
-from boardsvc.cli.stored import entries, find_match, reading
+from boardsvc.cli.stored import add_source, entries, find_match, source
 from boardsvc.core.connection import Connections
 from boardsvc.core.flags import StartupError
 from boardsvc.core.inspector import Inspector
@@ -21,7 +21,6 @@ from boardsvc.games.zappy import options
 from boardsvc.games.zappy.record import RECORD
 from boardsvc.games.zappy.replay.film import Film
 from boardsvc.games.zappy.replay.protocol import ReplayFactory
-from boardsvc.options import DATA
 
 PORT = evolve(options.PORT, name="port", default=4243, help="where GUIs connect")
 DIALECT = evolve(options.DIALECT, name="dialect")
@@ -32,14 +31,15 @@ def configure(parser: Parser) -> None:
     parser.add_argument("id", type=int, metavar="ID")
     parser.add_flag(PORT, "-p", "--port")
     parser.add_flag(FREQ, "-f", "--freq")
-    for flag in (DIALECT, INTERFACE, DATA):
+    for flag in (DIALECT, INTERFACE):
         parser.add_flag(flag)
+    add_source(parser)
 
 
 def run(arguments: Namespace) -> None:
     if arguments.port is None:
         raise CommandError(f"{PORT} cannot be off")
-    with reading(arguments.data) as store:
+    with source(arguments) as store:
         row, _ = find_match(store, arguments.id)
         if row.kind != RECORD.kind:
             raise CommandError(f"match {row.id} is of {row.kind}; only Zappy has GUIs")

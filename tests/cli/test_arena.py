@@ -126,6 +126,7 @@ class EntrantTests(SynchronousTestCase):
             ("A=env {prot}", "{prot}"),
             ("A=env {port} > log", "no shell"),
             ("A=./absent {port}", "executable"),
+            ("A=~nobody-at-all/ai {port}", "executable"),
             ("A=env -p 4242", "{port}"),
         ]:
             self.assertIn(word, str(self.assertRaises(ValueError, Entrant.parse, text)))

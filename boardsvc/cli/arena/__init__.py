@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> None:
     plans = _plans(arguments)
     outcomes: list[Outcome] = []
     # With disable=None, there is a bar only on a terminal.
-    bar = tqdm(total=len(plans), unit="game", file=sys.stderr, disable=None, leave=False, delay=0.1)
+    bar = tqdm(total=len(plans), unit="game", file=sys.stderr, disable=None, leave=False)
     try:
         with leaving_no_process(), archive(arguments.data) as keep, bar:
 

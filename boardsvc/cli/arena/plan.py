@@ -1,12 +1,12 @@
 """What the arena asks of the process that plays one game, and what it gets back."""
 
+import os
 import re
 import shlex
 import shutil
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
-from pathlib import Path
 
 from attrs import Factory, define, frozen
 
@@ -42,12 +42,12 @@ class Entrant:
             )
         if _SHELL_WORDS.intersection(arguments):
             raise ValueError("must be one command, as no shell runs it")
-        found = shutil.which(Path(program).expanduser() if program.startswith("~") else program)
+        found = shutil.which(os.path.expanduser(program))  # noqa: PTH111 - Path would drop a ./
         if found is None:
             raise ValueError("must begin with a program that exists and is executable")
         if "port" not in used:
             raise ValueError("must pass {port} on, since each game has its own")
-        return cls(team, (str(found), *arguments))
+        return cls(team, (found, *arguments))
 
     def filled_in(self, **values: object) -> list[str]:
         words = self.command or ()

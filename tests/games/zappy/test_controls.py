@@ -221,6 +221,16 @@ class RouteTests(Watched):
         self.assertEqual(self.ask("DELETE", "players/1"), (200, {}))
         self.assertEqual(lines(self.blue), ["dead"])
 
+    def test_bots_can_be_seated_in_a_team_that_nobody_plays(self):
+        def seat():
+            return self.server.request("POST", "/api/v1/operator/matches/1/bots", b"", OPERATOR)
+
+        self.assertEqual(seat().status, 409)
+        self.red.hang_up()
+        self.assertEqual(seat().status, 200)
+        self.server.tick(30)
+        self.assertEqual([len(team.players) for team in self.world.teams.values()], [2, 1])
+
     def test_eggs_rituals_broadcasts_and_messages(self):
         self.ask("PATCH", "tiles/1/1", {"linemate": 1})
         for path, body, told in [

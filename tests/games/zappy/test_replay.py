@@ -76,11 +76,23 @@ class ReplayTests(SynchronousTestCase):
             server.tick(7)
         gui = self.replay(server)
         gui.transport.producer.pauseProducing()
-        gui.send("sst 10000\n" + "mct\n" * 50)
+        gui.send("mct\n" * 50)
         server.advance(60)
         gui.transport.producer.resumeProducing()
         server.advance(1)
         self.assertEqual((gui.read().count(b"pbc"), gui.closed), (600, False))
+
+    def test_an_answer_is_true_of_the_frames_that_were_sent_before_it(self):
+        server = ZappyServer(*ONE_TILE)
+        server.ai().send("Set food\n")
+        server.tick(7)
+        gui = self.replay(server)
+        gui.transport.producer.pauseProducing()
+        server.advance(1)
+        gui.send("pin 0\n")
+        gui.transport.producer.resumeProducing()
+        server.settle()
+        self.assertEqual(lines(gui)[-1], "pin 0 0 0 8 0 0 0 0 0 0")
 
     def test_an_ai_is_refused_and_a_gui_that_leaves_takes_its_timer_along(self):
         server = ZappyServer("--zappy-no-hunger")

@@ -88,7 +88,7 @@ class Controls:
     def begin_ritual(self, x: int, y: int, level: int | None = None) -> None:
         _check("level", level, 1, TOP_LEVEL)
         with self._live.editing() as world:
-            world.summon(world.tile_at(x, y), level)
+            world.rituals.summon(world.tile_at(x, y), level)
 
     def broadcast(self, text: str, x: int, y: int) -> None:
         with self._live.editing() as world:

@@ -34,6 +34,9 @@ from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire import gui
 from boardsvc.games.zappy.wire.ai import AIWriter, encode_admission
 
+# Ticks pass while a busy world writes. Keeping up with them puts more replies in each write.
+WRITES_PER_CATCH_UP = 32
+
 log = Logger()
 
 
@@ -198,14 +201,16 @@ class LiveWorld:
                 self._witness.saw(self.world.tick, lines)
 
     def _deliver(self) -> None:
-        self._close_frame()
-        self._progress.sample()
-        self.audience.show()
-        for player, lines in self._ais.drain():
-            if seat := self._seats.get(player):
+        for count, player in enumerate(list(self._ais.pending), 1):
+            if not count % WRITES_PER_CATCH_UP:
+                self.clock.catch_up()
+            if (lines := self._ais.take(player)) and (seat := self._seats.get(player)):
                 seat.send(lines)
                 if cause := player.cause_of_death:
                     self._bury(player, seat, cause)
+        self._close_frame()
+        self._progress.sample()
+        self.audience.show()
         if self.world.winner:
             self._end(Won(self.world.tick, self.world.winner.name))
         self._set_timer()

@@ -30,6 +30,8 @@ class Recording(Match[Outline, Event]):
         self.live_view: Callable[[], JSONObject] = dict
         #: Ends the world, and with it this recording.
         self.on_stop: Callable[[StopReason], None] = lambda reason: None
+        #: Has bots play one more team.
+        self.on_fill: Callable[[], None] = lambda: None
         self._taking = False
         self._ended = False
         self._size = 0
@@ -48,6 +50,9 @@ class Recording(Match[Outline, Event]):
         if events:
             self.on_stop(reason)
         return self.settled().addCallback(lambda _: events)
+
+    def fill_with_bots(self) -> None:
+        self.on_fill()
 
     def release(self) -> None:
         self._batch_timer.cancel()

@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from boardsvc.core.lifecycle import StopReason
-from boardsvc.core.refusal import Unavailable
+from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.roster import Roster
 from boardsvc.core.tasks import spawn
 from boardsvc.games.zappy.match.live import LiveWorld
@@ -33,7 +33,8 @@ class Worlds:
         self._roster = roster
         self._clock = clock
         self._seeds = seeds
-        self._residents: list[ResidentTeam] = []
+        self._residents: dict[str, ResidentTeam] = {}
+        self._bot_seeds = Random()
         self._current: LiveWorld | None = None
         self._changeover: Deferred[Any] | None = None
         self._stopping = False
@@ -59,7 +60,7 @@ class Worlds:
 
     def _world_ended(self) -> None:
         ended = self.current
-        for team in self._residents:
+        for team in self._residents.values():
             team.dismiss()
         if not ended.recording.begun:
             self._roster.discard(ended.recording)
@@ -78,15 +79,28 @@ class Worlds:
             await deferLater(self._clock, max(0, due - self._clock.seconds()))
             self._current.disconnect_all()
         self._current = LiveWorld(self._setup, self._open(), floor, rng, self._world_ended)
-        self._residents = [
-            ResidentTeam(self._current, team, Random(rng.getrandbits(256)))
-            for team in self._setup.bot_teams
-        ]
-        for residents in self._residents:
-            residents.start()
-        if len(self._residents) == len(self._setup.world.teams) and not self._current.world.stopped:
-            with self._current.editing():  # no client is waited for
-                self._current.clock.set_paused(self._setup.lab.paused)
+        self._current.recording.on_fill = self._seat_bots_in_an_empty_team
+        self._residents, self._bot_seeds = {}, Random(rng.getrandbits(256))
+        for team in self._setup.bot_teams:
+            self._seat_bots(team)
+
+    def _seat_bots_in_an_empty_team(self) -> None:
+        with self.current.editing() as world:
+            empty = [
+                name
+                for name, team in world.teams.items()
+                if team.free_slots and not team.players and name not in self._residents
+            ]
+        if not empty:
+            raise Refusal("no-bots", "every team has players already")
+        self._seat_bots(empty[-1])
+
+    def _seat_bots(self, team: str) -> None:
+        live = self.current
+        self._residents[team] = ResidentTeam(live, team, Random(self._bot_seeds.getrandbits(256)))
+        self._residents[team].start()
+        if len(self._residents) == len(live.world.teams):
+            live.clock.set_paused(live.clock.paused)  # lockstep now waits for no client
 
     def _open(self) -> Recording:
         keep = self._setup.lab.keep

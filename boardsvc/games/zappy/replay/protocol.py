@@ -42,7 +42,7 @@ class ReplayConnection(CommandConnection[Message]):
         self._next_frame = 0
         self._timer = Timer(self.clock, self._play)
         self._playing = False
-        self._sent: Deferred[None] | None = None  # fires once the opening or a map has gone out
+        self._answered: Deferred[None] | None = None
 
     def opened(self) -> None:
         self.send(WELCOME)
@@ -50,12 +50,11 @@ class ReplayConnection(CommandConnection[Message]):
     async def handle(self, command: Any) -> None:
         if isinstance(command, Hello):
             self._greet(command)
-        elif isinstance(command, requests.MapContent):
-            self.stream(self._picture.whole_map())
-        else:
-            self.send(self._dialect.spell(self._reply_to(command)))
-        if not self.outbox.empty:
-            await self._all_sent()
+            return
+        answered = self._answered = Deferred()
+        self.stream(self._answer(command))
+        await answered
+        await deferLater(self.clock, 0)  # not from inside the outbox
 
     def explain(self, refusal: Refusal) -> None:
         self.send(requests.encode_refusal(refusal) if self._next_frame else KO)
@@ -74,6 +73,18 @@ class ReplayConnection(CommandConnection[Message]):
         self._next_frame = 1
         self.send(gui.msz(self._picture.grid) + gui.sgt(self._pace.freq))
         self._play()
+
+    def _answer(self, request: requests.Request) -> Iterator[bytes]:
+        """Worked out only when the frames before it have gone, so that it is true of them."""
+        try:
+            if isinstance(request, requests.MapContent):
+                yield from self._picture.whole_map()
+            else:
+                yield self._dialect.spell(self._reply_to(request))
+        except Refusal as refusal:
+            self.trace.refused(refusal)
+            yield requests.encode_refusal(refusal)
+        self._stop_waiting()
 
     def _reply_to(self, request: requests.Request) -> bytes:
         match request:
@@ -125,22 +136,10 @@ class ReplayConnection(CommandConnection[Message]):
             due = self._pace.time_of(self._film.frames[self._next_frame][0])
             self._timer.start(max(0, due - self.clock.seconds()))
 
-    async def _all_sent(self) -> None:
-        """Hold the next request back, so that none overtakes the opening or piles up maps."""
-
-        def marker() -> Iterator[bytes]:
-            self._stop_waiting()
-            yield from ()
-
-        sent = self._sent = Deferred()
-        self.stream(marker())
-        await sent
-        await deferLater(self.clock, 0)  # not from inside the outbox
-
     def _stop_waiting(self) -> None:
-        sent, self._sent = self._sent, None
-        if sent is not None:
-            sent.callback(None)
+        answered, self._answered = self._answered, None
+        if answered is not None:
+            answered.callback(None)
 
 
 class ReplayFactory(Factory[ReplayConnection]):

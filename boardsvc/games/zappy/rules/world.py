@@ -1,4 +1,4 @@
-"""One game: who lives in it, and when their commands, meals and rituals happen."""
+"""One game: who lives in it, and when their commands and meals happen."""
 
 from collections.abc import Callable, Sequence
 from itertools import count
@@ -7,13 +7,14 @@ from typing import Any
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules import commands, elevation, refusals
-from boardsvc.games.zappy.rules.beings import Player, Ritual, Team
+from boardsvc.games.zappy.rules.beings import Player, Team
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.floor import Floor
 from boardsvc.games.zappy.rules.grid import LEFT_OF, RIGHT_OF, Orientation, Tile
 from boardsvc.games.zappy.rules.land import Land
 from boardsvc.games.zappy.rules.listeners import Onlooker, Senses
 from boardsvc.games.zappy.rules.resources import Pile, Resource
+from boardsvc.games.zappy.rules.rituals import Rituals
 from boardsvc.games.zappy.rules.settings import Settings, Start
 from boardsvc.games.zappy.rules.wheel import Wheel
 
@@ -49,7 +50,7 @@ class World:
         self.players = self.land.players
         self.eggs = self.land.nursery.eggs
         self.teams = {name: Team(name) for name in settings.teams}
-        self.rituals: list[Ritual] = []
+        self.rituals = Rituals(self.land, self._wheel, senses, onlooker, self._go_on)
         self.winner: Team | None = None
         self._effects = self._table_of_effects()
         for team in self.teams.values():
@@ -131,10 +132,7 @@ class World:
         self.land.remove(player)
         self._onlooker.left(player)
         self._revive(player.team)
-        if ritual := player.ritual:
-            ritual.participants.remove(player)
-            if not ritual.participants:
-                self._end_ritual(ritual)
+        self.rituals.lose(player)
 
     def kill(self, player: Player, cause: Refusal) -> None:
         player.cause_of_death = cause
@@ -179,16 +177,6 @@ class World:
         player.inventory[:] = inventory
         self._onlooker.inventory_changed(player)
 
-    def summon(self, tile: Tile, level: int | None = None) -> None:
-        """Begin a ritual that nobody cast, by default at the level of the tile's oldest player."""
-        crowd = sorted(self.land.crowd_on(tile), key=_player_number)
-        free = [player for player in crowd if player.ritual is None]
-        level = level or (free[0].level if free else 1)
-        participants = [player for player in free if player.level == level]
-        if refusal := elevation.shortfall(level, len(participants), self.floor.piles[tile]):
-            raise Refusal(refusal.code, refusal.reason)  # a cached one would keep its tracebacks
-        self._begin_ritual(Ritual(tile, level, None, participants))
-
     def _revive(self, team: Team) -> None:
         if not (team.players or self.settings.strict_slots or self.stopped):
             self.land.nursery.top_up(team)
@@ -212,7 +200,7 @@ class World:
             command = player.queue[0]
             kind = type(command)
             if kind is commands.Incantation:
-                self._cast(player)
+                self.rituals.cast(player)
                 continue
             if player.ticks_left is None:
                 ticks = command.ticks
@@ -249,64 +237,11 @@ class World:
             commands.Invalid: lambda player, command: senses.failed(player, command.refusal),
         }
 
-    def _cast(self, caster: Player) -> None:
-        participants = [caster] + [
-            other
-            for other in self.land.others_with(caster)
-            if other.level == caster.level and other.ritual is None
-        ]
-        pile = self.floor.piles[caster.tile]
-        if refusal := elevation.shortfall(caster.level, len(participants), pile):
-            caster.queue.popleft()
-            self._senses.failed(caster, refusal)
-        else:
-            self._begin_ritual(Ritual(caster.tile, caster.level, caster, participants))
-
-    def _begin_ritual(self, ritual: Ritual) -> None:
-        self.rituals.append(ritual)
-        for player in ritual.participants:
-            player.ritual = ritual
-            if player.due is not None:
-                player.ticks_left, player.due = player.due - self.tick, None
-            self._senses.began_rising(player)
-        self._onlooker.ritual_began(ritual)
-        self._wheel.after(commands.Incantation.ticks, self._end_ritual, ritual)
-
-    def _end_ritual(self, ritual: Ritual) -> None:
-        if ritual not in self.rituals:  # it ended early, with its last participant
-            return
-        self.rituals.remove(ritual)
-        if ritual.caster and ritual.caster.alive:
-            ritual.caster.queue.popleft()
-        risen = self._judge(ritual)
-        self._onlooker.ritual_ended(ritual, bool(risen))
-        self._onlooker.tile_changed(ritual.tile, self.floor.piles[ritual.tile])
-        # All are free before any goes on, since its next command may begin another ritual.
-        for player in ritual.participants:
-            player.ritual = None
-        for team in dict.fromkeys(player.team for player in risen):
+    def _go_on(self, participants: list[Player]) -> None:
+        for team in dict.fromkeys(player.team for player in participants):
             self._crown(team)
-        for player in ritual.participants:
+        for player in participants:
             self.proceed(player)
-
-    def _judge(self, ritual: Ritual) -> list[Player]:
-        """Give each participant its result; returns those who rose."""
-        present = [player for player in ritual.participants if player.tile == ritual.tile]
-        pile = self.floor.piles[ritual.tile]
-        spoiled = elevation.shortfall(ritual.level, len(present), pile, at_end=True)
-        for player in ritual.participants:
-            if player.tile != ritual.tile:
-                self._senses.failed(player, refusals.PUSHED_AWAY)
-            elif spoiled:
-                self._senses.failed(player, spoiled)
-            else:
-                player.level = ritual.level + 1
-                self._senses.rose(player)
-                self._onlooker.level_changed(player)
-        if spoiled:
-            return []
-        self.land.use_up(ritual.tile, elevation.NEEDS[ritual.level].stones)
-        return present
 
     def _crown(self, team: Team) -> None:
         if not self.stopped and elevation.has_won(team):

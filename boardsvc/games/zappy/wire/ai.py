@@ -96,9 +96,10 @@ class AIWriter:
         self._on_refusal = on_refusal
 
     def drain(self) -> list[tuple[Player, bytes]]:
-        output = [(player, b"".join(lines)) for player, lines in self.pending.items()]
-        self.pending.clear()
-        return output
+        return [(player, self.take(player)) for player in list(self.pending)]
+
+    def take(self, player: Player) -> bytes:
+        return b"".join(self.pending.pop(player, ()))
 
     def tell(self, player: Player, text: bytes) -> None:
         """A line of the operator's own."""
