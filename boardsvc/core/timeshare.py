@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -9,10 +10,12 @@ from twisted.logger import Logger
 
 from boardsvc.core.tasks import Timer
 
+T = TypeVar("T")
+
 SHARE = 0.003
-# A move takes several turns. After one long job, a pause lets it through before the next.
-LONG = 0.01
-PAUSE = 0.005
+# A move takes several turns. After a long job, a pause as long lets it through before the next.
+LONG = 0.006
+LONGEST_PAUSE = 0.025
 
 log = Logger()
 
@@ -27,16 +30,25 @@ class Timeshare:
         self._now = clock.seconds
         self._jobs: deque[Callable[[], object]] = deque()
         self._spent = 0.0
+        self._last_ended = 0.0
         self._working = False
         self._next_turn = Timer(clock, self._begin_turn)
 
     def run(self, job: Callable[[], object]) -> None:
         self._jobs.append(job)
         if not (self._working or self._next_turn.running):
+            if self._now() - self._last_ended > self._spent:  # the others have had as long
+                self._spent = 0.0
             self._work()
 
-    def give_way(self) -> Deferred[None]:
+    def relay(self, source: Deferred[T]) -> Deferred[T]:
         """What follows an `await` of this is a job, up to its next wait."""
+        relayed: Deferred[T] = Deferred()
+        source.addBoth(lambda outcome: self.run(lambda: relayed.callback(outcome)))
+        return relayed
+
+    def give_way(self) -> Deferred[None]:
+        """The same, for a caller that has had its turn already."""
         resumed: Deferred[None] = Deferred()
         self._jobs.append(lambda: resumed.callback(None))
         if not (self._working or self._next_turn.running):
@@ -55,7 +67,8 @@ class Timeshare:
                 self._jobs.popleft()()
             except Exception:  # it must not reach the client whose bytes happened to set it off
                 log.failure("A client's job failed")
-            self._spent += abs(self._now() - began)  # a wall clock can be set back
+            self._last_ended = self._now()
+            self._spent += abs(self._last_ended - began)  # a wall clock can be set back
         self._working = False
         if self._jobs:
-            self._next_turn.start(PAUSE if self._spent > LONG else 0)
+            self._next_turn.start(min(self._spent, LONGEST_PAUSE) if self._spent > LONG else 0)

@@ -1,7 +1,8 @@
+from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.timeshare import LONG, PAUSE, SHARE, Timeshare
+from boardsvc.core.timeshare import LONG, LONGEST_PAUSE, SHARE, Timeshare
 
 
 class TimeshareTests(SynchronousTestCase):
@@ -31,12 +32,29 @@ class TimeshareTests(SynchronousTestCase):
         self.assertEqual((self.done, self.clock.calls), (list("abcde"), []))
 
     def test_long_job_is_followed_by_a_pause(self):
+        for seconds, pause in ((2 * LONG, 2 * LONG), (60, LONGEST_PAUSE)):
+            self.run_job("long", seconds)
+            self.run_job("next", 0)
+            self.clock.advance(pause * 0.9)
+            self.assertEqual(self.done[-1], "long")
+            self.clock.advance(pause * 0.2)
+            self.assertEqual(self.done[-1], "next")
+
+    def test_long_job_is_not_held_against_one_that_comes_much_later(self):
         self.run_job("long", 2 * LONG)
-        self.run_job("next", 0)
-        self.clock.advance(PAUSE * 0.9)
-        self.assertEqual(self.done, ["long"])
-        self.clock.advance(PAUSE * 0.2)
-        self.assertEqual(self.done, ["long", "next"])
+        self.clock.advance(1)
+        self.run_job("later", 0)
+        self.assertEqual(self.done, ["long", "later"])
+
+    def test_what_is_done_with_a_relayed_result_counts_toward_the_share(self):
+        sources = [Deferred(), Deferred()]
+        first, second = map(self.timeshare.relay, sources)
+        first.addCallback(lambda seconds: self.clock.advance(seconds))
+        sources[0].callback(1.5 * SHARE)
+        sources[1].errback(KeyError())
+        self.assertNoResult(second)
+        self.one_turn()
+        self.failureResultOf(second, KeyError)
 
     def test_giving_way_waits_behind_those_who_came_before(self):
         waiting = self.timeshare.give_way().addCallback(lambda _: self.done.append("waiter"))

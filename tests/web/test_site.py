@@ -36,7 +36,7 @@ class Echo:
 
     @app.route("/slow")
     def slow(self, request):
-        self.clock.rightNow += 2 * SHARE
+        self.clock.rightNow += 1.5 * SHARE
         return request.reply_bytes(b"<slow>", "text/plain")
 
     @app.route("/held")
