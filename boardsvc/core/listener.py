@@ -12,6 +12,7 @@ from twisted.internet.interfaces import IStreamServerEndpoint
 from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
+from boardsvc.core.accepting import Acceptor
 from boardsvc.core.flags import Flag, Settings, StartupError
 from boardsvc.core.proxied import ProxiedFactory
 
@@ -75,6 +76,7 @@ class Listener(Service):
             raise StartupError(self._explain(outcomes[0].value))
         self._port = outcomes[0]
         self._port.socket.listen(BACKLOG)
+        self._acceptor = Acceptor(self._port, self._reactor)
         self._port.stopReading()  # early clients wait in the backlog
 
     def accept(self) -> None:
@@ -84,7 +86,10 @@ class Listener(Service):
     def stopService(self) -> Deferred[Any] | None:
         super().stopService()
         port, self._port = self._port, None
-        return None if port is None else maybeDeferred(port.stopListening)
+        if port is None:
+            return None
+        self._acceptor.stop()
+        return maybeDeferred(port.stopListening)
 
     def _endpoint(self) -> IStreamServerEndpoint:
         if not isinstance(self._where, int):
