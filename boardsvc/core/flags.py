@@ -101,7 +101,10 @@ def on_or_off(text: str) -> bool:
 def path(text: str) -> Path:
     if not text or "\0" in text:
         raise ValueError("must be a path")
-    return Path(text).expanduser().absolute()
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:  # `~name` is the home of a user who may not exist
+        raise ValueError("must be a path; begin one in your home folder with ~/") from None
 
 
 def seconds(text: str) -> float:

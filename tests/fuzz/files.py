@@ -75,6 +75,8 @@ CONFIG = Target(
         b'http-port = "off"\nokey_port = 7000\ninterface = "::1"\ndata = "~/games"\nseed = 3\n',
         b'demo = true\nbots-after = 1.5\nkeep-days = 30\nzappy-teams = ["a", "b"]\n# note\n',
         b'chess-engine = "builtin"\nchess-robot-keys = "~/k"\nzappy-clock = "turbo"\n',
+        b'data = "~no such user/games"\n',
+        b'chess-robot-keys = "~no such user/keys"\n',
         b'database = "postgresql://a:b@c/d"\nnode-port = "tcp:1"\nzappy-think-limit = 2\n',
         b'"7" = "its-key"\nrobot = \'other\'\n[table]\nwhen = 2020-01-01T00:00:00Z\n',
     ),

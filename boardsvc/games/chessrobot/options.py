@@ -24,12 +24,6 @@ def _engine(text: str) -> str:
     return str(Path(program).absolute())  # twistd changes directory when it daemonises
 
 
-def _file(text: str) -> Path:
-    if not text.strip() or "\0" in text:
-        raise ValueError("must be the path of a file")
-    return Path(text).expanduser().absolute()
-
-
 ENGINE = flags.Flag[str | None](
     "chess-engine", _engine, None, f"a UCI engine, or {BUILTIN}; else Stockfish if found", "PATH"
 )
@@ -38,7 +32,11 @@ STANDBY_TIMEOUT = flags.duration(
     "chess-standby-timeout", 60.0, "how long a standby keeps a robot available"
 )
 ROBOT_KEYS = flags.Flag[Path | None](
-    "chess-robot-keys", _file, None, 'a standby needs its key from these sn = "key" lines', "FILE"
+    "chess-robot-keys",
+    flags.path,
+    None,
+    'a standby needs its key from these sn = "key" lines',
+    "FILE",
 )
 
 OPTIONS = (ENGINE, THINK, STANDBY_TIMEOUT, ROBOT_KEYS)
