@@ -13,6 +13,7 @@ from itertools import cycle
 from attrs import frozen
 
 from benchmarks.players import Client, http_request
+from boardsvc.games.chessrobot.wire.body import MAX_URL_ENCODED
 from tests.games.okey.room import wired
 
 BLOCK = 64 * 1024
@@ -103,7 +104,8 @@ _HAND = (
     "yellow13 yellow13"
 )
 CHECK = json.dumps({"indicator": wired("yellow12")[0], "hand": wired(_HAND)}).encode()
-FORM = b"a=".ljust(BLOCK, b"%")
+FORM = b"a=".ljust(MAX_URL_ENCODED, b"%")
+LISTS = b"[" + b"[]," * (BLOCK // 3 - 1) + b"1]"
 CHUNKED = b"POST /api/robots HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
 #: Match 1 is Zappy's world. The benchmark plays match 2, of Okey, to its end before it begins.
 RECORDED = "/api/v1/matches/2"
@@ -132,6 +134,7 @@ PESTS = {
     "http never reads": Pest("http", flood(_get("/api/v1/openapi.json"), reads=False)),
     "http floods chunks": Pest("http", flood(b"1\r\na\r\n", CHUNKED)),
     "http floods forms": Pest("http", flood(http_request("POST", "/api/robots", FORM))),
+    "http floods JSON": Pest("http", flood(http_request("POST", "/api/robots", LISTS))),
     "http trickles": Pest("http", trickle(b"X: y\r\n", b"GET / HTTP/1.1\r\n")),
     "http opens and drops": Pest("http", churn),
     "http feed never reads": Pest(

@@ -80,7 +80,8 @@ def okey(ports, bots=0):
                     return
                 yield
                 _ask(seat, "game", "draw", game_id=room)
-                _hear(seat, "get", action="throw")
+                if not _hear(seat, "get", action="throw"):
+                    return
                 yield
                 _ask(seat, "game", "throw", game_id=room, hand=prompt["hand"])
 
@@ -104,9 +105,8 @@ def chess_robot(ports, random, sn):
             http.request("POST", path, json.dumps(fields))
             return json.load(http.getresponse())
 
-        post("/api/robots", sn=sn)
-        game = post("/api/games", sn=sn, player="white", elo=800)
-        post("/api/robots", sn=sn)
+        while not (game := post("/api/robots", sn=sn)):
+            post("/api/games", sn=sn, player="white", elo=800)
         board = chess.Board()
         while True:
             yield

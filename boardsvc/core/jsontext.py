@@ -35,7 +35,12 @@ def decode_json(data: bytes | str) -> Any:
 
 
 def _deeper_than(depth: int, value: object) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    children = value.values() if isinstance(value, dict) else value
-    return depth == 0 or any(_deeper_than(depth - 1, child) for child in children)
+    level: list[Any] = [value]
+    for _ in range(depth):
+        level = [
+            child
+            for each in level
+            if type(each) in (dict, list)
+            for child in (each.values() if type(each) is dict else each)
+        ]
+    return any(type(each) in (dict, list) for each in level)

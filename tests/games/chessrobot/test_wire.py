@@ -47,6 +47,9 @@ class Bodies(SynchronousTestCase):
             (b"\xff\xfe\xfd", "malformed-json"),
             (b"[1]", "not-an-object"),
             (b'{"a":' * 17 + b"1" + b"}" * 17, "too-deep"),
+            (b"sn=".ljust(8193, b"%"), "malformed-form"),
+            (b"%7B".ljust(8193, b"+"), "malformed-form"),
+            (b"%7B".ljust(8192, b"+"), "malformed-json"),
             (b"a=1&" * 65, "malformed-form"),
             (b"--x\r\nrubbish", "malformed-form"),
         ]:

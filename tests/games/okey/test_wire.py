@@ -45,6 +45,12 @@ class FramingTests(SynchronousTestCase):
             heard(BOM + CREATE + b"\0\0\r\n " + BOM + RANDOM), [Create(), JoinRandom()]
         )
 
+    def test_search_for_a_request_in_an_open_message_gives_up_before_it_gets_slow(self):
+        false_starts = rb'"{"\""'  # from each brace, a scan runs to the end of the message
+        for count, expected in ((3, ["malformed-json", Create()]), (2600, ["malformed-json"])):
+            pending = b"{" + false_starts * count + CREATE
+            self.assertEqual(heard(pending, then_silence=True), expected)
+
     def test_an_object_may_be_pretty_printed(self):
         self.assertEqual(heard(throw(HAND, indent=2)), heard(throw(HAND)))
 

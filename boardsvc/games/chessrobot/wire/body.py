@@ -10,6 +10,7 @@ from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 
 MAX_FORM_FIELDS = 64
+MAX_URL_ENCODED = 8 * 1024  # decoding is slow enough to hold other games up
 
 _PADDING = b" \t\r\n\0"
 _BOM = b"\xef\xbb\xbf"
@@ -23,13 +24,13 @@ def read_fields(body: bytes, keyed: bool = False) -> JSONObject:
     text = body.removeprefix(_BOM).strip(_PADDING)
     if not text:
         return {}
-    if _PERCENT_ENCODED_JSON.match(text):
+    if _PERCENT_ENCODED_JSON.match(text, 0, MAX_URL_ENCODED):
         # A form encoder that is handed JSON takes it for a field with an empty value.
-        text = unquote_to_bytes(text.removesuffix(b"=").replace(b"+", b" "))
+        text = unquote_to_bytes(_short(text).removesuffix(b"=").replace(b"+", b" "))
     elif text.startswith(b"--"):
         return _collect(_multipart_fields(text))
     elif _FORM.match(text):
-        return _collect(_form_fields(text))
+        return _collect(_form_fields(_short(text)))
     elif b"\0" in text:
         text = body  # In UTF-16, what looks like padding is half of a character.
     fields = decode_json(text)
@@ -39,6 +40,13 @@ def read_fields(body: bytes, keyed: bool = False) -> JSONObject:
             "not-an-object", f'the body is {found}; send a JSON object, such as {{"sn": 1}}'
         )
     return fields
+
+
+def _short(text: bytes) -> bytes:
+    if len(text) > MAX_URL_ENCODED:
+        reason = f"a URL-encoded body may have at most {MAX_URL_ENCODED} bytes; send JSON instead"
+        raise Refusal("malformed-form", reason)
+    return text
 
 
 def _form_fields(text: bytes) -> list[tuple[str, str]]:

@@ -28,7 +28,10 @@ def _object_pattern(depth: int) -> bytes:
     return rb'\{(?:[^"{}]++|%s%s)*+\}' % (_STRING, inner)
 
 
-_WHOLE_OBJECT = re.compile(rb'(?=\{\s*")' + _object_pattern(MAX_NESTING))
+_OBJECT_START = re.compile(rb'\{\s*"')
+_WHOLE_OBJECT = re.compile(_object_pattern(MAX_NESTING))
+# Each brace may begin a scan to the end, which would be quadratic.
+_MOST_SEARCHED = 4 * MAX_MESSAGE
 
 
 class Framer:
@@ -140,14 +143,16 @@ def _decode(message: bytes) -> Frame:
 
 def _requests_within(pending: bytes) -> Iterator[tuple[int, int, JSONObject]]:
     """Whole objects that name an action. A tile in an unfinished `throw` is not one."""
-    start = 1
-    while found := _WHOLE_OBJECT.search(pending, start):
-        frame = _decode(found[0]) if b'"action"' in found[0] else None
-        if isinstance(frame, dict) and "action" in frame:
+    start, searched = 1, 0
+    while searched < _MOST_SEARCHED and (brace := _OBJECT_START.search(pending, start)):
+        found = _WHOLE_OBJECT.match(pending, brace.start())
+        searched += (found.end() if found else len(pending)) - brace.start()
+        frame = _decode(found[0]) if found and b'"action"' in found[0] else None
+        if found and isinstance(frame, dict) and "action" in frame:
             yield found.start(), found.end(), frame
             start = found.end()
         else:
-            start = found.start() + 1
+            start = brace.start() + 1
 
 
 def _is_beyond_repair(pending: bytes) -> bool:
