@@ -122,7 +122,7 @@ class Node(Service):
         if owner is not None:
             if owner.id not in self._neighbours:
                 self._neighbours[owner.id] = Neighbour(self._reactor, owner, self._identity.id)
-            raise Elsewhere(self._neighbours[owner.id])
+            raise Elsewhere(match_id, self._neighbours[owner.id])
 
     def require_awake(self) -> None:
         now = self._reactor.seconds()

@@ -62,8 +62,9 @@ class Peer(Protocol):
 class Elsewhere(Unavailable):
     """Another node holds the match's lease. A game that can, passes its client through."""
 
-    def __init__(self, owner: Peer) -> None:
+    def __init__(self, match_id: int, owner: Peer) -> None:
         super().__init__("elsewhere", "another node serves this game; connect to that one")
+        self.match_id = match_id
         self.owner = owner
 
 

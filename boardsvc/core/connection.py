@@ -115,6 +115,8 @@ class Connection(Protocol):
 
     kind: ClassVar[str]
     transport: ITransport
+    #: Told of each role and match that the client takes up.
+    on_seated: Callable[[str, int], None] | None = None
 
     def __init__(self, connections: Connections, gap: float = 0) -> None:
         self.clock = connections.clock
@@ -155,9 +157,11 @@ class Connection(Protocol):
         self.trace.refused(refusal)
         self.explain(refusal)
 
-    def engage(self, role: str) -> None:
+    def engage(self, role: str, match_id: int | None = None) -> None:
         """The client is seated, waiting or watching, and so may be silent for ever."""
-        self.trace.role = role
+        self.trace.role = role if match_id is None else f"{role} in match {match_id}"
+        if match_id is not None and self.on_seated is not None:
+            self.on_seated(role, match_id)
         if not self.closing:
             self._deadline.cancel()
 

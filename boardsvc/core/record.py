@@ -1,7 +1,7 @@
 """How a game's events are stored, read back, and shown to spectators."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Set
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
@@ -54,6 +54,8 @@ class RecordFormat(ABC, Generic[State, Event]):
     version: ClassVar[int] = 1
     #: The stored name of each attrs class of event, but for `Stopped`.
     events: ClassVar[Mapping[str, type]]
+    #: The fields of events that spectators never get.
+    secrets: ClassVar[Set[str]] = frozenset()
     #: Whether clients can come back to a match. If not, a restart closes it as interrupted.
     resumable: ClassVar[bool] = False
     #: Whether one node of a cluster serves a match, by a lease. If not, any node may serve any
@@ -82,8 +84,9 @@ class RecordFormat(ABC, Generic[State, Event]):
         """What a spectator may see of the match."""
 
     def public(self, event: Event, finished: bool) -> JSONObject:
-        """What a spectator may see of an event: all of it, unless the game has secrets."""
-        return self.to_json(event)
+        """What a spectator may see of an event."""
+        fields = self.to_json(event).items()
+        return {name: value for name, value in fields if name not in self.secrets}
 
     def key(self, state: State) -> str | None:
         """A secret by which clients find this match, for `Roster.find`."""

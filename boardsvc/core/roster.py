@@ -13,6 +13,7 @@ from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.quota import LOCAL, Quota
 from boardsvc.core.record import RecordFormat, RecordReader, UnreadableMatch
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.tasks import spawn
 
 M = TypeVar("M", bound=Match[Any, Any])
@@ -73,6 +74,16 @@ class Roster(Generic[M]):
         )
         match = self._admit(self._make(row, state, recorded), address)
         self._publish(row, ())
+        return match
+
+    async def begin(self, address: str, *events: object) -> M:
+        """A new match with its first events committed, or a Refusal and no trace of it."""
+        match = self.open(address)
+        try:
+            await match.submit(lambda: events)
+        except Refusal:
+            self.discard(match)
+            raise
         return match
 
     async def get(self, match_id: int) -> M | None:

@@ -105,6 +105,10 @@ def _openapi(fragments: Iterable[Traversable]) -> bytes:
         whole["paths"] |= fragment["paths"]
         for section, components in fragment.get("components", {}).items():
             whole["components"].setdefault(section, {}).update(components)
+    # A limit or malformed HTTP can refuse any request before its route sees it.
+    for path in whole["paths"].values():
+        for operation in (each for each in path.values() if "responses" in each):
+            operation["responses"].setdefault("default", {"$ref": "#/components/responses/Refused"})
     return encode_json(whole)
 
 

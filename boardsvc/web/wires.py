@@ -3,7 +3,6 @@
 One POST holds the connection and brings the server's bytes as events; more POSTs send bytes.
 """
 
-import re
 import secrets
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -40,14 +39,14 @@ class Wire:
         self._request = request
         self._feed = feed
         self._peer: IAddress = request.getClientAddress()
-        self._role = ""
+        if isinstance(protocol, Connection):
+            protocol.on_seated = self._tell_seat
         self._closing = False
         # As with a socket, the protocol hears of the end in a later turn.
         self._end = Timer(clock, self._finish)
 
     def write(self, data: bytes) -> None:
         if not self._closing:
-            self._tell_seat()
             self._request.write(event_bytes("data", data.decode("latin-1")))
 
     def writeSequence(self, data: Iterable[bytes]) -> None:
@@ -89,12 +88,10 @@ class Wire:
     def _finish(self) -> None:
         self.hung_up.callback(None)
 
-    def _tell_seat(self) -> None:
+    def _tell_seat(self, role: str, match_id: int) -> None:
         """No wire names its match's public id, and a page needs that to show the game."""
-        if isinstance(self.protocol, Connection) and self.protocol.trace.role != self._role:
-            self._role = self.protocol.trace.role
-            if found := re.fullmatch(r"(.*) in match (\d+)", self._role, re.DOTALL):
-                self._request.write(event_bytes("seat", {"role": found[1], "match": int(found[2])}))
+        if not self._closing:
+            self._request.write(event_bytes("seat", {"role": role, "match": match_id}))
 
 
 class WireRoutes:

@@ -35,6 +35,7 @@ class Tally:
 class TallyRecord(RecordFormat):
     kind = "tally"
     events = {"added": Added}
+    secrets = {"note"}
     resumable = True
 
     def initial(self):
@@ -53,9 +54,6 @@ class TallyRecord(RecordFormat):
 
     def view(self, state):
         return {"total": state.total}
-
-    def public(self, event, finished):
-        return {name: value for name, value in self.to_json(event).items() if name != "note"}
 
     def key(self, state):
         return state.name or None
@@ -106,7 +104,7 @@ class TallyProtocol(CommandConnection):
         if not line.isdigit():
             raise Refusal("not-a-number", "send a number")
         self.match = self.match or self._roster.open(self.address)
-        self.engage(f"counting in match {self.match.id}")
+        self.engage("counting", self.match.id)
         await self.match.add(int(line))
         self.send(b"%d\n" % self.match.state.total)
 

@@ -118,13 +118,7 @@ class Lobby:
             if person is Colour.BLACK:
                 board = chess.Board()
                 events += referee.make(board, await self._opponent.choose(board, start.elo))
-            match = self.roster.open(address)
-            try:
-                await match.submit(lambda: events)
-            except Refusal:
-                self.roster.discard(match)
-                raise
-            return match
+            return await self.roster.begin(address, *events)
 
     async def _still_staged(self, game_id: int) -> ChessMatch | None:
         match = await self._readable(game_id)

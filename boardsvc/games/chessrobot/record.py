@@ -29,6 +29,7 @@ _SCORES = {Colour.WHITE: "1-0", Colour.BLACK: "0-1", None: "1/2-1/2"}
 class ChessRecord(RecordFormat[Game, Event]):
     kind = "chess"
     events = {"staged": Staged, "moved": Moved, "taken-back": TakenBack, "ended": Ended}
+    secrets = {"sn", "token", "nonce"}
     resumable = True
     leased = False
     export_suffix = "pgn"
@@ -45,7 +46,7 @@ class ChessRecord(RecordFormat[Game, Event]):
 
     def summary(self, state: Game) -> Summary:
         progress = state.ending or f"move {state.ply // 2 + 1}"
-        return Summary(f"{state.person} against elo {state.elo}: {progress}", state.winner)
+        return Summary(f"{state.person.title()} against elo {state.elo}: {progress}", state.winner)
 
     def view(self, state: Game) -> JSONObject:
         board = chess.Board(state.fen)
@@ -60,12 +61,6 @@ class ChessRecord(RecordFormat[Game, Event]):
             "ending": state.ending,
             "winner": state.winner,
         }
-
-    def public(self, event: Event, finished: bool) -> JSONObject:
-        fields = self.to_json(event)
-        if isinstance(event, Staged):
-            del fields["sn"], fields["token"], fields["nonce"]
-        return fields
 
     def key(self, state: Game) -> str | None:
         """Its robot, which may have other unfinished games."""

@@ -32,7 +32,7 @@ class BoardProtocol(CommandConnection[wire.Command]):
         except Unavailable as refusal:
             self.expel(refusal)
             return
-        self.engage(f"{self._side} in match {self._match.id}")
+        self.engage(self._side.value, self._match.id)
         if self._side is Side.RED:
             self.send(wire.WAIT)
         else:

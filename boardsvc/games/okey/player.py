@@ -23,7 +23,7 @@ class Player:
         connection: Visitor,
         lobby: Lobby,
         dialect: messages.Dialect,
-        engage: Callable[[str], None] = lambda role: None,
+        engage: Callable[[str, int], None] = lambda role, match_id: None,
     ) -> None:
         self.match: OkeyMatch | None = None
         self._connection = connection
@@ -56,7 +56,7 @@ class Player:
 
     def seated(self, match: OkeyMatch, seat: int) -> None:
         self.match = match
-        self._engage(f"player {seat} in match {match.id}")
+        self._engage(f"player {seat}", match.id)
         self._say(*self._dialect.welcome(match.state, seat))
 
     def unseated(self, refusal: Refusal) -> None:

@@ -5,7 +5,7 @@ from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 
-from boardsvc.core.cluster import Elsewhere, Peer, Unreachable
+from boardsvc.core.cluster import Elsewhere, Unreachable
 from boardsvc.core.commands import BYTES_PER_TURN, CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.journal import Deposed
@@ -112,15 +112,15 @@ class OkeyProtocol(CommandConnection[Request]):
         try:
             await self._player.handle(join)
         except Elsewhere as elsewhere:
-            await self._pass_through(elsewhere.owner, join)
+            await self._pass_through(elsewhere, join)
 
-    async def _pass_through(self, owner: Peer, join: Join) -> None:
+    async def _pass_through(self, elsewhere: Elsewhere, join: Join) -> None:
         passage = Passage(self)
         with self._lobby.joining_elsewhere(self.address, join.token):
-            await passage.join(owner, join)
+            await passage.join(elsewhere.owner, join)
         if passage.seated:
             self._passage = passage
-            self.engage("player, passed through to another node")
+            self.engage("player at another node", elsewhere.match_id)
 
     def _use_lines(self) -> None:
         self.outbox.end_lines()

@@ -85,7 +85,7 @@ class ZappyConnection(CommandConnection[Message]):
         else:
             self._client = AI(self, live, hello.team)
             self.parser.parse_line = parse_command
-        self.engage(f"{self._client} in match {live.recording.id}")
+        self.engage(str(self._client), live.recording.id)
 
 
 class ZappyFactory(Factory[ZappyConnection]):
