@@ -114,6 +114,8 @@ def _checked(value: Any, required: Mapping[str, type], optional: Mapping[str, ty
     for key in value:
         if key not in types:
             raise Refusal("unknown-field", f"{quote(key)} is unknown; use {', '.join(types)}")
+        if isinstance(value[key], float) and value[key].is_integer():
+            value[key] = int(value[key])  # JSON has one kind of number
         if type(value[key]) is not types[key]:
             raise Refusal("wrong-field", f"`{key}` must be {_TYPE_NAMES[types[key]]}")
     if missing := [key for key in required if key not in value]:

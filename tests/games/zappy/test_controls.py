@@ -208,7 +208,7 @@ class RouteTests(Watched):
 
     def test_a_tile_keeps_the_counts_that_are_not_given(self):
         self.ask("PATCH", "tiles/1/1", {"food": 10_000})
-        self.ask("PATCH", "tiles/1/1", {"sibur": 2})
+        self.ask("PATCH", "tiles/1/1", {"sibur": 2.0})
         status, tile = self.ask("GET", "tiles/1/1")
         self.assertEqual((status, tile["food"], tile["sibur"], tile["x"]), (200, 10_000, 2, 1))
 
@@ -249,6 +249,7 @@ class RouteTests(Watched):
             ("PATCH", "world", [], 400, "object"),
             ("PATCH", "world", {"paused": True, "freq": 10_001}, 400, "freq"),
             ("PATCH", "world", {"freq": True}, 400, "freq"),
+            ("PATCH", "world", {"freq": 1.5}, 400, "freq"),
             ("PATCH", "world", {"speed": 1}, 400, "speed"),
             ("PATCH", "tiles/1/1", {"food": 1, "sibur": -1}, 400, "sibur"),
             ("PATCH", "tiles/5/1", {"food": 1}, 404, "off the map"),
