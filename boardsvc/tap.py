@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import sys
 from typing import TYPE_CHECKING
 
 from twisted.application.service import IServiceMaker
@@ -47,7 +49,15 @@ class ServerPlugin:
             server.privilegedStartService()
         except StartupError as error:
             raise SystemExit(f"boardsvc: {error}") from None
+        _tune_interpreter()
         return server
+
+
+def _tune_interpreter() -> None:
+    # A commit takes the GIL a dozen times, and would wait 5 ms for a busy reactor each time.
+    sys.setswitchinterval(0.0005)
+    # A full collection would walk every imported module, and hold all games up for 0.1 s.
+    gc.freeze()
 
 
 def _changes_user(options: ServerOptions) -> bool:

@@ -14,6 +14,7 @@ from zope.interface import implementer
 
 from boardsvc.core.journal import IJournal, JournalFailure, MatchRow, Query, StoredEvent
 from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.timeshare import Timeshare
 from boardsvc.storage.ids import MatchIds
 from boardsvc.storage.store import Append, Delete, Postpone, Probe, Store, StoreError, Write
 
@@ -67,6 +68,7 @@ class Journal(Service):
         self._failed_at = 0.0
         self._past_downtime = 0.0
         self._read_error = ""
+        self._readers = Timeshare(clock)  # what they do with a page takes longer than reading it
         self._awaiting_repair: list[Deferred[None]] = []
 
     def startService(self) -> None:
@@ -120,7 +122,7 @@ class Journal(Service):
     def _read(self, call: Callable[[], T]) -> Deferred[T]:
         async def read() -> T:
             try:
-                return await self._read_thread.run(call)
+                return await self._readers.relay(self._read_thread.run(call))
             except StoreError as error:
                 if str(error) != self._read_error:
                     self._read_error = str(error)
