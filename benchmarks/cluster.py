@@ -20,7 +20,7 @@ from benchmarks.servers import Server
 from tests.support.postgres import Postgres, query
 
 FLAGS = ("--okey-gap", 0, "--okey-turn-timeout", 0, "--chess-engine", "builtin")
-WARM_UP = 2.0
+WARM_UP = 1.0
 COLUMNS = (
     "moves/s",
     "node CPU ms/move",
@@ -118,6 +118,11 @@ def measure(
                 *map(float, query(url, sizes)[0] if url else (0, 0)),
             ]
 
+        deadline = time.monotonic() + 60
+        while not all(player.moves for player in players):
+            play(WARM_UP)
+            if time.monotonic() > deadline:
+                raise SystemExit("some tables never began")
         before, after = play(WARM_UP), play(seconds)
     taken, moves, node_cpu, database_cpu, committing, commit_count, log, stored = (
         end - start for start, end in zip(before, after, strict=True)
@@ -135,8 +140,8 @@ def measure(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=8)
+    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--seconds", type=float, default=6)
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     postgres = Postgres()
