@@ -123,6 +123,11 @@ PESTS = {
     "okey opens and drops": Pest("okey", churn),
     "zappy floods noise": Pest("zappy", flood(b"\n", b"red\n"), FAST),
     "zappy floods Look": Pest("zappy", flood(b"Look\n", b"red\n"), FAST),
+    "zappy floods broadcasts": Pest(
+        "zappy", flood(b"Broadcast %s\n" % (b"x" * 8000), b"red\n"), FAST
+    ),
+    "zappy never reads": Pest("zappy", flood(b"Connect_nbr\n", b"red\n", reads=False), FAST),
+    "zappy GUI floods sst": Pest("zappy", flood(b"sst 99\n", b"GRAPHIC\n")),
     "zappy GUI floods noise": Pest("zappy", flood(b"x\n", b"GRAPHIC\n")),
     "zappy GUI loops mct": Pest("zappy", flood(b"mct\n", b"GRAPHIC\n"), BIG_MAP),
     "zappy GUI never reads": Pest("zappy", flood(b"mct\n", b"GRAPHIC\n", reads=False), BIG_MAP),
@@ -135,6 +140,7 @@ PESTS = {
     "http floods chunks": Pest("http", flood(b"1\r\na\r\n", CHUNKED)),
     "http floods forms": Pest("http", flood(http_request("POST", "/api/robots", FORM))),
     "http floods JSON": Pest("http", flood(http_request("POST", "/api/robots", LISTS))),
+    "http oversized bodies": Pest("http", flood(b"1000\r\n%s\r\n" % bytes(4096), CHUNKED)),
     "http trickles": Pest("http", trickle(b"X: y\r\n", b"GET / HTTP/1.1\r\n")),
     "http opens and drops": Pest("http", churn),
     "http feed never reads": Pest(
