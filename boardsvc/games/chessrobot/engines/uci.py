@@ -41,6 +41,10 @@ def settings(abilities: Abilities, elo: int) -> list[str]:
     ]
 
 
+def depth_for(elo: int) -> int:
+    return 1 + max(0, elo - _ONE_PLY_ELO) // _POINTS_A_PLY
+
+
 def search(abilities: Abilities, elo: int, question: Question, seconds: float) -> list[str]:
     """Depth sets the strength and time only bounds it, so a busy machine plays no worse."""
     position = f"position fen {question.fen}"
@@ -48,7 +52,7 @@ def search(abilities: Abilities, elo: int, question: Question, seconds: float) -
         position += f" moves {' '.join(question.moves)}"
     go = f"go movetime {max(1, round(seconds * 1000))}"
     if elo <= abilities.ceiling:
-        go += f" depth {1 + max(0, elo - _ONE_PLY_ELO) // _POINTS_A_PLY}"
+        go += f" depth {depth_for(elo)}"
     if question.candidates:
         go += f" searchmoves {' '.join(question.candidates)}"
     return [position, go]
