@@ -81,7 +81,8 @@ async def _serve(settings: Settings, lab: Lab, reactor: Any) -> None:
         quit: Deferred[None] = Deferred()
         terminal = Terminal(lambda: worlds.current, lambda: reactor.callLater(0, quit.cancel))
         # A thread, since input may be a file and output may block; a daemon, since it may wait.
-        Thread(target=_attend, args=(reactor, terminal), daemon=True).start()
+        if sys.stdin is not None:  # else it was closed, and its descriptor is now another file's
+            Thread(target=_attend, args=(reactor, terminal), daemon=True).start()
         with suppress(CancelledError):
             await quit
 
