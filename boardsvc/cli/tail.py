@@ -95,8 +95,8 @@ async def _follow(arguments: Namespace, reactor: Any) -> None:
         raise CommandError(f"no boardsvc answers at {url}: {error}") from None
     print(f"Following {url}: -> from a client, <- to it, !! refused.", file=sys.stderr, flush=True)
     # treq's own Deferred would turn Ctrl-C into a broken response.
-    over: Deferred[object] = Deferred()
-    treq.collect(response, show).addBoth(lambda end: over.called or over.callback(end))
+    over: Deferred[None] = Deferred()
+    treq.collect(response, show).chainDeferred(over)
     try:
         await over
     except BrokenPipeError:  # `| head`
