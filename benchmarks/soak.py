@@ -14,7 +14,7 @@ import time
 from collections import Counter
 from contextlib import closing, suppress
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import get_context, resource_tracker
 from random import Random
 
 import psutil
@@ -23,14 +23,14 @@ from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 
 from benchmarks import players
 from benchmarks.players import http_request
+from boardsvc import service
 from boardsvc.core import inspector, roster
 from boardsvc.core.game import find_games
-from boardsvc.service import FORGET_TRACES_EVERY, Server
 from tests.support.memory import settings_for
 
-KEEP = 10
-REST = FORGET_TRACES_EVERY + KEEP + 5
-WARM_UP = 90
+KEEP = 5
+REST = 20
+WARM_UP = 40
 SAMPLES = 10
 PAUSE = 0.2
 DROP_CHANCE = 0.03  # before each move
@@ -78,10 +78,10 @@ def load(ports, seconds):
     print("; ".join(f"{name} {count}" for name, count in sorted(counts.items())), flush=True)
 
 
-def measure(label, reactor, server):
+def measure(label, reactor, server, not_ours):
     gc.collect()
     process = psutil.Process()
-    children = [each for each in process.children() if "multiprocessing" not in str(each.cmdline())]
+    children = [each for each in process.children() if each.pid not in not_ours]
     figures = {
         "MiB": round(process.memory_info().rss / 2**20, 1),
         "heap blocks": sys.getallocatedblocks(),
@@ -96,7 +96,9 @@ def measure(label, reactor, server):
 
 
 async def soak(reactor, minutes, data):
-    inspector.KEEP_IDLE = roster.EVICT_AFTER = KEEP
+    inspector.KEEP_IDLE = roster.EVICT_AFTER = service.FORGET_TRACES_EVERY = KEEP
+    resource_tracker.ensure_running()
+    not_ours = {each.pid for each in psutil.Process().children()}
     errors = []
     globalLogPublisher.addObserver(
         lambda event: event["log_level"] >= LogLevel.warn and errors.append(formatEvent(event))
@@ -104,21 +106,22 @@ async def soak(reactor, minutes, data):
     installed = find_games()
     flags = [part for game in installed if game.port for part in (game.port, 0)]
     flags += ["--interface", players.HOST, "--http-port", 0, "--data", data, "--chess-think", 0.02]
-    server = Server(reactor, installed, settings_for(installed, *flags))
+    server = service.Server(reactor, installed, settings_for(installed, *flags))
     server.startService()
     await server.ready
     ports = {kind: listener.port_number for kind, listener in server.listeners.items()}
-    measure("started", reactor, server)
+    measure("started", reactor, server, not_ours)
     for seconds, samples in ((WARM_UP, 1), (minutes * 60, SAMPLES)):
         clients = get_context("spawn").Process(target=load, args=(ports, seconds))
         clients.start()
+        not_ours.add(clients.pid)
         for sample in range(1, samples + 1):
             await task.deferLater(reactor, seconds / samples)
-            measure(f"load, {seconds * sample / samples:.0f} s", reactor, server)
+            measure(f"load, {seconds * sample / samples:.0f} s", reactor, server, not_ours)
         await threads.deferToThread(clients.join)
         clients.close()
         await task.deferLater(reactor, REST)
-        measure("at rest", reactor, server)
+        measure("at rest", reactor, server, not_ours)
     await server.stopService()
     print(f"{len(errors)} warnings and errors were logged", *errors[:20], sep="\n")
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from boardsvc.core.commands import SILENCE
 from boardsvc.core.refusal import Refusal
+from boardsvc.games.einstein.rules import START
 from boardsvc.games.einstein.wire import TokenParser
 from boardsvc.games.okey.plugin import GAME as OKEY_GAME
 from boardsvc.games.okey.wire.requests import RequestParser
@@ -89,12 +90,14 @@ def _play(command, more=""):
     return f'{{"action":"game","command":"{command}","game_id":$ROOM{more}}}'
 
 
+# A step for every piece, so that each side's roll is among them.
+_OPENINGS = [b"%d%s" % (piece // 6, boards.answer(START, piece)) for piece in range(12)]
 _HAND = json.dumps(wired(WINNING), separators=(",", ":"))
 
 ARDUINO = Target(
     check_arduino,
     (
-        script(*(f"0move,{piece},{piece + 6}," for piece in range(6)), "1move,6,13,", "1abort,"),
+        script(*_OPENINGS, *_OPENINGS[:6], "1abort,"),
         script("0start,start,", "8MOVE 3 7", "8move,3;7", "1AT+CIPSEND=9\r\nmove,+7,-1,"),
         script("0mo", "0ve,1,", "87", "1move,move,", "9abort"),
     ),
