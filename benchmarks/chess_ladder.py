@@ -9,7 +9,7 @@ from attrs import frozen
 from twisted.application.service import MultiService
 from twisted.internet.task import react
 
-from benchmarks.intervals import wilson
+from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.workers import WorkerPool
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import EnginePool

@@ -12,7 +12,7 @@ from random import Random
 
 import pyspiel
 
-from benchmarks.intervals import wilson
+from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.bots import BotLevel
 from boardsvc.games.einstein.bot.brain import choose_move
 from boardsvc.games.einstein.rules import Side

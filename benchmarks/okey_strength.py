@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from random import Random
 
-from benchmarks.intervals import wilson
+from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.bots import BotLevel
 from boardsvc.games.okey.bot.brain import choose_throw, wants_offer
 from boardsvc.games.okey.bot.sight import sight_of

@@ -6,7 +6,7 @@ import sys
 import time
 from functools import partial
 
-from benchmarks.intervals import wilson
+from boardsvc.cli.arena.intervals import wilson
 from tests.games.zappy.pests import Bully, Loiterer, Parrot, Stalker, Thief
 from tests.games.zappy.trials import Trial
 

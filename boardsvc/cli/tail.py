@@ -12,6 +12,7 @@ import treq
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.web import http
 from twisted.web.client import HTTPConnectionPool, ResponseFailed
+from twisted.web.http_headers import Headers
 
 from boardsvc.cli.arguments import CommandError, Parser
 from boardsvc.cli.locating import add_server_flags, locate
@@ -83,7 +84,9 @@ async def _follow(arguments: Namespace, reactor: Any) -> None:
         response = await treq.get(
             f"{url}api/v1/operator/tail",
             params={name: str(value) for name, value in chosen.items() if value is not None},
-            headers={"Authorization": f"Bearer {access.token}", "Accept": EVENT_STREAM},
+            headers=Headers(
+                {"Authorization": [f"Bearer {access.token}"], "Accept": [EVENT_STREAM]}
+            ),
             pool=HTTPConnectionPool(reactor, persistent=False),
             unbuffered=True,
         )
