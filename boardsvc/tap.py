@@ -58,6 +58,8 @@ def _tune_interpreter() -> None:
     sys.setswitchinterval(0.0005)
     # A full collection would walk every imported module, and hold all games up for 0.1 s.
     gc.freeze()
+    # At the default of 700, walking the commands that wait for a commit takes a quarter of the CPU.
+    gc.set_threshold(50_000)
 
 
 def _changes_user(options: ServerOptions) -> bool:

@@ -5,9 +5,10 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from attrs import fields
 
@@ -32,15 +33,16 @@ APPLICATION_ID = 0x62737663  # "bsvc"
 BUSY_TIMEOUT = 1.0
 COMPRESS_FROM = 1024
 PROBE_BYTES = 64 * 1024
+ROWS_A_STATEMENT = 256
 # Reading every page would slow start-up, so a larger file has only its header and ends checked.
 FULL_CHECK_UP_TO = 32 * 1024 * 1024
 
 _COLUMNS = [column.name for column in fields(MatchRow)]
 _values = attrgetter(*_COLUMNS)
 _SELECT_ROWS = f"SELECT {', '.join(_COLUMNS)} FROM matches"
-_SAVE_ROW = (
-    f"INSERT INTO matches ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) "
-    "ON CONFLICT (id) DO UPDATE SET "
+_ADD_EVENTS = "INSERT INTO events VALUES {}"
+_SAVE_ROWS = (
+    f"INSERT INTO matches ({', '.join(_COLUMNS)}) VALUES {{}} ON CONFLICT (id) DO UPDATE SET "
     + ", ".join(f"{name} = excluded.{name}" for name in _COLUMNS if name not in ("id", "kind"))
 )
 _CONDITIONS = {
@@ -154,19 +156,34 @@ class SQLiteStore:
     def _transact(self, writes: Sequence[Write]) -> None:
         self._database.execute("BEGIN IMMEDIATE")
         with self._database:  # commits, or rolls back
-            for write in writes:
-                self._write(write)
+            for kind, run in groupby(writes, type):
+                if kind is Append:
+                    self._append(cast(list[Append], list(run)))
+                else:
+                    for write in run:
+                        self._write(write)
+
+    def _append(self, appends: Sequence[Append]) -> None:
+        events = [
+            (append.row.id, event.number, event.at, event.version, _pack(event.body))
+            for append in appends
+            for event in append.events
+        ]
+        self._insert(_ADD_EVENTS, events)
+        self._insert(_SAVE_ROWS, [_values(append.row) for append in appends])
+
+    def _insert(self, sql: str, rows: Sequence[tuple[object, ...]]) -> None:
+        """Many rows a statement. `executemany` would fight the reactor for the GIL at each row."""
+        while rows:
+            # Only powers of two, so that the few statements stay prepared.
+            count = min(2 ** (len(rows).bit_length() - 1), ROWS_A_STATEMENT)
+            blanks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * count)
+            self._database.execute(sql.format(blanks), list(chain.from_iterable(rows[:count])))
+            rows = rows[count:]
 
     def _write(self, write: Write) -> None:
         execute = self._database.execute
         match write:
-            case Append(row, events):
-                for event in events:
-                    execute(
-                        "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
-                        (row.id, event.number, event.at, event.version, _pack(event.body)),
-                    )
-                execute(_SAVE_ROW, _values(row))
             case Postpone(match_id, expires):
                 sql = "UPDATE matches SET expires = ? WHERE id = ? AND phase != 'finished'"
                 execute(sql, (expires, match_id))
