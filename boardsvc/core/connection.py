@@ -170,7 +170,7 @@ class Connection(Protocol):
             self._deadline.start(self._connections.idle_timeout)
 
     def write_through(self) -> None:
-        """Hand each message to the socket at once, for a wire that gathers its own output.
+        """Hand each message to the socket at once, for a wire that sends few at a time.
 
         That saves two system calls and a turn of the reactor. Call it before anything is sent.
         """

@@ -33,7 +33,8 @@ class TurnClock(Generic[Event]):
         """Give the full time, from now."""
         if self._seconds:
             self._deadline = self._playing_time() + self._seconds
-            self._timer.start(self._seconds)
+            if not self._timer.running:  # else it finds the new deadline when it fires
+                self._timer.start(self._seconds)
 
     def stop(self) -> None:
         self._deadline = None

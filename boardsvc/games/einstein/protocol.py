@@ -11,7 +11,7 @@ from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.games.einstein import options, rules, wire
 from boardsvc.games.einstein.lobby import Lobby
 from boardsvc.games.einstein.match import EinsteinMatch
-from boardsvc.games.einstein.rules import Event, Game, Side, Viewpoint
+from boardsvc.games.einstein.rules import Event, Game, Side, Victory, Viewpoint
 
 
 class BoardProtocol(CommandConnection[wire.Command]):
@@ -27,6 +27,7 @@ class BoardProtocol(CommandConnection[wire.Command]):
         self._has_spoken = False
 
     def opened(self) -> None:
+        self.write_through()
         try:
             self._match, self._side = self._lobby.seat(self, self.address)
         except Unavailable as refusal:
@@ -74,11 +75,11 @@ class BoardProtocol(CommandConnection[wire.Command]):
 
     def tell(self, event: Event, game: Game) -> None:
         match event:
-            case rules.Started() | rules.Moved():
-                self._send_cells(game)
-            case rules.Rolled():
-                self._send_prompt(game)
-            case rules.Won(side):
+            case rules.Rolled():  # one follows the start, and each move but the last
+                self._remind(game)
+            case rules.Won(side, by):
+                if by in (Victory.GOAL, Victory.CAPTURE):
+                    self._remind(game)
                 self.send(wire.WIN if side is self._side else wire.LOSE)
                 self.close()
             case rules.Aborted() | Stopped():
@@ -88,16 +89,13 @@ class BoardProtocol(CommandConnection[wire.Command]):
     def _remind(self, game: Game) -> None:
         if game.phase is Phase.WAITING:
             self.send(wire.WAIT)
-        else:
-            self._send_cells(game)
-            self._send_prompt(game)
-
-    def _send_cells(self, game: Game) -> None:
-        self.send(wire.update(self._viewpoint.cells(game.cells)))
-
-    def _send_prompt(self, game: Game) -> None:
-        if game.roll and game.turn is self._side:
-            self.send(wire.prompt(self._viewpoint.piece(rules.movable(game.cells, game.roll)[0])))
+            return
+        instructions = [wire.update(self._viewpoint.cells(game.cells))]
+        if game.roll and game.roll.side is self._side:
+            piece = rules.movable(game.cells, game.roll)[0]
+            instructions.append(wire.prompt(self._viewpoint.piece(piece)))
+        for message in instructions if self.outbox.gap else [b"".join(instructions)]:
+            self.send(message)
 
 
 class BoardFactory(Factory[BoardProtocol]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cache, cached_property
 from random import Random
 from typing import TypeAlias
 
@@ -28,15 +29,15 @@ class Side(StrEnum):
     def of(piece: int) -> "Side":
         return Side.RED if piece in Side.RED.pieces else Side.BLUE
 
-    @property
+    @cached_property
     def opponent(self) -> "Side":
         return Side.BLUE if self is Side.RED else Side.RED
 
-    @property
+    @cached_property
     def pieces(self) -> range:
         return range(6) if self is Side.RED else range(6, 12)
 
-    @property
+    @cached_property
     def goal(self) -> int:
         return LAST_CELL if self is Side.RED else 0
 
@@ -133,13 +134,14 @@ class Viewpoint:
         return LAST_CELL - cell if self.mirrored and cell != DEAD else cell
 
     def cells(self, cells: Cells) -> Cells:
-        return tuple(self.cell(cells[self.piece(piece)]) for piece in range(len(cells)))
+        return tuple(map(self.cell, reversed(cells))) if self.mirrored else cells
 
 
 UPRIGHT = Viewpoint()
 
 
-def reachable(side: Side, cell: int) -> list[int]:
+@cache
+def reachable(side: Side, cell: int) -> Sequence[int]:
     row, column = divmod(cell, SIZE)
     ahead = 1 if side is Side.RED else -1
     return [
@@ -169,15 +171,16 @@ def legal_moves(cells: Cells, roll: Rolled) -> list[Move]:
 
 
 def after_move(cells: Cells, piece: int, cell: int) -> Cells:
-    return tuple(
-        cell if number == piece else DEAD if at == cell else at for number, at in enumerate(cells)
-    )
+    after = [DEAD if at == cell else at for at in cells]
+    after[piece] = cell
+    return tuple(after)
 
 
 def victory(cells: Cells, side: Side) -> Victory | None:
-    if any(cells[piece] == side.goal for piece in side.pieces):
+    ours, theirs = (cells[:6], cells[6:]) if side is Side.RED else (cells[6:], cells[:6])
+    if side.goal in ours:
         return Victory.GOAL
-    if all(cells[piece] == DEAD for piece in side.opponent.pieces):
+    if max(theirs) == DEAD:
         return Victory.CAPTURE
     return None
 

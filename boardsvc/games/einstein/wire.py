@@ -19,6 +19,7 @@ ABORT = b"abort,"
 
 SEPARATOR = re.compile(rb"[,\s\0]")
 NUMBER = re.compile(rb"[+-]?[0-9]+")
+PLAIN_MOVE = re.compile(rb"move,([0-9]{1,2}),([0-9]{1,2}),")
 
 
 @frozen
@@ -44,7 +45,7 @@ _ONE_WORD: dict[bytes, Command] = {b"abort": Abort(), b"start": Start()}
 
 
 def update(cells: Cells) -> bytes:
-    return b"update," + b"".join(b"%d," % cell for cell in cells)
+    return b"update," + b"%d," * len(cells) % cells
 
 
 def prompt(piece: int) -> bytes:
@@ -68,6 +69,10 @@ class TokenParser:
         return b",".join([*finished, self._token])
 
     def feed(self, data: bytes) -> Iterator[Command | Refusal]:
+        between_commands = not (self._since_command or self._token) and self._move is None
+        if between_commands and (move := PLAIN_MOVE.fullmatch(data)):  # as nearly every read is
+            yield Move(int(move[1]), int(move[2]))
+            return
         pieces = SEPARATOR.split(data)
         for index, piece in enumerate(pieces, 1):
             if self._since_command > MAX_NOISE:

@@ -1,6 +1,5 @@
 """`boardsvc bot okey`: the brain as an ordinary client of any server of this protocol."""
 
-
 from twisted.internet.defer import DeferredQueue
 from twisted.internet.interfaces import ITransport
 from twisted.internet.protocol import Protocol, connectionDone

@@ -50,6 +50,7 @@ class OkeyProtocol(CommandConnection[Request]):
             self._use_lines()
 
     def opened(self) -> None:
+        self.write_through()
         if self._manners.greeting:
             self.send(messages.encode(messages.GREETING))
 

@@ -1,6 +1,6 @@
 """How Okey's events are stored, and what a spectator may see of them."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
@@ -52,7 +52,7 @@ class OkeyRecord(RecordFormat[Table, Event]):
     @cached_property
     def converter(self) -> Converter:
         converter = make_converter()
-        converter.register_unstructure_hook_func(lambda kind: kind is Tile, str)
+        converter.register_unstructure_hook_func(lambda kind: kind is Tile, cache(str))
         converter.register_structure_hook_func(
             lambda kind: kind is Tile, lambda name, _: BY_NAME[name]
         )

@@ -97,6 +97,8 @@ def _as_pairs(faces: Counter[Tile], wilds: int) -> list[_Places] | None:
 def _as_sets_and_runs(faces: Counter[Tile], wilds: int) -> list[_Places] | None:
     if not faces:
         return None if wilds else []
+    if wilds < 2 and any(NEIGHBOURS[tile].isdisjoint(faces) for tile in faces):
+        return None  # that tile would need two okeys; most hands end here
     # Every tile must lie somewhere, so it is enough to try each home of the loneliest one.
     first = min(faces, key=lambda tile: len(NEIGHBOURS[tile].intersection(faces)))
     for meld in _MELDS_WITH[first]:

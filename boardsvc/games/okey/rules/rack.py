@@ -16,7 +16,7 @@ Rack: TypeAlias = tuple[Tile | None, ...]  # the upper row, then the lower
 
 
 def tiles_in(slots: Iterable[Tile | None]) -> tuple[Tile, ...]:
-    return tuple(tile for tile in slots if tile is not None)
+    return tuple(filter(None, slots))
 
 
 def require_full_hand(tiles: Sequence[Tile]) -> None:
@@ -27,6 +27,8 @@ def require_full_hand(tiles: Sequence[Tile]) -> None:
 
 def arrange(*rows: Slots) -> Rack:
     """A rack that keeps as much of this layout as fits: its rows, its gaps, or only its order."""
+    if len(rows) == ROWS and all(len(row) == ROW_LENGTH for row in rows):
+        return (*rows[0], *rows[1])
     trimmed = [_trimmed(row) for row in rows]
     if len(trimmed) <= ROWS and all(len(row) <= ROW_LENGTH for row in trimmed):
         return _padded([slot for row in trimmed for slot in _padded(row, ROW_LENGTH)], SLOTS)

@@ -1,6 +1,7 @@
 """The 106 tiles, and what the indicator makes of them."""
 
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 HIGHEST = 13
@@ -34,6 +35,7 @@ ALL_TILES = (*NUMBERED, FALSE_JOKER) * COPIES
 BY_NAME = {str(tile): tile for tile in ALL_TILES}
 
 
+@cache
 def okey_for(indicator: Tile) -> Tile:
     """The wild tile: the next number in the indicator's colour."""
     return Tile(indicator.color, indicator.number % HIGHEST + 1)

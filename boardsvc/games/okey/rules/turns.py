@@ -1,6 +1,5 @@
 """The deal, and what a player may do on their turn."""
 
-from collections import Counter
 from random import Random
 from typing import TypeAlias
 
@@ -75,16 +74,23 @@ def _throw(deal: Deal, kept: Rack) -> list[Event]:
         raise Refusal("not-drawn", "you have no tile to spare yet; draw or take, then throw")
     tiles = tiles_in(kept)
     require_full_hand(tiles)
-    held, keeping = Counter(deal.hand(deal.turn)), Counter(tiles)
-    for tile in keeping - held:
-        raise Refusal(
-            "not-held",
-            f"the rack has {keeping[tile]} of {tile}, and you hold {held[tile]}; "
-            "send the tiles that you hold, without the one that you throw",
-        )
-    [thrown] = held - keeping
+    thrown = _left_over(deal.hand(deal.turn), tiles)
     layout = judge(tiles, deal.okey)
     threw = Threw(deal.turn, thrown, kept, wins=layout is not None)
     if layout is None:
         return [threw]
     return [threw, Won(deal.turn, points(layout, thrown, deal.okey), layout.melds)]
+
+
+def _left_over(held: tuple[Tile, ...], kept: tuple[Tile, ...]) -> Tile:
+    left = list(held)
+    for tile in kept:
+        try:
+            left.remove(tile)
+        except ValueError:
+            raise Refusal(
+                "not-held",
+                f"the rack has {kept.count(tile)} of {tile}, and you hold {held.count(tile)}; "
+                "send the tiles that you hold, without the one that you throw",
+            ) from None
+    return left[0]

@@ -53,8 +53,12 @@ class Framer:
         return self._noise or bytes(self._buffer)
 
     def feed(self, data: bytes) -> list[Frame]:
+        frames: list[Frame] = []
+        if not (self._buffer or self._noise) and (whole := _one_object(data)) is not None:
+            self._frames += 1
+            frames.append(whole)
+            data = data[data.rindex(b"}") + 1 :]
         self._buffer += data
-        frames = []
         while (frame := self._next_frame()) is not None:
             self._frames += 1
             frames.append(frame)
@@ -131,6 +135,14 @@ def _end_of(
 ) -> int:
     found = pattern.match(data, start, len(data) if stop is None else stop)
     return found.end() if found else start
+
+
+def _one_object(data: bytes) -> JSONObject | None:
+    """Nearly every read is one sound message, and decoding is far quicker than a scan."""
+    if not data.startswith(b'{"') or len(data) > MAX_MESSAGE:
+        return None
+    frame = _decode(data)
+    return None if isinstance(frame, Refusal) else frame
 
 
 def _decode(message: bytes) -> Frame:

@@ -1,17 +1,31 @@
 """Tiles and racks as JSON."""
 
+from functools import cache
 from typing import Any
 
 from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.okey.rules.melds import Meld
 from boardsvc.games.okey.rules.rack import ROW_LENGTH, Rack, arrange, tiles_in
-from boardsvc.games.okey.rules.tiles import COLORS, FALSE_JOKER, HIGHEST, NUMBERS, Color, Tile, face
+from boardsvc.games.okey.rules.tiles import (
+    COLORS,
+    FALSE_JOKER,
+    HIGHEST,
+    NUMBERED,
+    NUMBERS,
+    Color,
+    Tile,
+    face,
+)
 
 _LONGEST_INTEGER = 18
+# Most clients send slots back as they got them.
+_AS_WRITTEN: dict[object, Tile | None] = {("empty", 0): None, **{tile: tile for tile in NUMBERED}}
 
 
+@cache
 def write_tile(tile: Tile | None, okey: Tile) -> JSONObject:
+    """The result is shared, so it must not be changed."""
     if tile is None:
         return {"color": "empty", "number": 0}
     return {"color": tile.color.value, "number": face(tile, okey).number}
@@ -43,6 +57,14 @@ def read_integer(value: object) -> int | None:
 
 
 def read_slot(value: object) -> Tile | None:
+    if type(value) is dict:
+        written = value.get("color"), value.get("number")
+        if type(written[0]) is str and type(written[1]) is int and written in _AS_WRITTEN:
+            return _AS_WRITTEN[written]
+    return _read_loosely(value)
+
+
+def _read_loosely(value: object) -> Tile | None:
     if value is None:
         return None
     if not isinstance(value, dict) or not isinstance(value.get("color"), str):
