@@ -43,7 +43,11 @@ class StartTests(TestCase):
             (["twistd", "-n", "arduino"], ["--arduino-port"], {"einstein"}),
             (["twistd", "-n", "zappy"], ["--zappy-port"], {"zappy"}),
             (["twistd", "-n", "chessrobot"], ["--http-port"], {"chess", "http"}),
-            (["twist", "--log-format=text", "okey"], ["--okey-port", "--http-port"], {"okey", "http"}),
+            (
+                ["twist", "--log-format=text", "okey"],
+                ["--okey-port", "--http-port"],
+                {"okey", "http"},
+            ),
         ):
             ports = free_ports(len(flags))
             arguments = [

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from importlib.resources.abc import Traversable
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from attrs import frozen
 from klein import Klein
@@ -11,6 +11,7 @@ from twisted.internet.interfaces import ITransport
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from twisted.web import http, server
+from twisted.web.resource import Resource
 from werkzeug.exceptions import MethodNotAllowed, NotFound
 
 from boardsvc.core import sockets
@@ -41,6 +42,9 @@ class Routes:
     operator: bool = False
     #: A JSON file with these routes' share of the OpenAPI description: `paths` and `components`.
     openapi: Traversable | None = None
+
+    def resource(self) -> Resource:
+        return self.app.resource()
 
 
 class Exchange(server.Request):
@@ -104,17 +108,17 @@ def json_app(statuses: Mapping[str, int] | None = None) -> Klein:
     A Refusal that a route raises gets its code's status; by default 400, or 503 if Unavailable.
     """
     app = Klein()
-
-    def explain(_routes: Any, request: Exchange, failure: Failure) -> bytes:
-        refusal, status = _as_refusal(request, failure)
-        if request.startedWriting:
-            # Too late for a status. A broken connection at least cannot pass for a whole reply.
-            sockets.abort(request.transport)
-            return b""
-        return request.refuse(refusal, (statuses or {}).get(refusal.code, status))
-
-    app.handle_errors(explain)  # type: ignore[call-overload]
+    app.handle_errors(lambda _routes, request, failure: explain(request, failure, statuses or {}))
     return app
+
+
+def explain(request: Exchange, failure: Failure, statuses: Mapping[str, int]) -> bytes:
+    refusal, status = _as_refusal(request, failure)
+    if request.startedWriting:
+        # Too late for a status. A broken connection at least cannot pass for a whole reply.
+        sockets.abort(request.transport)
+        return b""
+    return request.refuse(refusal, statuses.get(refusal.code, status))
 
 
 def _as_refusal(request: Exchange, failure: Failure) -> tuple[Refusal, int]:

@@ -28,7 +28,7 @@ class Site(Factory[Any]):
         self._connections = connections
         self._timeshare = Timeshare(connections.clock)
         mounts = [
-            ([part.encode() for part in prefix.split("/") if part], each.app.resource(), each)
+            ([part.encode() for part in prefix.split("/") if part], each.resource(), each)
             for each in routes
             for prefix in each.prefixes
         ]

@@ -8,6 +8,7 @@ from boardsvc.core import flags
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.shortcut import QuickRoutes
 from boardsvc.games.chessrobot.call import Call
 from boardsvc.games.chessrobot.fleet import Fleet
 from boardsvc.games.chessrobot.keys import RobotKeys
@@ -42,8 +43,13 @@ class RobotAPI:
         self._call = partial(Call, keyed=keys is not None, loses_reply=loses_reply)
 
     def routes(self) -> Routes:
-        openapi = files(__package__) / "openapi.json"
-        return Routes(("/api/robots", "/api/games"), self.app, cors=True, openapi=openapi)
+        return QuickRoutes(
+            prefixes=("/api/robots", "/api/games"),
+            app=self.app,
+            cors=True,
+            openapi=files(__package__) / "openapi.json",
+            statuses=replies.STATUSES,
+        )
 
     @app.route("/api/robots", methods=["POST"])
     async def stand_by(self, request: Exchange) -> bytes:

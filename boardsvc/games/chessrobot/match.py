@@ -9,7 +9,7 @@ from boardsvc.core.match import Match, MatchContext
 from boardsvc.games.chessrobot.engines.strength import Opponent
 from boardsvc.games.chessrobot.errand import Errand
 from boardsvc.games.chessrobot.rules import referee
-from boardsvc.games.chessrobot.rules.game import Event, Game
+from boardsvc.games.chessrobot.rules.game import Ended, Event, Game
 from boardsvc.games.chessrobot.rules.referee import Answer, OutOfStep, Play
 
 
@@ -79,7 +79,7 @@ class ChessMatch(Match[Game, Event]):
             return []  # A commit that seemed to fail had reached the disk after all.
         board = self.state.board()
         events = referee.make(board, verdict)
-        return events if board.is_game_over() else events + await self._engine_move(board)
+        return events if isinstance(events[-1], Ended) else events + await self._engine_move(board)
 
     async def _engine_move(self, board: chess.Board) -> list[Event]:
         return referee.make(board, await self._opponent.choose(board, self.state.elo))

@@ -1,6 +1,7 @@
 """A game as an immutable value, and the events that advance it."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import TypeAlias
 
 import chess
@@ -125,10 +126,18 @@ class Game:
         """The position, with as much of its past as could still be repeated."""
         reversible = int(self.fen.split()[4])
         start = self.ply - reversible
-        board = chess.Board(self.fen_at(start))
+        board = position(self.fen_at(start))
         for moved in self.moves[start:]:
             board.push(chess.Move.from_uci(moved.uci))
         return board
+
+
+def position(fen: str) -> chess.Board:
+    """A board of the caller's own. One move needs the same one thrice, and a FEN reads slowly."""
+    return _read_fen(fen).copy(stack=False)
+
+
+_read_fen = lru_cache(maxsize=1024)(chess.Board)
 
 
 def apply(game: Game, event: Event) -> Game:

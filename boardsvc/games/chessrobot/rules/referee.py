@@ -16,6 +16,7 @@ from boardsvc.games.chessrobot.rules.game import (
     Game,
     Moved,
     TakenBack,
+    position,
 )
 from boardsvc.games.chessrobot.rules.notation import IllegalMove, read_move
 from boardsvc.games.chessrobot.rules.occupancy import Occupancy, sense_move
@@ -183,8 +184,8 @@ def _is_retry(game: Game, play: Play) -> bool:
 
 def _read(fen: str, play: Play) -> chess.Move:
     if isinstance(play.report, Occupancy):
-        return sense_move(chess.Board(fen), play.report)
-    return read_move(chess.Board(fen), play.report)
+        return sense_move(position(fen), play.report)
+    return read_move(position(fen), play.report)
 
 
 def _means(fen: str, play: Play, uci: str) -> bool:
