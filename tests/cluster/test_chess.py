@@ -2,7 +2,7 @@
 
 from twisted.internet import defer, reactor
 
-from boardsvc.games.chessrobot import fleet
+from boardsvc.games.chessrobot.lobby import fleet
 from tests.cluster.nodes import NodesCase
 from tests.support.memory import OPERATOR
 from tests.support.process import eventually

@@ -4,7 +4,7 @@ import signal
 
 from twisted.internet import threads
 
-from boardsvc.games.okey import guesses
+from boardsvc.games.okey.lobby import guesses
 from tests.cluster.nodes import NodesCase, OkeyClient
 from tests.games.einstein.boards import reply_to
 from tests.support import postgres

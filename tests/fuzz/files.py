@@ -7,7 +7,7 @@ from random import Random
 
 from boardsvc.core.flags import Settings, StartupError
 from boardsvc.core.game import find_games
-from boardsvc.games.chessrobot.keys import read_keys
+from boardsvc.games.chessrobot.api.keys import read_keys
 from boardsvc.games.zappy.match.setup import Lab
 from boardsvc.games.zappy.options import SCENARIO, setup_from
 from boardsvc.options import ServerOptions

@@ -11,15 +11,16 @@ from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.registry import SEED
 from boardsvc.core.rough import ROUGH_NETWORK
-from boardsvc.games.chessrobot.api import OperatorAPI, RobotAPI
+from boardsvc.games.chessrobot.api.keys import read_keys
+from boardsvc.games.chessrobot.api.routes import OperatorAPI, RobotAPI
 from boardsvc.games.chessrobot.client import BOT
 from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.pool import EnginePool
 from boardsvc.games.chessrobot.engines.strength import Opponent
-from boardsvc.games.chessrobot.fleet import Fleet
-from boardsvc.games.chessrobot.keys import read_keys
-from boardsvc.games.chessrobot.lobby import Lobby
+from boardsvc.games.chessrobot.lobby.fleet import Fleet
+from boardsvc.games.chessrobot.lobby.robots import Robots
+from boardsvc.games.chessrobot.lobby.staging import Lobby
 from boardsvc.games.chessrobot.options import (
     BUILTIN,
     ENGINE,
@@ -30,7 +31,6 @@ from boardsvc.games.chessrobot.options import (
     find_stockfish,
 )
 from boardsvc.games.chessrobot.record import RECORD
-from boardsvc.games.chessrobot.robots import Robots
 
 SHARE_OF_REPLIES_LOST = 0.2
 

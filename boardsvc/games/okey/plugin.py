@@ -12,12 +12,12 @@ from boardsvc.core.host import GameService, Host
 from boardsvc.core.http import Routes
 from boardsvc.games.okey import api, client, options
 from boardsvc.games.okey.bot.thinker import Thinker
-from boardsvc.games.okey.guesses import Guesses
-from boardsvc.games.okey.lobby import Lobby
+from boardsvc.games.okey.lobby.guesses import Guesses
+from boardsvc.games.okey.lobby.rooms import Lobby
 from boardsvc.games.okey.match import HouseRules, OkeyMatch
-from boardsvc.games.okey.passage import Guest
-from boardsvc.games.okey.player import Player
-from boardsvc.games.okey.protocol import Manners, OkeyFactory
+from boardsvc.games.okey.protocol.connection import Manners, OkeyFactory
+from boardsvc.games.okey.protocol.passage import Guest
+from boardsvc.games.okey.protocol.player import Player
 from boardsvc.games.okey.record import RECORD
 from boardsvc.games.okey.wire.messages import Dialect
 

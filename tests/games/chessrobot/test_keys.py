@@ -5,7 +5,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.flags import StartupError
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.chessrobot.keys import read_keys
+from boardsvc.games.chessrobot.api.keys import read_keys
 from tests.games.chessrobot.conversation import NOT_AVAILABLE, Conversation
 
 KEY = "s3cret-of-one"

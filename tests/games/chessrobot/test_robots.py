@@ -3,7 +3,7 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.refusal import Unavailable
-from boardsvc.games.chessrobot.robots import Robots
+from boardsvc.games.chessrobot.lobby.robots import Robots
 from tests.games.chessrobot.conversation import Conversation
 from tests.support.memory import OPERATOR
 

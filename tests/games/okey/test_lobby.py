@@ -1,6 +1,6 @@
 """Getting a seat, and getting it back."""
 
-from boardsvc.games.okey.guesses import BURST
+from boardsvc.games.okey.lobby.guesses import BURST
 from tests.games.okey.room import RoomTestCase
 
 

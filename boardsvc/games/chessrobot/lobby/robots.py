@@ -12,7 +12,7 @@ from twisted.internet.interfaces import IReactorTime
 from boardsvc.core.journal import MatchRow
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.games.chessrobot.standbys import Standbys
+from boardsvc.games.chessrobot.lobby.standbys import Standbys
 
 MAX_ROBOTS = 20_000
 

@@ -8,7 +8,7 @@ from functools import partial
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
-from boardsvc.games.okey.guesses import Guesses
+from boardsvc.games.okey.lobby.guesses import Guesses
 from boardsvc.games.okey.match import Client, OkeyMatch, Opening
 from boardsvc.games.okey.rules.events import Event, Opened
 from boardsvc.games.okey.rules.seating import Arrival, no_such_room, seat_bots, seat_with

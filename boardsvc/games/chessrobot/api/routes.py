@@ -9,12 +9,12 @@ from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.shortcut import QuickRoutes
-from boardsvc.games.chessrobot.call import Call
-from boardsvc.games.chessrobot.fleet import Fleet
-from boardsvc.games.chessrobot.keys import RobotKeys
-from boardsvc.games.chessrobot.lobby import Lobby
+from boardsvc.games.chessrobot.api.call import Call
+from boardsvc.games.chessrobot.api.keys import RobotKeys
+from boardsvc.games.chessrobot.lobby.fleet import Fleet
+from boardsvc.games.chessrobot.lobby.robots import NotAvailable, Robots
+from boardsvc.games.chessrobot.lobby.staging import Lobby
 from boardsvc.games.chessrobot.record import RECORD
-from boardsvc.games.chessrobot.robots import NotAvailable, Robots
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.notation import IllegalMove
 from boardsvc.games.chessrobot.rules.referee import OutOfStep

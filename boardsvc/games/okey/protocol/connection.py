@@ -10,9 +10,9 @@ from boardsvc.core.commands import BYTES_PER_TURN, CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.journal import Deposed
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.games.okey.lobby import Lobby
-from boardsvc.games.okey.passage import Passage
-from boardsvc.games.okey.player import Player
+from boardsvc.games.okey.lobby.rooms import Lobby
+from boardsvc.games.okey.protocol.passage import Passage
+from boardsvc.games.okey.protocol.player import Player
 from boardsvc.games.okey.rules.turns import Throw
 from boardsvc.games.okey.wire import messages
 from boardsvc.games.okey.wire.framing import Framer

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from boardsvc.core.cluster import Visitor
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.okey.lobby import Lobby
+from boardsvc.games.okey.lobby.rooms import Lobby
 from boardsvc.games.okey.match import OkeyMatch, not_seated
 from boardsvc.games.okey.rules.events import Event
 from boardsvc.games.okey.rules.table import Table

@@ -3,7 +3,7 @@
 from boardsvc.core.cluster import Peer, Unreachable, Visit, Visitor
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.okey.match import not_seated
-from boardsvc.games.okey.player import Player, second_room
+from boardsvc.games.okey.protocol.player import Player, second_room
 from boardsvc.games.okey.record import RECORD
 from boardsvc.games.okey.wire.requests import Join, Play, Request, read_request, write_request
 

@@ -15,10 +15,10 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry
 from boardsvc.games.chessrobot.engines.strength import Opponent
 from boardsvc.games.chessrobot.errand import Errand
-from boardsvc.games.chessrobot.fleet import Fleet
+from boardsvc.games.chessrobot.lobby.fleet import Fleet
+from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD, STAGED_SECONDS
-from boardsvc.games.chessrobot.robots import Robots
 from boardsvc.games.chessrobot.rules import referee
 from boardsvc.games.chessrobot.rules.game import Colour, Event, Staged
 from boardsvc.games.chessrobot.rules.referee import Start, Ticket

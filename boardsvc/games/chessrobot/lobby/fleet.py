@@ -9,15 +9,15 @@ from boardsvc.core.cluster import Attendance, Register
 from boardsvc.core.journal import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.registry import GameRegistry
-from boardsvc.games.chessrobot.record import RECORD
-from boardsvc.games.chessrobot.robots import (
+from boardsvc.games.chessrobot.lobby.robots import (
     MAX_ROBOTS,
     NotAvailable,
     Presence,
     RobotState,
     too_many_robots,
 )
-from boardsvc.games.chessrobot.standbys import Standbys
+from boardsvc.games.chessrobot.lobby.standbys import Standbys
+from boardsvc.games.chessrobot.record import RECORD
 
 
 class Fleet:

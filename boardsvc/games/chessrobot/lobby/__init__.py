@@ -1,0 +1,1 @@
+"""Which robots are there, and which game is theirs."""

@@ -1,0 +1,1 @@
+"""Which room a client belongs in."""

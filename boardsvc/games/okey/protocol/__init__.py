@@ -1,0 +1,1 @@
+"""A client, from its socket to its seat, on this node or another."""
