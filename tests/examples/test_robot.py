@@ -84,7 +84,8 @@ class ExampleRobot(TestCase):
         return view["moves"]
 
     async def test_on_a_rough_network_it_finishes_a_game_with_each_move_made_once(self):
-        await self.serve("--rough-network")
+        # This seed loses the third reply, which even the shortest game has.
+        await self.serve("--rough-network", "--seed", 12)
         running = self.robot()
         await self.start_game_once_it_stands_by("black")
         robot = await running
