@@ -113,8 +113,8 @@ class Outbox:
             if isinstance(item, bytes):
                 self._queue.popleft()
                 self._backlog -= len(item)
-                self._last_write = now
                 self._write_message(item)
+                self._last_write = self._clock.seconds()  # a busy machine can hold a write up
             elif (chunk := next(item, None)) is None:
                 self._queue.popleft()
             else:
