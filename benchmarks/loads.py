@@ -1,6 +1,7 @@
 """The work of each row of benchmarks.speed, done once on one server."""
 
 import operator
+import os
 import pickle
 import re
 import select
@@ -111,7 +112,11 @@ class ChessMoves(Load):
         self._elo = elo
 
     def players(self, clients, port, size):
-        return [crowd.chess_robot(clients, port, Random(sn), sn, self._elo) for sn in range(size)]
+        # The robots of an earlier process may still be in their games.
+        return [
+            crowd.chess_robot(clients, port, Random(n), f"{os.getpid()}-{n}", self._elo)
+            for n in range(size)
+        ]
 
 
 class Matches(Load):
