@@ -13,7 +13,8 @@ MAX_NESTING = 16
 
 
 def encode_json(value: object) -> bytes:
-    return orjson.dumps(value)
+    # A copy, as orjson's result holds 4 KiB however short it is, and limits count lengths.
+    return memoryview(orjson.dumps(value)).tobytes()
 
 
 def decode_json(data: bytes | str) -> Any:

@@ -1,7 +1,18 @@
+import tracemalloc
+
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.jsontext import decode_json
+from boardsvc.core.jsontext import decode_json, encode_json
 from boardsvc.core.refusal import Refusal, quote
+
+
+class EncodeTests(SynchronousTestCase):
+    def test_a_kept_message_holds_little_more_than_its_length(self):
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        kept = [encode_json({"number": number}) for number in range(1000)]
+        held, _ = tracemalloc.get_traced_memory()
+        self.assertLess(held, sum(len(message) + 100 for message in kept))
 
 
 class DecodeTests(SynchronousTestCase):
