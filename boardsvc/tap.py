@@ -49,11 +49,11 @@ class ServerPlugin:
             server.privilegedStartService()
         except StartupError as error:
             raise SystemExit(f"boardsvc: {error}") from None
-        _tune_interpreter()
+        tune_interpreter()
         return server
 
 
-def _tune_interpreter() -> None:
+def tune_interpreter() -> None:
     # A commit takes the GIL a dozen times, and would wait 5 ms for a busy reactor each time.
     sys.setswitchinterval(0.0005)
     # A full collection would walk every imported module, and hold all games up for 0.1 s.

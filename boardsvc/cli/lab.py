@@ -14,6 +14,7 @@ from boardsvc.games.zappy.match.setup import Lab
 from boardsvc.games.zappy.match.worlds import Worlds
 from boardsvc.games.zappy.plugin import GAME, ZappyService
 from boardsvc.service import Server
+from boardsvc.tap import tune_interpreter
 
 LETTERS: Mapping[str, str] = {
     options.PORT.name: "-p",
@@ -53,6 +54,7 @@ async def serving(
         if server.folder is not None:
             server.folder.claim()
         server.startService()
+    tune_interpreter()
     try:
         await server.ready
         yield server, cast(ZappyService, server.games[game]).worlds
