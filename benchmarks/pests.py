@@ -1,6 +1,8 @@
 """Bad clients. Each runs until its process is ended, and comes back whenever it is thrown out."""
 
+import hashlib
 import json
+import os
 import socket
 import struct
 import threading
@@ -69,6 +71,11 @@ def trickle(text, first=b"", pause=0.001):
     return act
 
 
+def spin(port):
+    """The control: it keeps a core busy, without the GIL, and never connects."""
+    hashlib.sha256(bytes(1 << 24))
+
+
 def churn(port):
     with closing(Client(port)) as client:
         client.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
@@ -111,6 +118,7 @@ CHUNKED = b"POST /api/robots HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
 RECORDED = "/api/v1/matches/2"
 
 PESTS = {
+    "control: busy cores": Pest("http", spin, connections=os.cpu_count()),
     "arduino floods noise": Pest("einstein", flood(b"a,")),
     "arduino floods start": Pest("einstein", flood(b"start,")),
     "arduino never reads": Pest("einstein", flood(b"start,", reads=False)),

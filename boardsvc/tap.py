@@ -59,7 +59,8 @@ def tune_interpreter() -> None:
     # A full collection would walk every imported module, and hold all games up for 0.1 s.
     gc.freeze()
     # At the default of 700, walking the commands that wait for a commit takes a quarter of the CPU.
-    gc.set_threshold(50_000)
+    # Much higher, and each collection is a pause that other games notice.
+    gc.set_threshold(5_000)
 
 
 def _changes_user(options: ServerOptions) -> bool:
