@@ -27,7 +27,8 @@ def main():
     for work, result, target in rows():
         share = number(result) / number(target)
         bar = axes.barh(work, share, color=MET if share >= 1 else MISSED)
-        axes.bar_label(bar, [f"{result.split()[0]} of {target}"], label_type="center", color="w")
+        label = f"{result.split()[0]} (target {target})"
+        axes.bar_label(bar, [label], label_type="center", color="white")
     axes.axvline(1, color="black", linewidth=1)
     axes.invert_yaxis()
     axes.set_xlabel("the result, divided by its target")
