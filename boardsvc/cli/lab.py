@@ -53,8 +53,8 @@ async def serving(
         server = Server(reactor, [game], settings, terminal)
         if server.folder is not None:
             server.folder.claim()
+        tune_interpreter()
         server.startService()
-    tune_interpreter()
     try:
         await server.ready
         yield server, cast(ZappyService, server.games[game]).worlds
