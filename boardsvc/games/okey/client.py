@@ -1,5 +1,7 @@
 """`boardsvc bot okey`: the brain as an ordinary client of any server of this protocol."""
 
+from contextlib import suppress
+
 from twisted.internet.defer import DeferredQueue
 from twisted.internet.interfaces import ITransport
 from twisted.internet.protocol import Protocol, connectionDone
@@ -14,7 +16,6 @@ from boardsvc.games.okey.bot.sight import Sight
 from boardsvc.games.okey.bot.thinker import Thinker
 from boardsvc.games.okey.options import DEFAULT_PORT
 from boardsvc.games.okey.rules.rack import arrange, require_full_hand, tiles_in
-from boardsvc.games.okey.rules.table import seat_after
 from boardsvc.games.okey.rules.tiles import FALSE_JOKER, Tile
 from boardsvc.games.okey.wire.framing import Frame, Framer
 from boardsvc.games.okey.wire.tiles import read_rack, read_slot, read_tile, write_rack
@@ -77,7 +78,7 @@ class _Player:
         self._okey = FALSE_JOKER
         self._indicator: tuple[Tile, ...] = ()
         self._hand: tuple[Tile, ...] = ()
-        self._thrown: list[tuple[object, Tile]] = []  # with who threw each
+        self._thrown: list[Tile] = []
 
     async def play(self) -> str:
         number = self._run.settings[GAME_ID]
@@ -101,9 +102,10 @@ class _Player:
             case {"reply": 1, "action": "throw"}:
                 await self._throw(read_tile(message.get("get"), "get"))
             case {"thrown": tile}:
-                self._thrown.append((message.get("player"), read_tile(tile, "thrown")))
-            case {"taken": _}:
-                del self._thrown[-1:]
+                self._thrown.append(read_tile(tile, "thrown"))
+            case {"taken": tile}:
+                with suppress(ValueError):  # it was thrown before we sat down
+                    self._thrown.remove(read_tile(tile, "taken"))
 
     def _note_tiles(self, message: JSONObject) -> None:
         if "okey" in message:
@@ -128,15 +130,7 @@ class _Player:
     def _sight(self, *gained: Tile, offered: Tile | None = None) -> Sight:
         require_full_hand(self._hand)
         piles = self._thrown if offered is None else self._thrown[:-1]
-        seat = self._room.get("player_id")
-        pair = (seat, seat_after(seat)) if isinstance(seat, int) else ()
-        return Sight(
-            self._okey,
-            (*self._hand, *gained),
-            offered,
-            face_up=(*self._indicator, *(tile for _, tile in piles)),
-            passed_over=tuple(tile for player, tile in piles if player in pair),
-        )
+        return Sight(self._okey, (*self._hand, *gained), offered, (*self._indicator, *piles))
 
     async def _recover(self, error: JSONObject) -> None:
         if error.get("code") == "journal-failure":

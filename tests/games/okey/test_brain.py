@@ -47,12 +47,6 @@ class BrainTests(SynchronousTestCase):
             thrown = choose_throw(sight(f"{ELEVEN} red2 red3 red5 yellow1"), level)
             self.assertEqual(thrown, tile("yellow1"))
 
-    def test_hard_throws_what_the_next_player_has_passed_over_if_it_costs_no_more(self):
-        both_seen = sight(f"{ELEVEN} red2 red3 yellow5 blue12", face_up="yellow5 blue12")
-        for safe in tiles("yellow5 blue12"):
-            thrown = choose_throw(evolve(both_seen, passed_over=(safe,)), BotLevel.HARD)
-            self.assertEqual(thrown, safe)
-
     def test_hard_does_not_wait_for_tiles_that_are_gone(self):
         hand = f"{ELEVEN} red2 red3 yellow4 yellow5"
         for gone, hopeless in (

@@ -4,11 +4,9 @@ Both depend on nothing but their arguments, so they can run in a worker process.
 """
 
 from collections.abc import Sequence
-from math import exp
 from random import Random
 
 from boardsvc.core.bots import BotLevel
-from boardsvc.games.okey.bot.caution import chances_of_feeding
 from boardsvc.games.okey.bot.greedy import melded, neighbours
 from boardsvc.games.okey.bot.prospects import prospects
 from boardsvc.games.okey.bot.sight import Sight
@@ -17,8 +15,6 @@ from boardsvc.games.okey.rules.tiles import Tile
 
 # Taking gives up a draw, so it must better the hand by more than a draw tends to.
 WORTH_TAKING = 3.0
-# Low enough that it only decides among throws which cost the hand about the same.
-CAUTION = 0.7
 
 
 def wants_offer(sight: Sight, level: BotLevel) -> bool:
@@ -40,8 +36,8 @@ def choose_throw(sight: Sight, level: BotLevel) -> Tile:
     if (winner := _best_win(hand, okey)) is not None:
         return winner
     if level is BotLevel.HARD:
-        chances, feeding = prospects(hand, okey, sight.face_up), chances_of_feeding(sight)
-        return max(chances, key=lambda tile: chances[tile] * exp(-CAUTION * feeding[tile]))
+        chances = prospects(hand, okey, sight.face_up)
+        return max(chances, key=chances.__getitem__)
     counts = melded(hand, okey)
     spare = [tile for tile, count in counts.items() if count == max(counts.values())]
     Random(str(hand)).shuffle(spare)

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from boardsvc.games.okey.rules.table import Deal, seat_after
+from boardsvc.games.okey.rules.table import Deal
 from boardsvc.games.okey.rules.tiles import Tile
 
 
@@ -12,7 +12,6 @@ class Sight:
     hand: tuple[Tile, ...]  # 14 tiles; before a throw, the new one follows them
     offered: Tile | None  # the previous seat's throw, while it may be taken
     face_up: tuple[Tile, ...]  # the indicator and every pile, without the offered tile
-    passed_over: tuple[Tile, ...] = ()  # this seat's pile and the next one's
 
 
 def sight_of(deal: Deal) -> Sight:
@@ -20,5 +19,4 @@ def sight_of(deal: Deal) -> Sight:
     face_up = [deal.indicator, *(tile for pile in deal.piles for tile in pile)]
     if deal.offered is not None:
         face_up.remove(deal.offered)
-    passed_over = deal.piles[deal.turn - 1] + deal.piles[seat_after(deal.turn) - 1]
-    return Sight(deal.okey, deal.hand(deal.turn), deal.offered, tuple(face_up), passed_over)
+    return Sight(deal.okey, deal.hand(deal.turn), deal.offered, tuple(face_up))
