@@ -169,13 +169,6 @@ class Stockfish(TestCase):
         moves = await gatherResults([ask(self.pool, elo) for elo in range(100, 3201, 310)])
         self.assertEqual([move in chess.Board().legal_moves for move in moves], [True] * 11)
 
-    async def test_an_engine_gives_way_to_the_server(self):
-        server = psutil.Process()
-        others = set(server.children())
-        await ask(self.pool, 1500)
-        [engine] = set(server.children()) - others
-        self.assertEqual(engine.nice(), min(server.nice() + 10, 19))
-
     async def test_full_strength_mates(self):
         self.assertEqual((await ask(self.pool, 3200, MATE_IN_ONE)).uci(), "a1a8")
 

@@ -18,7 +18,6 @@ def become(server_pid: int, program: str) -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != server_pid:
         return
-    os.nice(10)  # an engine on every core would hold up the other games' moves
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         os.execv(program, [program])
