@@ -6,7 +6,7 @@ from typing import TypeAlias
 import chess
 from attrs import frozen
 
-from boardsvc.games.chessrobot.rules.game import Moved
+from boardsvc.games.chessrobot.rules.game import Moved, position
 
 
 @frozen
@@ -50,7 +50,7 @@ def steps_of_line(fen: str, line: Sequence[Moved]) -> list[Step]:
     """From the position `fen` to the end of `line`."""
     steps = []
     for moved in line:
-        steps += steps_to_make(chess.Board(fen), chess.Move.from_uci(moved.uci))
+        steps += steps_to_make(position(fen), chess.Move.from_uci(moved.uci))
         fen = moved.fen
     return steps
 

@@ -6,13 +6,13 @@ import chess
 
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.games.chessrobot.rules.arm import Carry, Place, Remove, Step, steps_of_line
-from boardsvc.games.chessrobot.rules.game import Game
+from boardsvc.games.chessrobot.rules.game import Game, position
 from boardsvc.games.chessrobot.rules.referee import last_answer
 
 
 def of_position(game: Game, reason: str | None) -> JSONObject:
     """For a reply that gives the robot no move to make."""
-    check = chess.Board(game.fen).is_check()
+    check = position(game.fen).is_check()
     return {
         "fen": game.fen,
         "ply": game.ply,
