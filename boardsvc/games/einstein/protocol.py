@@ -50,13 +50,13 @@ class BoardProtocol(CommandConnection[wire.Command]):
                 case wire.MalformedMove(reason):
                     await self._match.fumble(self._side, reason)
                 case wire.Start() if not is_first:  # the first was answered on connecting
-                    self._remind(self._match.state)
+                    self._send_state(self._match.state)
                 case wire.Abort():
                     self.departed()
                     self.close()
         except Refusal:
             # The wire has no word for an error. Being asked again is the nearest thing.
-            self._remind(self._match.state)
+            self._send_state(self._match.state)
             raise
 
     def departed(self) -> None:
@@ -76,17 +76,17 @@ class BoardProtocol(CommandConnection[wire.Command]):
     def tell(self, event: Event, game: Game) -> None:
         match event:
             case rules.Rolled():  # one follows the start, and each move but the last
-                self._remind(game)
+                self._send_state(game)
             case rules.Won(side, by):
                 if by in (Victory.GOAL, Victory.CAPTURE):
-                    self._remind(game)
+                    self._send_state(game)
                 self.send(wire.WIN if side is self._side else wire.LOSE)
                 self.close()
             case rules.Aborted() | Stopped():
                 self.send(wire.ABORT)
                 self.close()
 
-    def _remind(self, game: Game) -> None:
+    def _send_state(self, game: Game) -> None:
         if game.phase is Phase.WAITING:
             self.send(wire.WAIT)
             return
