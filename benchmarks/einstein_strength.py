@@ -13,7 +13,7 @@ from random import Random
 import pyspiel
 
 from boardsvc.cli.arena.intervals import wilson
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.einstein.bot.brain import choose_move
 from boardsvc.games.einstein.rules import Side
 from tests.games.einstein.openspiel import GAME, SpielGame

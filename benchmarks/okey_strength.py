@@ -11,7 +11,7 @@ from collections import Counter
 from random import Random
 
 from boardsvc.cli.arena.intervals import wilson
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.okey.bot.brain import choose_throw, wants_offer
 from boardsvc.games.okey.bot.sight import sight_of
 from boardsvc.games.okey.rules.events import Won

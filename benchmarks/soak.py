@@ -24,7 +24,8 @@ from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 from benchmarks import players
 from benchmarks.players import http_request
 from boardsvc import service
-from boardsvc.core import inspector, roster
+from boardsvc.core import roster
+from boardsvc.core.connection import inspector
 from boardsvc.core.game import find_games
 from tests.support.memory import settings_for
 

@@ -1,6 +1,5 @@
 """The server's command line and config file, put together from the flags of its games."""
 
-import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
@@ -10,54 +9,46 @@ from typing import Any
 from attrs import evolve
 from twisted.python import usage
 
-from boardsvc.core import bots, cluster, connection, flags, registry, rough
-from boardsvc.core.flags import Flag, Settings, StartupError
+from boardsvc.core import flags
+from boardsvc.core.flags import Flag, Settings, StartupError, server
+from boardsvc.core.flags.server import CONFIG
+from boardsvc.core.flags.text_file import read_toml
 from boardsvc.core.game import IGame, is_bundled, leave_out
-from boardsvc.core.listener import INTERFACE
 from boardsvc.core.refusal import quote
-from boardsvc.core.textfile import read_toml
 
 HELP_WIDTH = 100
 HELP_INDENT = 32
 
 
-def _days(text: str) -> float:
-    try:
-        if 0 <= float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise ValueError("must be a number of days, such as 30")
-
-
-HTTP_PORT = flags.port("http-port", 8080, "the games' HTTP APIs, /api/v1 and the console")
-DATA = Flag[Path | None](
-    "data", flags.path, Path("boardsvc-data"), "the folder that holds the journal", "DIR"
-)
-KEEP_DAYS = Flag[float | None](
-    "keep-days", _days, None, "delete matches that finished this long ago", "DAYS"
-)
-CONFIG = Flag[Path | None](
-    "config", flags.path, None, "TOML with the flags' names as keys; flags win", "FILE"
-)
-
 LIMITS: Sequence[Flag[Any]] = (
-    connection.MAX_CONNECTIONS,
-    connection.MAX_CONNECTIONS_EACH,
-    connection.IDLE_TIMEOUT,
-    registry.MAX_MATCHES,
-    registry.MAX_MATCHES_EACH,
+    server.MAX_CONNECTIONS,
+    server.MAX_CONNECTIONS_EACH,
+    server.IDLE_TIMEOUT,
+    server.MAX_MATCHES,
+    server.MAX_MATCHES_EACH,
 )
 
 
 def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
     # A server of one TCP game opens HTTP only if asked.
-    http = evolve(HTTP_PORT, default=None) if len(games) == 1 and games[0].port else HTTP_PORT
+    http = (
+        evolve(server.HTTP_PORT, default=None)
+        if len(games) == 1 and games[0].port
+        else server.HTTP_PORT
+    )
     return {
-        "Server": (http, INTERFACE, DATA, KEEP_DAYS, registry.SEED, rough.ROUGH_NETWORK, CONFIG),
-        "Bots": (bots.DEMO, bots.BOTS_AFTER, bots.BOT_LEVEL),
+        "Server": (
+            http,
+            server.INTERFACE,
+            server.DATA,
+            server.KEEP_DAYS,
+            server.SEED,
+            server.ROUGH_NETWORK,
+            CONFIG,
+        ),
+        "Bots": (server.DEMO, server.BOTS_AFTER, server.BOT_LEVEL),
         **{game.title: _flags_of(game) for game in games},
-        "Cluster": (cluster.DATABASE, cluster.NODE_PORT),
+        "Cluster": (server.DATABASE, server.NODE_PORT),
         "Limits": LIMITS,
     }
 

@@ -12,27 +12,27 @@ from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
 
-from boardsvc.core.cluster import DATABASE, NO_DRIVER
 from boardsvc.core.connection import Connections
+from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import Settings, StartupError
+from boardsvc.core.flags.server import DATA, DATABASE, HTTP_PORT, KEEP_DAYS
 from boardsvc.core.game import IGame, find_games, is_bundled, leave_out
 from boardsvc.core.host import Host
-from boardsvc.core.inspector import Inspector
-from boardsvc.core.journal import JournalFailure
-from boardsvc.core.listener import Listener
+from boardsvc.core.interfaces.cluster import NO_DRIVER
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.metrics import Metrics
+from boardsvc.core.ports.listener import Listener
 from boardsvc.core.registry import GameRegistry
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.core.workers import WorkerPool
-from boardsvc.options import DATA, HTTP_PORT, KEEP_DAYS
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal, StoreThread
 from boardsvc.storage.pruning import Pruner
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.served import Served
-from boardsvc.web.tree import build_site
+from boardsvc.web.routes import build_site
+from boardsvc.web.served_game import ServedGame
 
 if TYPE_CHECKING:
     from boardsvc.cluster.node import Node
@@ -122,7 +122,7 @@ class Server(MultiService):
         self.running = False
         return spawn(self._stop_in_order())
 
-    def _serve(self, game: IGame) -> Served | None:
+    def _serve(self, game: IGame) -> ServedGame | None:
         try:
             service = game.serve(self.host)
         except Exception as error:
@@ -132,8 +132,10 @@ class Server(MultiService):
             return None
         settings = self.host.settings
         if game.port is None or service.factory is None or settings[game.port] is None:
-            return Served(game, service)
-        return Served(game, service, Listener(self._reactor, game.port, settings, service.factory))
+            return ServedGame(game, service)
+        return ServedGame(
+            game, service, Listener(self._reactor, game.port, settings, service.factory)
+        )
 
     def _add_stage(self, *services: Service) -> None:
         stage = MultiService()

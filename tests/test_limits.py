@@ -10,8 +10,8 @@ from twisted.internet import reactor, task
 from twisted.internet.threads import deferToThread
 from twisted.trial.unittest import TestCase
 
-from boardsvc.core.accepting import ACCEPTS_PER_TURN
 from boardsvc.core.connection import MAX_LINGERING, SPARE_DESCRIPTORS
+from boardsvc.core.ports.accept_limit import ACCEPTS_PER_TURN
 from tests.support import process
 from tests.support.live import LiveServer
 from tests.support.process import Daemon, eventually

@@ -12,7 +12,7 @@ from twisted.plugin import getPlugins
 from twisted.python.reflect import namedAny
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from boardsvc.cli.arguments import Parser
+from boardsvc.cli.common.arguments import Parser
 from boardsvc.cli.main import SUBCOMMANDS
 from boardsvc.core.game import find_games, is_bundled
 from boardsvc.options import flag_groups

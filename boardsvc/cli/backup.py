@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import mkstemp
 
-from boardsvc.cli.arguments import CommandError, Parser
-from boardsvc.cli.stored import reading
-from boardsvc.options import DATA
+from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.cli.common.open_journal import reading
+from boardsvc.core.flags.server import DATA
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import StoreError
 

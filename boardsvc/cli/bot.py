@@ -11,15 +11,14 @@ from twisted.internet import error as network
 from twisted.internet.defer import CancelledError, Deferred, FirstError, gatherResults
 from twisted.internet.task import deferLater
 
-from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
-from boardsvc.cli.running import run_reactor
-from boardsvc.core import registry
+from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
-from boardsvc.core.flags import Flag, whole_number
+from boardsvc.core.flags import Flag, server, whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.workers import WorkerPool
 
-SEED = evolve(registry.SEED, help="make the bots' random choices repeatable")
+SEED = evolve(server.SEED, help="make the bots' random choices repeatable")
 PAUSE_BETWEEN_GAMES = 1.0
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from twisted.internet.endpoints import HostnameEndpoint
 
-from boardsvc.cli.arguments import CommandError, Parser, checked
-from boardsvc.cli.running import run_reactor
+from boardsvc.cli.common.arguments import CommandError, Parser, checked
+from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.flags import whole_number
 from boardsvc.games.einstein.bridge import Bridge, Device, UnusableDevice
 from boardsvc.games.einstein.options import DEFAULT_PORT

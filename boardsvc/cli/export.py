@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
-from boardsvc.cli.arguments import Parser
-from boardsvc.cli.stored import add_source, entries, find_match, source
-from boardsvc.core.record import RecordReader
+from boardsvc.cli.common.arguments import Parser
+from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
+from boardsvc.core.record_reader import RecordReader
 
 
 def configure(parser: Parser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from boardsvc.cli.arguments import CommandError, Parser
+from boardsvc.cli.common.arguments import CommandError, Parser
 
 # Only the chosen one is imported.
 SUBCOMMANDS = {

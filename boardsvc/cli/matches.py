@@ -3,11 +3,11 @@
 from argparse import Namespace
 from datetime import datetime
 
-from boardsvc.cli.arguments import CommandError, Parser, checked
-from boardsvc.cli.stored import add_source, source
+from boardsvc.cli.common.arguments import CommandError, Parser, checked
+from boardsvc.cli.common.open_journal import add_source, source
 from boardsvc.core.flags import whole_number
 from boardsvc.core.game import find_games
-from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import row_json

@@ -10,12 +10,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from boardsvc.cli.arguments import CommandError, Parser
-from boardsvc.cli.stored import connected, reading
-from boardsvc.core.cluster import DATABASE
+from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.cli.common.open_journal import connected, reading
 from boardsvc.core.flags import StartupError
-from boardsvc.core.journal import MatchRow, Query, StoredEvent
-from boardsvc.options import DATA
+from boardsvc.core.flags.server import DATA, DATABASE
+from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.store import Store
 

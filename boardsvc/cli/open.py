@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from boardsvc.cli.arguments import Parser
-from boardsvc.cli.locating import add_server_flags, locate
+from boardsvc.cli.common.arguments import Parser
+from boardsvc.cli.common.find_server import add_server_flags, locate
 
 
 def configure(parser: Parser) -> None:

@@ -8,14 +8,15 @@ from typing import Any
 from attrs import evolve
 from twisted.internet.defer import CancelledError, Deferred
 
-from boardsvc.cli.arguments import CommandError, Parser, settings_from
-from boardsvc.cli.running import run_reactor
-from boardsvc.cli.stored import add_source, entries, find_match, source
+from boardsvc.cli.common.arguments import CommandError, Parser, settings_from
+from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
+from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.connection import Connections
+from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import StartupError
-from boardsvc.core.inspector import Inspector
-from boardsvc.core.listener import INTERFACE, Listener
-from boardsvc.core.record import RecordReader
+from boardsvc.core.flags.server import INTERFACE
+from boardsvc.core.ports.listener import Listener
+from boardsvc.core.record_reader import RecordReader
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.record import RECORD

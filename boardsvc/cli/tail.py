@@ -14,9 +14,9 @@ from twisted.web import http
 from twisted.web.client import HTTPConnectionPool, ResponseFailed
 from twisted.web.http_headers import Headers
 
-from boardsvc.cli.arguments import CommandError, Parser
-from boardsvc.cli.locating import add_server_flags, locate
-from boardsvc.cli.running import run_reactor
+from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.cli.common.find_server import add_server_flags, locate
+from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.web.stream import EVENT_STREAM
 

@@ -14,18 +14,16 @@ from twisted.internet.threads import blockingCallFromThread
 from twisted.logger import ILogObserver, LogEvent, Logger, LogLevel, formatEvent, globalLogPublisher
 from zope.interface import provider
 
-from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
-from boardsvc.cli.lab import add_flags, serving
-from boardsvc.cli.running import run_reactor
+from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.common.run_reactor import run_reactor
+from boardsvc.cli.common.zappy_server import add_flags, serving
 from boardsvc.core.flags import Flag, Settings, on_or_off
-from boardsvc.core.listener import INTERFACE
+from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.registry import SEED
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.rules.beings import Player
 from boardsvc.games.zappy.terminal import Terminal, typed_lines
-from boardsvc.options import DATA, HTTP_PORT
 from boardsvc.web.access import open_terminal
 
 FLAGS: list[Flag[Any]] = [

@@ -5,7 +5,7 @@ from struct import Struct
 from twisted.protocols import amp
 
 from boardsvc.cluster.identity import SECRET_BYTES
-from boardsvc.core.cluster import Unreachable
+from boardsvc.core.interfaces.cluster import Unreachable
 from boardsvc.core.refusal import Refusal, Unavailable
 
 #: The called node's secret, and the caller's id.

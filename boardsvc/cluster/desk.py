@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred, fail
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.storage.journal import StoreThread
 from boardsvc.storage.session import Session
 from boardsvc.storage.store import StoreError

@@ -12,12 +12,17 @@ from twisted.protocols import amp
 from twisted.python.failure import Failure
 
 from boardsvc.cluster import calls
-from boardsvc.core import sockets
-from boardsvc.core.cluster import Elsewhere, Reception, Unreachable, Visit
-from boardsvc.core.journal import Deposed
+from boardsvc.core.interfaces.cluster import (
+    ForwardedSession,
+    OwnedByAnotherNode,
+    SessionFactory,
+    Unreachable,
+)
+from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 Stopper: TypeAlias = Callable[[int, StopReason], Awaitable[None]]
 
@@ -34,7 +39,11 @@ class Door(Factory["Caller"]):
     noisy = False
 
     def __init__(
-        self, clock: IReactorTime, secret: bytes, receptions: Mapping[str, Reception], stop: Stopper
+        self,
+        clock: IReactorTime,
+        secret: bytes,
+        receptions: Mapping[str, SessionFactory],
+        stop: Stopper,
     ) -> None:
         self.clock = clock
         self.secret = secret
@@ -102,7 +111,7 @@ class _Answerer(amp.AMP):
         super().__init__()
         self._door = door
         # The lock keeps a client's leaving behind its last request.
-        self._visits: dict[int, tuple[Visit, DeferredLock]] = {}
+        self._visits: dict[int, tuple[ForwardedSession, DeferredLock]] = {}
         self._mail: list[tuple[int, bytes]] = []
         self._mail_size = 0
         self._collection = Timer(door.clock, self._send_mail)
@@ -180,7 +189,7 @@ def _answer(work: Awaitable[None]) -> Deferred[dict[str, object]]:
     async def outcome() -> dict[str, object]:
         try:
             await work
-        except (Deposed, Elsewhere):  # the caller has to find the owner again
+        except (LeaseLost, OwnedByAnotherNode):  # the caller has to find the owner again
             return calls.pack(Unreachable())
         except Refusal as refusal:
             return calls.pack(refusal)

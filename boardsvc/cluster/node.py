@@ -20,12 +20,14 @@ from boardsvc.cluster.leases import LANES, Leases
 from boardsvc.cluster.notices import Notices
 from boardsvc.cluster.outbound import Neighbour
 from boardsvc.cluster.presence import PresenceTable
-from boardsvc.core.cluster import NODE_PORT, Elsewhere, ICluster, Reception
 from boardsvc.core.flags import Settings, StartupError
-from boardsvc.core.journal import JournalFailure, MatchRow
-from boardsvc.core.listener import Listener
+from boardsvc.core.flags.server import NODE_PORT
+from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SessionFactory
+from boardsvc.core.interfaces.journal import JournalFailure
+from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.ports.listener import Listener
 from boardsvc.core.registry import GameRegistry
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.storage.journal import Journal, StoreThread
 from boardsvc.storage.postgres import PostgresStore
 from boardsvc.storage.session import Session
@@ -53,7 +55,7 @@ class Node(Service):
         self._settings = settings
         self._unleased = unleased
         self._identity = Identity()
-        self._receptions: dict[str, Reception] = {}
+        self._receptions: dict[str, SessionFactory] = {}
         self._neighbours: dict[int, Neighbour] = {}
         # The lease has a thread to itself, so that no queue of requests can cost it.
         self._heart, self._desk = self._make_desk("lease"), self._make_desk("requests")
@@ -122,17 +124,17 @@ class Node(Service):
         if owner is not None:
             if owner.id not in self._neighbours:
                 self._neighbours[owner.id] = Neighbour(self._reactor, owner, self._identity.id)
-            raise Elsewhere(match_id, self._neighbours[owner.id])
+            raise OwnedByAnotherNode(match_id, self._neighbours[owner.id])
 
     def require_awake(self) -> None:
         now = self._reactor.seconds()
         if now - self._last_beat > STANDSTILL or now < self._awake_at:
             raise JournalFailure("read")
 
-    def receive(self, kind: str, reception: Reception) -> None:
-        self._receptions[kind] = reception
+    def receive(self, kind: str, open_session: SessionFactory) -> None:
+        self._receptions[kind] = open_session
 
-    def register(self, kind: str) -> PresenceTable:
+    def presence_store(self, kind: str) -> PresenceTable:
         return PresenceTable(self._desk, kind)
 
     @property
@@ -184,7 +186,7 @@ class Node(Service):
         lost = await self._heart.run(partial(leases.lost, [match.id for match in held]))
         for match in held:
             if match.id in lost:
-                match.depose()
+                match.lose_lease()
 
     async def _give_up(self) -> None:
         try:

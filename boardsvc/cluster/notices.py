@@ -6,9 +6,10 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from boardsvc.cluster.desk import Desk
-from boardsvc.core.journal import JournalFailure, MatchRow, Query
+from boardsvc.core.interfaces.journal import JournalFailure
+from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.storage.postgres import PostgresStore
 from boardsvc.storage.session import RECONNECT_AFTER
 

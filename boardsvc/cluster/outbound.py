@@ -13,12 +13,12 @@ from twisted.python.failure import Failure
 
 from boardsvc.cluster import calls
 from boardsvc.cluster.identity import Card
-from boardsvc.core import sockets
-from boardsvc.core.cluster import Unreachable, Visit, Visitor
-from boardsvc.core.journal import Deposed
+from boardsvc.core.interfaces.cluster import ForwardedSession, RemoteClient, Unreachable
+from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Oversized
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 CONNECT_WITHIN = 2.0
 RECONNECT_AFTER = 0.5
@@ -36,11 +36,11 @@ class Neighbour:
         self._retry_at = 0.0
         self._gone = False
 
-    async def visit(self, kind: str, visitor: Visitor) -> Visit:
+    async def open_session(self, kind: str, client: RemoteClient) -> ForwardedSession:
         link = await self._connected()
         visit = _RemoteVisit(link, next(link.numbers))
-        await link.ask(calls.Arrive, visit=visit.number, kind=kind, address=visitor.address)
-        link.visitors[visit.number] = visitor
+        await link.ask(calls.Arrive, visit=visit.number, kind=kind, address=client.address)
+        link.visitors[visit.number] = client
         return visit
 
     async def stop(self, match_id: int, reason: StopReason) -> None:
@@ -88,7 +88,7 @@ class _Link(amp.AMP):
         super().__init__()
         self.open = True
         self.numbers = count(1)
-        self.visitors: dict[int, Visitor] = {}
+        self.visitors: dict[int, RemoteClient] = {}
         self._told: set[int] = set()
         self._reactor = reactor
 
@@ -132,7 +132,7 @@ class _Link(amp.AMP):
         self.open = False
         # A client that has been told nothing yet can wait for the next owner, and never know.
         for visit in self._told & self.visitors.keys():
-            self.visitors.pop(visit).dismiss(Deposed())
+            self.visitors.pop(visit).dismiss(LeaseLost())
         super().connectionLost(reason)
 
 

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from boardsvc.cluster.desk import Desk
-from boardsvc.core.cluster import Attendance
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.cluster import Presence
+from boardsvc.core.interfaces.journal import JournalFailure
 
 # If the node that made a reservation dies, another may make it again after this long.
 RESERVE_FOR = 10.0
@@ -73,6 +73,6 @@ class PresenceTable:
             with suppress(JournalFailure):
                 await self._desk.execute(_RELEASE, **about, used=used)
 
-    async def page(self, after: str, limit: int) -> list[Attendance]:
+    async def page(self, after: str, limit: int) -> list[Presence]:
         found = await self._desk.execute(_PAGE, kind=self._kind, name=after.encode(), limit=limit)
-        return [Attendance(name.decode(), *rest) for name, *rest in found]
+        return [Presence(name.decode(), *rest) for name, *rest in found]

@@ -9,7 +9,7 @@ from zope.interface import implementer
 
 from boardsvc.core.connection import Connection, Connections
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 
 Command = TypeVar("Command")
 Parsed = TypeVar("Parsed", covariant=True)
@@ -83,7 +83,7 @@ class CommandConnection(Connection, Generic[Command]):
         self._end()
 
     def readConnectionLost(self) -> None:
-        if self.closing and self.outbox.empty:  # it was expelled, and has now stopped sending
+        if self.closing and self.send_queue.empty:  # it was expelled, and has now stopped sending
             self.transport.loseConnection()
         self._end()
 
@@ -115,7 +115,7 @@ class CommandConnection(Connection, Generic[Command]):
                 if self.parser.unparsed and not (self._inbox or self._ended or self.closing):
                     self._silence.start(SILENCE)
                 if more:
-                    await self._connections.timeshare.give_way()
+                    await self._connections.fair_queue.give_way()
             else:
                 self._silent = False
                 await self._handle_all(self.parser.flush())
@@ -130,7 +130,7 @@ class CommandConnection(Connection, Generic[Command]):
     async def _handle_all(self, commands: Iterable[Command | Refusal]) -> None:
         for count, command in enumerate(commands):
             if count and not count % COMMANDS_PER_TURN:
-                await self._connections.timeshare.give_way()
+                await self._connections.fair_queue.give_way()
             if self.closing:
                 return
             if isinstance(command, Oversized):

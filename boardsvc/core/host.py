@@ -9,9 +9,9 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import Factory
 
 from boardsvc.core.connection import Connections
+from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import Settings
 from boardsvc.core.http import Routes
-from boardsvc.core.inspector import Inspector
 from boardsvc.core.metrics import Metrics
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.workers import WorkerPool

@@ -12,12 +12,13 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from boardsvc.core.journal import Conflict, Deposed, IJournal, JournalFailure, MatchRow
+from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import Event, RecordFormat, State
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 
 #: Looks at the match as it is when its turn comes, changes nothing, and gives the events that
 #: follow (perhaps none), or raises Refusal.
@@ -59,7 +60,7 @@ class Match(Generic[State, Event]):
         self.state = context.state
         self.row = context.row
         self.last_used = context.clock.seconds()
-        self.deposed = False
+        self.lease_lost = False
         self._publish = context.publish
         self._commands: deque[tuple[Decision[Event], Deferred[Sequence[Event]]]] = deque()
         self._working = False
@@ -120,7 +121,7 @@ class Match(Generic[State, Event]):
                 try:
                     await self.submit(decide)
                     return
-                except Deposed:
+                except LeaseLost:
                     return
                 except JournalFailure:
                     await self.journal.when_writable()
@@ -141,9 +142,9 @@ class Match(Generic[State, Event]):
 
         await self.submit(read)
 
-    def depose(self) -> None:
+    def lose_lease(self) -> None:
         """Give the match up, as another node has taken its lease."""
-        self.deposed = True
+        self.lease_lost = True
         self.insist(list)
 
     async def _work(self) -> None:
@@ -161,7 +162,7 @@ class Match(Generic[State, Event]):
 
     async def _carry_out(self, decide: Decision[Event]) -> Sequence[Event]:
         for _ in range(COMMIT_ATTEMPTS):
-            if self.deposed and self.recorded:
+            if self.lease_lost and self.recorded:
                 await self._step_down()
             if self._in_doubt:
                 await self._read_on()
@@ -172,8 +173,8 @@ class Match(Generic[State, Event]):
                     await self._commit(events)
             except Conflict:
                 continue
-            except Deposed:
-                self.deposed = True
+            except LeaseLost:
+                self.lease_lost = True
                 continue
             return events
         raise JournalFailure()
@@ -181,8 +182,8 @@ class Match(Generic[State, Event]):
     async def _step_down(self) -> None:
         if self.record.resumable:
             self._publish(self, ())
-            self.dismiss(Deposed())
-            raise Deposed()
+            self.dismiss(LeaseLost())
+            raise LeaseLost()
         # The other node has recorded it as interrupted. Only its players have yet to be told.
         self.recorded = self._in_doubt = False
         if self.phase is not Phase.FINISHED:

@@ -9,7 +9,7 @@ from prometheus_client.registry import Collector
 from twisted.application.service import Service
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 PREFIX = "boardsvc_"
 BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)

@@ -1,7 +1,7 @@
 """How a game's events are stored, read back, and shown to spectators."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping, Set
+from collections.abc import Mapping, Set
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
@@ -11,7 +11,7 @@ from attrs import frozen
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
-from boardsvc.core.journal import IJournal, MatchRow, StoredEvent
+from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
@@ -143,34 +143,6 @@ class RecordFormat(ABC, Generic[State, Event]):
     @cached_property
     def _names(self) -> Mapping[type, str]:
         return {event_class: name for name, event_class in self._classes.items()}
-
-
-class RecordReader(Generic[State, Event]):
-    """A place in a stored match's record. Reading again gives what was added since."""
-
-    def __init__(self, record: RecordFormat[State, Event], match_id: int) -> None:
-        self._record = record
-        self.match_id = match_id
-        self.state = record.initial()
-        self.count = 0
-
-    def advance(self, stored: StoredEvent) -> Entry[State, Event]:
-        if stored.number != self.count:
-            raise UnreadableMatch(self.match_id, f"event {self.count} is missing")
-        entry = self._record.restore(self.match_id, self.state, stored)
-        self.state = entry.state
-        self.count += 1
-        return entry
-
-    async def read(self, journal: IJournal) -> AsyncIterator[Entry[State, Event]]:
-        while page := await journal.events(self.match_id, self.count):
-            for stored in page:
-                yield self.advance(stored)
-
-    async def read_to_end(self, journal: IJournal) -> State:
-        async for _ in self.read(journal):
-            pass
-        return self.state
 
 
 def timestamp(seconds: float) -> str:

@@ -14,27 +14,21 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from boardsvc.core import flags
-from boardsvc.core.cluster import Elsewhere, ICluster, SingleNode
-from boardsvc.core.journal import Conflict, Deposed, IJournal, JournalFailure, MatchRow, Query
+from boardsvc.core.flags.server import MAX_MATCHES, MAX_MATCHES_EACH, SEED
+from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SingleNode
+from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
+from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.match import COMMIT_ATTEMPTS, Match, MatchContext
-from boardsvc.core.quota import Quota
+from boardsvc.core.ports.quota import Quota
 from boardsvc.core.record import Event, RecordFormat, State
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import M, Roster
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 
 #: Told of a match's row and its new events; of no events when it is opened or discarded, or when
 #: another node has stored it or changed its phase.
 Subscriber: TypeAlias = Callable[[MatchRow, Sequence[Any]], None]
-
-SEED = flags.Flag[int | None](
-    "seed", flags.whole_number(0, 2**63), None, "make dice, deals and maps repeatable", "N"
-)
-MAX_MATCHES = flags.number("max-matches", 10_000, "live matches of each game", low=1, high=10**7)
-MAX_MATCHES_EACH = flags.number(
-    "max-matches-per-address", 1_000, "the same, started from one address", low=1, high=10**7
-)
 
 SWEEP_EVERY = 10.0
 EXPIRED_PER_SWEEP = 1_000
@@ -141,7 +135,7 @@ class GameRegistry(Service):
                 raise Refusal("not-served", f"match {row.id} is of {row.kind}, which is not served")
             try:
                 await self._append_stop(row, reason)
-            except Elsewhere as elsewhere:
+            except OwnedByAnotherNode as elsewhere:
                 await elsewhere.owner.stop(match_id, reason)
             except Conflict:
                 continue
@@ -208,7 +202,7 @@ class GameRegistry(Service):
     async def _try_to_stop(self, row: MatchRow, reason: StopReason) -> None:
         try:
             await self._append_stop(row, reason)
-        except (Conflict, Deposed, Elsewhere):
+        except (Conflict, LeaseLost, OwnedByAnotherNode):
             pass  # it came back to life just now, or is another node's to stop
         except JournalFailure:
             if reason is StopReason.INTERRUPTED:  # a single node looks for these only once

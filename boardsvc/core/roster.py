@@ -7,14 +7,16 @@ from typing import Any, Generic, TypeVar
 
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.cluster import ICluster
-from boardsvc.core.journal import IJournal, JournalFailure, MatchRow, Query
+from boardsvc.core.interfaces.cluster import ICluster
+from boardsvc.core.interfaces.journal import IJournal, JournalFailure
+from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.match import Match, MatchContext
-from boardsvc.core.quota import LOCAL, Quota
-from boardsvc.core.record import RecordFormat, RecordReader, UnreadableMatch
+from boardsvc.core.ports.quota import LOCAL, Quota
+from boardsvc.core.record import RecordFormat, UnreadableMatch
+from boardsvc.core.record_reader import RecordReader
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 
 M = TypeVar("M", bound=Match[Any, Any])
 
@@ -89,7 +91,7 @@ class Roster(Generic[M]):
     async def get(self, match_id: int) -> M | None:
         """That match, loaded if need be. A finished one is read afresh and not kept.
 
-        Like `find`, it raises Elsewhere if another node holds the match's lease.
+        Like `find`, it raises OwnedByAnotherNode if another node holds the match's lease.
         """
         self._cluster.require_awake()
         match = self.live.get(match_id)
@@ -202,7 +204,7 @@ class Roster(Generic[M]):
     def _changed(self, match: Match[Any, Any], events: Sequence[Any]) -> None:
         if self.live.get(match.id) is not match:
             match.release()  # what it announced may have set timers
-        elif match.row.phase is Phase.FINISHED or match.deposed:
+        elif match.row.phase is Phase.FINISHED or match.lease_lost:
             self._let_go(match)
         else:
             self._index(match.id, match.row.key)

@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Sequence
 from typing import Any, Generic
 
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.match import Decision, Match
 from boardsvc.core.record import Event
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 
 
 class TurnClock(Generic[Event]):

@@ -18,7 +18,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from boardsvc.core.refusal import Unavailable
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.worker import LENGTH
 
 T = TypeVar("T")

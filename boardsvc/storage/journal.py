@@ -12,9 +12,10 @@ from twisted.logger import Logger
 from twisted.python.threadpool import ThreadPool
 from zope.interface import implementer
 
-from boardsvc.core.journal import IJournal, JournalFailure, MatchRow, Query, StoredEvent
-from boardsvc.core.tasks import Timer, spawn
-from boardsvc.core.timeshare import Timeshare
+from boardsvc.core.interfaces.journal import IJournal, JournalFailure
+from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
+from boardsvc.core.scheduling.fair_queue import FairQueue
+from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.storage.ids import MatchIds
 from boardsvc.storage.store import Append, Delete, Postpone, Probe, Store, StoreError, Write
 
@@ -68,7 +69,7 @@ class Journal(Service):
         self._failed_at = 0.0
         self._past_downtime = 0.0
         self._read_error = ""
-        self._readers = Timeshare(clock)  # what they do with a page takes longer than reading it
+        self._readers = FairQueue(clock)  # what they do with a page takes longer than reading it
         self._awaiting_repair: list[Deferred[None]] = []
 
     def startService(self) -> None:

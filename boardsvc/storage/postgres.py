@@ -7,7 +7,8 @@ from typing import Any
 import orjson
 from attrs import astuple, evolve, fields
 
-from boardsvc.core.journal import MAX_MATCH_ID, Conflict, Deposed, MatchRow, Query, StoredEvent
+from boardsvc.core.interfaces.journal import Conflict, LeaseLost
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.session import Clash, Session
 from boardsvc.storage.store import (
@@ -229,10 +230,10 @@ class PostgresStore:
         owner = self._owner(append.row)
         if owner is None:
             # If even its first event is there, the id is that of another node's match.
-            return Conflict() if append.events[0].number else Deposed()
+            return Conflict() if append.events[0].number else LeaseLost()
         sql = "SELECT 1 FROM matches WHERE id = %(id)s AND owner = %(owner)s"
         still_ours = self._session.execute(sql, id=append.row.id, owner=owner)
-        return Conflict() if still_ours else Deposed()
+        return Conflict() if still_ours else LeaseLost()
 
     def _owner(self, row: MatchRow) -> int | None:
         return None if row.kind in self._unleased else self._node

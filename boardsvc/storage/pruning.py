@@ -7,9 +7,10 @@ from twisted.internet.defer import gatherResults
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
-from boardsvc.core.journal import IJournal, JournalFailure, Query
+from boardsvc.core.interfaces.journal import IJournal, JournalFailure
+from boardsvc.core.interfaces.rows import Query
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 
 DAY = 24 * 3600
 PRUNE_EVERY = 3600.0

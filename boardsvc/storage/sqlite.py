@@ -12,7 +12,8 @@ from typing import Any, Self, cast
 
 from attrs import fields
 
-from boardsvc.core.journal import MAX_MATCH_ID, Conflict, MatchRow, Query, StoredEvent
+from boardsvc.core.interfaces.journal import Conflict
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.store import (
     FORMAT_VERSION,

@@ -5,7 +5,8 @@ from typing import Protocol, TypeAlias
 
 from attrs import frozen
 
-from boardsvc.core.journal import Conflict, Deposed, MatchRow, Query, StoredEvent
+from boardsvc.core.interfaces.journal import Conflict, LeaseLost
+from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
 
 FORMAT_VERSION = 1
 
@@ -49,7 +50,7 @@ class Probe:
 
 Write: TypeAlias = Append | Postpone | Delete | Probe
 #: Why a write was left out, or None if it was made.
-Rejection: TypeAlias = Conflict | Deposed | None
+Rejection: TypeAlias = Conflict | LeaseLost | None
 
 
 class Store(Protocol):

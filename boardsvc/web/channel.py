@@ -10,14 +10,14 @@ from twisted.python.failure import Failure
 from twisted.web.http import HTTPChannel
 from zope.interface import implementer
 
-from boardsvc.core import sockets
 from boardsvc.core.connection import LINGER, SHUTDOWN_GRACE, Connections
 from boardsvc.core.http import RETRY_AFTER, Exchange
 from boardsvc.core.jsontext import encode_json
-from boardsvc.core.quota import address_of
+from boardsvc.core.ports import sockets
+from boardsvc.core.ports.quota import address_of
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
-from boardsvc.core.tasks import Timer
-from boardsvc.core.timeshare import Timeshare
+from boardsvc.core.scheduling.fair_queue import FairQueue
+from boardsvc.core.scheduling.tasks import Timer
 
 MAX_BODY = 64 * 1024
 MAX_TARGET = 2048
@@ -70,14 +70,14 @@ class GuardedChannel(HTTPChannel):
     transport: ITransport
     delimiter = b"\n"  # hand-written clients often leave out the CR
 
-    def __init__(self, connections: Connections, timeshare: Timeshare) -> None:
+    def __init__(self, connections: Connections, fair_queue: FairQueue) -> None:
         super().__init__()
         self.requestFactory = lambda channel, _queued: GuardedRequest(  # type: ignore[assignment,misc]
             channel, connections.inspector
         )
         self.expelled = False
         self._connections = connections
-        self._timeshare = timeshare
+        self._fair_queue = fair_queue
         self._inbox = bytearray()
         self._has_job = False
         self._throttled = False
@@ -191,7 +191,7 @@ class GuardedChannel(HTTPChannel):
     def _carry_on(self) -> None:
         if self._can_parse and not self._has_job:
             self._has_job = True
-            self._timeshare.run(self._parse)
+            self._fair_queue.run(self._parse)
         if len(self._inbox) > MAX_INBOX:
             self._throttled = True
             self._networkProducer.pauseProducing()

@@ -12,11 +12,12 @@ from twisted.web import http
 from boardsvc.core import flags
 from boardsvc.core.game import IGame
 from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.journal import MAX_MATCH_ID, MatchRow
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.match import Match
-from boardsvc.core.record import Entry, RecordFormat, RecordReader, row_json
+from boardsvc.core.record import Entry, RecordFormat, row_json
+from boardsvc.core.record_reader import RecordReader
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.registry import GameRegistry
 from boardsvc.web.stream import Signal, feeding, streaming, wants_feed

@@ -7,10 +7,10 @@ from twisted.web import http
 
 from boardsvc.core import flags
 from boardsvc.core.connection import Connection
+from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.inspector import Trace
-from boardsvc.core.journal import MAX_MATCH_ID
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.refusal import Refusal, quote

@@ -11,7 +11,7 @@ from twisted.web.resource import IResource, Resource
 from boardsvc.core.connection import Connections
 from boardsvc.core.http import Exchange, Routes
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.timeshare import Timeshare
+from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import GuardedChannel
 
@@ -26,7 +26,7 @@ class Site(Factory[Any]):
     ) -> None:
         self._access = access
         self._connections = connections
-        self._timeshare = Timeshare(connections.clock)
+        self._fair_queue = FairQueue(connections.clock)
         mounts = [
             ([part.encode() for part in prefix.split("/") if part], each.resource(), each)
             for each in routes
@@ -35,7 +35,7 @@ class Site(Factory[Any]):
         self._mounts = sorted(mounts, key=lambda mount: -len(mount[0]))
 
     def buildProtocol(self, addr: IAddress | None) -> GuardedChannel:
-        channel = GuardedChannel(self._connections, self._timeshare)
+        channel = GuardedChannel(self._connections, self._fair_queue)
         channel.site = self  # type: ignore[attr-defined]
         channel.callLater = self._connections.clock.callLater  # type: ignore[method-assign,assignment]
         channel.timeOut = self._connections.idle_timeout or None  # type: ignore[assignment]

@@ -10,16 +10,16 @@ import orjson
 from prometheus_client import CONTENT_TYPE_LATEST
 from twisted.web import http
 
-from boardsvc.core.bots import DEMO, bots_after
 from boardsvc.core.connection import Connection
+from boardsvc.core.flags.server import DEMO, bots_after
 from boardsvc.core.game import IGame
 from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import row_json
-from boardsvc.web.served import Served
+from boardsvc.web.served_game import ServedGame
 from boardsvc.web.stream import wants_feed
 from boardsvc.web.topics import Source, Topics
 
@@ -34,7 +34,7 @@ class StatusRoutes:
     def __init__(
         self,
         host: Host,
-        served: Sequence[Served],
+        served: Sequence[ServedGame],
         installed: Sequence[IGame],
         described: Iterable[Routes],
     ) -> None:

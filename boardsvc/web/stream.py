@@ -10,7 +10,7 @@ from zope.interface import implementer
 from boardsvc.core.http import Exchange
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 EVENT_STREAM = "text/event-stream"
 # Keeps proxies from closing a quiet feed.

@@ -12,7 +12,7 @@ from twisted.internet.task import deferLater
 from boardsvc.core.http import Exchange
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.web.stream import Signal, event_bytes, feeding
 
 # Not every change is announced: a Zappy world's is not, nor one made on another node.

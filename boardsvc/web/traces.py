@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from boardsvc.core.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
+from boardsvc.core.connection.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.record import timestamp
 

@@ -15,12 +15,12 @@ from twisted.python.failure import Failure
 from twisted.web import http
 from zope.interface import implementer
 
-from boardsvc.core import sockets
 from boardsvc.core.connection import Connection
 from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Refusal, Unavailable, quote
-from boardsvc.core.tasks import Timer
-from boardsvc.web.served import Served
+from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.web.served_game import ServedGame
 from boardsvc.web.stream import Stream, event_bytes, feeding, require_feed
 
 PREFIX = "/api/v1/wires"
@@ -97,7 +97,7 @@ class Wire:
 class WireRoutes:
     app = json_app({"no-wire": http.NOT_FOUND})
 
-    def __init__(self, served: Sequence[Served], clock: IReactorTime) -> None:
+    def __init__(self, served: Sequence[ServedGame], clock: IReactorTime) -> None:
         self._factories = {s.kind: s.service.factory for s in served if s.service.factory}
         self._clock = clock
         # Each is a connection, and so is within the limit on those.

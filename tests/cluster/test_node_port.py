@@ -5,7 +5,7 @@ from twisted.internet import reactor
 
 from boardsvc.cluster.identity import SECRET_BYTES, Identity
 from boardsvc.cluster.outbound import Neighbour
-from boardsvc.core.cluster import Unreachable
+from boardsvc.core.interfaces.cluster import Unreachable
 from boardsvc.core.lifecycle import StopReason
 from tests.cluster.nodes import NodesCase, OkeyClient
 

@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import TestCase
 
-from boardsvc.core.cluster import NODE_PORT
+from boardsvc.core.flags.server import NODE_PORT
 from boardsvc.core.game import find_games
 from tests.support import postgres
 from tests.support.checkout import ROOT

@@ -5,7 +5,7 @@ import socket
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.commands import COMMANDS_PER_TURN, MAX_INBOX
-from boardsvc.core.outbox import MAX_BACKLOG
+from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
 from tests.support.tally import TALLY

@@ -2,7 +2,7 @@ from twisted.internet import task
 from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.inspector import KEEP_IDLE, LOG_BURST, MAX_NOTES, Inspector
+from boardsvc.core.connection.inspector import KEEP_IDLE, LOG_BURST, MAX_NOTES, Inspector
 from boardsvc.core.refusal import Refusal
 
 BUDGET = 1_000_000

@@ -3,7 +3,7 @@
 from twisted.internet import defer
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.storage.store import StoreError

@@ -5,7 +5,8 @@ from random import Random
 from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.journal import Conflict, JournalFailure, Query, StoredEvent
+from boardsvc.core.interfaces.journal import Conflict, JournalFailure
+from boardsvc.core.interfaces.rows import Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.pruning import DAY, Pruner
 from tests.support import postgres

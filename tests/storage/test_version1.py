@@ -6,8 +6,8 @@ from types import SimpleNamespace
 from twisted.trial.unittest import TestCase
 
 from boardsvc.core.game import find_games
-from boardsvc.core.journal import Query
-from boardsvc.core.record import RecordReader
+from boardsvc.core.interfaces.rows import Query
+from boardsvc.core.record_reader import RecordReader
 from boardsvc.storage.folder import DataFolder
 from tests.games.okey.room import Player
 from tests.storage import version1

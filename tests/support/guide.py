@@ -18,8 +18,8 @@ from attrs import frozen
 from twisted.application.service import IServiceMaker
 from twisted.plugin import getPlugins
 
+from boardsvc.core.flags.server import HTTP_PORT
 from boardsvc.core.game import find_games
-from boardsvc.options import HTTP_PORT
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.process import BIN, free_ports

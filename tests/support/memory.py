@@ -11,8 +11,8 @@ from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
 from boardsvc.core.connection import Connections
+from boardsvc.core.connection.inspector import Inspector, NoteKind
 from boardsvc.core.host import Host
-from boardsvc.core.inspector import Inspector, NoteKind
 from boardsvc.core.metrics import Metrics
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.workers import WorkerFailure
@@ -20,8 +20,8 @@ from boardsvc.options import ServerOptions
 from boardsvc.storage.journal import Journal
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.served import Served
-from boardsvc.web.tree import build_site
+from boardsvc.web.routes import build_site
+from boardsvc.web.served_game import ServedGame
 
 EPOCH = 1_800_000_000
 OPERATOR_TOKEN = "the-operator"
@@ -207,7 +207,7 @@ class MemoryServer:
         )
         self.game = game.serve(self.host)
         access = OperatorAccess(None, OPERATOR_TOKEN)
-        self.site = build_site(self.host, [Served(game, self.game)], [game], access)
+        self.site = build_site(self.host, [ServedGame(game, self.game)], [game], access)
         self._stages = [self.journal, self.registry, self.connections, self.game]
         for stage in self._stages:
             stage.startService()

@@ -8,7 +8,7 @@ from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.http import Routes, json_app
-from boardsvc.core.timeshare import SHARE
+from boardsvc.core.scheduling.fair_queue import SHARE
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import MAX_BODY, MAX_INBOX, MAX_TARGET
 from boardsvc.web.site import Site

@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.outbox import MAX_BACKLOG
+from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from tests.support.memory import MemoryServer
 from tests.support.tally import TALLY
 from tests.web.feeds import FEED, sent_events

@@ -13,16 +13,15 @@ from boardsvc.cli.arena import report
 from boardsvc.cli.arena.plan import BUILTIN, Entrant, Outcome, Plan
 from boardsvc.cli.arena.reaping import leaving_no_process
 from boardsvc.cli.arena.series import archive, play_all
-from boardsvc.cli.arguments import CommandError, Parser, checked, settings_from
-from boardsvc.cli.lab import add_flags, explaining
-from boardsvc.cli.running import run_reactor
+from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.common.run_reactor import run_reactor
+from boardsvc.cli.common.zappy_server import add_flags, explaining
 from boardsvc.core import flags
+from boardsvc.core.flags.server import DATA, SEED
 from boardsvc.core.jsontext import encode_json
-from boardsvc.core.registry import SEED
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.setup import Lab
-from boardsvc.options import DATA
 
 GAMES = flags.number("games", 10, "how many worlds to play", low=1, high=10**6)
 JOBS = flags.number("jobs", os.cpu_count() or 1, "how many at once", low=1, high=256)

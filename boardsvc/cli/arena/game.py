@@ -8,10 +8,10 @@ from twisted.internet.defer import Deferred
 
 from boardsvc.cli.arena.children import Child
 from boardsvc.cli.arena.plan import Ending, Entrant, Plan, Tally
-from boardsvc.cli.arguments import CommandError
+from boardsvc.cli.common.arguments import CommandError
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.residents import ResidentTeam
 from boardsvc.games.zappy.rules.beings import NO_PARENT, Player

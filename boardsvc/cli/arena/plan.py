@@ -11,7 +11,7 @@ from enum import StrEnum
 from attrs import Factory, define, frozen
 
 from boardsvc.core.flags import Settings
-from boardsvc.core.journal import MatchRow, StoredEvent
+from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 
 BUILTIN = "builtin"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")

@@ -12,17 +12,15 @@ from twisted.logger import LogLevel
 from boardsvc.cli.arena.game import HOST, Game
 from boardsvc.cli.arena.plan import Outcome, Plan
 from boardsvc.cli.arena.reaping import leaving_no_process
-from boardsvc.cli.arguments import CommandError
-from boardsvc.cli.lab import serving
-from boardsvc.cli.running import run_reactor
+from boardsvc.cli.common.arguments import CommandError
+from boardsvc.cli.common.run_reactor import run_reactor
+from boardsvc.cli.common.zappy_server import serving
 from boardsvc.core.flags import Settings
-from boardsvc.core.journal import StoredEvent
-from boardsvc.core.listener import INTERFACE
-from boardsvc.core.registry import SEED
+from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
+from boardsvc.core.interfaces.rows import StoredEvent
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.options import PORT, STRICT_SLOTS
 from boardsvc.games.zappy.record import RECORD
-from boardsvc.options import DATA, HTTP_PORT
 
 
 async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any) -> None:

@@ -12,8 +12,8 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 
 from boardsvc.cli.arena.children import Child
 from boardsvc.cli.arena.plan import Outcome, Plan
-from boardsvc.cli.arguments import CommandError
-from boardsvc.cli.lab import explaining
+from boardsvc.cli.common.arguments import CommandError
+from boardsvc.cli.common.zappy_server import explaining
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.store import Append, StoreError
 

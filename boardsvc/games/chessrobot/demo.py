@@ -11,7 +11,7 @@ from twisted.internet.task import deferLater
 
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.roster import Roster
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.games.chessrobot.lobby.staging import TOKEN_BYTES
 from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.rules.game import Colour, Staged

@@ -6,8 +6,8 @@ import chess
 from attrs import frozen
 
 from boardsvc.core.match import Match, MatchContext
+from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.games.chessrobot.engines.strength import Opponent
-from boardsvc.games.chessrobot.errand import Errand
 from boardsvc.games.chessrobot.rules import referee
 from boardsvc.games.chessrobot.rules.game import Ended, Event, Game
 from boardsvc.games.chessrobot.rules.referee import Answer, OutOfStep, Play
@@ -19,7 +19,7 @@ class _Thinking:
 
     game: Game
     move: chess.Move
-    errand: Errand[Game]
+    shared: SharedResult[Game]
 
 
 class ChessMatch(Match[Game, Event]):
@@ -34,7 +34,7 @@ class ChessMatch(Match[Game, Event]):
         self.touch()
         if thinking := self._thinking:
             if referee.plays(thinking.game, play, thinking.move):
-                return await thinking.errand.outcome()
+                return await thinking.shared.outcome()
             raise OutOfStep(
                 "engine-thinking",
                 f"the reply to {thinking.move} is on its way; send that move again to wait for it",
@@ -42,9 +42,9 @@ class ChessMatch(Match[Game, Event]):
         verdict = referee.judge(self.state, play)
         if isinstance(verdict, Answer):
             return self.state
-        self._thinking = _Thinking(self.state, verdict, Errand())
+        self._thinking = _Thinking(self.state, verdict, SharedResult())
         # Spelt out in full, so that it cannot come to mean another move while it is queued.
-        return await self._thinking.errand.run(self._answer(Play(verdict.uci(), self.state.ply)))
+        return await self._thinking.shared.run(self._answer(Play(verdict.uci(), self.state.ply)))
 
     async def resign(self) -> Game:
         await self.submit(lambda: referee.resign(self.state))

@@ -5,12 +5,10 @@ from importlib.resources import files
 from random import Random
 from typing import Any
 
-from boardsvc.core.bots import DEMO
 from boardsvc.core.flags import Settings
+from boardsvc.core.flags.server import DEMO, ROUGH_NETWORK, SEED
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
-from boardsvc.core.registry import SEED
-from boardsvc.core.rough import ROUGH_NETWORK
 from boardsvc.games.chessrobot.api.keys import read_keys
 from boardsvc.games.chessrobot.api.routes import OperatorAPI, RobotAPI
 from boardsvc.games.chessrobot.client import BOT
@@ -68,7 +66,7 @@ class ChessService(GameService):
 
 def _robots(host: Host) -> Robots | Fleet:
     seconds, simulated = host.settings[STANDBY_TIMEOUT], [DEMO_ROBOT] if host.settings[DEMO] else []
-    if (register := host.registry.cluster.register(RECORD.kind)) is None:
+    if (register := host.registry.cluster.presence_store(RECORD.kind)) is None:
         return Robots(host.clock, seconds, simulated)
     return Fleet(host.clock, seconds, simulated, host.registry, register)
 

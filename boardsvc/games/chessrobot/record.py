@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import chess
 import chess.pgn
 
-from boardsvc.core.journal import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.record import Entry, RecordFormat, Summary

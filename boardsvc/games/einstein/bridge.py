@@ -20,8 +20,8 @@ from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from boardsvc.core import sockets
-from boardsvc.core.tasks import spawn
+from boardsvc.core.ports import sockets
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.games.einstein import wire
 
 # Before each connection. Opening its port resets an Uno, which is deaf until it has booted.

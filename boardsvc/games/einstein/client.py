@@ -10,7 +10,8 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from boardsvc.core.bots import BOT_LEVEL, BotClient, BotFailure, BotRun
+from boardsvc.core.bots import BotClient, BotFailure, BotRun
+from boardsvc.core.flags.server import BOT_LEVEL
 from boardsvc.core.refusal import quote
 from boardsvc.games.einstein import options, wire
 from boardsvc.games.einstein.bot.thinker import Thinker

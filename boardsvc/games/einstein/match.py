@@ -6,12 +6,12 @@ from typing import Any, Protocol
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
-from boardsvc.core.bots import BOT_LEVEL, bots_after
 from boardsvc.core.flags import Settings
+from boardsvc.core.flags.server import BOT_LEVEL, bots_after
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.core.workers import WorkerPool
 from boardsvc.games.einstein import options, rules

@@ -6,8 +6,8 @@ from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredList
 
-from boardsvc.core.bots import DEMO
-from boardsvc.core.demo import Demo
+from boardsvc.core.bots.demo import Demo
+from boardsvc.core.flags.server import DEMO
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.lifecycle import StopReason

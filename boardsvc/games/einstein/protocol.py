@@ -94,7 +94,7 @@ class BoardProtocol(CommandConnection[wire.Command]):
         if game.roll and game.roll.side is self._side:
             piece = rules.movable(game.cells, game.roll)[0]
             instructions.append(wire.prompt(self._viewpoint.piece(piece)))
-        for message in instructions if self.outbox.gap else [b"".join(instructions)]:
+        for message in instructions if self.send_queue.gap else [b"".join(instructions)]:
             self.send(message)
 
 

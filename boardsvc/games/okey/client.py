@@ -9,7 +9,8 @@ from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
 from boardsvc.core import flags
-from boardsvc.core.bots import BOT_LEVEL, BotClient, BotFailure, BotRun
+from boardsvc.core.bots import BotClient, BotFailure, BotRun
+from boardsvc.core.flags.server import BOT_LEVEL
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.okey.bot.sight import Sight

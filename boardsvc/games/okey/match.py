@@ -6,11 +6,11 @@ from typing import Protocol, TypeAlias
 
 from attrs import frozen
 
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.games.okey.bot.thinker import Thinker
 from boardsvc.games.okey.rules import seating

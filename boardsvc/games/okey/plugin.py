@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from twisted.internet.defer import Deferred
 
-from boardsvc.core.bots import BOT_LEVEL, DEMO, bots_after
-from boardsvc.core.demo import Demo
+from boardsvc.core.bots.demo import Demo
+from boardsvc.core.flags.server import BOT_LEVEL, DEMO, bots_after
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.http import Routes

@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 
 from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.bot.radio import team_key
 from boardsvc.games.zappy.options import DEFAULT_PORT

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from boardsvc.core import flags
-from boardsvc.core.bots import DEMO
+from boardsvc.core.flags.server import DEMO
+from boardsvc.core.flags.text_file import read_toml
 from boardsvc.core.refusal import quote
-from boardsvc.core.textfile import read_toml
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.pace import MAX_FREQ
 from boardsvc.games.zappy.match.setup import Lab, Setup

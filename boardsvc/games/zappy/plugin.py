@@ -6,9 +6,9 @@ from typing import Any
 
 from twisted.internet.defer import Deferred, gatherResults
 
+from boardsvc.core.flags.server import SEED
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
-from boardsvc.core.registry import SEED
 from boardsvc.games.zappy.api import ZappyAPI
 from boardsvc.games.zappy.client import BOT
 from boardsvc.games.zappy.match.clocks import ClockKind

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from attrs import evolve, frozen
 
-from boardsvc.core.journal import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import Entry, RecordFormat, Summary

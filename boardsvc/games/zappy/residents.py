@@ -8,7 +8,7 @@ from collections.abc import Callable
 from random import Random
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.elevation import PLAYERS_TO_WIN

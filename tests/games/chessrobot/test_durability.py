@@ -3,7 +3,7 @@ import io
 import chess
 import chess.pgn
 
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from tests.games.chessrobot import games
 from tests.games.chessrobot.conversation import NOT_AVAILABLE, Conversation
 

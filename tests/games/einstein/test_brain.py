@@ -6,7 +6,7 @@ from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.einstein import rules
 from boardsvc.games.einstein.bot.brain import THINKING_TIME, choose_move
 from boardsvc.games.einstein.bot.race import UPSETS, chance_to_win, field_of

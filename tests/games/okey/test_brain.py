@@ -3,7 +3,7 @@
 from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.okey.bot.brain import choose_throw, wants_offer
 from boardsvc.games.okey.bot.greedy import melded
 from boardsvc.games.okey.bot.sight import Sight, sight_of

@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.outbox import MAX_BACKLOG
+from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from boardsvc.games.zappy.match.controls import Controls
 from boardsvc.games.zappy.match.progress import MAX_POINTS
 from boardsvc.games.zappy.rules.resources import Resource

@@ -2,8 +2,8 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.cli.stored import entries
-from boardsvc.core.record import RecordReader
+from boardsvc.cli.common.open_journal import entries
+from boardsvc.core.record_reader import RecordReader
 from boardsvc.games.zappy.match import recording
 from boardsvc.games.zappy.record import RECORD
 from boardsvc.games.zappy.replay.film import Film

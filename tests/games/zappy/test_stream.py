@@ -76,15 +76,15 @@ class StreamTests(SynchronousTestCase):
         for _ in range(20):
             crowd.stir()
         gui = crowd.add_gui()
-        outbox, write = gui.transport.producer, gui.transport.write
-        gui.transport.write = lambda data: (write(data), outbox.pauseProducing())
+        send_queue, write = gui.transport.producer, gui.transport.write
+        gui.transport.write = lambda data: (write(data), send_queue.pauseProducing())
         gui.send("GRAPHIC\nmct\n")
         for chunks_read in range(1, 13):
             self.assertEqual(len(gui.transport.writes), chunks_read)
             crowd.stir()
-            outbox.resumeProducing()
+            send_queue.resumeProducing()
         gui.transport.write = write
-        outbox.resumeProducing()
+        send_queue.resumeProducing()
         crowd.server.settle()
         crowd.assert_all_hold_the_truth(self)
 

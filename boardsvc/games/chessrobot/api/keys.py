@@ -7,8 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from boardsvc.core.flags import StartupError
+from boardsvc.core.flags.text_file import read_toml
 from boardsvc.core.refusal import Refusal, quote
-from boardsvc.core.textfile import read_toml
 from boardsvc.games.chessrobot.options import ROBOT_KEYS
 from boardsvc.games.chessrobot.wire.requests import LONGEST_SN, read_sn
 

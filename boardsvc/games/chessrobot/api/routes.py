@@ -6,9 +6,9 @@ from importlib.resources import files
 
 from boardsvc.core import flags
 from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.http.shortcut import QuickRoutes
 from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.shortcut import QuickRoutes
 from boardsvc.games.chessrobot.api.call import Call
 from boardsvc.games.chessrobot.api.keys import RobotKeys
 from boardsvc.games.chessrobot.lobby.fleet import Fleet

@@ -21,7 +21,7 @@ START_SECONDS = 10.0
 GRACE_SECONDS = 2.0
 _LONGEST_LINE = 64 * 1024
 _LINES_KEPT = 500
-_TETHER = str(Path(__file__).with_name("tether.py"))
+_DIE_WITH_PARENT = str(Path(__file__).with_name("die_with_parent.py"))
 
 
 class EngineFailed(Exception):
@@ -44,7 +44,7 @@ class EngineProcess(ProcessProtocol):
         return self._failure is None
 
     def spawn(self, reactor: IReactorProcess, program: str) -> None:
-        command = [sys.executable, "-I", "-S", _TETHER, str(os.getpid()), program]
+        command = [sys.executable, "-I", "-S", _DIE_WITH_PARENT, str(os.getpid()), program]
         try:
             reactor.spawnProcess(self, sys.executable, command, env=None)
         except OSError as error:
@@ -71,7 +71,7 @@ class EngineProcess(ProcessProtocol):
         self._failure = why
         assert self.transport is not None
         if pid := self.transport.pid:
-            for send in (os.killpg, os.kill):  # It has no group until the tether has run.
+            for send in (os.killpg, os.kill):  # It has no group until the wrapper has run.
                 with suppress(ProcessLookupError, PermissionError):
                     send(pid, signal.SIGKILL)
         self.transport.loseConnection()

@@ -5,14 +5,14 @@ from contextlib import asynccontextmanager
 
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.cluster import Attendance, Register
-from boardsvc.core.journal import MatchRow, Query
+from boardsvc.core.interfaces.cluster import Presence, PresenceStore
+from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.registry import GameRegistry
 from boardsvc.games.chessrobot.lobby.robots import (
     MAX_ROBOTS,
     NotAvailable,
-    Presence,
+    RobotPresence,
     RobotState,
     too_many_robots,
 )
@@ -29,7 +29,7 @@ class Fleet:
         standby_seconds: float,
         simulated: Collection[str],
         registry: GameRegistry,
-        register: Register,
+        register: PresenceStore,
     ) -> None:
         self.standbys = Standbys(clock)
         self._clock = clock
@@ -64,10 +64,10 @@ class Fleet:
                 )
             yield
 
-    async def page(self, after: str, limit: int) -> list[Presence]:
+    async def page(self, after: str, limit: int) -> list[RobotPresence]:
         known = {each.name: _presence(each) for each in await self._register.page(after, limit)}
         for sn in self._simulated:
-            known[sn] = Presence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
+            known[sn] = RobotPresence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
         return [known[sn] for sn in sorted(known) if sn > after][:limit]
 
     def game_changed(self, row: MatchRow) -> None:
@@ -88,10 +88,10 @@ class Fleet:
         return staged[0].id if staged else None
 
 
-def _presence(robot: Attendance) -> Presence:
+def _presence(robot: Presence) -> RobotPresence:
     if robot.waiting is not None:
-        return Presence(robot.name, RobotState.STAGED, robot.seen, robot.waiting, False)
+        return RobotPresence(robot.name, RobotState.STAGED, robot.seen, robot.waiting, False)
     if robot.playing is not None and not robot.present:
-        return Presence(robot.name, RobotState.PLAYING, robot.seen, robot.playing, False)
+        return RobotPresence(robot.name, RobotState.PLAYING, robot.seen, robot.playing, False)
     state = RobotState.AVAILABLE if robot.present else RobotState.OFFLINE
-    return Presence(robot.name, state, robot.seen, None, False)
+    return RobotPresence(robot.name, state, robot.seen, None, False)

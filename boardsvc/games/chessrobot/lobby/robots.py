@@ -9,7 +9,7 @@ from heapq import nsmallest
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.journal import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.games.chessrobot.lobby.standbys import Standbys
@@ -25,7 +25,7 @@ class RobotState(StrEnum):
 
 
 @frozen
-class Presence:
+class RobotPresence:
     sn: str
     state: RobotState
     seen: float
@@ -129,7 +129,7 @@ class Robots:
         finally:
             self._reserved.discard(sn)
 
-    async def page(self, after: str, limit: int) -> list[Presence]:
+    async def page(self, after: str, limit: int) -> list[RobotPresence]:
         """In order of `sn`."""
         known = {*self._seen, *self._staged.by_robot, *self._simulated}
         return [self._presence(sn) for sn in nsmallest(limit, (sn for sn in known if sn > after))]
@@ -168,12 +168,14 @@ class Robots:
         if len(self._seen) > self._limit:
             self._playing.remove_robot(self._seen.popitem(last=False)[0])
 
-    def _presence(self, sn: str) -> Presence:
+    def _presence(self, sn: str) -> RobotPresence:
         if sn in self._simulated:
-            return Presence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
+            return RobotPresence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
         if row := self._staged.by_robot.get(sn):
-            return Presence(sn, RobotState.STAGED, self._seen.get(sn, row.started), row.id, False)
+            return RobotPresence(
+                sn, RobotState.STAGED, self._seen.get(sn, row.started), row.id, False
+            )
         if row := self._playing.by_robot.get(sn):
-            return Presence(sn, RobotState.PLAYING, self._seen[sn], row.id, False)
+            return RobotPresence(sn, RobotState.PLAYING, self._seen[sn], row.id, False)
         state = RobotState.AVAILABLE if self._is_available(sn) else RobotState.OFFLINE
-        return Presence(sn, state, self._seen[sn], None, False)
+        return RobotPresence(sn, state, self._seen[sn], None, False)

@@ -8,13 +8,13 @@ from random import Random
 import chess
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.journal import MAX_MATCH_ID, MatchRow, Query
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry
+from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.games.chessrobot.engines.strength import Opponent
-from boardsvc.games.chessrobot.errand import Errand
 from boardsvc.games.chessrobot.lobby.fleet import Fleet
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.match import ChessMatch
@@ -41,7 +41,7 @@ class Lobby:
         self._robots = robots
         self._opponent = opponent
         self._rng = rng
-        self._staging: dict[Start, Errand[ChessMatch]] = {}
+        self._staging: dict[Start, SharedResult[ChessMatch]] = {}
         registry.subscribe(self._match_changed)
 
     async def recover(self) -> None:
@@ -62,11 +62,11 @@ class Lobby:
 
     async def start(self, start: Start, address: str) -> ChessMatch:
         if start.nonce is None:
-            return await Errand[ChessMatch]().run(self._stage(start, address))
-        if errand := self._staging.get(start):
-            return await errand.outcome()
-        errand = self._staging[start] = Errand()
-        return await errand.run(self._stage_once(start, address))
+            return await SharedResult[ChessMatch]().run(self._stage(start, address))
+        if shared := self._staging.get(start):
+            return await shared.outcome()
+        shared = self._staging[start] = SharedResult()
+        return await shared.run(self._stage_once(start, address))
 
     async def find(self, game_id: int) -> ChessMatch:
         match = await self.roster.get(game_id) if 0 < game_id <= MAX_MATCH_ID else None

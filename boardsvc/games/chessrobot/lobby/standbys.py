@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 
 class Standbys:

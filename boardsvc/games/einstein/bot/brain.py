@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.einstein.bot.search import OutOfTime, Search
 from boardsvc.games.einstein.rules import Cells, Move, Side, after_move, victory
 

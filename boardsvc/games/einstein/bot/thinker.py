@@ -6,7 +6,7 @@ from random import Random
 from attrs import frozen
 from twisted.logger import Logger
 
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.core.workers import WorkerFailure, WorkerPool
 from boardsvc.games.einstein.bot.brain import choose_move, obvious_move
 from boardsvc.games.einstein.bot.race import steps_to_go

@@ -6,7 +6,7 @@ Both depend on nothing but their arguments, so they can run in a worker process.
 from collections.abc import Sequence
 from random import Random
 
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.okey.bot.greedy import melded, neighbours
 from boardsvc.games.okey.bot.prospects import prospects
 from boardsvc.games.okey.bot.sight import Sight

@@ -3,7 +3,7 @@
 from attrs import frozen
 from twisted.logger import Logger
 
-from boardsvc.core.bots import BotLevel
+from boardsvc.core.strategy import BotLevel
 from boardsvc.core.workers import WorkerFailure, WorkerPool
 from boardsvc.games.okey.bot import brain
 from boardsvc.games.okey.bot.sight import Sight, sight_of

@@ -5,10 +5,10 @@ from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 
-from boardsvc.core.cluster import Elsewhere, Unreachable
 from boardsvc.core.commands import BYTES_PER_TURN, CommandConnection
 from boardsvc.core.connection import Connections
-from boardsvc.core.journal import Deposed
+from boardsvc.core.interfaces.cluster import OwnedByAnotherNode, Unreachable
+from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.games.okey.lobby.rooms import Lobby
 from boardsvc.games.okey.protocol.passage import Passage
@@ -103,7 +103,7 @@ class OkeyProtocol(CommandConnection[Request]):
         while True:
             try:
                 return await self._join_once(join)
-            except (Deposed, Unreachable):
+            except (LeaseLost, Unreachable):
                 await deferLater(self.clock, JOIN_AGAIN_AFTER)
                 # A client that has hung up may be back in its seat, by another connection.
                 if self._ended or self.closing or self.clock.seconds() >= deadline:
@@ -112,10 +112,10 @@ class OkeyProtocol(CommandConnection[Request]):
     async def _join_once(self, join: Join) -> None:
         try:
             await self._player.handle(join)
-        except Elsewhere as elsewhere:
+        except OwnedByAnotherNode as elsewhere:
             await self._pass_through(elsewhere, join)
 
-    async def _pass_through(self, elsewhere: Elsewhere, join: Join) -> None:
+    async def _pass_through(self, elsewhere: OwnedByAnotherNode, join: Join) -> None:
         passage = Passage(self)
         with self._lobby.joining_elsewhere(self.address, join.token):
             await passage.join(elsewhere.owner, join)
@@ -124,7 +124,7 @@ class OkeyProtocol(CommandConnection[Request]):
             self.engage("player at another node", elsewhere.match_id)
 
     def _use_lines(self) -> None:
-        self.outbox.end_lines()
+        self.send_queue.end_lines()
 
 
 class OkeyFactory(Factory[OkeyProtocol]):

@@ -1,6 +1,6 @@
 """Passing a client through to the node that owns its room. A single node never does."""
 
-from boardsvc.core.cluster import Peer, Unreachable, Visit, Visitor
+from boardsvc.core.interfaces.cluster import ForwardedSession, Peer, RemoteClient, Unreachable
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.okey.match import not_seated
 from boardsvc.games.okey.protocol.player import Player, second_room
@@ -11,15 +11,15 @@ from boardsvc.games.okey.wire.requests import Join, Play, Request, read_request,
 class Passage:
     """At the client's node, which keeps the connection, with its framing, pace and limits."""
 
-    def __init__(self, connection: Visitor) -> None:
+    def __init__(self, connection: RemoteClient) -> None:
         self.address = connection.address
         self.seated = False
         self._connection = connection
-        self._visit: Visit | None = None
+        self._visit: ForwardedSession | None = None
 
     async def join(self, owner: Peer, join: Join) -> None:
         self._number = join.number
-        self._visit = await owner.visit(RECORD.kind, self)
+        self._visit = await owner.open_session(RECORD.kind, self)
         try:
             await self._visit.handle(write_request(join))
         except Refusal:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from boardsvc.core.cluster import Visitor
+from boardsvc.core.interfaces.cluster import RemoteClient
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.okey.lobby.rooms import Lobby
@@ -20,7 +20,7 @@ def second_room() -> Refusal:
 class Player:
     def __init__(
         self,
-        connection: Visitor,
+        connection: RemoteClient,
         lobby: Lobby,
         dialect: messages.Dialect,
         engage: Callable[[str, int], None] = lambda role, match_id: None,

@@ -10,7 +10,7 @@ from twisted.logger import Logger
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.match.audience import Audience, Viewer
 from boardsvc.games.zappy.match.clocks import (
     AT_ONCE,

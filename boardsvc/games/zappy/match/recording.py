@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from attrs import evolve
 from twisted.internet.defer import Deferred, succeed
 
-from boardsvc.core.journal import JournalFailure
+from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.match import Match, MatchContext
-from boardsvc.core.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.games.zappy.record import Began, Cut, Disturbed, Event, Outline, Streamed, Won
 
 BATCH_SECONDS = 1.0

@@ -10,7 +10,7 @@ from twisted.internet.task import deferLater
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.roster import Roster
-from boardsvc.core.tasks import spawn
+from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.recording import Recording
 from boardsvc.games.zappy.match.setup import Keep, Setup

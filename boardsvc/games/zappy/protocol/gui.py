@@ -27,7 +27,7 @@ class GUI:
         """A request waits while a map is being sent, so that a GUI never holds more than one."""
         if self._streaming is not None:
             await self._streaming
-            await deferLater(self._connection.clock, 0)  # not from inside the outbox
+            await deferLater(self._connection.clock, 0)  # not from inside the send queue
         if self._connection.closing:
             return
         self._live.flush()  # an answer must not overtake the events that led to it

@@ -12,7 +12,7 @@ from twisted.internet.task import deferLater
 from boardsvc.core.commands import CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.match.audience import MapRepeater
 from boardsvc.games.zappy.match.pace import Pace, checked_freq
 from boardsvc.games.zappy.replay.film import Film, Picture
@@ -54,7 +54,7 @@ class ReplayConnection(CommandConnection[Message]):
         answered = self._answered = Deferred()
         self.stream(self._answer(command))
         await answered
-        await deferLater(self.clock, 0)  # not from inside the outbox
+        await deferLater(self.clock, 0)  # not from inside the send queue
 
     def explain(self, refusal: Refusal) -> None:
         self.send(requests.encode_refusal(refusal) if self._next_frame else KO)

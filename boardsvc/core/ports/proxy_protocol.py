@@ -21,8 +21,8 @@ from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
 from zope.interface import alsoProvides, directlyProvides, providedBy
 
-from boardsvc.core import sockets
-from boardsvc.core.tasks import Timer
+from boardsvc.core.ports import sockets
+from boardsvc.core.scheduling.tasks import Timer
 
 HEADER_WITHIN = 5.0
 MAX_HEADER = 4096

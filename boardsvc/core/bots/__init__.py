@@ -1,7 +1,6 @@
-"""What the games' bots share: their flags, and how `boardsvc bot` runs one as a client."""
+"""What the games' bots share: how `boardsvc bot` runs one as a client."""
 
 from collections.abc import Callable, Coroutine, Sequence
-from enum import StrEnum
 from random import Random
 from typing import Any
 
@@ -10,31 +9,10 @@ from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 
-from boardsvc.core import flags, sockets
+from boardsvc.core import flags
+from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import quote
 from boardsvc.core.workers import WorkerPool
-
-DEMO_BOTS_AFTER = 10.0
-
-
-class BotLevel(StrEnum):
-    EASY = "easy"
-    NORMAL = "normal"
-    HARD = "hard"
-
-
-BOTS_AFTER = flags.Flag[float | None](
-    "bots-after", flags.seconds, None, "bots fill a waiting match after this long", "SECONDS"
-)
-BOT_LEVEL = flags.choice("bot-level", BotLevel.NORMAL, "how well bots play EinStein and Okey")
-DEMO = flags.switch("demo", "bots play every game, unrecorded; --bots-after defaults to 10")
-
-
-def bots_after(settings: flags.Settings) -> float | None:
-    """How long a client waits for other clients before it gets bots; None for ever."""
-    if settings[BOTS_AFTER] is None and settings[DEMO]:
-        return DEMO_BOTS_AFTER
-    return settings[BOTS_AFTER]
 
 
 class BotFailure(Exception):

@@ -14,7 +14,7 @@ from twisted.logger import (
     textFileLogObserver,
 )
 
-from boardsvc.cli.arguments import CommandError
+from boardsvc.cli.common.arguments import CommandError
 
 INTERRUPTED = 130
 

@@ -8,14 +8,14 @@ from boardsvc.web.access import OperatorAccess
 from boardsvc.web.console import ConsoleRoutes
 from boardsvc.web.matches import MatchRoutes
 from boardsvc.web.operator import OperatorRoutes
-from boardsvc.web.served import Served
+from boardsvc.web.served_game import ServedGame
 from boardsvc.web.site import Site
 from boardsvc.web.status import StatusRoutes
 from boardsvc.web.wires import WireRoutes
 
 
 def build_site(
-    host: Host, served: Sequence[Served], installed: Sequence[IGame], access: OperatorAccess
+    host: Host, served: Sequence[ServedGame], installed: Sequence[IGame], access: OperatorAccess
 ) -> Site:
     """The history of every `installed` game can be read, also of one that is not `served`."""
     of_games = [routes for each in served for routes in each.service.routes]

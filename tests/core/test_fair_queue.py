@@ -2,13 +2,13 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.timeshare import LONG, LONGEST_PAUSE, SHARE, Timeshare
+from boardsvc.core.scheduling.fair_queue import LONG, LONGEST_PAUSE, SHARE, FairQueue
 
 
-class TimeshareTests(SynchronousTestCase):
+class FairQueueTests(SynchronousTestCase):
     def setUp(self):
         self.clock = Clock()
-        self.timeshare = Timeshare(self.clock)
+        self.fair_queue = FairQueue(self.clock)
         self.done = []
 
     def run_job(self, name, seconds):
@@ -16,7 +16,7 @@ class TimeshareTests(SynchronousTestCase):
             self.clock.rightNow += seconds
             self.done.append(name)
 
-        self.timeshare.run(job)
+        self.fair_queue.run(job)
 
     def one_turn(self):
         call = self.clock.calls.pop(0)
@@ -48,7 +48,7 @@ class TimeshareTests(SynchronousTestCase):
 
     def test_what_is_done_with_a_relayed_result_counts_toward_the_share(self):
         sources = [Deferred(), Deferred()]
-        first, second = map(self.timeshare.relay, sources)
+        first, second = map(self.fair_queue.relay, sources)
         first.addCallback(lambda seconds: self.clock.advance(seconds))
         sources[0].callback(1.5 * SHARE)
         sources[1].errback(KeyError())
@@ -57,13 +57,13 @@ class TimeshareTests(SynchronousTestCase):
         self.failureResultOf(second, KeyError)
 
     def test_giving_way_waits_behind_those_who_came_before(self):
-        waiting = self.timeshare.give_way().addCallback(lambda _: self.done.append("waiter"))
+        waiting = self.fair_queue.give_way().addCallback(lambda _: self.done.append("waiter"))
         self.run_job("later", 0)
         self.assertNoResult(waiting)
         self.one_turn()
         self.assertEqual(self.done, ["waiter", "later"])
 
     def test_job_that_fails_is_logged_and_stops_no_other(self):
-        self.timeshare.run(lambda: 1 / 0)
+        self.fair_queue.run(lambda: 1 / 0)
         self.run_job("next", 0)
         self.assertEqual((self.done, len(self.flushLoggedErrors(ZeroDivisionError))), (["next"], 1))

@@ -3,8 +3,8 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.flags import StartupError
-from boardsvc.core.textfile import MAX_FILE, read_toml
-from boardsvc.options import CONFIG
+from boardsvc.core.flags.server import CONFIG
+from boardsvc.core.flags.text_file import MAX_FILE, read_toml
 
 TEXT = 'a = 1\nteam = "rôti"\n'
 

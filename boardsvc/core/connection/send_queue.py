@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from twisted.internet.interfaces import IPushProducer, IReactorTime
 from zope.interface import implementer
 
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 MAX_BACKLOG = 4 * 1024 * 1024
 
 
 @implementer(IPushProducer)
-class Outbox:
+class SendQueue:
     """Holds back what the transport has no room for, so that the backlog can be counted."""
 
     def __init__(

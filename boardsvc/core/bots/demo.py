@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.roster import Roster
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 LOOK_EVERY = 4.0
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
 from twisted.internet.defer import Deferred
 from zope.interface import Attribute, Interface
 
-from boardsvc.core.lifecycle import Phase
+from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
 from boardsvc.core.refusal import Unavailable
-
-MAX_MATCH_ID = 2**53 - 1  # the largest that JavaScript reads exactly
 
 
 class JournalFailure(Unavailable):
@@ -21,7 +18,7 @@ class JournalFailure(Unavailable):
         )
 
 
-class Deposed(JournalFailure):
+class LeaseLost(JournalFailure):
     """Another node has taken the match over, and the journal takes its events from no other."""
 
     def __init__(self) -> None:
@@ -30,45 +27,6 @@ class Deposed(JournalFailure):
 
 class Conflict(Exception):
     """The journal already holds an event of that number: the writer's state is out of date."""
-
-
-@frozen
-class MatchRow:
-    """What is known of a match without reading its events. Only `key` is secret."""
-
-    id: int
-    kind: str
-    phase: Phase
-    started: float
-    updated: float
-    event_count: int
-    headline: str
-    winner: str | None = None
-    stopped: str | None = None
-    key: str | None = None
-    expires: float | None = None
-
-
-@frozen
-class StoredEvent:
-    number: int  # from 0
-    at: float
-    version: int  # of its game's record format
-    body: bytes  # JSON
-
-
-@frozen
-class Query:
-    """Matches that meet every condition given, newest first."""
-
-    kind: str | None = None
-    phase: Phase | None = None
-    key: str | None = None
-    before: int | None = None
-    expired_by: float | None = None
-    updated_before: float | None = None
-    limit: int | None = None
-    unleased: bool = False  # no node that is running holds its lease
 
 
 class IJournal(Interface):
@@ -81,7 +39,7 @@ class IJournal(Interface):
 
     def append(row: MatchRow, events: Sequence[StoredEvent]) -> Deferred[None]:
         """Fire once `events` and the match's new `row` are on disk, or fail with Conflict or
-        Deposed."""
+        LeaseLost."""
 
     def postpone(match_id: int, expires: float) -> Deferred[None]:
         """Set when an unfinished match expires."""

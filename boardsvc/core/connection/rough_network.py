@@ -9,12 +9,7 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 from zope.interface import directlyProvides, providedBy
 
-from boardsvc.core import flags
-from boardsvc.core.tasks import Timer
-
-ROUGH_NETWORK = flags.switch(
-    "rough-network", "to test clients: cut, join and delay TCP output, and drop some chess replies"
-)
+from boardsvc.core.scheduling.tasks import Timer
 
 MAX_CUTS = 3
 JITTER = 0.01

@@ -4,11 +4,11 @@ from attrs import frozen
 
 from boardsvc.core.game import IGame
 from boardsvc.core.host import GameService
-from boardsvc.core.listener import Listener
+from boardsvc.core.ports.listener import Listener
 
 
 @frozen
-class Served:
+class ServedGame:
     game: IGame
     service: GameService
     #: None if the game has no port of its own, or that port is off.

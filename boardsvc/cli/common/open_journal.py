@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from boardsvc.cli.arguments import CommandError, Parser
-from boardsvc.core.cluster import DATABASE, NO_DRIVER
+from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.core.flags.server import DATA, DATABASE
 from boardsvc.core.game import find_games
-from boardsvc.core.journal import MatchRow
-from boardsvc.core.record import Entry, RecordFormat, RecordReader, UnreadableMatch
-from boardsvc.options import DATA
+from boardsvc.core.interfaces.cluster import NO_DRIVER
+from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.record import Entry, RecordFormat, UnreadableMatch
+from boardsvc.core.record_reader import RecordReader
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError

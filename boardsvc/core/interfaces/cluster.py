@@ -7,15 +7,10 @@ from typing import Protocol, TypeAlias
 from attrs import frozen
 from zope.interface import Attribute, Interface, implementer
 
-from boardsvc.core import flags
+from boardsvc.core.flags.server import DATABASE
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal, Unavailable
 
-# Any text is taken here, since a flag's error would quote the password.
-DATABASE = flags.Flag[str | None](
-    "database", str, None, "keep the journal in PostgreSQL, as a node of a cluster", "URL"
-)
-NODE_PORT = flags.port("node-port", 0, "with --database, where other nodes call; 0 is any")
 NO_DRIVER = f"{DATABASE} needs psycopg: pip install 'boardsvc[postgres]'"
 
 
@@ -26,7 +21,7 @@ class Unreachable(Unavailable):
         super().__init__("node-unreachable", "this game's node is away; try again shortly")
 
 
-class Visitor(Protocol):
+class RemoteClient(Protocol):
     """A client's connection, as the node that serves its match may use it."""
 
     address: str
@@ -34,11 +29,11 @@ class Visitor(Protocol):
     def send(self, message: bytes) -> None: ...
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
-        """End the visit; with a refusal, the connection too."""
+        """End the session; with a refusal, the connection too."""
 
 
-class Visit(Protocol):
-    """One client's stay at the node that serves its match."""
+class ForwardedSession(Protocol):
+    """One client's session at the node that serves its match."""
 
     async def handle(self, request: bytes) -> None:
         """Carry out one request, or raise Refusal."""
@@ -48,18 +43,18 @@ class Visit(Protocol):
 
 
 #: How a game takes in the clients of other nodes.
-Reception: TypeAlias = Callable[[Visitor], Visit]
+SessionFactory: TypeAlias = Callable[[RemoteClient], ForwardedSession]
 
 
 class Peer(Protocol):
     """Another node. Any call may raise Unreachable."""
 
-    async def visit(self, kind: str, visitor: Visitor) -> Visit: ...
+    async def open_session(self, kind: str, client: RemoteClient) -> ForwardedSession: ...
 
     async def stop(self, match_id: int, reason: StopReason) -> None: ...
 
 
-class Elsewhere(Unavailable):
+class OwnedByAnotherNode(Unavailable):
     """Another node holds the match's lease. A game that can, passes its client through."""
 
     def __init__(self, match_id: int, owner: Peer) -> None:
@@ -69,7 +64,7 @@ class Elsewhere(Unavailable):
 
 
 @frozen
-class Attendance:
+class Presence:
     name: str
     seen: float
     present: bool
@@ -77,13 +72,13 @@ class Attendance:
     playing: int | None
 
 
-class Register(Protocol):
+class PresenceStore(Protocol):
     """Who is ready to be given a match, on any node. A `name` is that match's key."""
 
     async def mark(self, name: str, seconds: float, limit: int) -> bool:
         """It was seen just now, and is present for that long. False if `limit` others are."""
 
-    async def page(self, after: str, limit: int) -> list[Attendance]:
+    async def page(self, after: str, limit: int) -> list[Presence]:
         """In order of name."""
 
     def reserve(self, name: str) -> AbstractAsyncContextManager[bool]:
@@ -97,16 +92,16 @@ class ICluster(Interface):
     shared: bool = Attribute("Whether other nodes write to the journal too.")
 
     async def claim(match_id: int) -> None:
-        """Take the lease on a stored match, or raise Elsewhere."""
+        """Take the lease on a stored match, or raise OwnedByAnotherNode."""
 
     def require_awake() -> None:
         """Raise if this node has just stood still, so that a request may be one which its client
         has given up on, and sent to another node."""
 
-    def receive(kind: str, reception: Reception) -> None:
+    def receive(kind: str, open_session: SessionFactory) -> None:
         """Let other nodes pass that game's clients through."""
 
-    def register(kind: str) -> Register | None:
+    def presence_store(kind: str) -> PresenceStore | None:
         """None on a single node, where a game knows all its clients itself."""
 
 
@@ -120,8 +115,8 @@ class SingleNode:
     def require_awake(self) -> None:
         pass
 
-    def receive(self, kind: str, reception: Reception) -> None:
+    def receive(self, kind: str, open_session: SessionFactory) -> None:
         pass
 
-    def register(self, kind: str) -> None:
+    def presence_store(self, kind: str) -> None:
         return None

@@ -3,7 +3,7 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.outbox import Outbox
+from boardsvc.core.connection.send_queue import SendQueue
 
 
 class GapTests(SynchronousTestCase):
@@ -14,9 +14,9 @@ class GapTests(SynchronousTestCase):
             clock.rightNow += 3
             written.append(data)
 
-        outbox = Outbox(clock, write_slowly, self.fail, gap=4)
-        outbox.send(b"a")
-        outbox.send(b"b")
+        send_queue = SendQueue(clock, write_slowly, self.fail, gap=4)
+        send_queue.send(b"a")
+        send_queue.send(b"b")
         clock.advance(3)
         self.assertEqual(written, [b"a"])
         clock.advance(1)

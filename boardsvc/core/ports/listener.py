@@ -1,7 +1,6 @@
 """One listening port, which fails loudly and lets nobody in until it is told to."""
 
 import errno
-from ipaddress import ip_address
 from typing import Any, cast
 
 from twisted.application.service import Service
@@ -12,23 +11,13 @@ from twisted.internet.interfaces import IStreamServerEndpoint
 from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
-from boardsvc.core.accepting import Acceptor
 from boardsvc.core.flags import Flag, Settings, StartupError
-from boardsvc.core.proxied import ProxiedFactory
+from boardsvc.core.flags.server import INTERFACE
+from boardsvc.core.ports.accept_limit import Acceptor
+from boardsvc.core.ports.proxy_protocol import ProxiedFactory
 
 PROXIED = "haproxy:"
 BACKLOG = 4096  # Twisted's 50 drops clients when a whole team connects at once
-
-
-def _interface(text: str) -> str:
-    named = {"all": "0.0.0.0", "localhost": "127.0.0.1"}
-    try:
-        return str(ip_address(named.get(text.lower(), text)))
-    except ValueError:
-        raise ValueError("must be an IP address, localhost or all") from None
-
-
-INTERFACE = Flag("interface", _interface, "0.0.0.0", "the address to listen on", "ADDRESS")
 
 
 class Listener(Service):

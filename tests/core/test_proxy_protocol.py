@@ -4,7 +4,7 @@ from ipaddress import ip_address
 
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from boardsvc.core.proxied import HEADER_WITHIN, ProxiedFactory
+from boardsvc.core.ports.proxy_protocol import HEADER_WITHIN, ProxiedFactory
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
 from tests.support.tally import TALLY

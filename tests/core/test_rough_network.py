@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
+from boardsvc.core.connection.rough_network import MAX_HELD, STALL
+from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from boardsvc.core.game import find_games
-from boardsvc.core.outbox import MAX_BACKLOG
-from boardsvc.core.rough import MAX_HELD, STALL
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
 from tests.support.tally import TALLY

@@ -5,7 +5,7 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import LogEvent, Logger, formatEvent
 
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 ACCEPTS_PER_TURN = 16
 REST = 0.25

@@ -7,7 +7,7 @@ from typing import Any, TextIO, cast
 
 from attrs import evolve
 
-from boardsvc.cli.arguments import CommandError, Parser
+from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.core.flags import Flag, Settings, StartupError
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Lab

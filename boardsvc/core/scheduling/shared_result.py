@@ -14,7 +14,7 @@ T = TypeVar("T")
 log = Logger()
 
 
-class Errand(Generic[T]):
+class SharedResult(Generic[T]):
     """Klein cancels a route whose client has gone. That cancels only its `outcome()`."""
 
     def __init__(self) -> None:

@@ -14,10 +14,10 @@ from twisted.web import http, server
 from twisted.web.resource import Resource
 from werkzeug.exceptions import MethodNotAllowed, NotFound
 
-from boardsvc.core import sockets
-from boardsvc.core.inspector import Inspector, Trace
+from boardsvc.core.connection.inspector import Inspector, Trace
 from boardsvc.core.jsontext import encode_json
-from boardsvc.core.quota import address_of
+from boardsvc.core.ports import sockets
+from boardsvc.core.ports.quota import address_of
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal, Unavailable, quote
 

@@ -13,25 +13,22 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from boardsvc.core import flags, sockets
-from boardsvc.core.inspector import Inspector
-from boardsvc.core.outbox import MAX_BACKLOG, Outbox
-from boardsvc.core.quota import LOCAL, Quota, address_of
+from boardsvc.core import flags
+from boardsvc.core.connection.inspector import Inspector
+from boardsvc.core.connection.rough_network import RoughNetwork, RoughTransport
+from boardsvc.core.connection.send_queue import MAX_BACKLOG, SendQueue
+from boardsvc.core.flags.server import (
+    IDLE_TIMEOUT,
+    MAX_CONNECTIONS,
+    MAX_CONNECTIONS_EACH,
+    ROUGH_NETWORK,
+    SEED,
+)
+from boardsvc.core.ports import sockets
+from boardsvc.core.ports.quota import LOCAL, Quota, address_of
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.core.registry import SEED
-from boardsvc.core.rough import ROUGH_NETWORK, RoughNetwork, RoughTransport
-from boardsvc.core.tasks import Timer
-from boardsvc.core.timeshare import Timeshare
-
-MAX_CONNECTIONS = flags.number(
-    "max-connections", 15_000, "connections on all ports", low=1, high=10**7
-)
-MAX_CONNECTIONS_EACH = flags.number(
-    "max-connections-per-address", 2_500, "the same, from one address", low=1, high=10**7
-)
-IDLE_TIMEOUT = flags.duration(
-    "idle-timeout", 600, "close a connection that is not seated, waiting or watching; 0 is never"
-)
+from boardsvc.core.scheduling.fair_queue import FairQueue
+from boardsvc.core.scheduling.tasks import Timer
 
 CLOSE_WITHIN = 30.0
 LINGER = 2.0
@@ -56,7 +53,7 @@ class Connections(Service):
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]
         self.rough = RoughNetwork(clock, settings[SEED]) if settings[ROUGH_NETWORK] else None
-        self.timeshare = Timeshare(clock)
+        self.fair_queue = FairQueue(clock)
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
         )
@@ -122,7 +119,7 @@ class Connection(Protocol):
         self.clock = connections.clock
         self.address = LOCAL
         self.closing = False
-        self.outbox = Outbox(self.clock, self._write, self._overflowed, gap)
+        self.send_queue = SendQueue(self.clock, self._write, self._overflowed, gap)
         self._connections = connections
         self._admitted = False
         self._writes_through = False
@@ -148,10 +145,10 @@ class Connection(Protocol):
         return b""
 
     def send(self, message: bytes) -> None:
-        self.outbox.send(message)
+        self.send_queue.send(message)
 
     def stream(self, chunks: Iterator[bytes]) -> None:
-        self.outbox.stream(chunks)
+        self.send_queue.stream(chunks)
 
     def refuse(self, refusal: Refusal) -> None:
         self.trace.refused(refusal)
@@ -199,7 +196,7 @@ class Connection(Protocol):
         self.address = address_of(peer)
         client = f"{self.address}:{peer.port}" if hasattr(peer, "port") else self.address
         self.trace = self._connections.inspector.open(self.kind, client)
-        cast(IConsumer, self.transport).registerProducer(self.outbox, True)
+        cast(IConsumer, self.transport).registerProducer(self.send_queue, True)
         try:
             self._connections.admit(self, self.address)
         except Unavailable as refusal:
@@ -219,7 +216,7 @@ class Connection(Protocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.closing = True
-        self.outbox.stopProducing()
+        self.send_queue.stopProducing()
         if isinstance(self.transport, RoughTransport):
             self.transport.discard()
         self._deadline.cancel()
@@ -250,7 +247,7 @@ class Connection(Protocol):
         if not self.closing:
             self.closing = True
             self._deadline.start(within)
-            self.outbox.close(when_empty)
+            self.send_queue.close(when_empty)
 
     def _overflowed(self) -> None:
         self.trace.refused(

@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
-from boardsvc.core.tasks import Timer
+from boardsvc.core.scheduling.tasks import Timer
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ LONGEST_PAUSE = 0.025
 log = Logger()
 
 
-class Timeshare:
+class FairQueue:
     """Jobs run in order, and at once until they have had SHARE seconds. Then all others go first.
 
     So a hundred busy connections hold the reactor up no longer than one does.

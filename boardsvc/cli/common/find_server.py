@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from boardsvc.cli.arguments import CommandError, Parser
+from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.core.flags import StartupError
-from boardsvc.options import DATA
+from boardsvc.core.flags.server import DATA
 from boardsvc.web.access import VARIABLE, OperatorAccess
 
 

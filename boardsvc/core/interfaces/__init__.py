@@ -1,0 +1,1 @@
+"""What core asks of storage and of a cluster, which other packages provide."""

@@ -1,0 +1,46 @@
+"""The values that go into the journal, and come out of it."""
+
+from attrs import frozen
+
+from boardsvc.core.lifecycle import Phase
+
+MAX_MATCH_ID = 2**53 - 1  # the largest that JavaScript reads exactly
+
+
+@frozen
+class MatchRow:
+    """What is known of a match without reading its events. Only `key` is secret."""
+
+    id: int
+    kind: str
+    phase: Phase
+    started: float
+    updated: float
+    event_count: int
+    headline: str
+    winner: str | None = None
+    stopped: str | None = None
+    key: str | None = None
+    expires: float | None = None
+
+
+@frozen
+class StoredEvent:
+    number: int  # from 0
+    at: float
+    version: int  # of its game's record format
+    body: bytes  # JSON
+
+
+@frozen
+class Query:
+    """Matches that meet every condition given, newest first."""
+
+    kind: str | None = None
+    phase: Phase | None = None
+    key: str | None = None
+    before: int | None = None
+    expired_by: float | None = None
+    updated_before: float | None = None
+    limit: int | None = None
+    unleased: bool = False  # no node that is running holds its lease

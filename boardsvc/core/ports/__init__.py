@@ -1,0 +1,1 @@
+"""Listening ports, their sockets and their limits."""

@@ -1,0 +1,1 @@
+"""When work runs: timers, background tasks and a fair share of the reactor."""
