@@ -239,4 +239,5 @@ class Match(Generic[State, Event]):
             stopped=events[-1].reason if isinstance(events[-1], Stopped) else None,
             key=self.record.key(state) if live else None,
             expires=None if idle_limit is None else now + idle_limit,
+            participants=self.record.participants(state),
         )

@@ -11,7 +11,7 @@ from attrs import frozen
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
-from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
+from boardsvc.core.interfaces.rows import MatchRow, Participant, StoredEvent
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
@@ -82,6 +82,10 @@ class RecordFormat(ABC, Generic[State, Event]):
     @abstractmethod
     def view(self, state: State) -> JSONObject:
         """What a spectator may see of the match."""
+
+    def participants(self, state: State) -> tuple[Participant, ...]:
+        """Who has a seat, and at the end their scores."""
+        return ()
 
     def public(self, event: Event, finished: bool) -> JSONObject:
         """What a spectator may see of an event."""

@@ -73,6 +73,7 @@ class Roster(Generic[M]):
             updated=now,
             event_count=0,
             headline=self.record.summary(state).headline,
+            participants=self.record.participants(state),
         )
         match = self._admit(self._make(row, state, recorded), address)
         self._publish(row, ())

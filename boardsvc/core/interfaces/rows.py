@@ -8,6 +8,17 @@ MAX_MATCH_ID = 2**53 - 1  # the largest that JavaScript reads exactly
 
 
 @frozen
+class Participant:
+    """Who had one seat of a match. It is public, so `name` is never a secret or an address."""
+
+    seat: str
+    name: str
+    bot: bool = False
+    #: 1 for a win, 0.5 for a draw, 0 for a loss; None until the end, and in a stopped match.
+    score: float | None = None
+
+
+@frozen
 class MatchRow:
     """What is known of a match without reading its events. Only `key` is secret."""
 
@@ -22,6 +33,8 @@ class MatchRow:
     stopped: str | None = None
     key: str | None = None
     expires: float | None = None
+    #: None in a row of format 1, whose participants are known only from its events.
+    participants: tuple[Participant, ...] | None = None
 
 
 @frozen
