@@ -27,7 +27,7 @@ from boardsvc.storage.store import (
 
 CREATION_LOCK = 0x62737663  # "bsvc"
 
-_NAMES = [column.name for column in fields(MatchRow)]
+_NAMES = [column.name for column in fields(MatchRow)][:-1]
 _COLUMNS = ", ".join(_NAMES)
 _CHANGES = ", ".join(f"{name} = given.{name}" for name in _NAMES if name not in ("id", "kind"))
 # Updating the row locks it, so a match cannot change hands between the check and the commit.
@@ -164,7 +164,7 @@ class PostgresStore:
                 raise StoreError("holds matches already")
             with connection.cursor().copy(f"COPY matches ({_COLUMNS}) FROM STDIN") as copy:
                 for row in rows:
-                    copy.write_row(astuple(evolve(row, key=_hex(row.key))))
+                    copy.write_row(astuple(evolve(row, key=_hex(row.key)))[:-1])
             with connection.cursor().copy("COPY events FROM STDIN") as copy:
                 for match_id, event in events:
                     # Only a damaged event can hold a NUL, and it stays unreadable.

@@ -38,7 +38,7 @@ ROWS_A_STATEMENT = 256
 # Reading every page would slow start-up, so a larger file has only its header and ends checked.
 FULL_CHECK_UP_TO = 32 * 1024 * 1024
 
-_COLUMNS = [column.name for column in fields(MatchRow)]
+_COLUMNS = [column.name for column in fields(MatchRow)][:-1]
 _values = attrgetter(*_COLUMNS)
 _SELECT_ROWS = f"SELECT {', '.join(_COLUMNS)} FROM matches"
 _ADD_EVENTS = "INSERT INTO events VALUES {}"
