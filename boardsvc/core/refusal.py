@@ -26,9 +26,16 @@ class Oversized(Refusal):
 
 
 def quote(text: str | bytes, limit: int = 40) -> str:
-    """A client's text as it may stand in a reason: short, printable ASCII, in backticks."""
+    """A client's text as it may stand in a reason: short, in backticks, and with an escape for
+    each character that would not show."""
     start = text[:limit]
     if isinstance(start, bytes):
-        start = start.decode("latin-1")
-    shown = start.encode("unicode_escape").decode("ascii")
+        start = start.decode(errors="surrogateescape")
+    shown = "".join(map(_visible, start))
     return f"`{shown}...`" if len(text) > limit else f"`{shown}`"
+
+
+def _visible(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":  # a byte that is not UTF-8
+        return f"\\x{ord(character) & 0xFF:02x}"
+    return repr(character)[1:-1]
