@@ -1,11 +1,33 @@
 // Building elements. A string always becomes a text node, so a client's text stays text.
 
+/** Each element's listeners by event type. `patch` swaps them without touching the element. */
+const listeners = new WeakMap();
+/** The user changes these, so `patch` leaves them as they are. */
+const USERS_ATTRIBUTES = ["open", "tabindex"];
+
+function relay(event) {
+  return listeners.get(event.currentTarget)[event.type]?.call(event.currentTarget, event);
+}
+
+function listen(element, byType) {
+  listeners.set(element, byType);
+  for (const type of Object.keys(byType)) element.addEventListener(type, relay);
+}
+
+function setAttribute(element, name, value) {
+  // The security policy refuses the attribute, and allows the property.
+  if (name === "style") element.style.cssText = value;
+  else element.setAttribute(name, value);
+}
+
 function build(element, attributes, children) {
+  const byType = {};
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value != null) element.setAttribute(name, value);
+    if (value === false || value == null) continue;
+    if (name.startsWith("on")) byType[name.slice(2)] = value;
+    else setAttribute(element, name, value === true ? "" : value);
   }
+  listen(element, byType);
   return fill(element, children);
 }
 
@@ -27,6 +49,47 @@ export function svg(tag, attributes, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** An old node stands in for a new one with the same tag, first class and `data-key`. */
+const identity = (node) => `${node.nodeName} ${node.classList?.[0]} ${node.dataset?.key}`;
+
+function update(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (value === old.getAttribute(name) || USERS_ATTRIBUTES.includes(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else setAttribute(old, name, value);
+  }
+  listen(old, listeners.get(fresh) ?? {});
+  updateChildren(old, [...fresh.childNodes]);
+}
+
+function updateChildren(parent, children) {
+  const unused = Map.groupBy([...parent.childNodes], identity);
+  const wanted = children.map((fresh) => {
+    const old = unused.get(identity(fresh))?.shift();
+    if (old) update(old, fresh);
+    return old ?? fresh;
+  });
+  for (const node of [...unused.values()].flat()) node.remove();
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/**
+ * As `fill`, but elements that are still wanted are changed in place. They keep the focus, their
+ * scrolling, what was typed in them, and a click that has begun.
+ */
+export function patch(element, ...children) {
+  updateChildren(element, [...fill(document.createDocumentFragment(), children).childNodes]);
+}
+
 const drawnFrom = new WeakMap();
 
 /** Fill an element only if `data` has changed, keeping the keyboard's place by `data-key`. */
@@ -34,7 +97,7 @@ export function redraw(element, data, draw) {
   const mark = JSON.stringify(data);
   if (drawnFrom.get(element) === mark) return;
   drawnFrom.set(element, mark);
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const key = element.querySelector(":focus")?.dataset.key;
   fill(element, draw(data));
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
@@ -55,6 +118,25 @@ export function arrowKeys(grid, columns) {
   });
 }
 
+/**
+ * Attributes that make a grid of buttons one tab stop, with the arrow keys moving inside it.
+ * Give its first button a `tabindex` of 0, and the others -1.
+ */
+export function gridKeys(columns) {
+  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
+  return {
+    onfocusin({ currentTarget, target }) {
+      for (const cell of currentTarget.children) cell.tabIndex = cell === target ? 0 : -1;
+    },
+    onkeydown(event) {
+      if (!(event.key in steps)) return;
+      const cells = [...event.currentTarget.children];
+      cells[cells.indexOf(event.target) + steps[event.key]]?.focus();
+      event.preventDefault();
+    },
+  };
+}
+
 let toastTimer;
 
 /** Say something that went wrong, for a few seconds. */
@@ -63,7 +145,7 @@ export function toast(problem) {
   const element = fill(document.getElementById("toast"), problem?.message ?? problem);
   element.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element.hidden = true), 6000);
+  toastTimer = setTimeout(() => element.toggleAttribute("hidden", true), 6000);
 }
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -5,42 +5,49 @@ import { showHistory } from "./history.js";
 import { showInspector } from "./inspector.js";
 import { showLobby } from "./lobby.js";
 import { showMatch, showPlay } from "./match.js";
-import { Refused, operator, pause } from "./net.js";
+import { operator, pause, Refused } from "./net.js";
+import { ask, questionBeforeLeaving } from "./page.js";
 import { showReplay } from "./replay.js";
 
+/** @type {[RegExp, Function][]} */
 const PAGES = [
   [/^\/?$/, showLobby],
   [/^\/history$/, showHistory],
   [/^\/inspector(?:\/(\d+))?$/, showInspector],
   [/^\/match\/(\d+)$/, showMatch],
   [/^\/match\/(\d+)\/replay(?:\/(\d+))?$/, showReplay],
-  [/^\/play\/([a-z0-9-]+)$/, showPlay],
+  [/^\/play\/([a-z0-9-]+)(?:\/(.+))?$/, showPlay],
 ];
 const THEME = "boardsvc-theme";
+const TOKEN_PREFIX = "#token=";
+const RETRY_MS = 2000;
 
 const main = document.querySelector("main");
 const lock = document.getElementById("lock");
 let leaving = new AbortController();
+
+const currentPath = () => location.hash.slice(1).split("?")[0];
 
 function showProblem(root, text) {
   fill(root, h("section.card.empty", {}, h("p", {}, text), h("a", { href: "#/" }, "To the lobby")));
 }
 
 async function route() {
-  if (location.hash.startsWith("#token=")) {
-    const token = decodeURIComponent(location.hash.slice("#token=".length));
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  if (location.hash.startsWith(TOKEN_PREFIX)) {
+    const token = decodeURIComponent(location.hash.slice(TOKEN_PREFIX.length));
     history.replaceState(null, "", "#/"); // out of the address bar, and of any screenshot
     operator.token = token;
     return;
   }
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const path = location.hash.slice(1);
+  const path = currentPath();
   const root = h("div.page");
   fill(main, root);
   document.title = "boardsvc";
   lock.hidden = !operator.token;
-  for (const link of document.querySelectorAll("nav a")) {
+  for (const link of document.querySelector("nav").querySelectorAll("a")) {
     const here = link.hash.split("/")[1] === (path.split("/")[1] ?? "");
     link.ariaCurrent = here ? "page" : null;
   }
@@ -52,8 +59,22 @@ async function route() {
     if (signal.aborted) return;
     const unreachable = error instanceof Refused ? error.status >= 500 : /fetch|load/i.test(error);
     showProblem(root, unreachable ? "The server does not answer. Trying again…" : error.message);
-    if (unreachable) await pause(2000).then(() => signal.aborted || route());
+    if (!unreachable) return;
+    await pause(RETRY_MS);
+    if (!signal.aborted) route();
   }
+}
+
+async function navigate({ oldURL, newURL }) {
+  const question = questionBeforeLeaving();
+  if (question) {
+    history.pushState(null, "", oldURL);
+    if (!(await ask(question, "Leave", leaving.signal))) return;
+    history.replaceState(null, "", newURL);
+  }
+  route();
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 function setTheme(theme) {
@@ -67,16 +88,19 @@ document.getElementById("theme").addEventListener("click", () => {
   else localStorage.setItem(THEME, theme);
   setTheme(localStorage.getItem(THEME));
 });
-lock.addEventListener("click", () => (operator.token = null));
-addEventListener("operatorchange", route);
-addEventListener("hashchange", () => {
-  route();
-  main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+lock.addEventListener("click", () => {
+  operator.token = null;
 });
+addEventListener("operatorchange", () => {
+  lock.hidden = !operator.token;
+  // Starting a play page again would give up its seat.
+  if (!currentPath().startsWith("/play/")) route();
+});
+addEventListener("hashchange", navigate);
 addEventListener("unhandledrejection", (event) => {
   // A refused click, or a page that was left, is no fault of the script's.
-  if (event.reason instanceof Refused || event.reason?.name === "AbortError") event.preventDefault();
+  const expected = event.reason instanceof Refused || event.reason?.name === "AbortError";
+  if (expected) event.preventDefault();
   toast(event.reason);
 });
 setTheme(localStorage.getItem(THEME));

@@ -66,11 +66,11 @@ export async function showMatch(root, signal, id) {
   follow(path, { state, refusal }, { signal: AbortSignal.any([signal, over.signal]) });
 }
 
-export async function showPlay(root, signal, kind) {
+export async function showPlay(root, signal, kind, argument) {
   const page = await gameCalled(kind, signal);
   if (!page.viewer.play || !page.game.served) throw new Error("This game cannot be played here.");
   const stage = h(`div.stage.${kind}`);
   document.title = `${page.game.title} · boardsvc`;
   fill(root, h("header.heading", {}, h("h1", {}, page.game.title)), stage);
-  page.viewer.play(stage, page);
+  page.viewer.play(stage, { ...page, argument });
 }

@@ -1,6 +1,6 @@
 // Pieces that several pages share.
 
-import { capital, h } from "./dom.js";
+import { capital, fill, h } from "./dom.js";
 import { operate, operator } from "./net.js";
 
 const STATES = { playing: "● Live", waiting: "○ Waiting", finished: "Finished" };
@@ -13,8 +13,9 @@ export function stateBadge(match) {
 export function when(timestamp) {
   const moment = new Date(timestamp);
   const today = moment.toDateString() === new Date().toDateString();
-  const style = today ? { timeStyle: "short" } : { dateStyle: "medium", timeStyle: "short" };
-  return h("time", { datetime: timestamp }, moment.toLocaleString([], style));
+  const dateStyle = today ? undefined : "medium";
+  const text = moment.toLocaleString([], { dateStyle, timeStyle: "short" });
+  return h("time", { datetime: timestamp }, text);
 }
 
 export function matchList(matches, games) {
@@ -34,16 +35,15 @@ export function matchList(matches, games) {
 
 /** A command to paste, with a button that copies it. */
 export function pasteLine(command) {
-  const code = h("code", {}, command);
   const copy = async ({ target }) => {
-    getSelection().selectAllChildren(code);
+    getSelection().selectAllChildren(target.previousElementSibling);
     // There is no clipboard API on plain HTTP across a LAN.
     await (navigator.clipboard?.writeText(command) ?? document.execCommand("copy"));
-    target.textContent = "Copied";
-    setTimeout(() => (target.textContent = "Copy"), 1500);
+    fill(target, "Copied");
+    setTimeout(() => fill(target, "Copy"), 1500);
   };
   const button = h("button.quiet", { onclick: copy, "aria-label": `Copy ${command}` }, "Copy");
-  return h("div.paste", {}, code, button);
+  return h("div.paste", {}, h("code", {}, command), button);
 }
 
 /** The operator's "Seat a bot", or nothing for anyone else. */
@@ -68,4 +68,20 @@ export function matchHeading(game, match, ...actions) {
 export function downloadButton(match) {
   const href = `api/v1/matches/${match.id}/export`;
   return h("a.button", { href, download: "", "data-key": "export" }, "Download");
+}
+
+/** What went wrong, in a sentence that stays until the state says otherwise. */
+export const problemLine = (text) => (text ? h("p.alarm", { role: "alert" }, text) : null);
+
+export const matchLink = (id) =>
+  h("a.button", { href: `#/match/${id}`, "data-key": "match" }, `Match #${id}`);
+
+/** The end of a game: what happened, a link to its match if one was kept, and what to do next. */
+export function ending(text, matchId, ...actions) {
+  return h(
+    "div.ending",
+    {},
+    h("p.status", { role: "status" }, text),
+    h("div.actions", {}, actions, matchId ? matchLink(matchId) : null),
+  );
 }
