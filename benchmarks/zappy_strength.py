@@ -7,44 +7,44 @@ import time
 from functools import partial
 
 from boardsvc.cli.arena.intervals import wilson
-from tests.games.zappy.pests import Bully, Loiterer, Parrot, Stalker, Thief
-from tests.games.zappy.trials import Trial
+from tests.games.zappy.opponents import Bully, Loiterer, Parrot, Stalker, Thief
+from tests.games.zappy.simulation import Simulation
 
 TICKS = 30_000
 TARGET_SHARE = 0.95
 
 
 def alone(seed, **settings):
-    trial = Trial(seed, **settings)
-    trial.add_bots("red")
-    return trial
+    game = Simulation(seed, **settings)
+    game.add_bots("red")
+    return game
 
 
-def against(pest, seed, count=6):
-    trial = alone(seed)
-    trial.add_pests("blue", pest, count)
-    return trial
+def against(opponent, seed, count=6):
+    game = alone(seed)
+    game.add_opponents("blue", opponent, count)
+    return game
 
 
 def rivals(seed):
-    trial = alone(seed)
-    trial.add_bots("blue")
-    return trial
+    game = alone(seed)
+    game.add_bots("blue")
+    return game
 
 
-def bereaved(seed):
+def after_a_death(seed):
     """One player is removed as the team reaches a level from 2 to 7."""
-    trial = alone(seed)
+    game = alone(seed)
     level = 2 + seed % 6
-    trial.run(TICKS, until=lambda: min(trial.levels("red"), default=0) >= level)
-    trial.world.leave(trial.rng.choice(list(trial.minds)))
-    return trial
+    game.run(TICKS, until=lambda: min(game.levels("red"), default=0) >= level)
+    game.world.leave(game.rng.choice(list(game.minds)))
+    return game
 
 
 SCENES = {
     "alone": alone,
     "one-slot": partial(alone, slots=1),
-    "death": bereaved,
+    "death": after_a_death,
     "rivals": rivals,
     "parrots": partial(against, Parrot),
     "loiterers": partial(against, Loiterer),
@@ -60,11 +60,11 @@ def measure(scene, seeds):
     """Print one scene's line; returns the share of its worlds that bots won."""
     ticks, commands, started = [], 0, time.process_time()
     for seed in seeds:
-        trial = SCENES[scene](seed)
-        winner = trial.run(TICKS)
-        commands += trial.commands
+        game = SCENES[scene](seed)
+        winner = game.run(TICKS)
+        commands += game.commands
         if winner == "red" or (winner and scene == "rivals"):
-            ticks.append(trial.world.tick)
+            ticks.append(game.world.tick)
     cost = 1e6 * (time.process_time() - started) / commands
     low, high = wilson(len(ticks), len(seeds))
     pace = f"median {statistics.median(ticks):,.0f} ticks, most {max(ticks):,}; " if ticks else ""

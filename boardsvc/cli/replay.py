@@ -20,7 +20,7 @@ from boardsvc.core.record_reader import RecordReader
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.record import RECORD
-from boardsvc.games.zappy.replay.film import Film
+from boardsvc.games.zappy.replay.frames import RecordedWorld
 from boardsvc.games.zappy.replay.protocol import ReplayFactory
 
 PORT = evolve(options.PORT, name="port", default=4243, help="where GUIs connect")
@@ -45,23 +45,27 @@ def run(arguments: Namespace) -> None:
         if row.kind != RECORD.kind:
             raise CommandError(f"match {row.id} is of {row.kind}; only Zappy has GUIs")
         try:
-            film = Film.of(entry.event for entry in entries(store, RecordReader(RECORD, row.id)))
+            recorded = RecordedWorld.of(
+                entry.event for entry in entries(store, RecordReader(RECORD, row.id))
+            )
         except Refusal as refusal:
             raise CommandError(refusal.reason) from None
-    run_reactor(partial(_serve, arguments, film))
+    run_reactor(partial(_serve, arguments, recorded))
 
 
-async def _serve(arguments: Namespace, film: Film, reactor: Any) -> None:
+async def _serve(arguments: Namespace, recorded: RecordedWorld, reactor: Any) -> None:
     settings = settings_from(arguments, [PORT, INTERFACE])
     connections = Connections(reactor, Inspector(reactor), settings)
-    factory = ReplayFactory(connections, film, arguments.dialect, arguments.freq or film.freq)
+    factory = ReplayFactory(
+        connections, recorded, arguments.dialect, arguments.freq or recorded.freq
+    )
     listener = Listener(reactor, PORT, settings, factory)
     try:
         listener.privilegedStartService()
     except StartupError as error:
         raise CommandError(str(error)) from None
     listener.accept()
-    ticks = film.frames[-1][0] - film.began.tick
+    ticks = recorded.frames[-1][0] - recorded.began.tick
     print(f"Match {arguments.id}, {ticks:,} ticks, is on {listener.address}.", flush=True)
     with suppress(CancelledError):
         await Deferred()

@@ -22,7 +22,7 @@ from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Keep, Lab
-from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.terminal import Terminal, typed_lines
 from boardsvc.web.access import open_terminal
 
@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> None:
     lab = Lab(
         keep=Keep.NONE if arguments.data is None else Keep.VISITED,
         paused=not arguments.auto_start,
-        witness=_Narrator() if arguments.verbose else None,
+        observer=_Narrator() if arguments.verbose else None,
     )
     # Or a server in the background of a shell would be stopped for reading its terminal.
     signal.signal(signal.SIGTTIN, signal.SIG_IGN)

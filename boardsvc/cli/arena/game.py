@@ -12,9 +12,9 @@ from boardsvc.cli.common.arguments import CommandError
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.games.zappy.bot.in_process import InProcessTeam
 from boardsvc.games.zappy.match.live import LiveWorld
-from boardsvc.games.zappy.residents import ResidentTeam
-from boardsvc.games.zappy.rules.beings import NO_PARENT, Player
+from boardsvc.games.zappy.rules.entities import NO_PARENT, Player
 from boardsvc.games.zappy.rules.refusals import STARVED
 
 HOST = "127.0.0.1"
@@ -24,7 +24,7 @@ MAX_RUNNING = 100  # clients of one team; past it, `--per-egg` starts no more
 
 
 class Game:
-    """A world's Witness. Time is paused while a client starts, which so costs it nothing."""
+    """A world's Observer. Time is paused while a client starts, which so costs it nothing."""
 
     _live: LiveWorld
     _port: int
@@ -35,7 +35,7 @@ class Game:
         self._plan = plan
         self._rng = Random(f"{plan.seed} arena")
         self._commands = {each.team: each for each in plan.entrants if each.command}
-        self._residents: list[ResidentTeam] = []
+        self._bots: list[InProcessTeam] = []
         self._tallies: dict[int, Tally] = {}  # by player
         self._running: Counter[str] = Counter()
         self._to_hatch: deque[Entrant] = deque()
@@ -53,7 +53,7 @@ class Game:
             await self._seat(entrant)
         self._resume()
         ending = await self._over
-        for team in self._residents:
+        for team in self._bots:
             team.dismiss()
         await live.recording.stop(StopReason.OPERATOR)
         return ending
@@ -86,8 +86,8 @@ class Game:
     async def _seat(self, entrant: Entrant) -> None:
         team, tally = self._live.world.teams[entrant.team], self.teams[entrant.team]
         if entrant.command is None:
-            self._residents.append(ResidentTeam(self._live, entrant.team, self._new_rng()))
-            self._residents[-1].start()
+            self._bots.append(InProcessTeam(self._live, entrant.team, self._new_rng()))
+            self._bots[-1].start()
             return
         for _ in range(self._plan.clients or team.free_slots):
             # An AI may fill its team's slots by itself.

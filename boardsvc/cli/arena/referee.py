@@ -39,7 +39,7 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
         STRICT_SLOTS.name: True,
     }
     game = Game(reactor, plan)
-    lab = Lab(keep=Keep.ALL, paused=True, witness=game)
+    lab = Lab(keep=Keep.ALL, paused=True, observer=game)
     async with serving(reactor, Settings(given), lab) as (server, worlds):
         live = worlds.current
         ending = await game.play(live, server.listeners[RECORD.kind].port_number or 0)

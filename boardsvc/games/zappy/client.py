@@ -18,7 +18,7 @@ from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.bot.brain import Brain
-from boardsvc.games.zappy.bot.radio import team_key
+from boardsvc.games.zappy.bot.reports import team_key
 from boardsvc.games.zappy.options import DEFAULT_PORT
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.wire.parser import GRAPHIC
@@ -42,7 +42,7 @@ SECRET = flags.Flag[bytes | None](
 )
 
 
-class Fate(Enum):
+class Outcome(Enum):
     NOT_GREETED = auto()
     REFUSED = auto()
     DIED = auto()
@@ -50,7 +50,7 @@ class Fate(Enum):
     ROSE_TO_THE_TOP = auto()
 
 
-class Squad:
+class BotGroup:
     """The bots of one process. They share a secret, and a waiting line for their team's slots."""
 
     def __init__(self) -> None:
@@ -73,23 +73,23 @@ class Squad:
         for each in recruits:  # which may grow meanwhile
             with suppress(network.ConnectError):  # the brain asks again if it has to
                 await each
-        match player.fate:
-            case Fate.ROSE_TO_THE_TOP:
+        match player.outcome:
+            case Outcome.ROSE_TO_THE_TOP:
                 return f"reached level {TOP_LEVEL}"
-            case Fate.DIED:
+            case Outcome.DIED:
                 return f"died at level {player.brain.level}"
-            case Fate.ALIVE:
+            case Outcome.ALIVE:
                 return f"was disconnected at level {player.brain.level}"
-            case Fate.REFUSED:
+            case Outcome.REFUSED:
                 return "was not needed: the team had no slot for it"
-            case Fate.NOT_GREETED:
+            case Outcome.NOT_GREETED:
                 raise BotFailure(f"{run.host}:{run.port} does not answer as a Zappy server does")
 
     async def _find_slot(self, run: BotRun, recruit: Callable[[], None]) -> "_Player":
-        """A full team may lay an egg, so try for as long as any of the squad is playing."""
+        """A full team may lay an egg, so try for as long as any of the group is playing."""
         deadline = run.reactor.seconds() + GIVE_UP_AFTER
         admitted_before = self._admissions - self._playing
-        while (player := await self._live(run, recruit)).fate is Fate.REFUSED:
+        while (player := await self._live(run, recruit)).outcome is Outcome.REFUSED:
             if not self._playing:
                 if self._admissions > admitted_before:
                     break
@@ -130,7 +130,7 @@ class Squad:
         return player
 
 
-BOT = BotClient("zappy", DEFAULT_PORT, Squad().play, (TEAM, SECRET))
+BOT = BotClient("zappy", DEFAULT_PORT, BotGroup().play, (TEAM, SECRET))
 
 
 class _Player(LineOnlyReceiver):
@@ -140,7 +140,7 @@ class _Player(LineOnlyReceiver):
 
     def __init__(self, run: BotRun, brain: Brain) -> None:
         self.brain = brain
-        self.fate = Fate.NOT_GREETED
+        self.outcome = Outcome.NOT_GREETED
         self.admitted: Deferred[bool] = Deferred()
         self.gone: Deferred[None] = Deferred()
         self._team = run.settings[TEAM]
@@ -152,10 +152,10 @@ class _Player(LineOnlyReceiver):
 
     def dataReceived(self, data: bytes) -> None:
         super().dataReceived(data)
-        if self.fate is not Fate.ALIVE:
+        if self.outcome is not Outcome.ALIVE:
             return
         if self.brain.level == TOP_LEVEL:
-            self.fate = Fate.ROSE_TO_THE_TOP
+            self.outcome = Outcome.ROSE_TO_THE_TOP
             self._hang_up.start(LINGER)
         elif command := self.brain.next_command():
             self.sendLine(command)
@@ -180,16 +180,16 @@ class _Player(LineOnlyReceiver):
     def _on_slots(self, line: bytes) -> None:
         if line.isdigit():
             self._hang_up.cancel()
-            self._on_line, self.fate = self._on_play, Fate.ALIVE
+            self._on_line, self.outcome = self._on_play, Outcome.ALIVE
             self.admitted.callback(True)
             return
         if line == b"ko":
-            self.fate = Fate.REFUSED
+            self.outcome = Outcome.REFUSED
         self.transport.loseConnection()
 
     def _on_play(self, line: bytes) -> None:
         if line != b"dead":
             self.brain.hear(line)
-        elif self.fate is Fate.ALIVE:
-            self.fate = Fate.DIED
+        elif self.outcome is Outcome.ALIVE:
+            self.outcome = Outcome.DIED
             self.transport.loseConnection()

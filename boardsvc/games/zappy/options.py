@@ -11,7 +11,7 @@ from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.pace import MAX_FREQ
 from boardsvc.games.zappy.match.setup import Lab, Setup
 from boardsvc.games.zappy.rules.settings import MAX_EGGS, MAX_SIDE, Settings
-from boardsvc.games.zappy.scenario import ScenarioError, staged
+from boardsvc.games.zappy.scenario import ScenarioError, with_scenario
 from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.parser import GRAPHIC
 
@@ -115,7 +115,7 @@ def setup_from(given: flags.Settings, lab: Lab) -> Setup:
     )
     if (path := given[SCENARIO]) is not None:
         try:
-            world = staged(world, read_toml(path, SCENARIO))
+            world = with_scenario(world, read_toml(path, SCENARIO))
         except ScenarioError as error:
             raise flags.StartupError(f"{SCENARIO}: {path}: {error}") from None
     return Setup(

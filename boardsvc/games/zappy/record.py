@@ -59,7 +59,7 @@ Event: TypeAlias = Began | Streamed | Cut | Disturbed | Won | Stopped
 
 
 @frozen
-class Outline:
+class WorldSummary:
     """What is known of a recorded world without playing its stream."""
 
     began: Began | None = None
@@ -68,7 +68,7 @@ class Outline:
     stopped: StopReason | None = None
 
 
-class ZappyRecord(RecordFormat[Outline, Event]):
+class ZappyRecord(RecordFormat[WorldSummary, Event]):
     kind = "zappy"
     events = {
         "began": Began,
@@ -86,10 +86,10 @@ class ZappyRecord(RecordFormat[Outline, Event]):
             return {"type": "streamed", "frames": event.frames}
         return super().to_json(event)
 
-    def initial(self) -> Outline:
-        return Outline()
+    def initial(self) -> WorldSummary:
+        return WorldSummary()
 
-    def apply(self, state: Outline, event: Event) -> Outline:
+    def apply(self, state: WorldSummary, event: Event) -> WorldSummary:
         match event:
             case Began():
                 return evolve(state, began=event)
@@ -102,20 +102,20 @@ class ZappyRecord(RecordFormat[Outline, Event]):
             case Stopped(reason):
                 return evolve(state, stopped=reason)
 
-    def phase(self, state: Outline) -> Phase:
+    def phase(self, state: WorldSummary) -> Phase:
         if state.winner or state.stopped:
             return Phase.FINISHED
         return Phase.PLAYING if state.began else Phase.WAITING
 
-    def summary(self, state: Outline) -> Summary:
+    def summary(self, state: WorldSummary) -> Summary:
         if (began := state.began) is None:
             return Summary("an empty world")
         return Summary(f"{' v '.join(began.teams)} on {began.width}×{began.height}", state.winner)
 
-    def view(self, state: Outline) -> JSONObject:
+    def view(self, state: WorldSummary) -> JSONObject:
         return {"recording_cut": state.cut}
 
-    def export_entry(self, row: MatchRow, entry: Entry[Outline, Event]) -> bytes:
+    def export_entry(self, row: MatchRow, entry: Entry[WorldSummary, Event]) -> bytes:
         match entry.event:
             case Streamed() as streamed:
                 return streamed.lines

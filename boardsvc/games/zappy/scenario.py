@@ -27,7 +27,7 @@ class ScenarioError(Exception):
     """What is wrong, beginning with the key at fault."""
 
 
-def staged(settings: Settings, document: Mapping[str, Any]) -> Settings:
+def with_scenario(settings: Settings, document: Mapping[str, Any]) -> Settings:
     """`settings` as a parsed scenario changes them."""
     scenario = _Table(document, "", ("hunger", "refill", "bare", "tile", "player"))
     return evolve(

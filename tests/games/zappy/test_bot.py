@@ -7,12 +7,12 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body
-from boardsvc.games.zappy.bot.radio import MAX_SENDERS, Radio, Report, Stance, team_key
-from tests.games.zappy.pests import Bully, Parrot, Pest
-from tests.games.zappy.trials import Trial
+from boardsvc.games.zappy.bot.reports import MAX_SENDERS, Activity, Report, ReportCodec, team_key
+from tests.games.zappy.opponents import Bully, Opponent, Parrot
+from tests.games.zappy.simulation import Simulation
 
 KEY = team_key(b"secret", "red")
-CALL = Report(3, Stance.CALLING, (9, 1, 0, 2, 0, 0, 0))
+CALL = Report(3, Activity.CALLING, (9, 1, 0, 2, 0, 0, 0))
 TICKS = 30_000
 
 
@@ -21,9 +21,9 @@ def introduce(one, other):
         hearer.open(speaker.seal(CALL))
 
 
-class RadioTests(SynchronousTestCase):
+class ReportTests(SynchronousTestCase):
     def setUp(self):
-        self.ann, self.bob = Radio(KEY, Random(1)), Radio(KEY, Random(2))
+        self.ann, self.bob = ReportCodec(KEY, Random(1)), ReportCodec(KEY, Random(2))
         introduce(self.ann, self.bob)
 
     def test_teammate_is_believed(self):
@@ -33,7 +33,7 @@ class RadioTests(SynchronousTestCase):
         self.assertRegex(self.ann.seal(CALL), rb"^[0-9a-f.-]+$")
 
     def test_other_team_is_not_believed_even_with_the_same_secret(self):
-        stranger = Radio(team_key(b"secret", "blue"), Random(1))  # with Ann's name, too
+        stranger = ReportCodec(team_key(b"secret", "blue"), Random(1))  # with Ann's name, too
         for _ in range(9):
             stranger.open(self.bob.seal(CALL))
             self.assertIsNone(self.bob.open(stranger.seal(CALL)))
@@ -54,7 +54,7 @@ class RadioTests(SynchronousTestCase):
 
     def test_newborn_believes_nothing_that_was_said_before_its_birth(self):
         overheard = [self.ann.seal(CALL) for _ in range(5)]
-        newborn = Radio(KEY, Random(3))
+        newborn = ReportCodec(KEY, Random(3))
         self.assertEqual([newborn.open(text) for text in overheard], [None] * 5)
         self.ann.open(newborn.seal(CALL))
         self.assertEqual(newborn.open(self.ann.seal(CALL)), (self.ann.name, CALL))
@@ -65,8 +65,8 @@ class RadioTests(SynchronousTestCase):
 
     def test_flood_of_the_dead_does_not_keep_out_the_living(self):
         for seed in range(10, 10 + 2 * MAX_SENDERS):
-            self.bob.open(Radio(KEY, Random(seed)).seal(CALL))
-        newborn = Radio(KEY, Random(3))
+            self.bob.open(ReportCodec(KEY, Random(seed)).seal(CALL))
+        newborn = ReportCodec(KEY, Random(3))
         introduce(self.bob, newborn)
         self.assertIsNotNone(self.bob.open(newborn.seal(CALL)))
 
@@ -115,7 +115,7 @@ class Mute(Parrot):
         return b"Look" if command and command.startswith(b"Broadcast") else command
 
 
-class Archivist(Pest):
+class Archivist(Opponent):
     """Plays back another world's broadcasts, in order."""
 
     tape = ()
@@ -126,54 +126,56 @@ class Archivist(Pest):
 
 
 class TeamTests(SynchronousTestCase):
-    def trial(self, seed=1, pest=None, **settings):
-        trial = Trial(seed, **settings)
-        trial.add_bots("red")
-        if pest:
-            trial.add_pests("blue", pest)
-        return trial
+    def game(self, seed=1, opponent=None, **settings):
+        game = Simulation(seed, **settings)
+        game.add_bots("red")
+        if opponent:
+            game.add_opponents("blue", opponent)
+        return game
 
-    def victory(self, trial):
+    def victory(self, game):
         """The tick of red's win."""
-        self.assertEqual(trial.run(TICKS), "red")
-        self.assertGreaterEqual(trial.levels("red").count(8), 6)
-        return trial.world.tick
+        self.assertEqual(game.run(TICKS), "red")
+        self.assertGreaterEqual(game.levels("red").count(8), 6)
+        return game.world.tick
 
     def test_team_wins_without_one_malformed_or_dropped_command(self):
-        trial = self.trial(queue=1)
-        self.victory(trial)
+        game = self.game(queue=1)
+        self.victory(game)
         self.assertEqual(
-            trial.refusals & {"queue-full", "unknown-command", "wrong-arguments"}, set()
+            game.refusals & {"queue-full", "unknown-command", "wrong-arguments"}, set()
         )
 
     def test_lone_player_lays_eggs_for_the_rest(self):
-        self.victory(self.trial(slots=1))
+        self.victory(self.game(slots=1))
 
     def test_team_makes_up_for_a_death(self):
-        trial = self.trial()
-        trial.run(TICKS, until=lambda: min(trial.levels("red")) >= 5)
-        trial.world.leave(next(iter(trial.minds)))
-        self.victory(trial)
+        game = self.game()
+        game.run(TICKS, until=lambda: min(game.levels("red")) >= 5)
+        game.world.leave(next(iter(game.minds)))
+        self.victory(game)
 
     def test_team_wins_though_it_is_pushed_about(self):
-        self.victory(self.trial(pest=Bully))
+        self.victory(self.game(opponent=Bully))
 
     def test_replayed_and_altered_broadcasts_change_nothing_at_all(self):
-        self.assertEqual(self.victory(self.trial(pest=Parrot)), self.victory(self.trial(pest=Mute)))
+        self.assertEqual(
+            self.victory(self.game(opponent=Parrot)), self.victory(self.game(opponent=Mute))
+        )
 
     def test_no_broadcast_from_an_earlier_world_with_the_same_key_is_believed(self):
-        earlier = self.trial(seed=2, pest=Mute)
+        earlier = self.game(seed=2, opponent=Mute)
         self.victory(earlier)
         tape = [text for _, text in list(earlier.minds.values())[-1].heard]
-        believed, honest_open = defaultdict(bool), Radio.open
+        believed, honest_open = defaultdict(bool), ReportCodec.open
 
-        def watched_open(radio, text):
-            opened = honest_open(radio, text)
+        def watched_open(codec, text):
+            opened = honest_open(codec, text)
             believed[text] |= opened is not None
             return opened
 
-        self.patch(Radio, "open", watched_open)
+        self.patch(ReportCodec, "open", watched_open)
         self.patch(Archivist, "tape", tape)
-        self.victory(self.trial(pest=Archivist))
+        self.victory(self.game(opponent=Archivist))
         self.assertGreater(len(tape), 100)
         self.assertEqual({believed.get(text) for text in tape}, {False})

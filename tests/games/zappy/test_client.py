@@ -8,7 +8,13 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.bots import BotFailure
 from boardsvc.core.flags import Settings
-from boardsvc.games.zappy.client import GIVE_UP_AFTER, GREETING_TIMEOUT, LINGER, RETRY_EVERY, Squad
+from boardsvc.games.zappy.client import (
+    GIVE_UP_AFTER,
+    GREETING_TIMEOUT,
+    LINGER,
+    RETRY_EVERY,
+    BotGroup,
+)
 
 
 class ScriptedRun:
@@ -40,7 +46,7 @@ class ScriptedRun:
 class ConversationTests(SynchronousTestCase):
     def setUp(self):
         self.server = ScriptedRun()
-        self.outcome = defer.ensureDeferred(Squad().play(self.server))
+        self.outcome = defer.ensureDeferred(BotGroup().play(self.server))
 
     def failure(self):
         return str(self.failureResultOf(self.outcome, BotFailure).value)

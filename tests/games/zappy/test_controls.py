@@ -8,7 +8,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.terminal import MAX_TYPED, USAGE, Terminal, typed_lines
 from tests.games.zappy.mirror import Mirror, truth
 from tests.games.zappy.served import ZappyServer, lines
-from tests.games.zappy.stage import NORTH
+from tests.games.zappy.stepped import NORTH
 from tests.support.memory import OPERATOR
 
 

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.games.zappy.rules.grid import Grid, pushed_from
-from tests.games.zappy.stage import EAST, NORTH, SOUTH, WEST
+from tests.games.zappy.stepped import EAST, NORTH, SOUTH, WEST
 
 
 def directions_around(grid, x, y, facing, reach):

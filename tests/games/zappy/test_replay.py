@@ -6,7 +6,7 @@ from boardsvc.cli.common.open_journal import entries
 from boardsvc.core.record_reader import RecordReader
 from boardsvc.games.zappy.match import recording
 from boardsvc.games.zappy.record import RECORD
-from boardsvc.games.zappy.replay.film import Film
+from boardsvc.games.zappy.replay.frames import RecordedWorld
 from boardsvc.games.zappy.replay.protocol import ReplayFactory
 from boardsvc.games.zappy.wire.dialect import Dialect
 from tests.games.zappy.mirror import Mirror, truth
@@ -18,8 +18,10 @@ REQUESTS = "msz\ntna\nbct 0 0\nmct\nppo #0\nplv 0\npin #0\nsgt\nppo 1\nbct 9 9\n
 class ReplayTests(SynchronousTestCase):
     def replay(self, server, dialect="table", greeting="GRAPHIC\n"):
         server.advance(1)
-        film = Film.of(each.event for each in entries(server.disk.store, RecordReader(RECORD, 1)))
-        factory = ReplayFactory(server.connections, film, Dialect(dialect), film.freq)
+        recorded = RecordedWorld.of(
+            each.event for each in entries(server.disk.store, RecordReader(RECORD, 1))
+        )
+        factory = ReplayFactory(server.connections, recorded, Dialect(dialect), recorded.freq)
         gui = server.connect(factory=factory)
         self.assertEqual(gui.read(), b"WELCOME\n")
         gui.send(greeting)
@@ -68,7 +70,7 @@ class ReplayTests(SynchronousTestCase):
         answers = lines(gui)
         self.assertEqual((answers, len(answers)), (lines(live), 16))
 
-    def test_a_gui_that_does_not_read_holds_the_film_and_misses_nothing(self):
+    def test_a_gui_that_does_not_read_holds_the_replay_and_misses_nothing(self):
         server = ZappyServer(*ONE_TILE, "--zappy-no-hunger")
         ai = server.ai()
         for _ in range(600):

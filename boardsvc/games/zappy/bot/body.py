@@ -47,7 +47,7 @@ class Body:
         #: The ticks that its commands and rituals have taken: the only time that it knows.
         self.age = 0
         #: Counts its steps, pushes and rituals. What it heard before one is out of date.
-        self.upheavals = 0
+        self.interruptions = 0
         self._heading = 0  # quarter turns to the left since its birth
         self._frozen = False
         self._command: bytes | None = b""
@@ -67,21 +67,21 @@ class Body:
     def sense(self, line: bytes) -> None:
         """Take in any line but a broadcast."""
         if line.startswith(b"eject"):
-            self.upheavals += 1
+            self.interruptions += 1
         elif line == b"Elevation underway":
             self._frozen = True
         elif risen := _LEVEL.match(line):
             self.level = int(risen[1])
-            self._thaw(line)
+            self._end_ritual(line)
         elif self._frozen and line == b"ko":
-            self._thaw(line)
+            self._end_ritual(line)
         elif self._command is not None and _REPLIES.get(self._command, _VERDICT).match(line):
             self._finish(self._command, line)
 
-    def _thaw(self, result: bytes) -> None:
+    def _end_ritual(self, result: bytes) -> None:
         self._frozen = False
         self.age += Incantation.ticks
-        self.upheavals += 1
+        self.interruptions += 1
         if self._command == b"Incantation":
             self._command, self.reply = None, result
 
@@ -90,7 +90,7 @@ class Body:
         self._command, self.reply = None, reply
         self._heading += _QUARTER_TURNS.get(command, 0)
         if command == b"Forward":
-            self.upheavals += 1
+            self.interruptions += 1
         elif command == b"Look":
             # No line tells of a level that an operator or a scenario has set, but sight does.
             self.level = min(max(isqrt(reply.count(b",") + 1) - 1, 1), TOP_LEVEL)

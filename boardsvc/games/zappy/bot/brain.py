@@ -8,7 +8,7 @@ from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body, Steps
 from boardsvc.games.zappy.bot.forage import forage
 from boardsvc.games.zappy.bot.meeting import Meeting
-from boardsvc.games.zappy.bot.radio import Radio, Stance
+from boardsvc.games.zappy.bot.reports import Activity, ReportCodec
 from boardsvc.games.zappy.bot.team import Team
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.rules.resources import PER_HUNDRED_TILES, Resource
@@ -37,7 +37,7 @@ class Brain:
         self._rng = rng
         self._recruit = recruit
         self._body = Body()
-        self._team = Team(self._body, Radio(key, rng))
+        self._team = Team(self._body, ReportCodec(key, rng))
         self._meeting = Meeting(self._body, self._team, rng)
         self._life: Steps[None] | None = None
         self._journey_ticks = 0
@@ -73,7 +73,7 @@ class Brain:
         self._journey_ticks = _TICKS_A_TILE * (width + height) // 2
         while True:
             yield from body.check_inventory()
-            yield from team.keep_in_touch(Stance.ROAMING)
+            yield from team.keep_in_touch(Activity.ROAMING)
             yield from self._fill_ranks()
             if body.level == 1:
                 yield from self._rise_alone()

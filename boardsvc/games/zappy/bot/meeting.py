@@ -4,7 +4,7 @@ from random import Random
 
 from boardsvc.games.zappy.bot.body import Body, Steps, pile_on
 from boardsvc.games.zappy.bot.plan import FOOD_RESERVE
-from boardsvc.games.zappy.bot.radio import Stance
+from boardsvc.games.zappy.bot.reports import Activity
 from boardsvc.games.zappy.bot.team import Mate, Team
 from boardsvc.games.zappy.rules.elevation import NEEDS, TOP_LEVEL
 from boardsvc.games.zappy.rules.resources import Resource
@@ -29,7 +29,7 @@ class Meeting:
         body, team = self._body, self._team
         deadline = body.age + patience
         while body.age < deadline and self._may_lead():
-            yield from team.report(Stance.OFFERING if self._all_here() else Stance.CALLING)
+            yield from team.report(Activity.OFFERING if self._all_here() else Activity.CALLING)
             here = (yield from body.look())[0]
             if body.level != team.reported_level:  # a stranger has cast for us
                 yield from self._compare_levels()
@@ -44,7 +44,7 @@ class Meeting:
             else:
                 break  # whoever spoiled it is still about
             yield from body.check_inventory()
-        yield from team.report(Stance.ROAMING)
+        yield from team.report(Activity.ROAMING)
 
     def attend(self) -> Steps[None]:
         """Follow the call to its source and stay there, for as long as it lasts."""
@@ -52,7 +52,7 @@ class Meeting:
         last_bearing, straight = None, 0
         while caller := self.call():
             if not team.is_current(caller):
-                yield from team.keep_in_touch(team.stance)
+                yield from team.keep_in_touch(team.activity)
                 yield from self._eat_from((yield from body.look())[0])
             elif caller.bearing is None:
                 yield from self._stay(caller)
@@ -60,19 +60,19 @@ class Meeting:
                 # The longer a bearing has held, the further off the caller is likely to be.
                 straight = straight + 1 if caller.bearing == last_bearing else 0
                 last_bearing = caller.bearing
-                yield from team.keep_in_touch(Stance.ROAMING)
+                yield from team.keep_in_touch(Activity.ROAMING)
                 yield from body.walk_towards(caller.bearing, min(1 + straight // 6, _MAX_STRIDE))
             yield from body.check_inventory()
             if body.level != team.reported_level:
                 yield from self._compare_levels()
-        yield from team.keep_in_touch(Stance.ROAMING)
+        yield from team.keep_in_touch(Activity.ROAMING)
 
     def call(self) -> Mate | None:
         """Whoever is calling us, if we can afford to come."""
         body, caller = self._body, self._team.caller()
         if (
             caller is not None
-            and caller.report.stance in (Stance.CALLING, Stance.OFFERING)
+            and caller.report.activity in (Activity.CALLING, Activity.OFFERING)
             and body.age < caller.age + _CALL_EXPIRES_AFTER
             and body.food >= FOOD_RESERVE - 1  # so that the caller gives up first
             and body.level < TOP_LEVEL
@@ -93,16 +93,18 @@ class Meeting:
         """By their own word, since a `Look` cannot tell a teammate from a stranger."""
         team = self._team
         staying = sum(
-            mate.report.stance is Stance.STAYING and mate.bearing is None and team.is_current(mate)
+            mate.report.activity is Activity.STAYING
+            and mate.bearing is None
+            and team.is_current(mate)
             for mate in team.peers()
         )
         return 1 + staying >= team.quorum()
 
     def _stay(self, caller: Mate) -> Steps[None]:
-        yield from self._team.keep_in_touch(Stance.STAYING, every=_CONFIRM_EVERY)
+        yield from self._team.keep_in_touch(Activity.STAYING, every=_CONFIRM_EVERY)
         here = (yield from self._body.look())[0]
         # Stones set down early could be stolen, or let a stranger raise only some of us.
-        if caller.report.stance is Stance.OFFERING and caller.report.level == self._body.level:
+        if caller.report.activity is Activity.OFFERING and caller.report.level == self._body.level:
             yield from self._offer(here)
         else:
             yield from self._eat_from(here)
@@ -123,6 +125,8 @@ class Meeting:
         """After a ritual, decide nothing until the others have said how it went for them."""
         body, team = self._body, self._team
         former, deadline = team.reported_level, body.age + _WAIT_FOR_REPORTS
-        yield from team.report(Stance.CALLING if team.stance is Stance.OFFERING else team.stance)
+        yield from team.report(
+            Activity.CALLING if team.activity is Activity.OFFERING else team.activity
+        )
         while body.age < deadline and not all(map(team.is_current, team.at_level(former))):
             yield from body.look()

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body, Steps
-from boardsvc.games.zappy.bot.radio import Radio, Report, Stance
+from boardsvc.games.zappy.bot.reports import Activity, Report, ReportCodec
 from boardsvc.games.zappy.rules.elevation import PLAYERS_TO_WIN
 from boardsvc.games.zappy.rules.resources import Pile
 
@@ -20,41 +20,41 @@ class Mate:
     report: Report
     bearing: int | None
     age: int  # the hearer's, at the time
-    upheavals: int  # likewise
+    interruptions: int  # likewise
 
 
 class Team:
-    def __init__(self, body: Body, radio: Radio) -> None:
+    def __init__(self, body: Body, codec: ReportCodec) -> None:
         self._body = body
-        self._radio = radio
+        self._codec = codec
         self._mates: dict[bytes, Mate] = {}
-        self.stance = Stance.ROAMING
+        self.activity = Activity.ROAMING
         self.reported_level = body.level
         self.reported_at = -REPORT_EVERY
 
     def hear(self, direction: int, text: bytes) -> None:
-        if opened := self._radio.open(text):
+        if opened := self._codec.open(text):
             name, report = opened
             body = self._body
             bearing = body.bearing_of(direction)
-            self._mates[name] = Mate(name, report, bearing, body.age, body.upheavals)
+            self._mates[name] = Mate(name, report, bearing, body.age, body.interruptions)
 
-    def report(self, stance: Stance) -> Steps[None]:
+    def report(self, activity: Activity) -> Steps[None]:
         body = self._body
-        self.stance, self.reported_level, self.reported_at = stance, body.level, body.age
+        self.activity, self.reported_level, self.reported_at = activity, body.level, body.age
         oldest = body.age - PRESUMED_DEAD_AFTER
         self._mates = {name: mate for name, mate in self._mates.items() if mate.age > oldest}
-        yield b"Broadcast " + self._radio.seal(Report(body.level, stance, tuple(body.inventory)))
+        yield b"Broadcast " + self._codec.seal(Report(body.level, activity, tuple(body.inventory)))
 
-    def keep_in_touch(self, stance: Stance, every: int = REPORT_EVERY) -> Steps[None]:
+    def keep_in_touch(self, activity: Activity, every: int = REPORT_EVERY) -> Steps[None]:
         """Report if there is news, or if it is time to."""
-        is_news = stance is not self.stance or self._body.level != self.reported_level
+        is_news = activity is not self.activity or self._body.level != self.reported_level
         if is_news or self._body.age >= self.reported_at + every:
-            yield from self.report(stance)
+            yield from self.report(activity)
 
     def is_current(self, mate: Mate) -> bool:
         """Whether we still stand as we did when we heard it."""
-        return mate.upheavals == self._body.upheavals
+        return mate.interruptions == self._body.interruptions
 
     def levels(self) -> list[int]:
         return [self._body.level, *[mate.report.level for mate in self._mates.values()]]
@@ -72,10 +72,10 @@ class Team:
     def caller(self) -> Mate | None:
         """Who calls the meetings of our level: the first by name. None if we do."""
         first = min(self.peers(), key=lambda mate: mate.name, default=None)
-        return first if first and first.name < self._radio.name else None
+        return first if first and first.name < self._codec.name else None
 
     def is_recruiter(self) -> bool:
-        return all(self._radio.name < name for name in self._mates)
+        return all(self._codec.name < name for name in self._mates)
 
     def quorum(self) -> int:
         """More than a ritual needs, since whoever misses one may never catch up."""

@@ -6,8 +6,8 @@ from enum import StrEnum
 from operator import attrgetter
 
 from boardsvc.games.zappy.match.pace import Pace
-from boardsvc.games.zappy.rules.beings import Player
 from boardsvc.games.zappy.rules.commands import Command
+from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.world import World
 
 AT_ONCE = -math.inf
@@ -62,7 +62,7 @@ class RealClock:
         self.catch_up()
         self.paused = paused
 
-    def joined(self, *, resident: bool) -> None:
+    def joined(self, *, bot: bool) -> None:
         """A player has hatched."""
 
     def submit(self, player: Player, commands: Sequence[Command]) -> None:
@@ -149,12 +149,12 @@ class LockstepClock(TurboClock):
             self._gathering = False
             self._wait()
 
-    def joined(self, *, resident: bool) -> None:
-        if not (self._gathering or self.paused or resident):
+    def joined(self, *, bot: bool) -> None:
+        if not (self._gathering or self.paused or bot):
             self._disturb("a player joined after time had begun")
         if not any(team.free_slots for team in self._world.teams.values()):
             self._gathering = False
-        waits_for_a_client = self._gathering and resident and self._deadline == NEVER
+        waits_for_a_client = self._gathering and bot and self._deadline == NEVER
         self._wait()
         if waits_for_a_client:
             self._deadline = NEVER

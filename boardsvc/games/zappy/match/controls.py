@@ -45,7 +45,7 @@ class Controls:
                 world.land.set_refills(refill)
             if slots is not None:
                 for team in world.teams.values():
-                    world.land.nursery.scatter(team, slots - len(team.players) - team.egg_count)
+                    world.land.eggs.scatter(team, slots - len(team.players) - team.egg_count)
 
     def set_tile(self, x: int, y: int, counts: Mapping[Resource, int]) -> None:
         with self._live.editing() as world:
@@ -83,12 +83,12 @@ class Controls:
             owner, tile = world.team(team), world.tile_at(x, y)
             if owner.egg_count >= MAX_EGGS:
                 raise refusals.too_many_eggs()
-            world.land.nursery.lay(owner, tile)
+            world.land.eggs.lay(owner, tile)
 
     def begin_ritual(self, x: int, y: int, level: int | None = None) -> None:
         _check("level", level, 1, TOP_LEVEL)
         with self._live.editing() as world:
-            world.rituals.summon(world.tile_at(x, y), level)
+            world.rituals.begin_without_caster(world.tile_at(x, y), level)
 
     def broadcast(self, text: str, x: int, y: int) -> None:
         with self._live.editing() as world:

@@ -27,8 +27,8 @@ from boardsvc.games.zappy.match.setup import Keep, Setup
 from boardsvc.games.zappy.match.view import view_of
 from boardsvc.games.zappy.record import Began, Disturbed, Won
 from boardsvc.games.zappy.rules import refusals
-from boardsvc.games.zappy.rules.beings import Player
 from boardsvc.games.zappy.rules.commands import Command
+from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.floor import Floor
 from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire import gui
@@ -63,7 +63,7 @@ class LiveWorld:
         self.setup = setup
         self.recording = recording
         self._now = recording.clock.seconds
-        self._witness = setup.lab.witness
+        self._observer = setup.lab.observer
         self._on_end = on_end
         self._seats: dict[Player, Seat] = {}
         self._ais = AIWriter(self._refused)
@@ -83,18 +83,18 @@ class LiveWorld:
         recording.on_stop = self._stop
         self._set_timer()
 
-    def join(self, seat: Seat, team: str, *, resident: bool = False) -> Player:
+    def join(self, seat: Seat, team: str, *, bot: bool = False) -> Player:
         """Hatch a player for `seat` and tell it so, or raise a Refusal."""
         with self.editing() as world:
             world.make_room(team)
-            if not (resident or self.recording.recorded or self.setup.lab.keep is Keep.NONE):
+            if not (bot or self.recording.recorded or self.setup.lab.keep is Keep.NONE):
                 self._close_frame()
                 self.recording.start_over()
             if not self.recording.begun:
                 self._begin_recording()
             player = world.join(team)
             self._seats[player] = seat
-            self.clock.joined(resident=resident)
+            self.clock.joined(bot=bot)
         seat.send(encode_admission(player, world.grid))
         return player
 
@@ -197,8 +197,8 @@ class LiveWorld:
             after_refill, lines = self._guis.has_refilled, self._guis.drain()
             self.recording.add(self.world.tick, lines)
             self.audience.hold(lines, after_refill=after_refill)
-            if self._witness is not None:
-                self._witness.saw(self.world.tick, lines)
+            if self._observer is not None:
+                self._observer.saw(self.world.tick, lines)
 
     def _deliver(self) -> None:
         for count, player in enumerate(list(self._ais.pending), 1):
@@ -207,7 +207,7 @@ class LiveWorld:
             if (lines := self._ais.take(player)) and (seat := self._seats.get(player)):
                 seat.send(lines)
                 if cause := player.cause_of_death:
-                    self._bury(player, seat, cause)
+                    self._report_death(player, seat, cause)
         self._close_frame()
         self._progress.sample()
         self.audience.show()
@@ -215,17 +215,17 @@ class LiveWorld:
             self._end(Won(self.world.tick, self.world.winner.name))
         self._set_timer()
 
-    def _bury(self, player: Player, seat: Seat, cause: Refusal) -> None:
+    def _report_death(self, player: Player, seat: Seat, cause: Refusal) -> None:
         self._seats.pop(player, None)
-        if self._witness is not None:
-            self._witness.refused(player, cause)
+        if self._observer is not None:
+            self._observer.refused(player, cause)
         seat.died(cause)
 
     def _refused(self, player: Player, refusal: Refusal) -> None:
         if seat := self._seats.get(player):
             seat.note(refusal)
-        if self._witness is not None:
-            self._witness.refused(player, refusal)
+        if self._observer is not None:
+            self._observer.refused(player, refusal)
 
     def _disturbed(self, cause: str) -> None:
         log.info("World {id} is not repeatable: {cause}.", id=self.recording.id, cause=cause)

@@ -11,7 +11,7 @@ from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.games.zappy.record import Began, Cut, Disturbed, Event, Outline, Streamed, Won
+from boardsvc.games.zappy.record import Began, Cut, Disturbed, Event, Streamed, Won, WorldSummary
 
 BATCH_SECONDS = 1.0
 # These count bytes of stream, before the journal compresses them.
@@ -20,10 +20,10 @@ MAX_RECORDING = 64 << 20
 MAX_UNWRITTEN = 16 << 20
 
 
-class Recording(Match[Outline, Event]):
+class Recording(Match[WorldSummary, Event]):
     """The world never waits for it. What the journal cannot take yet is kept, up to a limit."""
 
-    def __init__(self, context: MatchContext[Outline, Event]) -> None:
+    def __init__(self, context: MatchContext[WorldSummary, Event]) -> None:
         super().__init__(context)
         self.begun = False
         #: The world as it is now, which is ahead of the record.

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.clocks import ClockKind
-from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.settings import Settings
 from boardsvc.games.zappy.wire.dialect import Dialect
 
@@ -20,7 +20,7 @@ class Keep(Enum):
     ALL = auto()
 
 
-class Witness(Protocol):
+class Observer(Protocol):
     """Told of all that happens, before the world moves on."""
 
     def saw(self, tick: int, lines: bytes) -> None:
@@ -35,7 +35,7 @@ class Lab:
 
     keep: Keep = Keep.VISITED
     paused: bool = False  # as each world begins
-    witness: Witness | None = None
+    observer: Observer | None = None
 
 
 @frozen(kw_only=True)

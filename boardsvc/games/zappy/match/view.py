@@ -1,7 +1,7 @@
 """A running world as a spectator may see it."""
 
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.games.zappy.rules.beings import Player, Team
+from boardsvc.games.zappy.rules.entities import Player, Team
 from boardsvc.games.zappy.rules.grid import Grid, Tile
 from boardsvc.games.zappy.rules.world import World
 

@@ -11,14 +11,14 @@ from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.roster import Roster
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.games.zappy.bot.in_process import InProcessTeam
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.recording import Recording
 from boardsvc.games.zappy.match.setup import Keep, Setup
-from boardsvc.games.zappy.residents import ResidentTeam
 from boardsvc.games.zappy.rules.floor import Floor
 
 VICTORY_SECONDS = 10.0
-SOWN_PER_TURN = 1500  # of each resource: a few milliseconds
+SCATTERED_PER_TURN = 1500  # of each resource: a few milliseconds
 
 
 class Worlds:
@@ -33,7 +33,7 @@ class Worlds:
         self._roster = roster
         self._clock = clock
         self._seeds = seeds
-        self._residents: dict[str, ResidentTeam] = {}
+        self._bots: dict[str, InProcessTeam] = {}
         self._bot_seeds = Random()
         self._current: LiveWorld | None = None
         self._changeover: Deferred[Any] | None = None
@@ -60,7 +60,7 @@ class Worlds:
 
     def _world_ended(self) -> None:
         ended = self.current
-        for team in self._residents.values():
+        for team in self._bots.values():
             team.dismiss()
         if not ended.recording.begun:
             self._roster.discard(ended.recording)
@@ -73,14 +73,14 @@ class Worlds:
         rng = Random(self._seeds.getrandbits(256))
         floor = Floor(self._setup.world.grid)
         bare = self._setup.world.bare
-        while not bare and floor.refill(rng, at_most=SOWN_PER_TURN) and not floor.is_full:
+        while not bare and floor.refill(rng, at_most=SCATTERED_PER_TURN) and not floor.is_full:
             await deferLater(self._clock, 0)
         if self._current is not None:
             await deferLater(self._clock, max(0, due - self._clock.seconds()))
             self._current.disconnect_all()
         self._current = LiveWorld(self._setup, self._open(), floor, rng, self._world_ended)
         self._current.recording.on_fill = self._seat_bots_in_an_empty_team
-        self._residents, self._bot_seeds = {}, Random(rng.getrandbits(256))
+        self._bots, self._bot_seeds = {}, Random(rng.getrandbits(256))
         for team in self._setup.bot_teams:
             self._seat_bots(team)
 
@@ -89,7 +89,7 @@ class Worlds:
             empty = [
                 name
                 for name, team in world.teams.items()
-                if team.free_slots and not team.players and name not in self._residents
+                if team.free_slots and not team.players and name not in self._bots
             ]
         if not empty:
             raise Refusal("no-bots", "every team has players already")
@@ -97,9 +97,9 @@ class Worlds:
 
     def _seat_bots(self, team: str) -> None:
         live = self.current
-        self._residents[team] = ResidentTeam(live, team, Random(self._bot_seeds.getrandbits(256)))
-        self._residents[team].start()
-        if len(self._residents) == len(live.world.teams):
+        self._bots[team] = InProcessTeam(live, team, Random(self._bot_seeds.getrandbits(256)))
+        self._bots[team].start()
+        if len(self._bots) == len(live.world.teams):
             live.clock.set_paused(live.clock.paused)  # lockstep now waits for no client
 
     def _open(self) -> Recording:

@@ -1,4 +1,4 @@
-"""One GUI's own showing of a film, from its first frame."""
+"""One GUI's own replay of a recorded world, from its first frame."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.match.audience import MapRepeater
 from boardsvc.games.zappy.match.pace import Pace, checked_freq
-from boardsvc.games.zappy.replay.film import Film, Picture
+from boardsvc.games.zappy.replay.frames import RecordedWorld, ReplayState
 from boardsvc.games.zappy.wire import gui, requests
 from boardsvc.games.zappy.wire.ai import KO
 from boardsvc.games.zappy.wire.dialect import Dialect
@@ -32,13 +32,15 @@ class ReplayConnection(CommandConnection[Message]):
     kind = "zappy"
     parser: ClientParser
 
-    def __init__(self, connections: Connections, film: Film, dialect: Dialect, freq: int) -> None:
+    def __init__(
+        self, connections: Connections, recorded: RecordedWorld, dialect: Dialect, freq: int
+    ) -> None:
         super().__init__(connections, ClientParser())
-        self._film = film
+        self._recorded = recorded
         self._dialect = dialect
-        self._picture = Picture(film.began)
+        self._state = ReplayState(recorded.began)
         self._pace = Pace(freq, self.clock.seconds())
-        self._repeater = MapRepeater(self._picture.grid, dialect, self.clock.seconds)
+        self._repeater = MapRepeater(self._state.grid, dialect, self.clock.seconds)
         self._next_frame = 0
         self._timer = Timer(self.clock, self._play)
         self._playing = False
@@ -69,16 +71,16 @@ class ReplayConnection(CommandConnection[Message]):
             raise Refusal("replay", f"this is a replay, for GUIs alone; send {GRAPHIC}")
         self.parser.parse_line = requests.parse_request
         self.engage("GUI")
-        self._pace.skip_to(self._film.began.tick, self.clock.seconds())
+        self._pace.skip_to(self._recorded.began.tick, self.clock.seconds())
         self._next_frame = 1
-        self.send(gui.msz(self._picture.grid) + gui.sgt(self._pace.freq))
+        self.send(gui.msz(self._state.grid) + gui.sgt(self._pace.freq))
         self._play()
 
     def _answer(self, request: requests.Request) -> Iterator[bytes]:
         """Worked out only when the frames before it have gone, so that it is true of them."""
         try:
             if isinstance(request, requests.MapContent):
-                yield from self._picture.whole_map()
+                yield from self._state.whole_map()
             else:
                 yield self._dialect.spell(self._reply_to(request))
         except Refusal as refusal:
@@ -89,22 +91,22 @@ class ReplayConnection(CommandConnection[Message]):
     def _reply_to(self, request: requests.Request) -> bytes:
         match request:
             case requests.TileContent(x, y):
-                return self._picture.tile(x, y)
+                return self._state.tile(x, y)
             case requests.TeamNames():
-                return gui.tna(self._film.began.teams)
+                return gui.tna(self._recorded.began.teams)
             case requests.PlayerPosition(number):
-                return self._picture.player(b"ppo", number)
+                return self._state.player(b"ppo", number)
             case requests.PlayerLevel(number):
-                return self._picture.player(b"plv", number)
+                return self._state.player(b"plv", number)
             case requests.PlayerInventory(number):
-                return self._picture.player(b"pin", number)
+                return self._state.player(b"pin", number)
             case requests.GetFreq():
                 return gui.sgt(self._pace.freq)
             case requests.SetFreq(freq):
                 self._pace.change_freq(checked_freq(freq), self.clock.seconds())
                 self._set_timer()
                 return gui.sst(freq) + gui.sgt(freq)
-        return gui.msz(self._picture.grid)
+        return gui.msz(self._state.grid)
 
     def _play(self) -> None:
         self._playing = True
@@ -112,17 +114,17 @@ class ReplayConnection(CommandConnection[Message]):
 
     def _due_chunks(self, present: int) -> Iterator[bytes]:
         while lines := self._take_frames(present):
-            self._picture.apply(lines)
+            self._state.apply(lines)
             # The speed is this GUI's own, whatever it was changed to during the game.
             yield self._dialect.spell(_FREQ.sub(b"", lines))
-            began = self._film.frames[self._next_frame - 1][0] > self._film.began.tick
+            began = self._recorded.frames[self._next_frame - 1][0] > self._recorded.began.tick
             if began and b"bct" in lines and b"\nseg " not in lines and self._repeater.is_due():
-                yield from self._picture.whole_map()
+                yield from self._state.whole_map()
         self._playing = False
         self._set_timer()
 
     def _take_frames(self, present: int) -> bytes:
-        frames, lines = self._film.frames, bytearray()
+        frames, lines = self._recorded.frames, bytearray()
         while self._next_frame < len(frames) and len(lines) < CHUNK:
             tick, frame = frames[self._next_frame]
             if tick > present:
@@ -132,8 +134,8 @@ class ReplayConnection(CommandConnection[Message]):
         return bytes(lines)
 
     def _set_timer(self) -> None:
-        if self._next_frame < len(self._film.frames) and not self._playing:
-            due = self._pace.time_of(self._film.frames[self._next_frame][0])
+        if self._next_frame < len(self._recorded.frames) and not self._playing:
+            due = self._pace.time_of(self._recorded.frames[self._next_frame][0])
             self._timer.start(max(0, due - self.clock.seconds()))
 
     def _stop_waiting(self) -> None:
@@ -143,8 +145,10 @@ class ReplayConnection(CommandConnection[Message]):
 
 
 class ReplayFactory(Factory[ReplayConnection]):
-    def __init__(self, connections: Connections, film: Film, dialect: Dialect, freq: int) -> None:
-        self._parts = connections, film, dialect, freq
+    def __init__(
+        self, connections: Connections, recorded: RecordedWorld, dialect: Dialect, freq: int
+    ) -> None:
+        self._parts = connections, recorded, dialect, freq
 
     def buildProtocol(self, addr: IAddress | None) -> ReplayConnection:
         return ReplayConnection(*self._parts)

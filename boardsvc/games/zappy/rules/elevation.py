@@ -5,7 +5,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.zappy.rules.beings import Team
+from boardsvc.games.zappy.rules.entities import Team
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 
 TOP_LEVEL = 8

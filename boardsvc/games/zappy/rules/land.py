@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from random import Random
 
 from boardsvc.games.zappy.rules import refusals
-from boardsvc.games.zappy.rules.beings import Player
+from boardsvc.games.zappy.rules.eggs import Eggs
+from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.floor import Floor
 from boardsvc.games.zappy.rules.grid import Orientation, Tile, pushed_from
-from boardsvc.games.zappy.rules.listeners import Onlooker, Senses
-from boardsvc.games.zappy.rules.nursery import Nursery
+from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
 from boardsvc.games.zappy.rules.resources import Pile, Resource
+from boardsvc.games.zappy.rules.schedule import Schedule
 from boardsvc.games.zappy.rules.settings import MAX_EGGS, Settings
-from boardsvc.games.zappy.rules.wheel import Wheel
 
 REFILL_TICKS = 20
 
@@ -24,20 +24,20 @@ class Land:
         settings: Settings,
         floor: Floor,
         rng: Random,
-        wheel: Wheel,
-        senses: Senses,
-        onlooker: Onlooker,
+        schedule: Schedule,
+        ais: PlayerListener,
+        guis: WorldListener,
     ) -> None:
         self.grid = settings.grid
         self.floor = floor
-        self.nursery = Nursery(settings, rng, wheel, onlooker)
+        self.eggs = Eggs(settings, rng, schedule, guis)
         self.players: dict[int, Player] = {}
         self._crowds: dict[Tile, list[Player]] = {}
         self._settings = settings
         self._rng = rng
-        self._wheel = wheel
-        self._senses = senses
-        self._onlooker = onlooker
+        self._schedule = schedule
+        self._ais = ais
+        self._guis = guis
         self.refills = settings.refill
         self._refill_is_due = False
         self._plan_refill()
@@ -60,7 +60,7 @@ class Land:
         self._step_off(player)
         player.tile = tile
         self._crowds.setdefault(tile, []).append(player)
-        self._onlooker.moved(player)
+        self._guis.moved(player)
 
     def use_up(self, tile: Tile, stones: Pile) -> None:
         for stone in Resource:
@@ -69,7 +69,7 @@ class Land:
 
     def lay_out(self, tile: Tile, pile: Pile) -> None:
         self.floor.lay_out(tile, pile)
-        self._onlooker.tile_changed(tile, pile)
+        self._guis.tile_changed(tile, pile)
         self._plan_refill()
 
     def set_refills(self, refills: bool) -> None:
@@ -83,20 +83,20 @@ class Land:
             for hearer in self.players.values()
             if hearer is not speaker
         ]
-        self._senses.heard(text, directions)
+        self._ais.heard(text, directions)
 
     def forward(self, player: Player) -> None:
         self.move(player, self.grid.step(player.tile, player.facing))
-        self._senses.succeeded(player)
+        self._ais.succeeded(player)
 
     def turn(self, player: Player, facing: Orientation) -> None:
         player.facing = facing
-        self._onlooker.moved(player)
-        self._senses.succeeded(player)
+        self._guis.moved(player)
+        self._ais.succeeded(player)
 
     def look(self, player: Player) -> None:
         crowds, piles = self._crowds, self.floor.piles
-        eggs = self.nursery.by_tile if self._settings.look_eggs else {}
+        eggs = self.eggs.by_tile if self._settings.look_eggs else {}
         sights = [
             (
                 len(crowds[tile]) if tile in crowds else 0,
@@ -105,46 +105,46 @@ class Land:
             )
             for tile in self.grid.sight(player.tile, player.facing, player.level)
         ]
-        self._senses.saw(player, sights)
+        self._ais.saw(player, sights)
 
     def take(self, player: Player, resource: Resource) -> None:
         if not self.floor.piles[player.tile][resource]:
-            self._senses.failed(player, refusals.NOT_ON_TILE[resource])
+            self._ais.failed(player, refusals.NOT_ON_TILE[resource])
             return
-        self._onlooker.took(player, resource)
+        self._guis.took(player, resource)
         self._hand_over(player, resource, 1)
         self._plan_refill()
 
     def set_down(self, player: Player, resource: Resource) -> None:
         if not player.inventory[resource]:
-            self._senses.failed(player, refusals.NOT_CARRIED[resource])
+            self._ais.failed(player, refusals.NOT_CARRIED[resource])
             return
-        self._onlooker.set_down(player, resource)
+        self._guis.set_down(player, resource)
         self._hand_over(player, resource, -1)
 
     def broadcast(self, player: Player, text: bytes) -> None:
         self.sound(player.tile, text, speaker=player)
-        self._onlooker.broadcast(player, text)
-        self._senses.succeeded(player)
+        self._guis.broadcast(player, text)
+        self._ais.succeeded(player)
 
     def fork(self, player: Player) -> None:
         if player.team.egg_count >= MAX_EGGS:
-            self._senses.failed(player, refusals.too_many_eggs())
+            self._ais.failed(player, refusals.too_many_eggs())
             return
-        self.nursery.lay(player.team, player.tile, player.number, self._settings.hatch)
-        self._senses.succeeded(player)
+        self.eggs.lay(player.team, player.tile, player.number, self._settings.hatch)
+        self._ais.succeeded(player)
 
     def eject(self, pusher: Player) -> None:
         victims = self.others_with(pusher)
-        if not victims and pusher.tile not in self.nursery.by_tile:
-            self._senses.failed(pusher, refusals.NOTHING_TO_EJECT)
+        if not victims and pusher.tile not in self.eggs.by_tile:
+            self._ais.failed(pusher, refusals.NOTHING_TO_EJECT)
             return
         for victim in victims:
             self.move(victim, self.grid.step(pusher.tile, pusher.facing))
-            self._senses.was_pushed(victim, pushed_from(pusher.facing, victim.facing))
-        self._onlooker.ejected(pusher)
-        self.nursery.break_all_on(pusher.tile)
-        self._senses.succeeded(pusher)
+            self._ais.was_pushed(victim, pushed_from(pusher.facing, victim.facing))
+        self._guis.ejected(pusher)
+        self.eggs.break_all_on(pusher.tile)
+        self._ais.succeeded(pusher)
 
     def _step_off(self, player: Player) -> None:
         crowd = self._crowds[player.tile]
@@ -155,20 +155,20 @@ class Land:
     def _hand_over(self, player: Player, resource: Resource, count: int) -> None:
         self.floor.add(player.tile, resource, -count)
         player.inventory[resource] += count
-        self._onlooker.inventory_changed(player)
-        self._onlooker.tile_changed(player.tile, self.floor.piles[player.tile])
-        self._senses.succeeded(player)
+        self._guis.inventory_changed(player)
+        self._guis.tile_changed(player.tile, self.floor.piles[player.tile])
+        self._ais.succeeded(player)
 
     def _plan_refill(self) -> None:
         """Refills keep to their beat, but only when something is gone: an idle world sleeps."""
         if self.refills and not (self._refill_is_due or self.floor.is_full):
             self._refill_is_due = True
-            ticks = REFILL_TICKS - self._wheel.tick % REFILL_TICKS
-            self._wheel.after(ticks, self._refill, self.floor)
+            ticks = REFILL_TICKS - self._schedule.tick % REFILL_TICKS
+            self._schedule.after(ticks, self._refill, self.floor)
 
     def _refill(self, floor: Floor) -> None:
         self._refill_is_due = False
         if self.refills and (changed := floor.refill(self._rng)):
             for tile in changed:
-                self._onlooker.tile_changed(tile, floor.piles[tile])
-            self._onlooker.refilled()
+                self._guis.tile_changed(tile, floor.piles[tile])
+            self._guis.refilled()

@@ -1,4 +1,4 @@
-"""The two audiences of a world: each player's own senses, and onlookers who see everything.
+"""The two listeners of a world: one for what each AI is told, and one for what GUIs see.
 
 A world calls these as things happen, instead of returning event objects, because it may carry
 out a hundred thousand commands a second. What it passes is live: read it during the call.
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeAlias
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.zappy.rules.beings import Egg, Player, Ritual, Team
+from boardsvc.games.zappy.rules.entities import Egg, Player, Ritual, Team
 from boardsvc.games.zappy.rules.grid import Tile
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 
@@ -16,7 +16,7 @@ from boardsvc.games.zappy.rules.resources import Pile, Resource
 Sight: TypeAlias = tuple[int, int, Pile]
 
 
-class Senses(Protocol):
+class PlayerListener(Protocol):
     def succeeded(self, player: Player) -> None: ...
     def failed(self, player: Player, refusal: Refusal) -> None: ...
     def ignored(self, player: Player, refusal: Refusal) -> None: ...
@@ -30,7 +30,7 @@ class Senses(Protocol):
     def died(self, player: Player) -> None: ...
 
 
-class Onlooker(Protocol):
+class WorldListener(Protocol):
     def joined(self, player: Player, egg: Egg) -> None: ...
     def moved(self, player: Player) -> None: ...
     def took(self, player: Player, resource: Resource) -> None: ...

@@ -5,29 +5,29 @@ from operator import attrgetter
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules import elevation, refusals
-from boardsvc.games.zappy.rules.beings import Player, Ritual
 from boardsvc.games.zappy.rules.commands import Incantation
+from boardsvc.games.zappy.rules.entities import Player, Ritual
 from boardsvc.games.zappy.rules.grid import Tile
 from boardsvc.games.zappy.rules.land import Land
-from boardsvc.games.zappy.rules.listeners import Onlooker, Senses
-from boardsvc.games.zappy.rules.wheel import Wheel
+from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
+from boardsvc.games.zappy.rules.schedule import Schedule
 
 
 class Rituals:
     def __init__(
         self,
         land: Land,
-        wheel: Wheel,
-        senses: Senses,
-        onlooker: Onlooker,
+        schedule: Schedule,
+        ais: PlayerListener,
+        guis: WorldListener,
         on_freed: Callable[[list[Player]], None],
     ) -> None:
         """`on_freed` is given the participants of each ritual that has ended."""
         self._running: list[Ritual] = []
         self._land = land
-        self._wheel = wheel
-        self._senses = senses
-        self._onlooker = onlooker
+        self._schedule = schedule
+        self._ais = ais
+        self._guis = guis
         self._on_freed = on_freed
 
     def __iter__(self) -> Iterator[Ritual]:
@@ -43,11 +43,11 @@ class Rituals:
         pile = self._land.floor.piles[caster.tile]
         if refusal := elevation.shortfall(caster.level, len(participants), pile):
             caster.queue.popleft()
-            self._senses.failed(caster, refusal)
+            self._ais.failed(caster, refusal)
         else:
             self._begin(Ritual(caster.tile, caster.level, caster, participants))
 
-    def summon(self, tile: Tile, level: int | None = None) -> None:
+    def begin_without_caster(self, tile: Tile, level: int | None = None) -> None:
         """Begin a ritual that nobody cast, by default at the level of the tile's oldest player."""
         crowd = sorted(self._land.crowd_on(tile), key=attrgetter("number"))
         free = [player for player in crowd if player.ritual is None]
@@ -69,10 +69,10 @@ class Rituals:
         for player in ritual.participants:
             player.ritual = ritual
             if player.due is not None:
-                player.ticks_left, player.due = player.due - self._wheel.tick, None
-            self._senses.began_rising(player)
-        self._onlooker.ritual_began(ritual)
-        self._wheel.after(Incantation.ticks, self._end, ritual)
+                player.ticks_left, player.due = player.due - self._schedule.tick, None
+            self._ais.began_rising(player)
+        self._guis.ritual_began(ritual)
+        self._schedule.after(Incantation.ticks, self._end, ritual)
 
     def _end(self, ritual: Ritual) -> None:
         if ritual not in self._running:  # it ended early, with its last participant
@@ -80,8 +80,8 @@ class Rituals:
         self._running.remove(ritual)
         if ritual.caster and ritual.caster.alive:
             ritual.caster.queue.popleft()
-        self._onlooker.ritual_ended(ritual, self._judge(ritual))
-        self._onlooker.tile_changed(ritual.tile, self._land.floor.piles[ritual.tile])
+        self._guis.ritual_ended(ritual, self._judge(ritual))
+        self._guis.tile_changed(ritual.tile, self._land.floor.piles[ritual.tile])
         # All are free before any goes on, since its next command may begin another ritual.
         for player in ritual.participants:
             player.ritual = None
@@ -94,13 +94,13 @@ class Rituals:
         spoiled = elevation.shortfall(ritual.level, present, pile, at_end=True)
         for player in ritual.participants:
             if player.tile != ritual.tile:
-                self._senses.failed(player, refusals.PUSHED_AWAY)
+                self._ais.failed(player, refusals.PUSHED_AWAY)
             elif spoiled:
-                self._senses.failed(player, spoiled)
+                self._ais.failed(player, spoiled)
             else:
                 player.level = ritual.level + 1
-                self._senses.rose(player)
-                self._onlooker.level_changed(player)
+                self._ais.rose(player)
+                self._guis.level_changed(player)
         if not spoiled:
             self._land.use_up(ritual.tile, elevation.NEEDS[ritual.level].stones)
         return not spoiled

@@ -7,16 +7,16 @@ from typing import Any
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules import commands, elevation, refusals
-from boardsvc.games.zappy.rules.beings import Player, Team
 from boardsvc.games.zappy.rules.commands import Command
+from boardsvc.games.zappy.rules.entities import Player, Team
 from boardsvc.games.zappy.rules.floor import Floor
 from boardsvc.games.zappy.rules.grid import LEFT_OF, RIGHT_OF, Orientation, Tile
 from boardsvc.games.zappy.rules.land import Land
-from boardsvc.games.zappy.rules.listeners import Onlooker, Senses
+from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.rituals import Rituals
+from boardsvc.games.zappy.rules.schedule import Schedule
 from boardsvc.games.zappy.rules.settings import Settings, Start
-from boardsvc.games.zappy.rules.wheel import Wheel
 
 MEAL_TICKS = 126
 
@@ -28,8 +28,8 @@ class World:
         self,
         settings: Settings,
         rng: Random,
-        senses: Senses,
-        onlooker: Onlooker,
+        ais: PlayerListener,
+        guis: WorldListener,
         floor: Floor | None = None,
     ) -> None:
         """A large `floor` takes a while to fill, so a caller may bring one that it has filled."""
@@ -42,42 +42,42 @@ class World:
             self.floor.lay_out(tile, pile)
         self.hunger = settings.hunger
         self._rng = rng
-        self._senses = senses
-        self._onlooker = onlooker
-        self._wheel = Wheel(_player_number if settings.by_number else None)
+        self._ais = ais
+        self._guis = guis
+        self._schedule = Schedule(_player_number if settings.by_number else None)
         self._numbers = count()
-        self.land = Land(settings, self.floor, rng, self._wheel, senses, onlooker)
+        self.land = Land(settings, self.floor, rng, self._schedule, ais, guis)
         self.players = self.land.players
-        self.eggs = self.land.nursery.eggs
+        self.eggs = self.land.eggs.by_number
         self.teams = {name: Team(name) for name in settings.teams}
-        self.rituals = Rituals(self.land, self._wheel, senses, onlooker, self._go_on)
+        self.rituals = Rituals(self.land, self._schedule, ais, guis, self._go_on)
         self.winner: Team | None = None
         self._effects = self._table_of_effects()
         for team in self.teams.values():
-            self.land.nursery.top_up(team)
+            self.land.eggs.top_up(team)
 
     @property
     def tick(self) -> int:
-        return self._wheel.tick
+        return self._schedule.tick
 
     @property
     def next_tick(self) -> int | None:
         """The first tick on which anything may happen, if there is one."""
-        return self._wheel.next_tick
+        return self._schedule.next_tick
 
     @property
     def stopped(self) -> bool:
-        return self._wheel.stopped
+        return self._schedule.stopped
 
     def advance_to(self, tick: int) -> None:
-        self._wheel.advance_to(tick)
+        self._schedule.advance_to(tick)
 
     def stop(self) -> None:
         """End time for good. Players can still leave."""
-        self._wheel.stop()
+        self._schedule.stop()
 
     def after(self, ticks: int, action: Callable[["World"], None]) -> None:
-        self._wheel.after(ticks, action, self)
+        self._schedule.after(ticks, action, self)
 
     def tile_at(self, x: int, y: int) -> Tile:
         if not self.grid.contains(x, y):
@@ -108,7 +108,7 @@ class World:
     def join(self, team_name: str) -> Player:
         """Hatch one of a team's eggs, or raise a Refusal."""
         team = self.make_room(team_name)
-        egg = self.land.nursery.hatch(team)
+        egg = self.land.eggs.hatch(team)
         start = egg.start or Start(team_name)
         facing = start.facing or self._rng.choice(list(Orientation))
         player = Player(
@@ -116,10 +116,10 @@ class World:
         )
         team.players[player.number] = player
         self.land.add(player)
-        self._onlooker.joined(player, egg)
+        self._guis.joined(player, egg)
         self._plan_meal(player)
         if player.level == elevation.TOP_LEVEL:
-            self._crown(team)
+            self._check_victory(team)
         return player
 
     def leave(self, player: Player) -> None:
@@ -130,13 +130,13 @@ class World:
         player.queue.clear()
         del player.team.players[player.number]
         self.land.remove(player)
-        self._onlooker.left(player)
+        self._guis.left(player)
         self._revive(player.team)
         self.rituals.lose(player)
 
     def kill(self, player: Player, cause: Refusal) -> None:
         player.cause_of_death = cause
-        self._senses.died(player)
+        self._ais.died(player)
         self.leave(player)
 
     def submit(self, player: Player, *commands: Command) -> None:
@@ -150,15 +150,15 @@ class World:
 
     def enqueue(self, player: Player, commands: Sequence[Command]) -> None:
         """Take commands, which an idle player does not begin until `proceed`."""
-        if not player.alive or self._wheel.stopped:
+        if not player.alive or self._schedule.stopped:
             return
         room = self.settings.queue - len(player.queue)
         player.queue += commands[:room]
         for _ in commands[room:]:
-            self._senses.ignored(player, refusals.queue_full(self.settings.queue))
+            self._ais.ignored(player, refusals.queue_full(self.settings.queue))
 
     def proceed(self, player: Player) -> None:
-        if player.due is None and not self._wheel.stopped:
+        if player.due is None and not self._schedule.stopped:
             self._proceed(player)
 
     def set_hunger(self, hunger: bool) -> None:
@@ -170,26 +170,28 @@ class World:
     def set_level(self, player: Player, level: int) -> None:
         """For a player that is in no ritual."""
         player.level = level
-        self._onlooker.level_changed(player)
-        self._crown(player.team)
+        self._guis.level_changed(player)
+        self._check_victory(player.team)
 
     def set_inventory(self, player: Player, inventory: Pile) -> None:
         player.inventory[:] = inventory
-        self._onlooker.inventory_changed(player)
+        self._guis.inventory_changed(player)
 
     def _revive(self, team: Team) -> None:
         if not (team.players or self.settings.strict_slots or self.stopped):
-            self.land.nursery.top_up(team)
+            self.land.eggs.top_up(team)
 
     def _plan_meal(self, player: Player) -> None:
-        player.mealtime = self._wheel.after(MEAL_TICKS, self._eat, player) if self.hunger else None
+        player.mealtime = (
+            self._schedule.after(MEAL_TICKS, self._eat, player) if self.hunger else None
+        )
 
     def _eat(self, player: Player) -> None:
-        if not player.alive or player.mealtime != self._wheel.tick:
+        if not player.alive or player.mealtime != self._schedule.tick:
             return
         if player.inventory[Resource.FOOD]:
             player.inventory[Resource.FOOD] -= 1
-            self._onlooker.inventory_changed(player)
+            self._guis.inventory_changed(player)
             self._plan_meal(player)
         else:
             self.kill(player, refusals.STARVED)
@@ -205,49 +207,49 @@ class World:
             if player.ticks_left is None:
                 ticks = command.ticks
                 if kind is commands.Fork:
-                    self._onlooker.began_fork(player)
+                    self._guis.began_fork(player)
             else:
                 ticks, player.ticks_left = player.ticks_left, None
             if ticks:
-                player.due = self._wheel.after(ticks, self._finish, player)
+                player.due = self._schedule.after(ticks, self._finish, player)
                 return
             self._effects[kind](player, player.queue.popleft())
 
     def _finish(self, player: Player) -> None:
-        if player.due == self._wheel.tick:  # else it has died, or a ritual has paused it
+        if player.due == self._schedule.tick:  # else it has died, or a ritual has paused it
             player.due = None
             command = player.queue.popleft()
             self._effects[type(command)](player, command)
             self._proceed(player)
 
     def _table_of_effects(self) -> dict[type, Callable[[Player, Any], None]]:
-        land, senses = self.land, self._senses
+        land, ais = self.land, self._ais
         return {
             commands.Forward: lambda player, _: land.forward(player),
             commands.Right: lambda player, _: land.turn(player, RIGHT_OF[player.facing]),
             commands.Left: lambda player, _: land.turn(player, LEFT_OF[player.facing]),
             commands.Look: lambda player, _: land.look(player),
-            commands.Inventory: lambda player, _: senses.counted_inventory(player),
+            commands.Inventory: lambda player, _: ais.counted_inventory(player),
             commands.Broadcast: lambda player, command: land.broadcast(player, command.text),
-            commands.ConnectNbr: lambda player, _: senses.counted_slots(player),
+            commands.ConnectNbr: lambda player, _: ais.counted_slots(player),
             commands.Fork: lambda player, _: land.fork(player),
             commands.Eject: lambda player, _: land.eject(player),
             commands.Take: lambda player, command: land.take(player, command.resource),
             commands.Set: lambda player, command: land.set_down(player, command.resource),
-            commands.Invalid: lambda player, command: senses.failed(player, command.refusal),
+            commands.Invalid: lambda player, command: ais.failed(player, command.refusal),
         }
 
     def _go_on(self, participants: list[Player]) -> None:
         for team in dict.fromkeys(player.team for player in participants):
-            self._crown(team)
+            self._check_victory(team)
         for player in participants:
             self.proceed(player)
 
-    def _crown(self, team: Team) -> None:
+    def _check_victory(self, team: Team) -> None:
         if not self.stopped and elevation.has_won(team):
             self.winner = team
             self.stop()
-            self._onlooker.won(team)
+            self._guis.won(team)
 
 
 def _player_number(subject: object) -> int:

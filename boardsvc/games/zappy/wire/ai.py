@@ -1,4 +1,4 @@
-"""The AI wire: a line to a command, and what a player senses to lines."""
+"""The AI wire: a line to a command, and what happens to a player to lines."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.zappy.rules import commands
-from boardsvc.games.zappy.rules.beings import Player
 from boardsvc.games.zappy.rules.commands import Command, Invalid
+from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.grid import Grid
 from boardsvc.games.zappy.rules.listeners import Sight
 from boardsvc.games.zappy.rules.resources import Resource
@@ -88,7 +88,7 @@ def encode_admission(player: Player, grid: Grid) -> bytes:
 
 
 class AIWriter:
-    """The players' `Senses`: it gathers each one's lines until they are drained."""
+    """The players' `PlayerListener`: it gathers each one's lines until they are drained."""
 
     def __init__(self, on_refusal: Callable[[Player, Refusal], None]) -> None:
         """The wire says only `ko`, or nothing; `on_refusal` is told why."""

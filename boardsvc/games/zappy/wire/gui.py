@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from boardsvc.games.zappy.rules.beings import Egg, Player, Ritual, Team
+from boardsvc.games.zappy.rules.entities import Egg, Player, Ritual, Team
 from boardsvc.games.zappy.rules.grid import Grid, Tile
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.world import World
@@ -119,7 +119,7 @@ def _counts(pile: Pile) -> bytes:
 
 
 class GUIWriter:
-    """The world's `Onlooker`: it gathers one stream, for all GUIs, until that is drained."""
+    """The world's `WorldListener`: it gathers one stream, for all GUIs, until that is drained."""
 
     def __init__(self, grid: Grid) -> None:
         self.pending: list[bytes] = []

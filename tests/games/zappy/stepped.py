@@ -21,7 +21,7 @@ def lay_out(world, x, y, **counts):
         world.floor.add(tile, resource, counts.get(resource.word, 0) - lying)
 
 
-class Stage:
+class SteppedWorld:
     def __init__(self, seed=0, **settings):
         settings = Settings(**{"width": 10, "height": 10, "hunger": False, **settings})
         self.refusals = []
@@ -38,10 +38,10 @@ class Stage:
             lay_out(self.world, *grid.position(tile))
         lay_out(self.world, 0, 0, **{resource.word: grid.size for resource in Resource})
         for egg in list(self.world.eggs.values()):
-            self.world.land.nursery.break_all_on(egg.tile)
+            self.world.land.eggs.break_all_on(egg.tile)
         for team in self.world.teams.values():
             for _ in range(self.world.settings.slots):
-                self.world.land.nursery.lay(team, 0)
+                self.world.land.eggs.lay(team, 0)
         self.gui.drain()
         return self
 

@@ -13,14 +13,14 @@ from boardsvc.games.zappy.wire import gui
 
 
 @frozen
-class Film:
+class RecordedWorld:
     began: Began
     freq: int
     #: Ticks, each with lines of the `table` dialect. The first is `msz` and `sgt`.
     frames: list[tuple[int, bytes]]
 
     @classmethod
-    def of(cls, events: Iterable[Event]) -> "Film":
+    def of(cls, events: Iterable[Event]) -> "RecordedWorld":
         """Raises a Refusal if the record is too short to show anything."""
         began, frames, cut, won = None, [], False, False
         for event in events:
@@ -42,7 +42,7 @@ class Film:
         return cls(began, int(frames[0][1].split()[-1]), frames)
 
 
-class Picture:
+class ReplayState:
     """Enough of the world to answer a GUI's requests."""
 
     def __init__(self, began: Began) -> None:

@@ -1,4 +1,4 @@
-"""The world's agenda: what is to happen on which tick."""
+"""The schedule: what is to happen on which tick."""
 
 from collections.abc import Callable
 from heapq import heappop, heappush
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 Subject = TypeVar("Subject")
 
 
-class Wheel:
+class Schedule:
     """One list for each tick that has work, so that empty ticks cost nothing.
 
     Nothing is ever cancelled: an action checks whether its subject still wants it.
@@ -17,7 +17,7 @@ class Wheel:
         """One tick's actions run in the order planned, or else by the `rank` of their subjects."""
         self._rank = rank
         self.tick = 0
-        self._agenda: dict[int, list[tuple[Callable[[Any], None], Any]]] = {}
+        self._actions: dict[int, list[tuple[Callable[[Any], None], Any]]] = {}
         self._busy_ticks: list[int] = []
         self.stopped = False
 
@@ -28,17 +28,17 @@ class Wheel:
     def after(self, ticks: int, action: Callable[[Subject], None], subject: Subject) -> int:
         """Have `action(subject)` called so many ticks from now; returns that tick."""
         tick = self.tick + ticks
-        if planned := self._agenda.get(tick):
+        if planned := self._actions.get(tick):
             planned.append((action, subject))
         else:
-            self._agenda[tick] = [(action, subject)]
+            self._actions[tick] = [(action, subject)]
             heappush(self._busy_ticks, tick)
         return tick
 
     def advance_to(self, tick: int) -> None:
         while self._busy_ticks and self._busy_ticks[0] <= tick and not self.stopped:
             self.tick = heappop(self._busy_ticks)
-            actions = self._agenda.pop(self.tick)
+            actions = self._actions.pop(self.tick)
             if rank := self._rank:
                 actions.sort(key=lambda planned: rank(planned[1]))
             for action, subject in actions:

@@ -7,18 +7,18 @@ from random import Random
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.bot.brain import Brain
-from boardsvc.games.zappy.bot.radio import team_key
+from boardsvc.games.zappy.bot.reports import team_key
 from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.settings import Settings
 from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire.ai import AIWriter, encode_admission, parse_command
 from boardsvc.games.zappy.wire.gui import GUIWriter
-from tests.games.zappy.pests import Pest
+from tests.games.zappy.opponents import Opponent
 
 SECRET = b"the same for every team"
 
 
-class Trial:
+class Simulation:
     def __init__(self, seed, **settings):
         settings = Settings(**settings)
         self.rng = Random(seed)
@@ -45,7 +45,7 @@ class Trial:
             rng = Random(self.rng.random())
             self.add(team, Brain(team_key(SECRET, team), rng, lambda: self._recruits.append(team)))
 
-    def add_pests(self, team, kind, count=6):
+    def add_opponents(self, team, kind, count=6):
         for _ in range(count):
             self.add(team, kind(Random(self.rng.random())))
 
@@ -70,7 +70,7 @@ class Trial:
             mind = self.minds[player]
             for line in lines.splitlines():
                 mind.hear(line)
-            if isinstance(mind, Pest):
+            if isinstance(mind, Opponent):
                 player.inventory[Resource.FOOD] = 9  # so that it can give all its time to harm
             if command := mind.next_command():
                 self.commands += 1

@@ -3,7 +3,7 @@
 from collections import deque
 
 
-class Pest:
+class Opponent:
     """It wanders, and never starves. `act` yields commands, and is sent their replies."""
 
     def __init__(self, rng):
@@ -38,7 +38,7 @@ class Pest:
         yield self.rng.choice([b"Forward"] * 4 + [b"Left", b"Right"])
 
 
-class Thief(Pest):
+class Thief(Opponent):
     """Takes every stone on each tile that it comes to."""
 
     def act(self):
@@ -48,7 +48,7 @@ class Thief(Pest):
         yield from self.wander()
 
 
-class Bully(Pest):
+class Bully(Opponent):
     """Ejects after every step."""
 
     def act(self):
@@ -56,7 +56,7 @@ class Bully(Pest):
         yield b"Eject"
 
 
-class Loiterer(Pest):
+class Loiterer(Opponent):
     """Goes to whoever spoke last, and so stands in the rituals."""
 
     def act(self):
@@ -77,7 +77,7 @@ class Stalker(Loiterer):
         yield b"Eject"
 
 
-class Parrot(Pest):
+class Parrot(Opponent):
     """Floods the world with what it has heard: the latest, the old, and the altered."""
 
     def act(self):

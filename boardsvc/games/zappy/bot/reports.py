@@ -28,7 +28,7 @@ def team_key(secret: bytes, team: str) -> bytes:
     return hmac.digest(secret, team.encode(), "sha256")
 
 
-class Stance(IntEnum):
+class Activity(IntEnum):
     ROAMING = 0
     CALLING = 1  # come to me
     OFFERING = 2  # all are here: set the stones down
@@ -38,11 +38,11 @@ class Stance(IntEnum):
 @frozen
 class Report:
     level: int
-    stance: Stance
+    activity: Activity
     inventory: Pile
 
 
-class Radio:
+class ReportCodec:
     """Its texts have no spaces, which some servers refuse."""
 
     def __init__(self, key: bytes, rng: Random) -> None:
@@ -56,7 +56,7 @@ class Radio:
 
     def seal(self, report: Report) -> bytes:
         self._sent += 1
-        numbers = (self._sent, report.level, report.stance, *report.inventory)
+        numbers = (self._sent, report.level, report.activity, *report.inventory)
         fields = (
             self.name,
             b"-".join([b"%d" % number for number in numbers]),
@@ -75,8 +75,8 @@ class Radio:
             return None
         try:
             sender, numbers, asked, answered = message.split(b".")
-            number, level, stance, *inventory = map(int, numbers.split(b"-"))
-            report = Report(level, Stance(stance), tuple(inventory))
+            number, level, activity, *inventory = map(int, numbers.split(b"-"))
+            report = Report(level, Activity(activity), tuple(inventory))
         except ValueError:  # from a version that speaks differently
             return None
         if sender == self.name or number <= self._believed.get(sender, 0):

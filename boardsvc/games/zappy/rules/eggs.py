@@ -4,33 +4,35 @@ from collections.abc import Iterator
 from itertools import count
 from random import Random
 
-from boardsvc.games.zappy.rules.beings import NO_PARENT, Egg, Team
+from boardsvc.games.zappy.rules.entities import NO_PARENT, Egg, Team
 from boardsvc.games.zappy.rules.grid import Tile
-from boardsvc.games.zappy.rules.listeners import Onlooker
+from boardsvc.games.zappy.rules.listeners import WorldListener
+from boardsvc.games.zappy.rules.schedule import Schedule
 from boardsvc.games.zappy.rules.settings import MAX_EGGS, Settings, Start
-from boardsvc.games.zappy.rules.wheel import Wheel
 
 
-class Nursery:
-    def __init__(self, settings: Settings, rng: Random, wheel: Wheel, onlooker: Onlooker) -> None:
-        self.eggs: dict[int, Egg] = {}
+class Eggs:
+    def __init__(
+        self, settings: Settings, rng: Random, schedule: Schedule, guis: WorldListener
+    ) -> None:
+        self.by_number: dict[int, Egg] = {}
         self.by_tile: dict[Tile, dict[int, Egg]] = {}
         self._settings = settings
         self._rng = rng
-        self._wheel = wheel
-        self._onlooker = onlooker
+        self._schedule = schedule
+        self._guis = guis
         self._numbers = count()
         self._scripted: dict[Start, Egg] = {}
 
     def lay(self, team: Team, tile: Tile, parent: int = NO_PARENT, ticks: int = 0) -> Egg:
         """Lay an egg that is mature after `ticks`."""
         egg = Egg(next(self._numbers), team, tile, parent)
-        self.eggs[egg.number] = egg
+        self.by_number[egg.number] = egg
         self.by_tile.setdefault(tile, {})[egg.number] = egg
         team.egg_count += 1
-        self._onlooker.egg_laid(egg)
+        self._guis.egg_laid(egg)
         if ticks:
-            self._wheel.after(ticks, self._mature, egg)
+            self._schedule.after(ticks, self._mature, egg)
         else:
             self._mature(egg)
         return egg
@@ -57,7 +59,7 @@ class Nursery:
     def break_all_on(self, tile: Tile) -> None:
         for egg in list(self.by_tile.get(tile, {}).values()):
             self._remove(egg)
-            self._onlooker.egg_broken(egg)
+            self._guis.egg_broken(egg)
 
     def _starts(self, team: Team) -> Iterator[Start]:
         return (start for start in self._settings.starts if start.team == team.name)
@@ -66,12 +68,12 @@ class Nursery:
         return self._rng.randrange(self._settings.grid.size)
 
     def _mature(self, egg: Egg) -> None:
-        if egg.number in self.eggs:
+        if egg.number in self.by_number:
             egg.team.mature_eggs[egg.number] = egg
-            self._onlooker.egg_matured(egg)
+            self._guis.egg_matured(egg)
 
     def _remove(self, egg: Egg) -> None:
-        del self.eggs[egg.number]
+        del self.by_number[egg.number]
         del self.by_tile[egg.tile][egg.number]
         if not self.by_tile[egg.tile]:
             del self.by_tile[egg.tile]

@@ -17,7 +17,7 @@ from boardsvc.games.zappy.wire.ai import parse_command
 KEY_BYTES = 32
 
 
-class ResidentTeam:
+class InProcessTeam:
     """Plays one team of one world. Given the same `rng` and the same lines, it does the same."""
 
     def __init__(self, live: LiveWorld, team: str, rng: Random) -> None:
@@ -25,7 +25,7 @@ class ResidentTeam:
         self._team = team
         self._rng = rng
         self._key = rng.randbytes(KEY_BYTES)
-        self._residents: list[_Resident] = []
+        self._bots: list[_Bot] = []
         self._recruits = 0
         self._dismissed = False
         # A world is halfway through telling its players when it calls a seat.
@@ -44,12 +44,12 @@ class ResidentTeam:
             self._turn.start(0)
 
     def _answer(self) -> None:
-        self._residents = [each for each in self._residents if each.player.alive]
-        for resident in self._residents:
-            if command := resident.brain.next_command():
-                self._live.submit(resident.player, parse_command(command))
+        self._bots = [each for each in self._bots if each.player.alive]
+        for bot in self._bots:
+            if command := bot.brain.next_command():
+                self._live.submit(bot.player, parse_command(command))
         recruits, self._recruits = self._recruits, 0
-        self._hatch(recruits if self._residents else PLAYERS_TO_WIN)
+        self._hatch(recruits if self._bots else PLAYERS_TO_WIN)
 
     def _recruit(self) -> None:
         self._recruits += 1
@@ -58,18 +58,18 @@ class ResidentTeam:
         for _ in range(count):
             brain = Brain(self._key, Random(self._rng.getrandbits(256)), self._recruit)
             try:
-                self._residents.append(_Resident(self._live, self._team, brain, self._wake))
+                self._bots.append(_Bot(self._live, self._team, brain, self._wake))
             except Refusal:  # no slot; those who have one lay eggs for the rest
                 return
 
 
-class _Resident:
+class _Bot:
     """The `Seat` of one bot."""
 
     def __init__(self, live: LiveWorld, team: str, brain: Brain, wake: Callable[[], None]) -> None:
         self.brain = brain
         self._wake = wake
-        self.player = live.join(self, team, resident=True)
+        self.player = live.join(self, team, bot=True)
 
     def send(self, message: bytes) -> None:
         # Not `splitlines`: a stranger's broadcast may hold a carriage return.
