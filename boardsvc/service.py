@@ -1,7 +1,6 @@
 """Settings in, one service out: the only place that wires the parts together."""
 
 import re
-import resource
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -24,6 +23,7 @@ from boardsvc.core.metrics import Metrics
 from boardsvc.core.ports.listener import Listener
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.core.system.limits import raise_open_file_limit
 from boardsvc.core.workers import WorkerPool
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal, StoreThread
@@ -112,7 +112,7 @@ class Server(MultiService):
 
     def startService(self) -> None:
         self.privilegedStartService()  # `twist` never calls it
-        _raise_open_file_limit()
+        raise_open_file_limit()
         super().startService()
         if url := self._console_url():
             self.access.publish(url)
@@ -209,9 +209,3 @@ def _node(reactor: Any, settings: Settings) -> "Node | None":
 def _in_memory() -> tuple[Store, Store]:
     store = SQLiteStore.for_writing(":memory:")
     return store, store
-
-
-def _raise_open_file_limit() -> None:
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

@@ -36,8 +36,8 @@ class ServerPlugin:
         from twisted.internet import reactor
 
         from boardsvc.core.flags import StartupError
+        from boardsvc.core.system.terminal import open_terminal
         from boardsvc.service import Server
-        from boardsvc.web.access import open_terminal
 
         # Whatever can fail is tried before twistd forks, while there is a terminal to tell.
         try:

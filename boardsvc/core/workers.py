@@ -11,7 +11,6 @@ from typing import Any, TypeVar, cast
 from attrs import define
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.error import ProcessExitedAlready
 from twisted.internet.interfaces import IProcessTransport, IReactorProcess, IReactorTime
 from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
@@ -19,6 +18,8 @@ from twisted.python.failure import Failure
 
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.system.children import ProcessTree, spawn_child
+from boardsvc.core.system.limits import usable_cores
 from boardsvc.core.worker import LENGTH
 
 T = TypeVar("T")
@@ -55,7 +56,7 @@ class WorkerPool(Service):
     def __init__(self, reactor: IReactorProcess, size: int | None = None) -> None:
         self._reactor = reactor
         self._clock = cast(IReactorTime, reactor)
-        self.size = size or min(os.cpu_count() or 1, MAX_WORKERS)
+        self.size = size or min(usable_cores(), MAX_WORKERS)
         self._workers: list[_Worker] = []
         self._queue: deque[_Call] = deque()
 
@@ -111,13 +112,14 @@ class WorkerPool(Service):
         worker = _Worker(self._clock, self._dispatch)
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         command = [sys.executable, "-P", "-m", "boardsvc.core.worker"]
-        self._reactor.spawnProcess(worker, sys.executable, command, environment)
+        worker.tree = spawn_child(self._reactor, worker, command, environment)
         self._workers.append(worker)
         return worker
 
 
 class _Worker(ProcessProtocol):
     transport: IProcessTransport
+    tree: ProcessTree
 
     def __init__(self, clock: IReactorTime, on_free: Callable[[], None]) -> None:
         self.call: _Call | None = None
@@ -132,8 +134,7 @@ class _Worker(ProcessProtocol):
         self.transport.write(LENGTH.pack(len(call.payload)) + call.payload)
 
     def kill(self) -> Deferred[None]:
-        with suppress(ProcessExitedAlready, ProcessLookupError):
-            self.transport.signalProcess("KILL")
+        self.tree.kill()
         return self.ended
 
     def outReceived(self, data: bytes) -> None:
@@ -153,6 +154,9 @@ class _Worker(ProcessProtocol):
 
     def errReceived(self, data: bytes) -> None:
         log.warn("A worker said: {text}", text=data.decode(errors="replace").rstrip())
+
+    def processExited(self, reason: Failure) -> None:
+        self.tree.kill()
 
     def processEnded(self, reason: Failure) -> None:
         self._watchdog.cancel()

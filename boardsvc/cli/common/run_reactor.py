@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, TextIO
 
 from twisted.internet import task
 from twisted.internet.defer import CancelledError, Deferred
@@ -20,13 +20,16 @@ INTERRUPTED = 130
 
 
 def run_reactor(
-    main: Callable[[Any], Coroutine[Deferred[Any], Any, None]], level: LogLevel = LogLevel.warn
+    main: Callable[[Any], Coroutine[Deferred[Any], Any, None]],
+    level: LogLevel = LogLevel.warn,
+    log_to: TextIO | None = None,
 ) -> None:
-    """Run `main(reactor)`, which may raise CommandError, with the log on standard error.
+    """Run `main(reactor)`, which may raise CommandError, with the log on standard error by default.
 
     Ctrl-C and SIGTERM cancel it, and wait for its `finally` blocks.
     """
-    log = FilteringLogObserver(textFileLogObserver(sys.stderr), [LogLevelFilterPredicate(level)])
+    writer = textFileLogObserver(log_to or sys.stderr)
+    log = FilteringLogObserver(writer, [LogLevelFilterPredicate(level)])
     globalLogBeginner.beginLoggingTo([log], redirectStandardIO=False)
     failures: list[BaseException] = []
 

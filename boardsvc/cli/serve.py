@@ -1,0 +1,40 @@
+"""Serve every installed game and the console, until Ctrl-C. It takes `twistd boardsvc`'s flags."""
+
+import sys
+from argparse import Namespace
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.logger import LogLevel
+
+from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.cli.common.run_reactor import run_reactor
+from boardsvc.core.flags import StartupError
+from boardsvc.service import Server
+from boardsvc.tap import ServerPlugin
+
+
+def configure(parser: Parser) -> None:
+    parser.pass_on("flags")
+
+
+def run(arguments: Namespace) -> None:
+    plugin = ServerPlugin("boardsvc", __doc__)
+    options = plugin.options()
+    options.synopsis = f"usage: boardsvc serve [FLAGS]\n\n{__doc__}"
+    options.parseOptions(arguments.flags)
+    run_reactor(partial(_serve, plugin.makeService(options)), LogLevel.info, log_to=sys.stdout)
+
+
+async def _serve(server: Server, reactor: Any) -> None:
+    try:
+        server.startService()
+    except StartupError as error:
+        raise CommandError(str(error)) from None
+    try:
+        with suppress(CancelledError):  # Ctrl-C is how a server is meant to end
+            await Deferred()
+    finally:
+        await server.stopService()

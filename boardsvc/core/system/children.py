@@ -1,0 +1,115 @@
+"""Child processes that die with this one, however it ends, and take their own children along."""
+
+import ctypes
+import os
+import signal
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+from twisted.internet.protocol import ProcessProtocol
+
+_DIE_WITH_PARENT = str(Path(__file__).with_name("die_with_parent.py"))
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def spawn_child(
+    reactor: Any,
+    protocol: ProcessProtocol,
+    command: Sequence[str],
+    environment: Mapping[str, str] | None = None,
+    *,
+    discard_output: bool = False,
+    cleans_up: bool = False,
+) -> "ProcessTree":
+    """Start `command`, whose first word is a path, or raise OSError. Ctrl-C does not reach it.
+
+    With `discard_output`, the protocol must still ignore what Windows delivers. A child that
+    `cleans_up` gets SIGTERM, where there is one, instead of being killed when this process dies.
+    """
+    environment = dict(os.environ if environment is None else environment)
+    if sys.platform == "win32":
+        try:
+            return ProcessTree(reactor.spawnProcess(protocol, command[0], command, environment).pid)
+        except OSError as error:  # Twisted passes pywin32's error as the only argument
+            cause = error.strerror or getattr(error.args[0], "strerror", str(error))
+            raise OSError(error.errno, cause) from None
+    else:
+        death = signal.SIGTERM if cleans_up else signal.SIGKILL
+        launcher = [sys.executable, "-I", "-S", _DIE_WITH_PARENT, str(os.getpid()), str(int(death))]
+        with Path(os.devnull).open("wb") as nowhere:
+            pipes = {0: "w", 1: nowhere.fileno() if discard_output else "r", 2: "r"}
+            return ProcessTree(
+                reactor.spawnProcess(
+                    protocol, sys.executable, [*launcher, *command], environment, childFDs=pipes
+                )
+            )
+
+
+if sys.platform == "win32":
+    import pywintypes
+    import win32api
+    import win32con
+    import win32job
+
+    class ProcessTree:
+        """A job object. Windows kills its processes when the last handle to it is closed."""
+
+        _open_jobs: set[Any] = set()
+
+        def __init__(self, pid: int) -> None:
+            self._job: Any = win32job.CreateJobObject(None, "")
+            self._open_jobs.add(self._job)  # or collecting this object would close the handle
+            kind = win32job.JobObjectExtendedLimitInformation
+            limits: Any = win32job.QueryInformationJobObject(self._job, kind)
+            limits["BasicLimitInformation"]["LimitFlags"] = (
+                win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+            )
+            win32job.SetInformationJobObject(self._job, kind, limits)
+            with suppress(pywintypes.error):  # it has ended already
+                rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
+                win32job.AssignProcessToJobObject(
+                    self._job, win32api.OpenProcess(rights, False, pid)
+                )
+
+        def kill(self) -> None:
+            job, self._job = self._job, None
+            if job is not None:
+                self._open_jobs.remove(job)
+                win32job.TerminateJobObject(job, 1)
+
+else:
+
+    class ProcessTree:
+        """A process group."""
+
+        def __init__(self, process: Any) -> None:
+            self._process = process
+            self._group: int | None = process.pid
+
+        def kill(self) -> None:
+            """Kill the child and all that it started. Call it too once the child has exited."""
+            group, self._group = self._group, None
+            # The child first, since it has no group until the launcher has run.
+            for send, target in ((os.kill, self._process.pid), (os.killpg, group)):
+                if target is not None:
+                    with suppress(ProcessLookupError, PermissionError):
+                        send(target, signal.SIGKILL)
+
+
+@contextmanager
+def leaving_no_process() -> Iterator[None]:
+    """Afterwards, kill every descendant: on Linux, even a daemon that has left its session."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    try:
+        yield
+    finally:
+        while descendants := psutil.Process().children(recursive=True):
+            for process in descendants:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            psutil.wait_procs(descendants, timeout=0.1)
