@@ -40,6 +40,7 @@ def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
         "Server": (
             http,
             server.INTERFACE,
+            server.KEEPALIVE,
             server.DATA,
             server.KEEP_DAYS,
             server.SEED,
@@ -75,6 +76,7 @@ class ServerOptions(usage.Options):
     #: Keys that a config file may hold for games that this server leaves out.
     foreign_keys: frozenset[str] = frozenset()
     settings: Settings
+    synopsis: str
 
     @classmethod
     def for_games(cls, games: Sequence[IGame], installed: Sequence[IGame]) -> "ServerOptions":

@@ -47,6 +47,11 @@ ROUGH_NETWORK = flags.switch(
     "rough-network", "to test clients: cut, join and delay TCP output, and drop some chess replies"
 )
 
+KEEPALIVE = flags.switch(
+    "keepalive", "drop a silent client that answers no TCP keepalive; ENC28J60 boards never do"
+)
+NO_MDNS = flags.switch("no-mdns", "do not announce the server as boardsvc.local")
+
 BOTS_AFTER = Flag[float | None](
     "bots-after", flags.seconds, None, "bots fill a waiting match after this long", "SECONDS"
 )

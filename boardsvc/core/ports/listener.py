@@ -12,7 +12,8 @@ from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
 from boardsvc.core.flags import Flag, Settings, StartupError
-from boardsvc.core.flags.server import INTERFACE
+from boardsvc.core.flags.server import INTERFACE, KEEPALIVE
+from boardsvc.core.ports import sockets
 from boardsvc.core.ports.accept_limit import Acceptor
 from boardsvc.core.ports.proxy_protocol import ProxiedFactory
 
@@ -30,6 +31,7 @@ class Listener(Service):
         self._reactor = reactor
         self._where = settings[flag]
         self._interface = settings[INTERFACE]
+        self._keepalive = settings[KEEPALIVE]
         self._factory = factory
         if isinstance(self._where, str) and self._where.lower().startswith(PROXIED):
             inner = self._where[len(PROXIED) :]
@@ -65,6 +67,8 @@ class Listener(Service):
             raise StartupError(self._explain(outcomes[0].value))
         self._port = outcomes[0]
         self._port.socket.listen(BACKLOG)
+        if self._keepalive:
+            sockets.probe(self._port.socket)
         self._acceptor = Acceptor(self._port, self._reactor)
         self._port.stopReading()  # early clients wait in the backlog
 

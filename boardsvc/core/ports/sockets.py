@@ -5,24 +5,42 @@ from contextlib import suppress
 
 from twisted.internet.interfaces import ISSLTransport, ITCPTransport, ITransport
 
-# A peer that lost power is noticed in 25 s. The system's own timings take two hours.
-KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
+from boardsvc.core.system import tcp
+
+# A peer that lost power is noticed in 25 s. The system's own timings take up to two hours.
+GONE_AFTER = 25
+PROBE_AFTER, PROBE_EVERY, PROBES = 10, 5, 3
 
 
 def tune(transport: ITransport) -> None:
-    """Turn Nagle's algorithm off and keepalive on."""
-    handle = transport.getHandle() if hasattr(transport, "getHandle") else None
-    if not isinstance(handle, socket.socket):
-        # Under TLS the handle is OpenSSL's, and the socket lies one transport further down.
-        if (inner := getattr(transport, "transport", None)) is not None:
-            tune(inner)
-        return
-    with suppress(OSError):  # a Unix socket, or a peer that has gone already
-        handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        handle.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in KEEPALIVE.items():
-            if hasattr(socket, name):
-                handle.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    """Turn Nagle's algorithm off, and give up on a peer that acknowledges nothing."""
+    if (handle := socket_of(transport)) is not None:
+        with suppress(OSError):  # a Unix socket, or a peer that has gone already
+            handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            tcp.limit_retransmission(handle, GONE_AFTER)
+
+
+def tune_and_probe(transport: ITransport) -> None:
+    """As `tune`, with TCP keepalive too. Not for clients: uIP never answers a probe."""
+    tune(transport)
+    if (handle := socket_of(transport)) is not None:
+        probe(handle)
+
+
+def probe(handle: socket.socket) -> None:
+    """Turn TCP keepalive on. A listening socket passes that on to all that it accepts."""
+    with suppress(OSError):
+        tcp.send_probes(handle, PROBE_AFTER, PROBE_EVERY, PROBES)
+
+
+def socket_of(transport: object) -> socket.socket | None:
+    # Under TLS the handle is OpenSSL's, and the socket lies one transport further down.
+    while transport is not None:
+        handle = transport.getHandle() if hasattr(transport, "getHandle") else None
+        if isinstance(handle, socket.socket):
+            return handle
+        transport = getattr(transport, "transport", None)
+    return None
 
 
 def stop_writing(transport: ITransport) -> None:

@@ -132,7 +132,7 @@ class _ServerEnd(_End):
         self._board = board
 
     def connectionMade(self) -> None:
-        sockets.tune(self.transport)
+        sockets.tune_and_probe(self.transport)
         self.join(self._board)
 
 
