@@ -20,7 +20,7 @@ from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.web.stream import EVENT_STREAM
 
-MARKS = {"received": "->", "understood": "  =", "sent": "<-", "refused": "!!"}
+MARKS = {"received": "->", "understood": "  =", "sent": "<-", "refused": "!!", "warning": " ?"}
 RED, PLAIN = "\x1b[31m", "\x1b[0m"
 
 
@@ -28,7 +28,7 @@ def configure(parser: Parser) -> None:
     add_server_flags(parser)
     parser.add_argument("--kind", help="only this game's clients")
     parser.add_argument("--client", type=int, metavar="ID", help="only this one, with its past")
-    parser.add_argument("--refusals", action="store_true", help="only what was refused")
+    parser.add_argument("--refusals", action="store_true", help="only refusals and warnings")
 
 
 def run(arguments: Namespace) -> None:
@@ -51,7 +51,7 @@ class Printer:
     def _news(self, news: JSONObject) -> Iterator[str]:
         names = {each["id"]: f"{each['kind']} {each['id']}" for each in news["clients"]}
         for note in news["notes"]:
-            refused = note["type"] == "refused"
+            refused = "code" in note  # or warned
             text = f"{note['code']}: {note['text']}" if refused else note["text"]
             if note.get("cut"):
                 text += f"... ({note['size']} bytes)"

@@ -1,11 +1,11 @@
 """JSON as it comes from clients: any common encoding in, bounded depth, compact UTF-8 out."""
 
-import json
 from typing import Any, TypeAlias
 
 import orjson
 
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text import decode
 
 JSONObject: TypeAlias = dict[str, Any]
 
@@ -20,8 +20,8 @@ def encode_json(value: object) -> bytes:
 def decode_json(data: bytes | str) -> Any:
     """The value in `data`, or a Refusal coded `malformed-json` or `too-deep`."""
     try:
-        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
-        value = orjson.loads(text.removeprefix("\ufeff"))
+        text = data if isinstance(data, str) else decode(data)
+        value = orjson.loads(text)
     except UnicodeDecodeError as error:
         raise Refusal(
             "malformed-json", f"the JSON is not {error.encoding.upper()} at byte {error.start}"

@@ -1,17 +1,19 @@
 """One HTTP connection: within the limits, and lenient toward small clients."""
 
+import re
 from http import HTTPStatus
 from io import BytesIO
+from typing import cast
 
-from twisted.internet.interfaces import IHalfCloseableProtocol, ITransport
+from twisted.internet.interfaces import IHalfCloseableProtocol, IPushProducer, ITransport
 from twisted.internet.protocol import connectionDone
-from twisted.protocols.basic import LineReceiver
 from twisted.python.failure import Failure
 from twisted.web.http import HTTPChannel
 from zope.interface import implementer
 
 from boardsvc.core.connection import LINGER, SHUTDOWN_GRACE, Connections
-from boardsvc.core.http import RETRY_AFTER, Exchange
+from boardsvc.core.http import NO_LENGTH, RETRY_AFTER, Exchange
+from boardsvc.core.http.body import PADDING
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.ports import sockets
 from boardsvc.core.ports.quota import address_of
@@ -23,6 +25,12 @@ MAX_BODY = 64 * 1024
 MAX_TARGET = 2048
 MAX_INBOX = 64 * 1024
 BYTES_PER_JOB = 4096
+#: How long a body that looks whole is given for the bytes that its Content-Length still promises.
+STALLED_BODY = 5.0
+
+_PADDING = PADDING.encode()
+_NEXT_REQUEST = re.compile(rb"[%s]*+(\Z|[A-Z]+(\Z| [/*hH]| \Z))" % _PADDING)
+_SCHEME_AND_HOST = re.compile(rb"https?://[^/]*/?", re.IGNORECASE)
 
 
 class GuardedRequest(Exchange):
@@ -32,7 +40,8 @@ class GuardedRequest(Exchange):
 
     def gotLength(self, length: int | None) -> None:
         self.content = BytesIO()
-        self._fits(length or 0)
+        if not self._fits(length or 0):
+            self.requestHeaders.removeHeader(b"Expect")  # or `100 Continue` would follow the 413
 
     def handleContentChunk(self, data: bytes) -> None:
         if self._fits(self.content.tell() + len(data)):
@@ -46,6 +55,8 @@ class GuardedRequest(Exchange):
             )
         elif not self.channel.expelled:
             self.body = self.content.getvalue()
+            if absolute := _SCHEME_AND_HOST.match(self.path):
+                self.path = b"/" + self.path[absolute.end() :]
             super().process()
 
     def getRequestHostname(self) -> bytes:
@@ -64,11 +75,10 @@ class GuardedChannel(HTTPChannel):
     """Input waits in an inbox until the last reply is finished, and the client has room for more.
 
     HTTPChannel would answer a whole read of pipelined requests at once, and never stop reading
-    from a client that has stopped reading from it.
+    from a client that has stopped reading from it. So it is handed one request's bytes at a time.
     """
 
     transport: ITransport
-    delimiter = b"\n"  # hand-written clients often leave out the CR
 
     def __init__(self, connections: Connections, fair_queue: FairQueue) -> None:
         super().__init__()
@@ -81,8 +91,12 @@ class GuardedChannel(HTTPChannel):
         self._inbox = bytearray()
         self._has_job = False
         self._throttled = False
+        self._answering = False
+        self._output_is_full = False
         self._last_request = False
+        self._body_may_follow = False
         self._abort = Timer(connections.clock, lambda: sockets.abort(self.transport))
+        self._stalled = Timer(connections.clock, self._refuse_unfinished_body)
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -102,13 +116,6 @@ class GuardedChannel(HTTPChannel):
             self._inbox += data
             self._carry_on()
 
-    def lineReceived(self, line: bytes) -> None:
-        if not self.expelled:
-            super().lineReceived(line.removesuffix(b"\r"))
-
-    def lineLengthExceeded(self, line: bytes) -> None:
-        self._respondToBadRequestAndDisconnect()
-
     def headerReceived(self, line: bytes) -> bool:
         try:
             return bool(super().headerReceived(line))
@@ -117,15 +124,28 @@ class GuardedChannel(HTTPChannel):
             return False
 
     def allContentReceived(self) -> None:
-        self._inbox[:0] = b"".join([*self._dataBuffer, self.clearLineBuffer()])
-        self._dataBuffer.clear()
+        self._answering = True
+        self._stalled.cancel()
+        if self._inbox and self.length is not None and not self._next_is_a_request():
+            # The rest of a body that outran its Content-Length. No request can be found after it.
+            request = self.requests[0]
+            request.excess = len(self._inbox)
+            request.setHeader(b"Connection", b"close")
+            self.persistent = False
         super().allContentReceived()
 
     def requestDone(self, request: Exchange) -> None:
+        self._answering = False
+        self._body_may_follow = request.lacks_length
         super().requestDone(request)
         self._carry_on()
 
+    def pauseProducing(self) -> None:
+        self._output_is_full = True
+        super().pauseProducing()
+
     def resumeProducing(self) -> None:
+        self._output_is_full = False
         super().resumeProducing()
         self._carry_on()
 
@@ -137,6 +157,7 @@ class GuardedChannel(HTTPChannel):
         pass
 
     def timeoutConnection(self) -> None:
+        self._refuse_unfinished_body()
         self._abort.start(LINGER)
         self.loseConnection()
 
@@ -145,13 +166,17 @@ class GuardedChannel(HTTPChannel):
         self._throttled = self._last_request = False
         super().connectionLost(reason)
         self._abort.cancel()
+        self._stalled.cancel()
         self._connections.remove(self)
 
     def shut_down(self) -> None:
         """Finish the request that is under way, if any, and close."""
         self._abort.start(SHUTDOWN_GRACE)
         self._inbox.clear()
-        self.readConnectionLost()
+        if self._answering:
+            self.readConnectionLost()
+        else:
+            self.loseConnection()
 
     def expel(self, refusal: Refusal, status: HTTPStatus) -> None:
         """Answer a request that no route will see, and close."""
@@ -175,8 +200,9 @@ class GuardedChannel(HTTPChannel):
 
     @property
     def _can_parse(self) -> bool:
-        waiting = self._handlingRequest or self._waitingForTransport
-        return bool(self._inbox) and not (waiting or self.expelled or self._closing)
+        if not self._inbox or self._answering or self._output_is_full:
+            return False
+        return not (self.expelled or self._closing) and self._next_piece() > 0
 
     @property
     def _closing(self) -> bool:
@@ -186,37 +212,82 @@ class GuardedChannel(HTTPChannel):
     def _owes_a_reply(self) -> bool:
         if self.expelled:
             return False
-        return not self.requests[0].endless if self._handlingRequest else bool(self._inbox)
+        if self._answering:
+            return not self.requests[0].endless
+        return bool(self._inbox) and self._next_piece() > 0
 
     def _carry_on(self) -> None:
-        if self._can_parse and not self._has_job:
+        if not self._has_job and self._can_parse:
             self._has_job = True
             self._fair_queue.run(self._parse)
         if len(self._inbox) > MAX_INBOX:
             self._throttled = True
-            self._networkProducer.pauseProducing()
+            cast(IPushProducer, self.transport).pauseProducing()
         elif self._throttled:
             self._throttled = False
-            self._networkProducer.resumeProducing()
+            cast(IPushProducer, self.transport).resumeProducing()
         if self._last_request and not (self._closing or self._owes_a_reply):
+            self._refuse_unfinished_body()
             self.loseConnection()
 
+    def _next_is_a_request(self) -> bool:
+        if not _NEXT_REQUEST.match(self._inbox):
+            return False
+        # A few capitals may be the start of a method, or the `Q` of a body counted in characters.
+        everything = self.requests[0].content.getvalue() + self._inbox
+        return not self._inbox.isalpha() or len(everything.decode(errors="replace")) != self.length
+
+    def _next_piece(self) -> int:
+        """How many bytes to parse next, none of them past this request's end. 0 means wait."""
+        if not self.line_mode and self.length is not None:
+            return min(len(self._inbox), self.length - int(self.requests[0].content.tell()))
+        if line := self._inbox.find(b"\n") + 1:
+            return line
+        in_chunks, too_long = not self.line_mode, len(self._inbox) > self.totalHeadersSize
+        return len(self._inbox) if in_chunks or too_long else 0
+
     def _parse(self) -> None:
-        if self._can_parse:
-            data = bytes(self._inbox[:BYTES_PER_JOB])
-            del self._inbox[:BYTES_PER_JOB]
-            try:
-                LineReceiver.dataReceived(self, data)
-            except Exception:
-                sockets.abort(self.transport)
-                raise
+        try:
+            parsed, request = 0, self._can_parse
+            while request and parsed < BYTES_PER_JOB and (size := self._next_piece()):
+                piece = bytes(self._inbox[:size])
+                del self._inbox[:size]
+                parsed += size
+                request = self._parse_piece(piece)
+        except Exception:
+            sockets.abort(self.transport)
+            raise
         self._has_job = False
         self._carry_on()
 
-    def _send100Continue(self) -> None:
-        if not self.expelled:
-            super()._send100Continue()
+    def _parse_piece(self, piece: bytes) -> bool:
+        """Whether the request that it belongs to still lacks more."""
+        if not self.line_mode:
+            self._watch_for_a_stall(piece)
+            self.rawDataReceived(piece)
+        elif self.requests:
+            # Hand-written clients often leave out the CR.
+            self.lineReceived(piece.removesuffix(b"\n").removesuffix(b"\r"))
+        elif line := piece.lstrip(_PADDING):  # what follows a body is skipped
+            self.lineReceived(line.removesuffix(b"\n").removesuffix(b"\r"))
+        else:
+            return True
+        return bool(self.requests) and not (self._answering or self.expelled)
+
+    def _watch_for_a_stall(self, piece: bytes) -> None:
+        self._stalled.cancel()
+        missing = (self.length or 0) - self.requests[0].content.tell() - len(piece)
+        if missing > 0 and piece.rstrip(_PADDING).endswith(b"}"):
+            self._stalled.start(STALLED_BODY)
+
+    def _refuse_unfinished_body(self) -> None:
+        if self.length and not (self.line_mode or self._answering):
+            came = self.requests[0].content.tell()
+            reason = f"`Content-Length` is {self.length}, but only {came} bytes of the body came"
+            self.expel(Refusal("wrong-content-length", reason), HTTPStatus.BAD_REQUEST)
 
     def _respondToBadRequestAndDisconnect(self) -> None:
         reason = "the request line, headers or chunks are not valid HTTP, or are over 16 KiB"
+        if self._body_may_follow:
+            reason += f"; before it, {NO_LENGTH}"
         self.expel(Refusal("malformed-http", reason), HTTPStatus.BAD_REQUEST)

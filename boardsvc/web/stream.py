@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IPushProducer, IReactorTime
 from zope.interface import implementer
 
-from boardsvc.core.http import Exchange
+from boardsvc.core.http import Exchange, HeadersOnly
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer
@@ -100,6 +100,8 @@ def streaming(request: Exchange, content_type: str) -> Iterator[Stream]:
     stream = Stream(request)
     request.setHeader(b"Content-Type", content_type)
     request.setHeader(b"Cache-Control", b"no-store")
+    if request.method == b"HEAD":
+        raise HeadersOnly
     request.registerProducer(stream, True)
     try:
         yield stream

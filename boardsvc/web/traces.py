@@ -1,7 +1,7 @@
 """The inspector's traces in words. All the formatting is here, and happens only for a reader."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 
 from boardsvc.core.connection.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
 from boardsvc.core.jsontext import JSONObject
@@ -31,6 +31,7 @@ def client_json(trace: Trace) -> JSONObject:
         "started": timestamp(trace.started),
         "active": timestamp(trace.last_active),
         "refusals": trace.refusal_count,
+        "warnings": trace.warning_count,
         "waiting": visible(waiting[-MAX_NOTE_BYTES:]),
         "waiting_size": len(waiting),
     }
@@ -40,7 +41,7 @@ def note_json(trace: Trace, number: int, note: Note) -> JSONObject:
     at, kind, content, size = note
     head = {"client": trace.id, "number": number, "at": timestamp(at), "type": kind}
     match content:
-        case (str(code), str(reason)) if kind is NoteKind.REFUSED:
+        case (str(code), str(reason)) if kind in (NoteKind.REFUSED, NoteKind.WARNING):
             return {**head, "code": code, "text": _printable(reason)}
         case bytes():
             return {**head, "text": visible(content), "size": size, "cut": size > len(content)}
@@ -50,11 +51,18 @@ def note_json(trace: Trace, number: int, note: Note) -> JSONObject:
 
 
 def notes_since(trace: Trace, seen: int) -> list[JSONObject]:
-    """What is still kept of the notes after the first `seen`."""
+    """What is still kept of the notes after the first `seen`. Their numbers show any gaps."""
     oldest = trace.note_count - len(trace.notes)
     start = max(seen, oldest)
     notes = islice(trace.notes, start - oldest, None)
-    return [note_json(trace, number, note) for number, note in enumerate(notes, start)]
+    kept = {
+        number: note
+        for first, excerpt in (chain(*trace.excerpts.values()) if seen < oldest else ())
+        for number, note in enumerate(excerpt, first)
+        if seen <= number < oldest
+    }
+    numbered = chain(sorted(kept.items()), enumerate(notes, start))
+    return [note_json(trace, number, note) for number, note in numbered]
 
 
 class Tail:

@@ -2,8 +2,15 @@ from twisted.internet import task
 from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.connection.inspector import KEEP_IDLE, LOG_BURST, MAX_NOTES, Inspector
+from boardsvc.core.connection.inspector import (
+    KEEP_IDLE,
+    LOG_BURST,
+    MAX_EXCERPTS,
+    MAX_NOTES,
+    Inspector,
+)
 from boardsvc.core.refusal import Refusal
+from boardsvc.web.traces import notes_since
 
 BUDGET = 1_000_000
 
@@ -31,6 +38,7 @@ class InspectorTests(SynchronousTestCase):
             loud = self.connected()
             for _ in range(100):
                 loud.sent(bytes(10_000))
+                loud.refused(Refusal("no", "no"))
                 self.assertLessEqual(self.inspector.used, BUDGET)
         self.assertEqual(self.inspector.used, sum(t.cost for t in self.inspector.traces.values()))
         self.assertNotIn(gone.id, self.inspector.traces)
@@ -61,3 +69,30 @@ class InspectorTests(SynchronousTestCase):
         self.assertIn("{braces} stay text", formatEvent(events[0]))
         self.assertIn("after 50 not logged", formatEvent(events[-1]))
         self.assertEqual(self.inspector.refusals["tally", "no"], LOG_BURST + 51)
+
+    def test_refusal_and_what_led_to_it_outlast_any_traffic(self):
+        trace = self.connected()
+        trace.received(b"Lok")
+        trace.refused(Refusal("rare", "did you mean Look?"))
+        for _ in range(MAX_NOTES):
+            trace.refused(Refusal("frequent", "no"))
+        for _ in range(MAX_NOTES):
+            trace.refused(Refusal("part-of-play", "no"), logged=False)
+        notes = notes_since(trace, 0)
+        self.assertEqual([note["text"] for note in notes[:2]], ["Lok", "did you mean Look?"])
+        numbers = [note["number"] for note in notes]
+        self.assertEqual(numbers, sorted(set(numbers)))
+        kept = {code: len(excerpts) for code, excerpts in trace.excerpts.items()}
+        self.assertEqual(kept, {"rare": 1, "frequent": MAX_EXCERPTS})
+
+    def test_warning_is_given_once_and_is_no_refusal(self):
+        trace = self.connected()
+        with capturedLogs() as events:
+            trace.warn("two-words", "another server refuses this")
+            trace.warn("two-words", "another server refuses this")
+        self.assertEqual(
+            [formatEvent(event) for event in events],
+            ["Warned tally client 1: two-words: another server refuses this"],
+        )
+        self.assertEqual([note["type"] for note in notes_since(trace, 0)], ["warning"])
+        self.assertEqual((trace.refusal_count, self.inspector.refusals), (0, {}))

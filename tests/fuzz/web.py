@@ -3,10 +3,10 @@
 import re
 from itertools import product
 
+from boardsvc.core.http.body import read_fields
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.plugin import GAME
 from boardsvc.games.chessrobot.wire import requests
-from boardsvc.games.chessrobot.wire.body import read_fields
 from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer
 

@@ -8,12 +8,13 @@ from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.http import Routes, json_app
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import SHARE
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.channel import MAX_BODY, MAX_INBOX, MAX_TARGET
+from boardsvc.web.channel import MAX_BODY, MAX_INBOX, MAX_TARGET, STALLED_BODY
 from boardsvc.web.site import Site
 from tests.support.live import LiveServer
-from tests.support.memory import MemoryServer, Response
+from tests.support.memory import OPERATOR_TOKEN, MemoryServer, Response
 from tests.support.tally import TALLY
 
 CHUNKED = b"POST /echo HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
@@ -47,6 +48,12 @@ class Echo:
     @app.route("/echo", methods=["POST"])
     def echo(self, request):
         return request.reply_bytes(request.body, "text/plain")
+
+    @app.route("/move", methods=["POST"])
+    def move(self, request):
+        if "move" not in (fields := request.fields()):
+            raise Refusal("missing-field", "`move` is missing")
+        return request.reply(fields)
 
     @app.route("/crash")
     def crash(self, request):
@@ -131,6 +138,23 @@ class SiteTests(EchoTestCase):
             self.server.request("POST", "/nowhere?token=hunter2", b"hunter2")
         self.assertEqual(["hunter2" in formatEvent(event) for event in events], [False])
 
+    def test_a_key_that_is_posted_to_the_wrong_place_is_not_in_the_inspector(self):
+        bodies = [b'{"sn":1,"key":"hunter2"}', b"sn=1&Key=hunter2", b'{"key":"hunter2"']
+        for method, path in (("POST", "/nowhere"), ("PUT", "/echo"), ("POST", "/move")):
+            for body in [*bodies, '{"key":"hunter2"}'.encode("utf-16")]:
+                self.server.request(method, path, body)
+        self.server.request("POST", "/nowhere", b"hunter2")
+        self.server.request("POST", "/move", b"mvoe=e4")
+        [trace] = self.server.inspector.traces.values()
+        self.assertNotIn("hunter2", repr(trace.notes).replace(r"\x00", ""))
+        self.assertIn("POST /nowhere (24 bytes, not shown)", repr(trace.notes))
+        self.assertIn("POST /move mvoe=e4", repr(trace.notes))
+
+    def test_absolute_target_is_routed_by_its_path(self):
+        for target in ("http://10.0.0.5:8080/echo?a=b", "HTTPS://boardsvc.local//echo/"):
+            self.assertEqual(self.server.request("POST", target, b"hi").body, b"hi")
+        self.assert_error(self.server.request("GET", "http://boardsvc.local"), 404)
+
     def test_preflight_allows_any_origin(self):
         response = self.server.request("OPTIONS", "/echo/")
         self.assertEqual(response.status, 204)
@@ -143,6 +167,75 @@ class SiteTests(EchoTestCase):
             client.send(b"a")
             self.server.advance(100)
         self.assertTrue(client.closed)
+
+
+class LengthTests(EchoTestCase):
+    BODY = '{"name":"Şükrü","move":"e4"}'
+
+    def post(self, body, length=None):
+        header = b"" if length is None else b"Content-Length: %d\r\n" % length
+        return self.raw(b"POST /move HTTP/1.1\r\n%s\r\n%s" % (header, body.encode()))
+
+    def assert_one_refusal(self, response, words):
+        self.assertEqual(response.status, 400)
+        self.assertIn(words, response.json()["error"])
+
+    def test_padding_after_a_body_is_ignored_whenever_it_comes(self):
+        for padding in (b"\r\n\r\n", b"\n\n\n", b"\0", b"\0\r\n \r\n"):
+            client = self.raw(echo_request(b"a") + padding + echo_request(b"b")).client
+            client.send(padding)
+            client.send(echo_request(b"c"))
+            self.assertEqual(re.findall(rb"HTTP/1.1 (\d+)", client.read()), [b"200"] * 3)
+            self.assertFalse(client.closed)
+
+    def test_body_with_no_length_names_the_header(self):
+        response = self.post(self.BODY)
+        self.assert_one_refusal(response, "no `Content-Length` header")
+        self.assertNotIn(b"is missing", response.body)
+        self.assertTrue(response.client.closed)
+
+    def test_body_with_no_length_that_comes_late_names_the_header_too(self):
+        response = self.post("")
+        self.assert_one_refusal(response, "no `Content-Length` header")
+        response.client.read()
+        response.client.send(self.BODY + "\r\n")
+        self.assertIn(b"no `Content-Length` header", response.client.read())
+
+    def test_empty_body_that_was_declared_is_not_blamed_on_the_header(self):
+        self.assertEqual(self.post("", 0).json(), {"error": "`move` is missing"})
+
+    def test_length_in_characters_is_named(self):
+        response = self.post(self.BODY, len(self.BODY))
+        self.assert_one_refusal(response, "`Content-Length` is 28, but 31 bytes came")
+        late = self.post(self.BODY[:-3], len(self.BODY))
+        self.assert_one_refusal(late, "must count the body's bytes, not its characters")
+
+    def test_form_that_lost_its_end_is_never_read_as_another_move(self):
+        for form in ("name=Ş&move=e7e8q", "name=Ş&move=e7e8Q", "name=ŞŞ&move=E7E8Q"):
+            self.assert_one_refusal(self.post(form, len(form)), "`Content-Length` is")
+
+    def test_whole_json_is_served_whatever_follows_it(self):
+        self.assertEqual(self.post('{"move":"e4"}junk\r\n', 13).json(), {"move": "e4"})
+
+    def test_length_that_is_too_large_is_named_once_the_client_stalls_or_stops(self):
+        stalled, stopped, slow = (self.post(body, 40) for body in (self.BODY, "move=e4", "{"))
+        stopped.client.protocol.readConnectionLost()
+        self.server.advance(STALLED_BODY)
+        self.assert_one_refusal(stalled, "`Content-Length` is 40, but only 31 bytes")
+        self.assert_one_refusal(stopped, "`Content-Length` is 40, but only 7 bytes")
+        slow.client.send('"move":"e4"}'.rjust(39))
+        self.assertEqual(slow.status, 200)
+
+
+class FeedTests(SynchronousTestCase):
+    def test_head_gets_the_headers_and_leaves_the_connection_free(self):
+        server = MemoryServer(TALLY)
+        server.connect().send("1\n")
+        client = server.connect(factory=server.site)
+        for path in ("lobby", "matches/1", "matches/1/events", "operator/tail"):
+            headers = f"Accept: text/event-stream\r\nAuthorization: Bearer {OPERATOR_TOKEN}"
+            client.send(f"HEAD /api/v1/{path} HTTP/1.1\r\n{headers}\r\n\r\n")
+            self.assertRegex(client.read(), rb"(?s)^HTTP/1.1 200 .*text/event-stream.*\r\n\r\n$")
 
 
 class PipeliningTests(EchoTestCase):

@@ -6,7 +6,7 @@ Recording is on every hot path, so it keeps references and formats nothing.
 from collections import Counter, deque
 from collections.abc import Callable
 from enum import StrEnum
-from itertools import count
+from itertools import count, islice
 from typing import TypeAlias
 
 from twisted.internet.interfaces import IReactorTime
@@ -17,6 +17,8 @@ from boardsvc.core.refusal import Refusal
 BUDGET = 32 * 1024 * 1024
 MAX_NOTES = 400  # 200 messages, and what each was parsed as
 MAX_NOTE_BYTES = 2048
+MAX_EXCERPTS = 16  # for each code, so that a frequent refusal cannot push a rare one out
+NOTES_PER_EXCERPT = 12
 NOTE_COST = 250  # a note's tuple, time and object headers
 TRACE_COST = 1200
 KEEP_IDLE = 1800.0
@@ -31,12 +33,15 @@ class NoteKind(StrEnum):
     UNDERSTOOD = "understood"
     SENT = "sent"
     REFUSED = "refused"
+    WARNING = "warning"
 
 
-_RECEIVED, _UNDERSTOOD, _SENT, _REFUSED = NoteKind  # looking one up on its class is slow
+_RECEIVED, _UNDERSTOOD, _SENT, _REFUSED, _WARNING = NoteKind  # looking one up on its class is slow
 
 #: When, what kind, the bytes or command or (code, reason), and its full size in bytes.
 Note: TypeAlias = tuple[float, NoteKind, object, int]
+#: A refusal or a warning, after the notes that led to it, and the number of the first of those.
+Excerpt: TypeAlias = tuple[int, tuple[Note, ...]]
 
 
 class Trace:
@@ -53,8 +58,11 @@ class Trace:
         #: While it is connected, gives the bytes that still wait for a terminator.
         self.unparsed: Callable[[], bytes] | None = None
         self.notes: deque[Note] = deque()
+        #: By code. They stay when ordinary traffic has pushed them out of `notes`.
+        self.excerpts: dict[str, deque[Excerpt]] = {}
         self.note_count = 0
         self.refusal_count = 0
+        self.warning_count = 0
         self.cost = TRACE_COST
         self.started = self._now()
 
@@ -83,21 +91,52 @@ class Trace:
         self._note(_UNDERSTOOD, commands if len(commands) > 1 else commands[0], 0)
 
     def refused(self, refusal: Refusal, *, logged: bool = True) -> None:
-        """`logged=False` is for a refusal that is part of ordinary play."""
+        """`logged=False` is for a refusal that is part of ordinary play, and is not kept apart."""
         self.refusal_count += 1
         self._inspector.refusals[self.kind, refusal.code] += 1
         # Not the exception itself, whose traceback would keep whole frames alive.
         self._note(_REFUSED, (refusal.code, refusal.reason), len(refusal.reason))
         if logged:
-            self._inspector.log_refusal(self, refusal)
+            self._keep_excerpt(refusal.code)
+            self._inspector.log("Refused", self, refusal.code, refusal.reason)
+
+    def warn(self, code: str, reason: str) -> None:
+        """Note something that was accepted, but that the client's author should know of.
+
+        A client is warned once for each code.
+        """
+        if code not in self.excerpts:
+            self.warning_count += 1
+            self._note(_WARNING, (code, reason), len(reason))
+            self._keep_excerpt(code)
+            self._inspector.log("Warned", self, code, reason)
+
+    def left_unterminated(self, unparsed: bytes, cure: str) -> None:
+        """The client has gone. The bytes are not quoted, as reasons are logged."""
+        if unparsed.strip():
+            reason = f"the client left with {len(unparsed)} bytes that were never read as a message"
+            self.refused(Refusal("unterminated", f"{reason}; {cure}"))
 
     def forget(self, keep: int) -> int:
-        """Drop all but the last `keep` notes, and return what they cost."""
+        """Keep only the last `keep` notes, and excerpts of each code. Returns what that frees."""
         freed = 0
         while len(self.notes) > keep:
-            freed += NOTE_COST + min(self.notes.popleft()[3], MAX_NOTE_BYTES)
+            freed += _cost(self.notes.popleft())
+        for excerpts in self.excerpts.values():
+            while len(excerpts) > keep:
+                freed += sum(map(_cost, excerpts.popleft()[1]))
         self.cost -= freed
         return freed
+
+    def _keep_excerpt(self, code: str) -> None:
+        notes = tuple(islice(reversed(self.notes), NOTES_PER_EXCERPT))[::-1]
+        excerpts = self.excerpts.setdefault(code, deque())
+        excerpts.append((self.note_count - len(notes), notes))
+        cost = sum(map(_cost, notes))
+        if len(excerpts) > MAX_EXCERPTS:
+            cost -= sum(map(_cost, excerpts.popleft()[1]))
+        self.cost += cost
+        self._inspector.charge(self, cost)
 
     def _note(self, kind: NoteKind, content: object, size: int) -> None:
         notes = self.notes
@@ -112,6 +151,10 @@ class Trace:
         if cost:
             self.cost += cost
             self._inspector.charge(self, cost)
+
+
+def _cost(note: Note) -> int:
+    return NOTE_COST + min(note[3], MAX_NOTE_BYTES)
 
 
 class Inspector:
@@ -156,7 +199,7 @@ class Inspector:
             if not trace.connected and trace.last_active < oldest:
                 self._drop(trace)
 
-    def log_refusal(self, trace: Trace, refusal: Refusal) -> None:
+    def log(self, verb: str, trace: Trace, code: str, reason: str) -> None:
         now = self.clock.seconds()
         earned = (now - self._log_credit_at) * LOG_LINES_PER_SECOND
         self._log_credit, self._log_credit_at = min(LOG_BURST, self._log_credit + earned), now
@@ -165,11 +208,12 @@ class Inspector:
             return
         self._log_credit -= 1
         log.info(
-            "Refused {kind} client {trace}: {code}: {reason}{unlogged}",
+            "{verb} {kind} client {trace}: {code}: {reason}{unlogged}",
+            verb=verb,
             kind=trace.kind,
             trace=trace.id,
-            code=refusal.code,
-            reason=refusal.reason,
+            code=code,
+            reason=reason,
             unlogged=f" (after {self._unlogged} not logged)" if self._unlogged else "",
         )
         self._unlogged = 0

@@ -15,7 +15,8 @@ from twisted.web.resource import Resource
 from werkzeug.exceptions import MethodNotAllowed, NotFound
 
 from boardsvc.core.connection.inspector import Inspector, Trace
-from boardsvc.core.jsontext import encode_json
+from boardsvc.core.http.body import FormFields, names_a_secret, read_fields
+from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.ports import sockets
 from boardsvc.core.ports.quota import address_of
 from boardsvc.core.record import UnreadableMatch
@@ -25,7 +26,14 @@ T = TypeVar("T")
 
 RETRY_AFTER = b"1"
 
+COUNT_BYTES = "it must count the body's bytes, not its characters"
+NO_LENGTH = "the request has no `Content-Length` header, so its body was not read"
+
 log = Logger()
+
+
+class HeadersOnly(Exception):
+    """Ends a route that was asked with HEAD, once it has set its headers."""
 
 
 @frozen
@@ -48,7 +56,7 @@ class Routes:
 
 
 class Exchange(server.Request):
-    """A request, as routes get it. Its body is never parsed for them."""
+    """A request, as routes get it. Its body is parsed only if they ask for its `fields`."""
 
     content: BytesIO
     transport: ITransport
@@ -57,6 +65,9 @@ class Exchange(server.Request):
         super().__init__(channel, parsePOSTFormSubmission=False)
         self.address = address_of(channel.getPeer())
         self.body = b""
+        #: How many bytes came after the end that the headers gave, and cannot begin a request.
+        self.excess = 0
+        self._wanted_fields = False
         #: Set by a route that never ends by itself, for which end of input means "gone".
         self.endless = False
         self._inspector = inspector
@@ -67,6 +78,34 @@ class Exchange(server.Request):
         self.trace = self._inspector.named(kind, client)
         self.trace.received(b"%s %s %s" % (self.method, self.path, self.body))
         return self.trace
+
+    def fields(self, keyed: bool = False) -> JSONObject:
+        """What the body holds, as JSON or as a form. See `read_fields`."""
+        self._wanted_fields = True
+        try:
+            fields = read_fields(self.body, keyed)
+        except Refusal as refusal:
+            if self.excess:
+                raise self._cut_short() from None
+            # The rest of the body may still be on its way.
+            if not (self.body.isascii() or self.body.rstrip().endswith(b"}")):
+                hint = f"if `Content-Length` cut the body short, {COUNT_BYTES}"
+                raise Refusal(refusal.code, f"{refusal.reason}; {hint}") from None
+            raise
+        # Unlike JSON, a form that has lost its end still reads: `e7e8q` would be `e7e8`.
+        if self.excess and self.body and isinstance(fields, FormFields):
+            raise self._cut_short()
+        return fields
+
+    @property
+    def lacks_length(self) -> bool:
+        """Whether a body was to be expected, and no header says where it ends."""
+        headers = self.requestHeaders
+        return self.method in (b"POST", b"PUT", b"PATCH") and not (
+            self.body
+            or headers.hasHeader(b"Content-Length")
+            or headers.hasHeader(b"Transfer-Encoding")
+        )
 
     def argument(self, name: str) -> str | None:
         """A parameter of the query string."""
@@ -96,10 +135,29 @@ class Exchange(server.Request):
         return body
 
     def refuse(self, refusal: Refusal, status: int, **extra: object) -> bytes:
-        (self.trace or self.trace_as("http", self.address)).refused(refusal)
+        if self._wanted_fields and status < http.INTERNAL_SERVER_ERROR and not self.body:
+            refusal = self._blame_length(refusal)
+        (self.trace or self._trace_by_address()).refused(refusal)
         if status == http.SERVICE_UNAVAILABLE:
             self.setHeader(b"Retry-After", RETRY_AFTER)
         return self.reply({"error": refusal.reason, **extra}, status)
+
+    def _trace_by_address(self) -> Trace:
+        # A body that no route has read was meant for another route, and may hold its secrets.
+        if self.body and (not self._wanted_fields or names_a_secret(self.body)):
+            self.body = b"(%d bytes, not shown)" % len(self.body)
+        return self.trace_as("http", self.address)
+
+    def _blame_length(self, refusal: Refusal) -> Refusal:
+        if self.lacks_length:
+            reason = NO_LENGTH if self.excess else f"{refusal.reason}; {NO_LENGTH}"
+            return Refusal(refusal.code, reason)
+        return self._cut_short() if self.excess else refusal
+
+    def _cut_short(self) -> Refusal:
+        length = len(self.body)
+        reason = f"`Content-Length` is {length}, but {length + self.excess} bytes came"
+        return Refusal("wrong-content-length", f"{reason}; {COUNT_BYTES}")
 
 
 def json_app(statuses: Mapping[str, int] | None = None) -> Klein:
@@ -113,6 +171,8 @@ def json_app(statuses: Mapping[str, int] | None = None) -> Klein:
 
 
 def explain(request: Exchange, failure: Failure, statuses: Mapping[str, int]) -> bytes:
+    if failure.check(HeadersOnly):
+        return b""
     refusal, status = _as_refusal(request, failure)
     if request.startedWriting:
         # Too late for a status. A broken connection at least cannot pass for a whole reply.
