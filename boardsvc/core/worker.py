@@ -5,13 +5,10 @@ import struct
 import sys
 import traceback
 
-from boardsvc.core.system.priority import lower_priority
-
 LENGTH = struct.Struct("!I")
 
 
 def main() -> None:
-    lower_priority()  # the reactor comes first
     calls, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     while len(header := calls.read(LENGTH.size)) == LENGTH.size:
         try:

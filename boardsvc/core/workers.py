@@ -18,7 +18,7 @@ from twisted.python.failure import Failure
 
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.scheduling.tasks import Timer
-from boardsvc.core.system.children import ProcessTree, spawn_child
+from boardsvc.core.system.children import Priority, ProcessTree, spawn_child
 from boardsvc.core.system.limits import usable_cores
 from boardsvc.core.worker import LENGTH
 
@@ -53,7 +53,12 @@ class _Call:
 class WorkerPool(Service):
     """Workers start when they are first needed, and one that dies is replaced the same way."""
 
-    def __init__(self, reactor: IReactorProcess, size: int | None = None) -> None:
+    def __init__(
+        self, reactor: IReactorProcess, size: int | None = None, *, low_priority: bool = False
+    ) -> None:
+        self._priority = (
+            Priority.IDLE if low_priority else Priority.LOWER
+        )  # the reactor comes first
         self._reactor = reactor
         self._clock = cast(IReactorTime, reactor)
         self.size = size or min(usable_cores(), MAX_WORKERS)
@@ -112,7 +117,9 @@ class WorkerPool(Service):
         worker = _Worker(self._clock, self._dispatch)
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         command = [sys.executable, "-P", "-m", "boardsvc.core.worker"]
-        worker.tree = spawn_child(self._reactor, worker, command, environment)
+        worker.tree = spawn_child(
+            self._reactor, worker, command, environment, priority=self._priority
+        )
         self._workers.append(worker)
         return worker
 

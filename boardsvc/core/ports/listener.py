@@ -85,6 +85,8 @@ class Listener(Service):
         return maybeDeferred(port.stopListening)
 
     def _endpoint(self) -> IStreamServerEndpoint:
+        if IStreamServerEndpoint.providedBy(self._where):
+            return cast(IStreamServerEndpoint, self._where)
         if not isinstance(self._where, int):
             described = endpoints.serverFromString(self._reactor, str(self._where))
             return cast(IStreamServerEndpoint, described)

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,21 @@ _DIE_WITH_PARENT = str(Path(__file__).with_name("die_with_parent.py"))
 _PR_SET_CHILD_SUBREAPER = 36
 
 
+class Priority(IntEnum):
+    """How much nicer than its parent a child is."""
+
+    SAME = 0
+    LOWER = 5
+    IDLE = 19
+
+
 def spawn_child(
     reactor: Any,
     protocol: ProcessProtocol,
     command: Sequence[str],
     environment: Mapping[str, str] | None = None,
     *,
+    priority: Priority = Priority.SAME,
     discard_output: bool = False,
     cleans_up: bool = False,
 ) -> "ProcessTree":
@@ -33,19 +43,19 @@ def spawn_child(
     environment = dict(os.environ if environment is None else environment)
     if sys.platform == "win32":
         try:
-            return ProcessTree(reactor.spawnProcess(protocol, command[0], command, environment).pid)
+            process = reactor.spawnProcess(protocol, command[0], command, environment)
         except OSError as error:  # Twisted passes pywin32's error as the only argument
             cause = error.strerror or getattr(error.args[0], "strerror", str(error))
             raise OSError(error.errno, cause) from None
-    else:
+        return ProcessTree(process.pid, priority)
+    else:  # noqa: RET505 - mypy skips only the branch of another platform
         death = signal.SIGTERM if cleans_up else signal.SIGKILL
-        launcher = [sys.executable, "-I", "-S", _DIE_WITH_PARENT, str(os.getpid()), str(int(death))]
+        numbers = [str(int(number)) for number in (os.getpid(), death, priority)]
+        command = [sys.executable, "-I", "-S", _DIE_WITH_PARENT, *numbers, *command]
         with Path(os.devnull).open("wb") as nowhere:
             pipes = {0: "w", 1: nowhere.fileno() if discard_output else "r", 2: "r"}
             return ProcessTree(
-                reactor.spawnProcess(
-                    protocol, sys.executable, [*launcher, *command], environment, childFDs=pipes
-                )
+                reactor.spawnProcess(protocol, command[0], command, environment, childFDs=pipes)
             )
 
 
@@ -54,13 +64,19 @@ if sys.platform == "win32":
     import win32api
     import win32con
     import win32job
+    import win32process
+
+    _PRIORITY_CLASSES = {
+        Priority.LOWER: win32process.BELOW_NORMAL_PRIORITY_CLASS,
+        Priority.IDLE: win32process.IDLE_PRIORITY_CLASS,
+    }
 
     class ProcessTree:
         """A job object. Windows kills its processes when the last handle to it is closed."""
 
         _open_jobs: set[Any] = set()
 
-        def __init__(self, pid: int) -> None:
+        def __init__(self, pid: int, priority: Priority) -> None:
             self._job: Any = win32job.CreateJobObject(None, "")
             self._open_jobs.add(self._job)  # or collecting this object would close the handle
             kind = win32job.JobObjectExtendedLimitInformation
@@ -70,10 +86,10 @@ if sys.platform == "win32":
             )
             win32job.SetInformationJobObject(self._job, kind, limits)
             with suppress(pywintypes.error):  # it has ended already
-                rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
-                win32job.AssignProcessToJobObject(
-                    self._job, win32api.OpenProcess(rights, False, pid)
-                )
+                process = win32api.OpenProcess(win32con.PROCESS_ALL_ACCESS, False, pid)
+                win32job.AssignProcessToJobObject(self._job, process)
+                if priority in _PRIORITY_CLASSES:
+                    win32process.SetPriorityClass(process, _PRIORITY_CLASSES[priority])
 
         def kill(self) -> None:
             job, self._job = self._job, None

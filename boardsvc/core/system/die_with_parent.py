@@ -1,6 +1,6 @@
 """Run as a script on Linux or macOS, becomes a program that cannot outlive its parent.
 
-Its arguments are the parent's id, the signal to get when that has gone, and the command.
+Its arguments are the parent's id, the signal to get when that dies, a niceness, and the command.
 """
 
 import ctypes
@@ -14,9 +14,10 @@ _LOOK_EVERY = 0.25
 
 if sys.platform != "win32":
 
-    def become(parent: int, death: int, command: list[str]) -> None:
+    def become(parent: int, death: int, niceness: int, command: list[str]) -> None:
         # In a session of its own it gets no Ctrl-C, and can be killed together with its children.
         os.setsid()
+        os.nice(niceness)
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, death)
         elif os.fork() == 0:
@@ -41,4 +42,4 @@ if sys.platform != "win32":
             os._exit(0)
 
     if __name__ == "__main__":
-        become(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
+        become(int(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), sys.argv[4:])
