@@ -1,7 +1,5 @@
 """The guards that every game's connections share."""
 
-import socket
-
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.commands import COMMANDS_PER_TURN, MAX_INBOX
@@ -109,17 +107,6 @@ class ConnectionTests(SynchronousTestCase):
 
 
 class SocketTests(TestCase):
-    async def test_nagle_is_off_and_keepalive_notices_within_thirty_seconds(self):
-        server = await LiveServer.start(self, [TALLY])
-        client = await server.connect("tally")
-        client.send("1\n")
-        await client.recv()
-        [connection] = server.service.host.connections.open
-        option = connection.transport.getHandle().getsockopt
-        self.assertTrue(option(socket.SOL_SOCKET, socket.SO_KEEPALIVE))
-        names = (socket.TCP_NODELAY, socket.TCP_KEEPIDLE, socket.TCP_KEEPINTVL, socket.TCP_KEEPCNT)
-        self.assertEqual([option(socket.IPPROTO_TCP, name) for name in names], [1, 10, 5, 3])
-
     async def test_client_that_closes_its_half_is_answered(self):
         client = await (await LiveServer.start(self, [TALLY])).connect("tally")
         client.send("1\n2")

@@ -31,7 +31,7 @@ BLOCK = re.compile(
 )
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 SHELLS = ("console", "sh", "bash", "shell")
-SERVER = re.compile(r"\btwistd?(?: +-\S+)* +(?P<name>\w+)")
+SERVER = re.compile(r"\btwistd?(?: +-\S+)* +(?P<name>\w+)|(?<![\w-])boardsvc +serve\b")
 CLIENT = re.compile(r"(?<![\w-])boardsvc +(?:bot +(?P<bot>\w+)|bridge)\b")
 LAB_SERVER = re.compile(r"(?<![\w-])boardsvc +(?:zappy|replay)\b")
 NAMED_PORT = re.compile(r"(?:-port|\s-p)[ =](\d{4,5})\b")
@@ -164,7 +164,9 @@ class Reader:
             return f"{found[0]} --port {bot_ports[found['bot'] or 'einstein']}"
 
         def server(found):
-            ports = "".join(f" {flag} {flag.default}" for flag in _port_flags(found["name"]))
+            ports = "".join(
+                f" {flag} {flag.default}" for flag in _port_flags(found["name"] or "boardsvc")
+            )
             return f"{found[0]} --interface 127.0.0.1{ports}"
 
         command = LAB_SERVER.sub(rf"\g<0> --interface 127.0.0.1 -p {bot_ports['zappy']}", command)

@@ -30,6 +30,8 @@ class BotRun:
     settings: flags.Settings
     workers: WorkerPool
     random: Random
+    #: Tells the person who ran the bot what it is waiting for, such as "an opponent".
+    waiting_for: Callable[[str], None] = lambda what: None
 
     async def connect(self, protocol: Protocol) -> None:
         try:
@@ -37,7 +39,7 @@ class BotRun:
         except ValueError:
             raise BotFailure(f"--host must be a name or address, not {quote(self.host)}") from None
         assert protocol.transport is not None
-        sockets.tune(protocol.transport)
+        sockets.tune_and_probe(protocol.transport)
 
 
 @frozen

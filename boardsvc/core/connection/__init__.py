@@ -1,8 +1,7 @@
 """A game client's connection, guarded by the limits that hold on every port."""
 
-import resource
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, cast
 
 from twisted.application.service import Service
@@ -29,6 +28,7 @@ from boardsvc.core.ports.quota import LOCAL, Quota, address_of
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.system.limits import descriptor_limit
 
 CLOSE_WITHIN = 30.0
 LINGER = 2.0
@@ -83,13 +83,14 @@ class Connections(Service):
 
     def startService(self) -> None:
         super().startService()
-        files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-        room = files - min(SPARE_DESCRIPTORS, files // 2)
+        if (limit := descriptor_limit(self.clock)) is None:
+            return
+        room = limit.count - min(SPARE_DESCRIPTORS, limit.count // 2)
         if 0 < room < self._settings[MAX_CONNECTIONS]:
             self._quota = Quota("connections", room, self._settings[MAX_CONNECTIONS_EACH])
             log.info(
-                "`ulimit -n` is {files}, so {flag} is lowered to {room}.",
-                files=files,
+                "{cause}, so {flag} is lowered to {room}.",
+                cause=limit.cause,
                 flag=str(MAX_CONNECTIONS),
                 room=room,
             )
@@ -112,6 +113,10 @@ class Connection(Protocol):
 
     kind: ClassVar[str]
     transport: ITransport
+    #: What a client that leaves with bytes unread should have done.
+    unterminated_cure: ClassVar[str] = "end each message with a newline"
+    #: Whether the transport keeps messages apart, as a WebSocket does.
+    framed = False
     #: Told of each role and match that the client takes up.
     on_seated: Callable[[str, int], None] | None = None
 
@@ -143,6 +148,15 @@ class Connection(Protocol):
     def unparsed(self) -> bytes:
         """The bytes that still wait for a terminator."""
         return b""
+
+    def frames(self, data: bytes) -> Iterable[bytes]:
+        """The messages in one write, for a wire that sends several at once."""
+        return (data,)
+
+    def use_frames(self) -> None:
+        """Each write is one message, so none needs a gap. Call it before connecting."""
+        self.framed = self.send_queue.framed = True
+        self.send_queue.gap = 0
 
     def send(self, message: bytes) -> None:
         self.send_queue.send(message)
@@ -190,7 +204,7 @@ class Connection(Protocol):
             self._deadline.start(SHUTDOWN_GRACE)
 
     def connectionMade(self) -> None:
-        if (rough := self._connections.rough) is not None:
+        if (rough := self._connections.rough) is not None and not self.framed:
             self.transport = cast(ITransport, rough.wrap(self.transport, self.kind))
         peer = self.transport.getPeer()
         self.address = address_of(peer)
@@ -215,6 +229,8 @@ class Connection(Protocol):
             self.received(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if not self.closing:
+            self._client_hung_up()
         self.closing = True
         self.send_queue.stopProducing()
         if isinstance(self.transport, RoughTransport):
@@ -227,6 +243,9 @@ class Connection(Protocol):
                 self.closed()
             finally:
                 self._connections.remove(self)
+
+    def _client_hung_up(self) -> None:
+        self.trace.left_unterminated(self.unparsed(), self.unterminated_cure)
 
     def _write(self, data: bytes) -> None:
         self.trace.sent(data)

@@ -24,6 +24,8 @@ class SendQueue:
     ) -> None:
         #: The least time between two messages, for clients that expect one for each read.
         self.gap = gap
+        #: Whether a message that has gone is whole, and so needs no ending after the fact.
+        self.framed = False
         self._clock = clock
         self._write = write
         self._on_overflow = on_overflow
@@ -65,7 +67,7 @@ class SendQueue:
         if self._ending or self._closed:
             return
         self._ending, self.gap = b"\n", 0
-        if self._has_written:
+        if self._has_written and not self.framed:
             self._write(self._ending)
         self._timer.cancel()
         self._flush()
