@@ -1,15 +1,17 @@
 """A connection whose commands wait for the journal, and so are handled one at a time."""
 
-from collections.abc import Iterable
-from typing import Generic, Protocol, TypeVar, cast
+from collections.abc import Awaitable, Iterable, Iterator
+from typing import Any, Generic, Protocol, TypeVar, cast
 
+from twisted.internet.defer import Deferred, ensureDeferred
 from twisted.internet.interfaces import IHalfCloseableProtocol, IPushProducer
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from boardsvc.core.connection import Connection, Connections
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
-from boardsvc.core.scheduling.tasks import Timer, spawn
+from boardsvc.core.scheduling.tasks import Timer
 
 Command = TypeVar("Command")
 Parsed = TypeVar("Parsed", covariant=True)
@@ -48,13 +50,14 @@ class CommandConnection(Connection, Generic[Command]):
         self._inbox = bytearray()
         self._silence = Timer(self.clock, self._fell_silent)
         self._silent = False
-        self._working = False
+        self.__steps: Iterator[Deferred[Any]] | None = None  # while it is at work
         self._throttled = False
         self._ended = False
         self._departed = False
+        self.__hung_up = False
 
-    async def handle(self, command: Command) -> None:
-        """Carry out one command, or raise Refusal."""
+    def handle(self, command: Command) -> Awaitable[object] | None:
+        """Carry out one command, or raise Refusal. It may be a coroutine, or give a Deferred."""
         raise NotImplementedError
 
     def size_of(self, command: Command) -> int:
@@ -70,7 +73,7 @@ class CommandConnection(Connection, Generic[Command]):
     @property
     def caught_up(self) -> bool:
         """Whether all that came before has been handled, so that more may be handled at once."""
-        return not (self._working or self._inbox)
+        return self.__steps is None and not self._inbox
 
     def received(self, data: bytes) -> None:
         self._inbox += data
@@ -82,7 +85,12 @@ class CommandConnection(Connection, Generic[Command]):
     def closed(self) -> None:
         self._end()
 
+    def _client_hung_up(self) -> None:
+        self.__hung_up = True  # what it left unterminated is known only after the last flush
+
     def readConnectionLost(self) -> None:
+        if not self.closing:
+            self._client_hung_up()
         if self.closing and self.send_queue.empty:  # it was expelled, and has now stopped sending
             self.transport.loseConnection()
         self._end()
@@ -101,57 +109,88 @@ class CommandConnection(Connection, Generic[Command]):
         self._wake()
 
     def _wake(self) -> None:
-        if not self._working and not self._departed:
-            spawn(self._work())
+        if self.__steps is None and not self._departed:
+            self.__steps = self.__work()
+            self.__resume()
 
-    async def _work(self) -> None:
-        self._working = True
-        while (self._inbox or self._silent) and not self.closing:
-            if self._inbox:
-                data = bytes(self._inbox[:BYTES_PER_TURN])
-                del self._inbox[:BYTES_PER_TURN]
-                more = bool(self._inbox)
-                await self._handle_all(self.parser.feed(data))
-                if self.parser.unparsed and not (self._inbox or self._ended or self.closing):
-                    self._silence.start(SILENCE)
-                if more:
-                    await self._connections.fair_queue.give_way()
-            else:
-                self._silent = False
-                await self._handle_all(self.parser.flush())
-            self._throttle(len(self._inbox) > MAX_INBOX)
-        self._working = False
+    def __resume(self, outcome: object = None) -> None:
+        """Run `__work` up to its next wait. As a coroutine, it would cost a fifth of a move."""
+        if isinstance(outcome, Failure):
+            self.__report(outcome)
+        assert self.__steps is not None
+        for waiting in self.__steps:
+            if not waiting.called or waiting.paused:
+                waiting.addBoth(self.__resume)
+                return
+            waiting.addErrback(self.__report)
+
+    def __work(self) -> Iterator[Deferred[Any]]:
+        try:
+            while (self._inbox or self._silent) and not self.closing:
+                yield from self.__read() if self._inbox else self.__flush()
+                self._throttle(len(self._inbox) > MAX_INBOX)
+        except Exception:
+            log.failure("Reading from a client of {kind} failed", kind=self.kind)
+            self.expel(_internal_error())
+        self.__steps = None
         self._throttle(False)
         if self._ended and not self._departed:
             self._departed = True
-            self.departed()
+            if self.__hung_up:
+                super()._client_hung_up()
+            with log.failuresHandled("The departure of a client of {kind} failed", kind=self.kind):
+                self.departed()
             self.close()
 
-    async def _handle_all(self, commands: Iterable[Command | Refusal]) -> None:
+    def __read(self) -> Iterator[Deferred[Any]]:
+        data = bytes(self._inbox[:BYTES_PER_TURN])
+        del self._inbox[:BYTES_PER_TURN]
+        more = bool(self._inbox)
+        yield from self._handle_all(self.parser.feed(data))
+        if self.parser.unparsed and not (self._inbox or self._ended or self.closing):
+            self._silence.start(SILENCE)
+        if more:
+            yield self._connections.fair_queue.give_way()
+
+    def __flush(self) -> Iterator[Deferred[Any]]:
+        self._silent = False
+        return self._handle_all(self.parser.flush())
+
+    def _handle_all(self, commands: Iterable[Command | Refusal]) -> Iterator[Deferred[Any]]:
         for count, command in enumerate(commands):
             if count and not count % COMMANDS_PER_TURN:
-                await self._connections.fair_queue.give_way()
+                yield self._connections.fair_queue.give_way()
             if self.closing:
                 return
             if isinstance(command, Oversized):
                 self.expel(command)
             elif isinstance(command, Refusal):
                 self.refuse(command)
-            else:
-                await self._handle(command)
+            elif (waiting := self._handle(command)) is not None:
+                yield waiting
 
-    async def _handle(self, command: Command) -> None:
+    def _handle(self, command: Command) -> Deferred[Any] | None:
         self.trace.understood(command, self.size_of(command))
         try:
-            await self.handle(command)
-        except Refusal as refusal:
-            self.refuse(refusal)
+            waiting = self.handle(command)
+            return None if waiting is None else ensureDeferred(cast("Deferred[Any]", waiting))
         except Exception:
-            log.failure("Handling a command of {kind} failed", kind=self.kind)
-            self.refuse(Unavailable("internal-error", "the server failed; its log says why"))
+            self.__report(Failure())
+            return None
+
+    def __report(self, failure: Failure) -> None:
+        if isinstance(failure.value, Refusal):
+            self.refuse(failure.value)
+        else:
+            log.failure("Handling a command of {kind} failed", failure, kind=self.kind)
+            self.refuse(_internal_error())
 
     def _throttle(self, throttled: bool) -> None:
         if throttled != self._throttled and not self._ended:
             self._throttled = throttled
             reader = cast(IPushProducer, self.transport)
             (reader.pauseProducing if throttled else reader.resumeProducing)()
+
+
+def _internal_error() -> Refusal:
+    return Unavailable("internal-error", "the server failed; its log says why")

@@ -2,12 +2,12 @@
 
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
-from inspect import isawaitable
+from contextlib import suppress
 from random import Random
 from typing import Any, Generic, TypeAlias, cast
 
 from attrs import frozen
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, ensureDeferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
@@ -63,7 +63,8 @@ class Match(Generic[State, Event]):
         self.lease_lost = False
         self._publish = context.publish
         self._commands: deque[tuple[Decision[Event], Deferred[Sequence[Event]]]] = deque()
-        self._working = False
+        self.__looping = False
+        self.__attempts = 0  # at the first command, if it is under way
         self._in_doubt = False
 
     def announce(self, event: Event) -> None:
@@ -109,24 +110,28 @@ class Match(Generic[State, Event]):
         outcome: Deferred[Sequence[Event]] = Deferred()
         self.touch()
         self._commands.append((decide, outcome))
-        if not self._working:
-            spawn(self._work())
+        self.__work()
         return outcome
 
     def insist(self, decide: Decision[Event]) -> None:
         """Submit a command of the server's own, waiting out any failure of the journal."""
 
-        async def until_committed() -> None:
-            while True:
-                try:
-                    await self.submit(decide)
-                    return
-                except LeaseLost:
-                    return
-                except JournalFailure:
-                    await self.journal.when_writable()
+        async def until_written() -> None:
+            with suppress(LeaseLost):
+                await self.submit_until_written(decide)
 
-        spawn(until_committed())
+        spawn(until_written())
+
+    async def submit_until_written(self, decide: Decision[Event]) -> None:
+        """Like `insist`, for a caller that waits. It may raise LeaseLost."""
+        while True:
+            try:
+                await self.submit(decide)
+                return
+            except LeaseLost:
+                raise
+            except JournalFailure:
+                await self.journal.when_writable()
 
     def stop(self, reason: StopReason) -> Deferred[Sequence[Event]]:
         """End the match from outside its rules."""
@@ -147,39 +152,93 @@ class Match(Generic[State, Event]):
         self.lease_lost = True
         self.insist(list)
 
-    async def _work(self) -> None:
-        self._working = True
-        while self._commands:
-            decide, outcome = self._commands[0]
-            result: Sequence[Event] | Failure
-            try:
-                result = await self._carry_out(decide)
-            except Exception:
-                result = Failure()
-            self._commands.popleft()
-            outcome.callback(result)
-        self._working = False
+    # Every move takes the steps from here to `__finish`. They are callbacks, as in Twisted a
+    # coroutine costs as much as the rest of a move. Two underscores keep them from a plugin's own.
 
-    async def _carry_out(self, decide: Decision[Event]) -> Sequence[Event]:
-        for _ in range(COMMIT_ATTEMPTS):
-            if self.lease_lost and self.recorded:
-                await self._step_down()
-            if self._in_doubt:
-                await self._read_on()
-            decided = decide()
-            events = await decided if isawaitable(decided) else decided
-            try:
-                if events:
-                    await self._commit(events)
-            except Conflict:
-                continue
-            except LeaseLost:
-                self.lease_lost = True
-                continue
-            return events
-        raise JournalFailure()
+    def __work(self) -> None:
+        """Carry out commands until one has to wait."""
+        if self.__looping:
+            return
+        self.__looping = True
+        while self._commands and not self.__attempts:
+            self.__decide()
+        self.__looping = False
 
-    async def _step_down(self) -> None:
+    def __decide(self) -> None:
+        self.__attempts += 1
+        decide = self._commands[0][0]
+        try:
+            decided = self.__decide_later(decide) if self._in_doubt or self.lease_lost else decide()
+        except Exception:
+            self.__finish(Failure())
+            return
+        if isinstance(decided, list) or not isinstance(decided, Awaitable):
+            self.__commit(decided)
+        else:
+            ensureDeferred(_wait_for(decided)).addCallbacks(self.__commit, self.__finish)
+
+    async def __decide_later(self, decide: Decision[Event]) -> Sequence[Event]:
+        if self.lease_lost and self.recorded:
+            self._step_down()
+        if self._in_doubt:
+            await self._read_on()
+        decided = decide()
+        return await decided if isinstance(decided, Awaitable) else decided
+
+    def __commit(self, events: Sequence[Event]) -> None:
+        if not events:
+            self.__finish(events)
+            return
+        try:
+            # States are immutable, so working them out changes nothing yet. It gives the row, and
+            # keeps an event that cannot be applied out of the journal.
+            state, now = self.state, self.clock.seconds()
+            states = [state := self.record.apply(state, event) for event in events]
+            row = self._row_after(events, state, now)
+            written = self.__append(row, events) if self.recorded else None
+        except Exception:
+            self.__finish(Failure())
+            return
+        if written is None:
+            self.__committed(None, row, events, states)
+        else:
+            written.addCallbacks(self.__committed, self.__not_committed, (row, events, states))
+
+    def __append(self, row: MatchRow, events: Sequence[Event]) -> Deferred[None]:
+        numbered = enumerate(events, self.row.event_count)
+        stored = [self.record.store(number, row.updated, event) for number, event in numbered]
+        self._in_doubt = True  # a commit that reports failure may still have reached the disk
+        return ensureDeferred(self.journal.append(row, stored))
+
+    def __committed(
+        self, _: None, row: MatchRow, events: Sequence[Event], states: Sequence[State]
+    ) -> None:
+        self._in_doubt = False
+        try:
+            self._advance(row, events, states)
+        except Exception:
+            self.__finish(Failure())
+        else:
+            self.__finish(events)
+
+    def __not_committed(self, failure: Failure) -> None:
+        if failure.check(LeaseLost):
+            self.lease_lost = True
+        if not failure.check(Conflict, LeaseLost):
+            self.__finish(failure)
+        elif self.__attempts < COMMIT_ATTEMPTS:
+            self.__decide()
+        else:
+            self.__finish(Failure(JournalFailure()))
+
+    def __finish(self, result: Sequence[Event] | Failure) -> None:
+        _, outcome = self._commands.popleft()
+        outcome.callback(result)
+        self.__attempts = 0
+        if self._commands:
+            self.__work()
+
+    def _step_down(self) -> None:
         if self.record.resumable:
             self._publish(self, ())
             self.dismiss(LeaseLost())
@@ -187,25 +246,10 @@ class Match(Generic[State, Event]):
         # The other node has recorded it as interrupted. Only its players have yet to be told.
         self.recorded = self._in_doubt = False
         if self.phase is not Phase.FINISHED:
-            await self._commit([cast(Event, Stopped(StopReason.INTERRUPTED))])
+            events = [cast(Event, Stopped(StopReason.INTERRUPTED))]
+            state = self.record.apply(self.state, events[0])
+            self._advance(self._row_after(events, state, self.clock.seconds()), events, [state])
         self.stop(StopReason.INTERRUPTED)
-
-    async def _commit(self, events: Sequence[Event]) -> None:
-        # States are immutable, so working them out changes nothing yet. It gives the row, and
-        # keeps an event that cannot be applied out of the journal.
-        states = [self.state]
-        for event in events:
-            states.append(self.record.apply(states[-1], event))
-        now = self.clock.seconds()
-        row = self._row_after(events, states[-1], now)
-        if self.recorded:
-            first = self.row.event_count
-            stored = [self.record.store(n, now, event) for n, event in enumerate(events, first)]
-            # A commit that reports failure may still have reached the disk.
-            self._in_doubt = True
-            await self.journal.append(row, stored)
-            self._in_doubt = False
-        self._advance(row, events, states[1:])
 
     async def _read_on(self) -> None:
         while page := await self.journal.events(self.id, self.row.event_count):
@@ -218,8 +262,10 @@ class Match(Generic[State, Event]):
     def _advance(self, row: MatchRow, events: Sequence[Event], states: Sequence[State]) -> None:
         self.row = row
         for event, self.state in zip(events, states, strict=True):
-            with log.failuresHandled("Announcing an event of match {id} failed", id=self.id):
+            try:
                 self.announce(event)
+            except Exception:
+                log.failure("Announcing an event of match {id} failed", id=self.id)
         self._publish(self, events)
 
     def _row_after(self, events: Sequence[Event], state: State, now: float) -> MatchRow:
@@ -241,3 +287,7 @@ class Match(Generic[State, Event]):
             expires=None if idle_limit is None else now + idle_limit,
             participants=self.record.participants(state),
         )
+
+
+async def _wait_for(decided: Awaitable[Sequence[Event]]) -> Sequence[Event]:
+    return await decided
