@@ -22,3 +22,7 @@ class Stopped:
     """The server ended the match from outside its rules. It can follow any event."""
 
     reason: StopReason
+
+
+#: The headline of a match that was stopped.
+NO_WINNER = "Stopped with no winner"

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 import orjson
-from attrs import frozen
+from attrs import asdict, frozen
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
@@ -165,4 +165,5 @@ def row_json(row: MatchRow) -> JSONObject:
         "headline": row.headline,
         "winner": row.winner,
         "stopped": row.stopped,
+        "participants": [asdict(each) for each in row.participants or ()],
     }

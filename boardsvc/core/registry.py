@@ -18,7 +18,8 @@ from boardsvc.core.flags.server import MAX_MATCHES, MAX_MATCHES_EACH, SEED
 from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SingleNode
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
 from boardsvc.core.interfaces.rows import MatchRow, Query
-from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped, StopReason
+from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import COMMIT_ATTEMPTS, Match, MatchContext
 from boardsvc.core.ports.quota import Quota
 from boardsvc.core.record import Event, RecordFormat, State
@@ -49,7 +50,7 @@ class GameRegistry(Service):
         self._clock = clock
         self._settings = settings
         self._rosters: dict[str, Roster[Any]] = {}
-        self._subscribers: dict[int | None, set[Subscriber]] = {}
+        self._subscribers: dict[int | str | None, set[Subscriber]] = {}
         self._sweep_timer = Timer(clock, self._sweep)
 
     def enrol(
@@ -69,12 +70,12 @@ class GameRegistry(Service):
         """Every match in memory."""
         return chain.from_iterable(self._rosters.values())
 
-    def live(self, match_id: int) -> Match[Any, Any] | None:
-        """That match, if this node has it in memory and no other can have got ahead."""
-        match = self._in_memory(match_id)
-        if match and match.recorded and self._rosters[match.row.kind].holds_copies:
+    def live(self, match_id: int) -> LiveGame | None:
+        """That game, if this node has it in memory and no other can have got ahead."""
+        game = self._in_memory(match_id)
+        if game and game.recorded and self._rosters[game.row.kind].holds_copies:
             return None
-        return match
+        return game
 
     def leased(self) -> list[Match[Any, Any]]:
         """The matches in memory that this node has to hold a lease on."""
@@ -100,15 +101,18 @@ class GameRegistry(Service):
         }
         return [rows[match_id] for match_id in nlargest(limit, rows)]
 
-    def subscribe(self, subscriber: Subscriber, match_id: int | None = None) -> Callable[[], None]:
-        """Follow one match, or all. Returns the call that ends the subscription."""
-        subscribers = self._subscribers.setdefault(match_id, set())
+    def subscribe(
+        self, subscriber: Subscriber, match_id: int | None = None, *, kind: str | None = None
+    ) -> Callable[[], None]:
+        """Follow one match, one game's, or all. Returns the call that ends the subscription."""
+        topic = kind or match_id
+        subscribers = self._subscribers.setdefault(topic, set())
         subscribers.add(subscriber)
 
         def unsubscribe() -> None:
             subscribers.remove(subscriber)
             if not subscribers:
-                del self._subscribers[match_id]
+                del self._subscribers[topic]
 
         return unsubscribe
 
@@ -157,13 +161,15 @@ class GameRegistry(Service):
             roster.close()
 
     def _publish(self, row: MatchRow, events: Sequence[Any] = ()) -> None:
-        for subscriber in (*self._subscribers.get(None, ()), *self._subscribers.get(row.id, ())):
-            with log.failuresHandled("A subscriber to match {id} failed", id=row.id):
-                subscriber(row, events)
+        for topic in (None, row.kind, row.id):
+            if topic in self._subscribers:
+                for subscriber in tuple(self._subscribers[topic]):
+                    with log.failuresHandled("A subscriber to match {id} failed", id=row.id):
+                        subscriber(row, events)
 
-    def _in_memory(self, match_id: int) -> Match[Any, Any] | None:
+    def _in_memory(self, match_id: int) -> LiveGame | None:
         rosters = self._rosters.values()
-        return next((r.live[match_id] for r in rosters if match_id in r.live), None)
+        return next((r.game(match_id) for r in rosters if match_id in r.live), None)
 
     def _sweep(self) -> None:
         self._sweep_timer.start(SWEEP_EVERY)
@@ -226,6 +232,7 @@ class GameRegistry(Service):
             phase=Phase.FINISHED,
             updated=now,
             event_count=row.event_count + 1,
+            headline=NO_WINNER,
             stopped=reason,
             key=None,
             expires=None,

@@ -11,6 +11,7 @@ from boardsvc.core.interfaces.cluster import ICluster
 from boardsvc.core.interfaces.journal import IJournal, JournalFailure
 from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.ports.quota import LOCAL, Quota
 from boardsvc.core.record import RecordFormat, UnreadableMatch
@@ -49,6 +50,7 @@ class Roster(Generic[M]):
         self._quota = quota
         self._publish = publish
         self.live: dict[int, M] = {}
+        self._worlds: dict[int, LiveGame] = {}
         self._addresses: dict[int, str] = {}
         self._ids_by_key: dict[str, int] = {}
         self._keys_by_id: dict[int, str] = {}
@@ -78,6 +80,15 @@ class Roster(Generic[M]):
         match = self._admit(self._make(row, state, recorded), address)
         self._publish(row, ())
         return match
+
+    def attach(self, world: LiveGame) -> None:
+        """From now on `world` is what is watched and stopped under its id. The match of that id
+        only writes its record."""
+        self._worlds[world.id] = world
+
+    def game(self, match_id: int) -> LiveGame:
+        """What is being played under the id of a live match."""
+        return self._worlds.get(match_id) or self.live[match_id]
 
     async def begin(self, address: str, *events: object) -> M:
         """A new match with its first events committed, or a Refusal and no trace of it."""
@@ -207,7 +218,7 @@ class Roster(Generic[M]):
             match.release()  # what it announced may have set timers
         elif match.row.phase is Phase.FINISHED or match.lease_lost:
             self._let_go(match)
-        else:
+        elif match.row.key != self._keys_by_id.get(match.id):
             self._index(match.id, match.row.key)
         self._publish(match.row, events)
 
@@ -223,6 +234,7 @@ class Roster(Generic[M]):
         if self.live.get(match.id) is not match:
             return False
         del self.live[match.id]
+        self._worlds.pop(match.id, None)
         self._index(match.id, None)
         if match.id in self._addresses:
             self._quota.give_back(self._addresses.pop(match.id))

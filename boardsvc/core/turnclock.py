@@ -29,12 +29,26 @@ class TurnClock(Generic[Event]):
     def running(self) -> bool:
         return self._deadline is not None
 
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self._deadline is None else max(self._deadline - self._playing_time(), 0)
+
+    def allow(self, seconds: float) -> None:
+        """Give that long from the next `start` on."""
+        if seconds != self._seconds:
+            self.stop()
+            self._seconds = seconds
+
     def start(self) -> None:
         """Give the full time, from now."""
         if self._seconds:
             self._deadline = self._playing_time() + self._seconds
             if not self._timer.running:  # else it finds the new deadline when it fires
                 self._timer.start(self._seconds)
+
+    def pause(self) -> None:
+        """Like `stop`, but cheaper if `start` follows soon."""
+        self._deadline = None
 
     def stop(self) -> None:
         self._deadline = None
@@ -44,7 +58,8 @@ class TurnClock(Generic[Event]):
         return self._match.clock.seconds() - self._match.journal.downtime()
 
     def _check(self) -> None:
-        assert self._deadline is not None
+        if self._deadline is None:
+            return
         left = self._deadline - self._playing_time()
         if not self._match.journal.writable:
             self._timer.start(max(left, 1))

@@ -1,0 +1,60 @@
+"""A TurnMatch for a RoomRecord: anyone who knows the room may sit, and a token rejoins."""
+
+from collections.abc import Sequence
+from secrets import token_hex
+from typing import Any
+
+from boardsvc.core.lifecycle import Phase
+from boardsvc.core.refusal import Refusal
+from boardsvc.core.seating import AnySeat, Left, Seated, seat_name
+from boardsvc.core.turnmatch import Client, TurnMatch
+from boardsvc.core.turnrecord import Opened, Room, Started
+
+ROOM_BYTES = 8
+TOKEN_BYTES = 16
+
+
+class RoomMatch(TurnMatch[Room, Any]):
+    async def join(self, client: Client, address: str, token: str | None = None) -> None:
+        """Give a client a free seat or, with a token, its own again. The first opens the room."""
+
+        async def admit() -> tuple[AnySeat, Sequence[Any]]:
+            if self.phase is Phase.FINISHED:
+                raise Refusal("game-over", "this game is over; enter another room")
+            if token is not None:
+                return self._rejoin(token, address)
+            if self.phase is not Phase.WAITING or not (vacant := self.vacant_seats(self.state)):
+                raise Refusal("room-full", "the room is full; to rejoin it, send your token")
+            # Someone who is absent but never left was cut off by a restart, and may come back.
+            expected = {seat for seat, person in self.seating.people.items() if not person.left}
+            seat = min(vacant, key=lambda seat: seat in expected)
+            opened = [] if self.state.room else [Opened(token_hex(ROOM_BYTES))]
+            return seat, [*opened, Seated(seat, token_hex(TOKEN_BYTES), address)]
+
+        await self.enter(client, admit)
+
+    def token_of(self, seat: AnySeat) -> str:
+        return self.seating.people[seat].token
+
+    def decide_start(self, state: Room, bots: Sequence[AnySeat]) -> Sequence[Any]:
+        return [*super().decide_start(state, bots), Started()]
+
+    def decide_move(self, seat: AnySeat, move: Any) -> Sequence[Any]:
+        if self.phase is not Phase.PLAYING:
+            raise Refusal("not-playing", "the game has not started, or is over")
+        if seat != (turn := self.rules.to_move(self.state)):
+            raise Refusal("out-of-turn", f"{seat_name(turn)} is to move; wait for your turn")
+        return super().decide_move(seat, move)
+
+    def departed(self, seat: AnySeat) -> None:
+        def decide() -> Sequence[Left]:
+            waiting = self.phase is Phase.WAITING and not self.released
+            return [Left(seat)] if waiting and seat not in self.clients else []
+
+        if self.phase is Phase.WAITING:
+            self.insist(decide)
+
+    def _rejoin(self, token: str, address: str) -> tuple[AnySeat, Sequence[Any]]:
+        if (seat := self.seating.seat_with(token)) is None:
+            raise Refusal("wrong-token", "no seat in this room has that token")
+        return seat, [Seated(seat, token, address)] if self.seating.people[seat].left else []

@@ -1,0 +1,118 @@
+"""The record of a game on TurnRules: its own events, and who sat where. It imports no Twisted."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, TypeVar
+
+from attrs import evolve, field, frozen
+
+from boardsvc.core.interfaces.rows import Participant
+from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
+from boardsvc.core.record import Event, RecordFormat, State, Summary
+from boardsvc.core.seating import BotSeated, Left, Seated, Seating, seat_name
+from boardsvc.core.turnrules import WIN, TurnRules
+
+ABANDONED_AFTER = 24 * 3600.0
+
+
+class TurnRecord(RecordFormat[State, Event]):
+    """What TurnMatch needs of a record. RoomRecord is one that is ready to use."""
+
+    rules: ClassVar[TurnRules[Any, Any, Any, Any, Any]]
+
+    @abstractmethod
+    def seating(self, state: State) -> Seating: ...
+
+    def initial(self) -> State:
+        state: State = self.rules.initial()
+        return state
+
+    def apply(self, state: State, event: Event | Stopped) -> State:
+        after: State = self.rules.apply(state, event)
+        return after
+
+    def participants(self, state: State) -> tuple[Participant, ...]:
+        return self.seating(state).scored(self.rules.result(state))
+
+
+@frozen
+class Opened:
+    room: str = field(repr=False)
+
+
+@frozen
+class Started:
+    pass
+
+
+@frozen(kw_only=True)
+class RoomState:
+    """The base of a state whose record is a RoomRecord. The rules leave these fields alone."""
+
+    room: str = field(default="", repr=False)
+    seating: Seating = field(factory=lambda: Seating({}))
+    started: bool = False
+    stopped: bool = False
+
+
+Room = TypeVar("Room", bound=RoomState)
+
+
+class RoomRecord(TurnRecord[Room, Any]):
+    """A game in rooms that are found by a secret name, and rejoined with a token.
+
+    A subclass gives `kind` and `rules`, and adds its own `events` to these.
+    """
+
+    resumable = True
+    events = {
+        "opened": Opened,
+        "seated": Seated,
+        "bot-seated": BotSeated,
+        "left": Left,
+        "started": Started,
+    }
+    secrets = frozenset({"room", "token", "address"})
+
+    def seating(self, state: Room) -> Seating:
+        return state.seating
+
+    def initial(self) -> Room:
+        return evolve(super().initial(), seating=Seating.empty(self.rules.seats))
+
+    def apply(self, state: Room, event: Any) -> Room:
+        match event:
+            case Opened(room):
+                return evolve(state, room=room)
+            case Seated() | BotSeated() | Left():
+                return evolve(state, seating=state.seating.after(event))
+            case Started():
+                return evolve(state, started=True)
+            case Stopped():
+                return evolve(state, stopped=True)
+        return super().apply(state, event)
+
+    def phase(self, state: Room) -> Phase:
+        if state.stopped or self.rules.result(state) is not None:
+            return Phase.FINISHED
+        return Phase.PLAYING if state.started else Phase.WAITING
+
+    def summary(self, state: Room) -> Summary:
+        if (result := self.rules.result(state)) is not None:
+            winners = " and ".join(seat_name(seat) for seat in result if result[seat] == WIN)
+            return Summary(f"{winners} won", winners.lower()) if winners else Summary("A draw")
+        if state.stopped:
+            return Summary(NO_WINNER)
+        if state.started:
+            return Summary(f"{seat_name(self.rules.to_move(state))} to move")
+        return Summary(f"{len(state.seating.participants)} of {len(self.rules.seats)} seats taken")
+
+    def view(self, state: Room) -> JSONObject:
+        view: JSONObject = self.converter.unstructure(self.rules.view_for(state, None))
+        return view
+
+    def key(self, state: Room) -> str | None:
+        return state.room or None
+
+    def idle_limit(self, state: Room) -> float:
+        return ABANDONED_AFTER
