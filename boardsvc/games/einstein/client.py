@@ -11,15 +11,17 @@ from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
+from boardsvc.core.bots.player import BotPlayer
 from boardsvc.core.flags.server import BOT_LEVEL
 from boardsvc.core.refusal import quote
 from boardsvc.games.einstein import options, wire
-from boardsvc.games.einstein.bot.thinker import Thinker
+from boardsvc.games.einstein.bot.brain import STRATEGY
 from boardsvc.games.einstein.rules import (
     DEAD,
     LAST_CELL,
     START,
     Cells,
+    Game,
     Move,
     Side,
     moves_of,
@@ -77,11 +79,13 @@ class _Connection(Protocol):
 
 
 async def _play(run: BotRun, server: _Connection) -> str:
-    thinker = Thinker(run.workers, run.settings[BOT_LEVEL], run.random)
+    bot = BotPlayer(STRATEGY, run.workers, run.settings[BOT_LEVEL], run.random)
     cells: Cells = START
     answered: Cells | None = None
     while True:
         match await server.word():
+            case b"wait":
+                run.waiting_for("an opponent; run another bot, or give the server --bots-after")
             case b"update":
                 on_board = range(DEAD, LAST_CELL + 1)
                 cells = tuple([await server.number("cell", on_board) for _ in START])
@@ -89,7 +93,7 @@ async def _play(run: BotRun, server: _Connection) -> str:
                 moves = _moves(cells, await server.number("piece", range(len(START))))
                 if cells == answered:  # the server could not take the move, as on a full disk
                     await deferLater(run.reactor, RETRY_AFTER)
-                server.transport.write(wire.reply(await thinker.choose(cells, moves)))
+                server.transport.write(wire.reply(await bot.choose(Game(cells), moves)))
                 answered = cells
             case b"win":
                 return "won"

@@ -22,14 +22,14 @@ from boardsvc.games.einstein.record import RECORD
 class EinsteinService(GameService):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        build = partial(EinsteinMatch, settings=host.settings, workers=host.workers)
+        build = partial(EinsteinMatch, host=host)
         self._matches = host.registry.enrol(RECORD, build)
         self.factory = BoardFactory(host.connections, Lobby(self._matches), host.settings)
         if host.settings[DEMO]:
             Demo(self._matches, host.clock).setServiceParent(self)
 
     def stopService(self) -> Deferred[Any]:
-        playing = [match for match in self._matches if not match.has_room]
+        playing = [match for match in self._matches if not match.free_seats]
         stops = [match.stop(StopReason.INTERRUPTED) for match in playing]
         return DeferredList([super().stopService(), *stops], consumeErrors=True)
 

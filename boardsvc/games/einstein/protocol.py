@@ -1,80 +1,109 @@
 """The Protocol/Factory pair that boards talk to."""
 
+from collections.abc import Sequence
+
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
+from twisted.python.failure import Failure
 
-from boardsvc.core.commands import CommandConnection
+from boardsvc.core.commands import SILENCE, CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.flags import Settings
 from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.refusal import Oversized, Refusal, Unavailable
+from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.einstein import options, rules, wire
 from boardsvc.games.einstein.lobby import Lobby
 from boardsvc.games.einstein.match import EinsteinMatch
-from boardsvc.games.einstein.rules import Event, Game, Side, Victory, Viewpoint
+from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Side, Victory
+
+#: For the rest of a move that has begun. Sketches often give a modem a second between writes.
+REST_OF_MOVE_WITHIN = 2.0
 
 
 class BoardProtocol(CommandConnection[wire.Command]):
     kind = "einstein"
+    unterminated_cure = "end each word and number with a comma"
 
     def __init__(self, connections: Connections, lobby: Lobby, settings: Settings) -> None:
-        super().__init__(connections, wire.TokenParser(), gap=settings[options.GAP])
+        self._tokens = wire.TokenParser()
+        super().__init__(connections, self._tokens, gap=settings[options.GAP])
         self._lobby = lobby
-        self._mirror_blue = settings[options.VIEW] is options.View.MIRRORED
         self._match: EinsteinMatch | None = None
         self._side = Side.RED
         self._viewpoint = rules.UPRIGHT
         self._has_spoken = False
+        self._ask_again = Timer(self.clock, self._ask_after_damage)
+        self._answered = False  # whether the last bytes to come have had a reply
+        self._asked_inside_move = False
+        self._pauses_inside_moves = False
 
     def opened(self) -> None:
         self.write_through()
         try:
-            self._match, self._side = self._lobby.seat(self, self.address)
+            self._lobby.seat(self, self.address)
         except Unavailable as refusal:
             self.expel(refusal)
-            return
-        self.engage(self._side.value, self._match.id)
-        if self._side is Side.RED:
-            self.send(wire.WAIT)
-        else:
-            self._viewpoint = Viewpoint(mirrored=self._mirror_blue)
-            self._match.start()
 
-    async def handle(self, command: wire.Command) -> None:
+    def seated(self, match: EinsteinMatch, seat: Side) -> None:
+        self._match, self._side, self._viewpoint = match, seat, match.viewpoint(seat)
+        self.engage(seat.value, match.id)
+        if seat is Side.RED:
+            self.send(wire.WAIT)
+
+    def unseated(self, refusal: Refusal) -> None:
+        self.expel(refusal)
+
+    def received(self, data: bytes) -> None:
+        self._ask_again.cancel()
+        self._answered = False
+        super().received(data)
+        if self._answered:
+            self._tokens.forget_skipped()
+        elif self._tokens.inside_a_move:
+            if not self._pauses_inside_moves:
+                self._ask_again.start(REST_OF_MOVE_WITHIN)
+        elif self._tokens.skipped_a_move:
+            self._ask_again.start(SILENCE)
+
+    def handle(self, command: wire.Command) -> Deferred[Sequence[Event]] | None:
         assert self._match is not None
         is_first, self._has_spoken = not self._has_spoken, True
-        try:
-            match command:
-                case rules.Move():
-                    await self._match.move(self._side, command, self._viewpoint)
-                case wire.MalformedMove(reason):
-                    await self._match.fumble(self._side, reason)
-                case wire.Start() if not is_first:  # the first was answered on connecting
-                    self._send_state(self._match.state)
-                case wire.Abort():
-                    self.departed()
-                    self.close()
-        except Refusal:
-            # The wire has no word for an error. Being asked again is the nearest thing.
-            self._send_state(self._match.state)
-            raise
-
-    def departed(self) -> None:
-        match, self._match = self._match, None
-        if match is not None:
-            self._lobby.leave(match, self._side)
+        match command:
+            case rules.Move() | wire.MalformedMove():
+                # If it has finished the move that seemed cut off, it is only slow. More prompts
+                # would make it answer old positions.
+                self._pauses_inside_moves |= self._asked_inside_move and type(command) is rules.Move
+                self._asked_inside_move = False
+                return self._match.move(self, command).addErrback(self._ask_after_refusal)
+            case wire.Start() if not is_first:  # the first was answered on connecting
+                self._send_state(self._match.state)
+            case wire.Abort():
+                self.departed()
+                self.close()
+        return None
 
     def explain(self, refusal: Refusal) -> None:
-        if isinstance(refusal, Oversized):
-            self.departed()
+        if refusal.code == "unfinished-move":
+            self._asked_inside_move = False
         if self._match is None:
             self.send(wire.ABORT)
+
+    def expel(self, refusal: Refusal) -> None:
+        self._leave(Dropped(self._side, refusal.code))
+        super().expel(refusal)
+
+    def departed(self) -> None:
+        self._leave(Aborted(self._side))
 
     def say_goodbye(self) -> None:
         self.send(wire.ABORT)
 
     def tell(self, event: Event, game: Game) -> None:
         match event:
+            case rules.Moved():
+                pass
             case rules.Rolled():  # one follows the start, and each move but the last
                 self._send_state(game)
             case rules.Won(side, by):
@@ -82,19 +111,43 @@ class BoardProtocol(CommandConnection[wire.Command]):
                     self._send_state(game)
                 self.send(wire.WIN if side is self._side else wire.LOSE)
                 self.close()
-            case rules.Aborted() | Stopped():
+            case Aborted() | Dropped() | Stopped():
                 self.send(wire.ABORT)
                 self.close()
 
+    def _leave(self, ending: Aborted | Dropped) -> None:
+        self._ask_again.cancel()
+        match, self._match = self._match, None
+        if match is not None:
+            self._lobby.leave(match, self, ending)
+
+    def _ask_after_refusal(self, failure: Failure) -> Failure:
+        # The wire has no word for an error. Being asked again is the nearest thing.
+        if self._match is not None and failure.check(Refusal):
+            self._send_state(self._match.state)
+        return failure
+
+    def _ask_after_damage(self) -> None:
+        inside = self._tokens.inside_a_move
+        damaged = (inside or self._tokens.skipped_a_move) and self.caught_up
+        self._tokens.forget_skipped()
+        if damaged and self._match is not None and self._match.state.turn is self._side:
+            self._asked_inside_move = inside
+            self._send_state(self._match.state)
+
     def _send_state(self, game: Game) -> None:
+        self._answered = True
+        self._ask_again.cancel()
         if game.phase is Phase.WAITING:
             self.send(wire.WAIT)
             return
-        instructions = [wire.update(self._viewpoint.cells(game.cells))]
-        if game.roll and game.roll.side is self._side:
-            piece = rules.movable(game.cells, game.roll)[0]
-            instructions.append(wire.prompt(self._viewpoint.piece(piece)))
-        for message in instructions if self.send_queue.gap else [b"".join(instructions)]:
+        update = wire.update(self._viewpoint.cells(game.cells))
+        if game.roll is None or game.roll.side is not self._side:
+            self.send(update)
+            return
+        prompt = wire.prompt(self._viewpoint.piece(rules.movable(game.cells, game.roll)[0]))
+        apart = self.send_queue.gap or self.framed
+        for message in (update, prompt) if apart else (update + prompt,):
             self.send(message)
 
 

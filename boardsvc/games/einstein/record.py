@@ -1,12 +1,16 @@
 """An EinStein match in the journal and before spectators. It has no secrets."""
 
+from functools import cache
+
 from attrs import asdict
 
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.record import RecordFormat, Summary
+from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
+from boardsvc.core.record import Summary
+from boardsvc.core.seating import Bot, Person, Seating
+from boardsvc.core.turnrecord import TurnRecord
 from boardsvc.games.einstein import rules
-from boardsvc.games.einstein.rules import Aborted, Event, Game, Victory, Won
+from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Side, Victory, Won
 
 VICTORIES = {
     Victory.GOAL: "by reaching its goal",
@@ -16,7 +20,7 @@ VICTORIES = {
 }
 
 
-class EinsteinRecord(RecordFormat[Game, Event]):
+class EinsteinRecord(TurnRecord[Game, Event]):
     kind = "einstein"
     events = {
         "started": rules.Started,
@@ -24,13 +28,12 @@ class EinsteinRecord(RecordFormat[Game, Event]):
         "moved": rules.Moved,
         "won": rules.Won,
         "aborted": rules.Aborted,
+        "dropped": rules.Dropped,
     }
+    rules = rules.EinsteinRules()
 
-    def initial(self) -> Game:
-        return Game()
-
-    def apply(self, state: Game, event: Event) -> Game:
-        return rules.apply(state, event)
+    def seating(self, state: Game) -> Seating:
+        return _seating(state.bots) if state.started else _NOBODY
 
     def phase(self, state: Game) -> Phase:
         return state.phase
@@ -41,9 +44,15 @@ class EinsteinRecord(RecordFormat[Game, Event]):
                 return Summary(f"{side.title()} won {VICTORIES[by]}", winner=side.value)
             case Aborted(side):
                 return Summary(f"{side.title()} left the game")
+            case Dropped(side, "dropped"):
+                return Summary(f"{side.title()} was dropped by the operator; nobody won")
+            case Dropped(side, cause):
+                return Summary(f"{side.title()} was dropped for {cause}; nobody won")
+            case Stopped():
+                return Summary(NO_WINNER)
             case None if not state.started:
                 return Summary("Waiting for a second board")
-            case Stopped() | None:
+            case None:
                 return Summary(f"Move {state.move_count + 1}")
 
     def view(self, state: Game) -> JSONObject:
@@ -57,5 +66,12 @@ class EinsteinRecord(RecordFormat[Game, Event]):
             "winner": self.summary(state).winner,
         }
 
+
+@cache
+def _seating(bots: tuple[Side, ...]) -> Seating:
+    return Seating({side: Bot() if side in bots else Person() for side in Side})
+
+
+_NOBODY = Seating.empty(Side)
 
 RECORD = EinsteinRecord()

@@ -1,6 +1,6 @@
 """The board, the die, and what is legal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import cache, cached_property
 from random import Random
@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.turnrules import Score, TurnRules
 
 SIZE = 5
 LAST_CELL = SIZE * SIZE - 1
@@ -89,7 +90,15 @@ class Aborted:
     side: Side
 
 
-Ending: TypeAlias = Won | Aborted | Stopped
+@frozen
+class Dropped:
+    """The server closed that side's connection."""
+
+    side: Side
+    cause: str  # the code of the refusal
+
+
+Ending: TypeAlias = Won | Aborted | Dropped | Stopped
 Event: TypeAlias = Started | Rolled | Moved | Ending
 
 
@@ -138,6 +147,7 @@ class Viewpoint:
 
 
 UPRIGHT = Viewpoint()
+MIRRORED = Viewpoint(mirrored=True)
 
 
 @cache
@@ -233,8 +243,38 @@ def apply(game: Game, event: Event) -> Game:
                 last_step=Step(piece, game.cells[piece], cell),
                 move_count=game.move_count + 1,
             )
-        case Won() | Aborted() | Stopped():
+        case Won() | Aborted() | Dropped() | Stopped():
             return evolve(game, roll=None, ending=event)
+
+
+class EinsteinRules(TurnRules[Game, Side, Move, Event, Game]):
+    """The game has no secrets, so every view is the whole of it."""
+
+    seats = tuple(Side)
+
+    def initial(self) -> Game:
+        return Game()
+
+    def apply(self, state: Game, event: Event) -> Game:
+        return apply(state, event)
+
+    def start(self, state: Game, random: Random) -> Sequence[Event]:
+        return decide_start(Layout.FIXED, random)
+
+    def to_move(self, state: Game) -> Side | None:
+        return state.turn
+
+    def legal_moves(self, state: Game, seat: Side) -> Sequence[Move]:
+        return legal_moves(state.cells, open_roll(state, seat))
+
+    def play(self, state: Game, seat: Side, move: Move, random: Random) -> Sequence[Event]:
+        return decide_move(state, seat, move, random)
+
+    def view_for(self, state: Game, seat: Side | None) -> Game:
+        return state
+
+    def result(self, state: Game) -> Mapping[Side, Score] | None:
+        return self.won_by(state.ending.side) if isinstance(state.ending, Won) else None
 
 
 def _either(numbers: Iterable[int]) -> str:

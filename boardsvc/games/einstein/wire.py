@@ -1,6 +1,7 @@
 """Comma tokens: a board's bytes to commands, and the server's instructions to bytes."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -19,6 +20,8 @@ ABORT = b"abort,"
 
 SEPARATOR = re.compile(rb"[,\s\0]")
 NUMBER = re.compile(rb"[+-]?[0-9]+")
+# What is left of the word `move` when bytes are lost, or others are run into it.
+REMAINS_OF_MOVE = re.compile(rb"(.*move|m?o?v?e?)[0-9]*", re.DOTALL)
 PLAIN_MOVE = re.compile(rb"move,([0-9]{1,2}),([0-9]{1,2}),")
 
 
@@ -62,11 +65,32 @@ class TokenParser:
         self._token = b""  # cut off one byte past the limit
         self._move: list[bytes] | None = None  # the arguments so far of an unfinished `move`
         self._since_command = 0
+        self._skipped: deque[bytes] = deque(maxlen=3)  # the last words since a command
 
     @property
     def unparsed(self) -> bytes:
         finished = [] if self._move is None else [b"move", *self._move]
         return b",".join([*finished, self._token])
+
+    @property
+    def skipped_a_move(self) -> bool:
+        """Whether the last words to be skipped were a damaged move, not a modem's or a log's."""
+        words = list(self._skipped)
+        while words and NUMBER.fullmatch(words[-1]):
+            words.pop()
+        numbers = len(self._skipped) - len(words)
+        if numbers < 2 and self._skipped:
+            return not words or REMAINS_OF_MOVE.fullmatch(words[-1]) is not None
+        return numbers == 2
+
+    @property
+    def inside_a_move(self) -> bool:
+        """Whether a move has begun, whose rest may be lost or only late."""
+        begun = self._token and REMAINS_OF_MOVE.fullmatch(self._token.lower())
+        return self._move is not None or bool(begun)
+
+    def forget_skipped(self) -> None:
+        self._skipped.clear()
 
     def feed(self, data: bytes) -> Iterator[Command | Refusal]:
         between_commands = not (self._since_command or self._token) and self._move is None
@@ -115,6 +139,8 @@ class TokenParser:
             if word in _ONE_WORD:
                 yield self._heard(_ONE_WORD[word])
         elif self._move is None or word.startswith(b"at+"):  # a modem may chatter anywhere
+            if not word.startswith(b"at+"):
+                self._skipped.append(word)
             reason = f"unknown word {quote(token)} was skipped; a board says `move` or `abort`"
             yield Refusal("unknown-word", reason)
         elif not self._move:
@@ -125,6 +151,7 @@ class TokenParser:
 
     def _heard(self, command: Command) -> Command:
         self._since_command = 0
+        self._skipped.clear()
         return command
 
 

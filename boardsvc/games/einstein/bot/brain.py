@@ -6,9 +6,10 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from boardsvc.core.strategy import BotLevel
+from boardsvc.core.strategy import BotLevel, Strategy
+from boardsvc.games.einstein.bot.race import steps_to_go
 from boardsvc.games.einstein.bot.search import OutOfTime, Search
-from boardsvc.games.einstein.rules import Cells, Move, Side, after_move, victory
+from boardsvc.games.einstein.rules import Cells, Game, Move, Side, after_move, victory
 
 THINKING_TIME = 0.1
 # Each depth takes several times as long as all before it, so a late one is not worth starting.
@@ -42,6 +43,17 @@ def obvious_move(cells: Cells, moves: Sequence[Move]) -> Move | None:
         ):
             return move
     return None
+
+
+def _choose(game: Game, moves: Sequence[Move], level: BotLevel, seed: int) -> Move:
+    return choose_move(game.cells, moves, level, seed)
+
+
+def _nearest_to_goal(game: Game, moves: Sequence[Move]) -> Move:
+    return min(moves, key=lambda move: steps_to_go(Side.of(move.piece), move.cell))
+
+
+STRATEGY = Strategy(_choose, _nearest_to_goal, lambda game, moves: obvious_move(game.cells, moves))
 
 
 def _at_a_glance(cells: Cells, moves: Sequence[Move]) -> Move:
