@@ -7,9 +7,11 @@ from importlib import import_module
 from importlib.metadata import version
 
 from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.core.system.startup import prepare_process
 
 # Only the chosen one is imported.
 SUBCOMMANDS = {
+    "The server": {"serve": "serve every game and the console, until Ctrl-C"},
     "A running server": {
         "open": "print the link to its console, as its operator",
         "tail": "follow its clients' messages, and why any is refused",
@@ -37,10 +39,7 @@ def usage() -> str:
         f"\n{title}:\n" + "".join(f"  {name:<9} {text}\n" for name, text in commands.items())
         for title, commands in SUBCOMMANDS.items()
     )
-    return (
-        f"usage: boardsvc COMMAND [--help] ...\n{groups}\n"
-        "The server itself is `twistd -n boardsvc`."
-    )
+    return f"usage: boardsvc COMMAND [--help] ...\n{groups}".rstrip()
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -51,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         return
     if name not in summaries:
         Parser(prog="boardsvc").error(f"no command {name!r}; choose from {', '.join(summaries)}")
+    prepare_process()
     try:
         subcommand = import_module(f"boardsvc.cli.{name}")
         parser = Parser(prog=f"boardsvc {name}", description=subcommand.__doc__)

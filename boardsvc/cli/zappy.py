@@ -1,6 +1,5 @@
 """Serve Zappy with the reference server's command line, and its console on standard input."""
 
-import signal
 import sys
 from argparse import Namespace
 from contextlib import suppress
@@ -20,11 +19,11 @@ from boardsvc.cli.common.zappy_server import add_flags, serving
 from boardsvc.core.flags import Flag, Settings, on_or_off
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.system.terminal import keep_running_in_background, open_terminal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.terminal import Terminal, typed_lines
-from boardsvc.web.access import open_terminal
 
 FLAGS: list[Flag[Any]] = [
     options.PORT,
@@ -68,8 +67,7 @@ def run(arguments: Namespace) -> None:
         paused=not arguments.auto_start,
         observer=_Narrator() if arguments.verbose else None,
     )
-    # Or a server in the background of a shell would be stopped for reading its terminal.
-    signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    keep_running_in_background()
     globalLogPublisher.addObserver(_print_news)
     run_reactor(partial(_serve, settings, lab))
 

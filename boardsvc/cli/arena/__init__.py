@@ -1,6 +1,5 @@
 """Play many seeded Zappy worlds, and compare the teams. Every game is stored for `replay`."""
 
-import os
 import sys
 from argparse import Namespace
 from functools import partial
@@ -11,7 +10,6 @@ from tqdm import tqdm
 
 from boardsvc.cli.arena import report
 from boardsvc.cli.arena.plan import BUILTIN, Entrant, Outcome, Plan
-from boardsvc.cli.arena.reaping import leaving_no_process
 from boardsvc.cli.arena.series import archive, play_all
 from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.common.run_reactor import run_reactor
@@ -19,12 +17,14 @@ from boardsvc.cli.common.zappy_server import add_flags, explaining
 from boardsvc.core import flags
 from boardsvc.core.flags.server import DATA, SEED
 from boardsvc.core.jsontext import encode_json
+from boardsvc.core.system.children import leaving_no_process
+from boardsvc.core.system.limits import usable_cores
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.setup import Lab
 
 GAMES = flags.number("games", 10, "how many worlds to play", low=1, high=10**6)
-JOBS = flags.number("jobs", os.cpu_count() or 1, "how many at once", low=1, high=256)
+JOBS = flags.number("jobs", usable_cores(), "how many at once", low=1, high=256)
 FIRST_SEED = evolve(SEED, default=1, help="the first game's seed; each game adds one")
 MAX_TICKS = flags.number("max-ticks", 30_000, "end a game that lasts longer", low=1, high=10**9)
 CLIENTS = flags.Flag[int | None](

@@ -1,6 +1,5 @@
 """A child process, of which the arena wants to know how it ended."""
 
-import os
 from collections.abc import Sequence
 from signal import Signals
 from typing import Any
@@ -10,15 +9,17 @@ from twisted.internet.interfaces import IProcessTransport
 from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
+from boardsvc.core.system.children import spawn_child
+
 KEPT_ERRORS = 2000  # bytes
 
 
 class Child(ProcessProtocol):
-    """Its standard input stays open, and silent, for as long as this process lives."""
+    """Its standard input stays open, and silent. Only a referee's output is kept."""
 
     transport: IProcessTransport
 
-    def __init__(self, reactor: Any, command: Sequence[str], *, keep_output: bool = False) -> None:
+    def __init__(self, reactor: Any, command: Sequence[str], *, is_referee: bool = False) -> None:
         self.output = bytearray()
         #: Fires when it has exited, with what went wrong, if anything did.
         self.exited: Deferred[str | None] = Deferred()
@@ -26,12 +27,12 @@ class Child(ProcessProtocol):
         self.ended: Deferred[None] = Deferred()
         self._errors = b""
         self._clock = reactor
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            pipes = {0: "w", 1: "r" if keep_output else nowhere.fileno(), 2: "r"}
-            reactor.spawnProcess(self, command[0], command, os.environ, childFDs=pipes)
+        self._is_referee = is_referee
+        spawn_child(reactor, self, command, discard_output=not is_referee, cleans_up=is_referee)
 
     def outReceived(self, data: bytes) -> None:
-        self.output += data
+        if self._is_referee:
+            self.output += data
 
     def errReceived(self, data: bytes) -> None:
         self._errors = (self._errors + data)[-KEPT_ERRORS:]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from attrs import Factory, define, frozen
 
 from boardsvc.core.flags import Settings
 from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
+from boardsvc.core.system.commands import split_command
 
 BUILTIN = "builtin"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -32,7 +32,7 @@ class Entrant:
         if line == BUILTIN:
             return cls(team, None)
         try:
-            program, *arguments = shlex.split(line)
+            program, *arguments = split_command(line)
         except ValueError:
             raise ValueError("must close its quotes") from None
         used = _PLACEHOLDER.findall(line)

@@ -1,34 +1,27 @@
 """The program that plays one game: a pickled Plan in, a pickled Outcome or CommandError out."""
 
-import os
 import pickle
 import sys
 from functools import partial
-from threading import Thread
 from typing import Any
 
 from twisted.logger import LogLevel
 
 from boardsvc.cli.arena.game import HOST, Game
 from boardsvc.cli.arena.plan import Outcome, Plan
-from boardsvc.cli.arena.reaping import leaving_no_process
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.cli.common.zappy_server import serving
 from boardsvc.core.flags import Settings
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.interfaces.rows import StoredEvent
+from boardsvc.core.system.children import leaving_no_process
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.options import PORT, STRICT_SLOTS
 from boardsvc.games.zappy.record import RECORD
 
 
 async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any) -> None:
-    def stop_with_the_arena() -> None:
-        os.read(0, 1)  # returns only when it has gone, however that came about
-        reactor.callFromThread(reactor.stop)
-
-    Thread(target=stop_with_the_arena, daemon=True).start()
     given = {
         **plan.world.given,
         INTERFACE.name: HOST,
@@ -63,7 +56,6 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
 
 
 def main() -> None:
-    os.setsid()  # Ctrl-C is the arena's to handle, and `kill 0` in an AI must not reach it
     plan = pickle.load(sys.stdin.buffer)
     results: list[Outcome | CommandError] = []
     try:

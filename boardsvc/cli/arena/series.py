@@ -36,7 +36,7 @@ async def play_all(
 
 
 async def _play(reactor: Any, plan: Plan) -> Outcome:
-    referee = Child(reactor, REFEREE, keep_output=True)
+    referee = Child(reactor, REFEREE, is_referee=True)
     referee.transport.write(pickle.dumps(plan))
     if fault := await referee.exited:
         raise CommandError(f"the game of seed {plan.seed} ended with {fault}")
