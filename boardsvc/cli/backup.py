@@ -9,6 +9,7 @@ from tempfile import mkstemp
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.cli.common.open_journal import reading
 from boardsvc.core.flags.server import DATA
+from boardsvc.core.system.files import sync_file, sync_folder
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import StoreError
 
@@ -34,13 +35,15 @@ def run(arguments: Namespace) -> None:
 def _copy(store: SQLiteStore, target: Path) -> None:
     # Mode 0600 from the start, as it holds tokens; and under its real name only once it is whole.
     descriptor, name = mkstemp(dir=target.absolute().parent, prefix=f".{target.name}.")
+    os.close(descriptor)  # Windows cannot rename an open file
     partial = Path(name)
     try:
         store.back_up(partial)
-        os.fsync(descriptor)
+        with partial.open("r+b") as file:
+            sync_file(file.fileno())
         with closing(SQLiteStore.for_reading(partial)) as copy:
             copy.check(thorough=True)
         partial.rename(target)
+        sync_folder(partial.parent)
     finally:
-        os.close(descriptor)
         partial.unlink(missing_ok=True)

@@ -1,16 +1,17 @@
 """List stored matches, newest first."""
 
+import sys
 from argparse import Namespace
 from datetime import datetime
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
-from boardsvc.cli.common.open_journal import add_source, source
+from boardsvc.cli.common.open_journal import add_source, completed, source
 from boardsvc.core.flags import whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.record import row_json
+from boardsvc.core.record import UnreadableMatch, row_json
 
 HEADINGS = ("ID", "KIND", "STATE", "STARTED", "EVENTS", "")
 
@@ -28,9 +29,8 @@ def configure(parser: Parser) -> None:
 def run(arguments: Namespace) -> None:
     phase = arguments.state and Phase(arguments.state)
     with source(arguments) as store:
-        rows = store.rows(
-            Query(arguments.kind, phase, before=arguments.before, limit=arguments.limit)
-        )
+        query = Query(arguments.kind, phase, before=arguments.before, limit=arguments.limit)
+        rows = completed(store, store.rows(query, _warn))
     if arguments.kind and not rows:
         kinds = [game.record.kind for game in find_games()]
         if arguments.kind not in kinds:
@@ -42,6 +42,10 @@ def run(arguments: Namespace) -> None:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for line in table:
         print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _warn(damage: UnreadableMatch) -> None:
+    print(f"boardsvc matches: {damage.reason}", file=sys.stderr)
 
 
 def _cells(row: MatchRow) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from boardsvc.cli.common.open_journal import connected, reading
 from boardsvc.core.flags import StartupError
 from boardsvc.core.flags.server import DATA, DATABASE
 from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
+from boardsvc.core.record import UnreadableMatch
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.store import Store
 
@@ -53,9 +54,13 @@ def _locked(data: Path) -> Iterator[None]:
 
 def _rows(store: Store) -> Iterator[MatchRow]:
     before = None
-    while page := store.rows(Query(before=before, limit=ROWS_A_PAGE)):
+    while page := store.rows(Query(before=before, limit=ROWS_A_PAGE), _refuse):
         yield from page
         before = page[-1].id
+
+
+def _refuse(damage: UnreadableMatch) -> None:
+    raise CommandError(f"{damage.reason}; mend or delete that row first, with sqlite3")
 
 
 def _events(store: Store, rows: Iterable[MatchRow]) -> Iterator[tuple[int, StoredEvent]]:

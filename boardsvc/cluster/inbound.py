@@ -78,7 +78,7 @@ class Caller(Protocol):
     def connectionMade(self) -> None:
         self._door.callers[self] = None
         self._deadline.start(PROVE_WITHIN)
-        sockets.tune(self.transport)
+        sockets.tune_and_probe(self.transport)
 
     def dataReceived(self, data: bytes) -> None:
         if self not in self._door.callers:

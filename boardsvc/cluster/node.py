@@ -95,6 +95,7 @@ class Node(Service):
         self._card = self._make_card()
         try:
             self._journal.ids.keep_to(self._leases(self._heart).renew(self._card), LANES)
+            self._journal.reserve_ids()
         except StoreError as error:
             raise StartupError(f"--database: {self.place}: {error}") from None
         super().startService()
@@ -180,7 +181,7 @@ class Node(Service):
     async def _take_stock(self, leases: Leases) -> None:
         """Find out what happened while this node was away."""
         self._journal.ids.skip_past(
-            await self._heart.run(PostgresStore(self._heart.session).last_id)
+            await self._heart.run(PostgresStore(self._heart.session).newest_id)
         )
         held = self._registry.leased()
         lost = await self._heart.run(partial(leases.lost, [match.id for match in held]))

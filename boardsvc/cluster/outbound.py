@@ -75,7 +75,7 @@ class Neighbour:
         factory = Factory.forProtocol(lambda: link)
         factory.noisy = False
         await endpoints.wrapClientTLS(card.client_options(), plain).connect(factory)
-        sockets.tune(link.transport)
+        sockets.tune_and_probe(link.transport)
         # TLS holds this back until the other end has shown the certificate on the card.
         link.transport.write(calls.PREAMBLE.pack(card.secret, self._own_id))
         return link

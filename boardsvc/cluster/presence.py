@@ -14,7 +14,8 @@ _THAT = "kind = %(kind)s AND name = %(name)s"
 _EXPIRES = "now() + make_interval(secs => %(seconds)s)"
 _NEWEST = """(
     SELECT max(id + 0) FROM matches
-    WHERE matches.kind = presence.kind AND key = name AND phase || '' = '{}'
+    WHERE matches.kind = presence.kind AND (key = name OR second_key = name)
+        AND phase || '' = '{}'
 )"""  # the operators keep PostgreSQL to the index on keys
 _WAITING, _PLAYING = _NEWEST.format("waiting"), _NEWEST.format("playing")
 

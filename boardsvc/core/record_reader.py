@@ -1,10 +1,14 @@
 """Reading a stored match, event by event."""
 
 from collections.abc import AsyncIterator
-from typing import Generic
+from contextlib import suppress
+from typing import Any, Generic, Protocol
+
+from attrs import evolve
+from twisted.internet.defer import Deferred
 
 from boardsvc.core.interfaces.journal import IJournal
-from boardsvc.core.interfaces.rows import StoredEvent
+from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.record import Entry, Event, RecordFormat, State, UnreadableMatch
 
 
@@ -34,3 +38,47 @@ class RecordReader(Generic[State, Event]):
         async for _ in self.read(journal):
             pass
         return self.state
+
+
+class RowSource(Protocol):
+    """As much of IJournal as `complete_row` needs."""
+
+    def events(
+        self, match_id: int, start: int, limit: int | None = None
+    ) -> Deferred[list[StoredEvent]]: ...
+
+    def describe(self, row: MatchRow) -> None: ...
+
+
+async def complete_row(
+    journal: RowSource, record: RecordFormat[Any, Any] | None, row: MatchRow
+) -> MatchRow:
+    """The row with its participants, and the headline that the game gives today.
+
+    Only a row of format 1 lacks them. They are worked out from its events, and then stored, so
+    that happens once. With no `record`, or with damaged events, it has no participants.
+    """
+    if row.participants is not None:
+        return row
+    if record is not None:
+        with suppress(UnreadableMatch):
+            state = await _state_of(journal, record, row)
+            headline, participants = record.summary(state).headline, record.participants(state)
+            completed = evolve(row, headline=headline, participants=participants)
+            journal.describe(completed)
+            return completed
+    return evolve(row, participants=())
+
+
+async def _state_of(journal: RowSource, record: RecordFormat[State, Any], row: MatchRow) -> State:
+    """The state at that row. Of a bulky record only the first and last events are read."""
+    reader = RecordReader(record, row.id)
+    while reader.count < row.event_count:
+        if record.bulky and reader.count:
+            reader.count = row.event_count - 1
+        page = await journal.events(row.id, reader.count, 1 if record.bulky else None)
+        if not page:
+            raise UnreadableMatch(row.id, "some of its events are missing")
+        for stored in page[: row.event_count - reader.count]:
+            reader.advance(stored)
+    return reader.state

@@ -1,15 +1,13 @@
 """The data folder: private, and held by one server at a time."""
 
-import fcntl
 import os
 from contextlib import closing
 from pathlib import Path
 
 from boardsvc.core.flags import StartupError
+from boardsvc.core.system.files import lock_folder, sync_folder
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError
-
-SMALLEST_DATABASE = 512  # SQLite would take a file of one byte for blank, and overwrite it
 
 
 class DataFolder:
@@ -21,22 +19,17 @@ class DataFolder:
 
     def claim(self) -> None:
         """Lock the folder and check its journal without writing to it, or raise StartupError.
-
-        The lock survives twistd's fork, and ends with the process however that ends.
-        """
+        If there is no journal, make one."""
         if self._lock is not None:
             return
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._lock = lock_folder(self.path)
             if self.journal_path.exists():
-                if 0 < self.journal_path.stat().st_size < SMALLEST_DATABASE:
-                    raise StoreError("is damaged: it is cut short")
                 with closing(SQLiteStore.for_reading(self.journal_path)) as store:
                     store.check()
             else:
-                self._make_private()
+                self._create_journal()
         except (OSError, StoreError) as error:
             self.release()
             raise StartupError(f"--data: {self._explain(error)}") from None
@@ -53,13 +46,22 @@ class DataFolder:
             writer = SQLiteStore.for_writing(self.journal_path)
             return writer, SQLiteStore.for_reading(self.journal_path)
         except StoreError as error:
-            raise StartupError(f"--data: {self.journal_path} cannot be opened: {error}") from None
+            raise StartupError(f"--data: {self._explain(error)}") from None
 
-    def _make_private(self) -> None:
+    def _create_journal(self) -> None:
         # A folder that already holds other things, such as /tmp, is not ours to lock up.
         if not any(self.path.iterdir()):
             self.path.chmod(0o700)
-        self.journal_path.touch(mode=0o600)  # SQLite gives its side files the same mode
+        # It gets its name only once it is whole, so an empty journal is always a damaged one.
+        draft = self.path / "journal.new"
+        for name in (draft, self.journal_path):
+            for suffix in ("", "-journal", "-wal", "-shm"):
+                Path(f"{name}{suffix}").unlink(missing_ok=True)
+        draft.touch(mode=0o600)  # SQLite gives its side files the same mode
+        with closing(SQLiteStore.for_writing(draft)) as store:
+            store.fold_log()
+        draft.rename(self.journal_path)
+        sync_folder(self.path)
 
     def _explain(self, error: OSError | StoreError) -> str:
         match error:

@@ -1,47 +1,44 @@
 """The journal: writes grouped into commits on one thread, and reads on another."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeVar
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, fail
-from twisted.internet.interfaces import IReactorThreads, IReactorTime
-from twisted.internet.threads import deferToThreadPool
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
-from twisted.python.threadpool import ThreadPool
+from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from boardsvc.core.interfaces.journal import IJournal, JournalFailure
 from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
+from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.storage.ids import MatchIds
-from boardsvc.storage.store import Append, Delete, Postpone, Probe, Store, StoreError, Write
+from boardsvc.storage.store import (
+    Append,
+    Delete,
+    Describe,
+    Postpone,
+    Probe,
+    Rejection,
+    ReleaseIds,
+    ReserveIds,
+    Store,
+    StoreError,
+    Write,
+)
+from boardsvc.storage.thread import StoreThread as StoreThread
 
 T = TypeVar("T")
-Waiting: TypeAlias = list[tuple[Write, Deferred[None]]]
 
 PROBE_EVERY = 0.5
+MAX_DAMAGE_REPORTS = 100
 
 log = Logger()
-
-
-class StoreThread:
-    """Makes blocking calls, one at a time and in order, off the reactor."""
-
-    def __init__(self, reactor: IReactorThreads, name: str) -> None:
-        self._reactor = reactor
-        self._pool = ThreadPool(1, 1, name)
-
-    def start(self) -> None:
-        self._pool.start()
-
-    def run(self, call: Callable[[], T]) -> Deferred[T]:
-        return deferToThreadPool(self._reactor, self._pool, call)
-
-    def stop(self) -> None:
-        self._pool.stop()
 
 
 @implementer(IJournal)
@@ -62,13 +59,16 @@ class Journal(Service):
         self._read_thread = make_thread("journal reader")
         self._clock = clock
         self._note_commit = note_commit
-        self._queue: Waiting = []
-        self._committing: Deferred[None] | None = None
-        self._busy = False
+        # What waits for the next commit: each write, and the Deferred of whoever asked for it.
+        self._writes: list[Write] = []
+        self._outcomes: list[Deferred[None]] = []
+        self._committing = self._reserving = self._stopping = False
+        self._drained: Deferred[None] | None = None
         self._probe = Timer(clock, self._send_probe)
         self._failed_at = 0.0
         self._past_downtime = 0.0
         self._read_error = ""
+        self._damage_reported: set[str] = set()
         self._readers = FairQueue(clock)  # what they do with a page takes longer than reading it
         self._awaiting_repair: list[Deferred[None]] = []
 
@@ -78,15 +78,47 @@ class Journal(Service):
         self._write_thread.start()
         self._read_thread.start()
         super().startService()
+        # Before any client can see an id. It also shows whether the journal can be written.
+        if (last_id := self.ids.to_reserve()) is not None:
+            try:
+                self._writer.commit([ReserveIds(last_id)])
+                self.ids.reserved = last_id
+            except StoreError as error:
+                self._note_failure(error)
+
+    def prepare_to_stop(self) -> None:
+        """The server has begun to stop, so wait no more for a database that fails or hangs."""
+        self._stopping = True
+        self._write_thread.prepare_to_stop()
+        self._read_thread.prepare_to_stop()
 
     def stopService(self) -> Deferred[None]:
         return spawn(self._flush_and_close())
 
     def next_id(self) -> int:
-        return self.ids.take()
+        match_id = self.ids.take()
+        self.reserve_ids()
+        return match_id
+
+    def reserve_ids(self) -> None:
+        """Top up the ids that are on record as used, if few are left."""
+
+        def settled(outcome: Failure | None, last_id: int) -> None:
+            self._reserving = False
+            if outcome is None:
+                self.ids.reserved = last_id
+                self.reserve_ids()
+
+        if self.writable and not self._reserving and (last_id := self.ids.to_reserve()):
+            self._reserving = True
+            self._write(ReserveIds(last_id)).addBoth(settled, last_id)
 
     def append(self, row: MatchRow, events: Sequence[StoredEvent]) -> Deferred[None]:
         return self._write(Append(row, events))
+
+    def describe(self, row: MatchRow) -> None:
+        if self.writable:
+            self._write(Describe(row)).addErrback(Failure.trap, JournalFailure)
 
     def postpone(self, match_id: int, expires: float) -> Deferred[None]:
         return self._write(Postpone(match_id, expires))
@@ -94,14 +126,29 @@ class Journal(Service):
     def delete(self, match_id: int) -> Deferred[None]:
         return self._write(Delete(match_id))
 
+    async def prune(self, match_ids: Sequence[int]) -> bool:
+        """One step of `Store.prune`, between two commits. It is tried even while moves cannot be
+        written, as it may make room for them."""
+        if not self.running or self._stopping:
+            raise JournalFailure()
+        try:
+            return await self._write_thread.run(partial(self._writer.prune, match_ids))
+        except StoreError:
+            self.probe_soon()
+            raise JournalFailure() from None
+
     def row(self, match_id: int) -> Deferred[MatchRow | None]:
         return self._read(lambda: self._reader.row(match_id))
 
     def rows(self, query: Query) -> Deferred[list[MatchRow]]:
-        return self._read(lambda: self._reader.rows(query))
+        damage: list[UnreadableMatch] = []
+        found = self._read(lambda: self._reader.rows(query, damage.append))
+        return found.addCallback(self._report_damage, damage)
 
-    def events(self, match_id: int, start: int) -> Deferred[list[StoredEvent]]:
-        return self._read(lambda: self._reader.events(match_id, start))
+    def events(
+        self, match_id: int, start: int, limit: int | None = None
+    ) -> Deferred[list[StoredEvent]]:
+        return self._read(lambda: self._reader.events(match_id, start, limit))
 
     def downtime(self) -> float:
         current = 0 if self.writable else self._clock.seconds() - self._failed_at
@@ -121,64 +168,82 @@ class Journal(Service):
             self._probe.start(PROBE_EVERY)
 
     def _read(self, call: Callable[[], T]) -> Deferred[T]:
-        async def read() -> T:
-            try:
-                return await self._readers.relay(self._read_thread.run(call))
-            except StoreError as error:
-                if str(error) != self._read_error:
-                    self._read_error = str(error)
-                    log.error("The journal cannot be read: {error}", error=error)
-                raise JournalFailure("read") from None
+        if not self.running:
+            return fail(JournalFailure("read"))
+        return self._readers.relay(self._read_thread.run(call)).addErrback(self._read_failed)
 
-        return Deferred.fromCoroutine(read()) if self.running else fail(JournalFailure("read"))
+    def _read_failed(self, failure: Failure) -> Failure:
+        failure.trap(StoreError)
+        if str(failure.value) != self._read_error:
+            self._read_error = str(failure.value)
+            log.error("The journal cannot be read: {error}", error=failure.value)
+        return Failure(JournalFailure("read"))
+
+    def _report_damage(self, rows: list[MatchRow], damage: list[UnreadableMatch]) -> list[MatchRow]:
+        for reason in {each.reason for each in damage} - self._damage_reported:
+            if len(self._damage_reported) < MAX_DAMAGE_REPORTS:
+                self._damage_reported.add(reason)
+                log.warn("Left out of lists: {reason}", reason=reason)
+        return rows
 
     def _write(self, write: Write) -> Deferred[None]:
-        if not self.running:
+        if not self.running or (self._stopping and not self.writable):
             return fail(JournalFailure())
-        committed: Deferred[None] = Deferred()
-        self._queue.append((write, committed))
-        if not self._busy:
-            self._committing = spawn(self._commit_queue())
-        return committed
+        outcome: Deferred[None] = Deferred()
+        self._writes.append(write)
+        self._outcomes.append(outcome)
+        if not self._committing:
+            self._commit_queue()
+        return outcome
 
-    async def _commit_queue(self) -> None:
-        self._busy = True
-        while self._queue:
-            batch, self._queue = self._queue, []
-            await self._commit(batch)
-        self._busy = False
-
-    async def _commit(self, batch: Waiting) -> None:
-        writes = [write for write, _ in batch]
+    def _commit_queue(self) -> None:
+        """Commit all that has queued. What comes meanwhile shares the next commit."""
+        self._committing = True
+        writes, outcomes = self._writes, self._outcomes
+        self._writes, self._outcomes = [], []
         began = self._clock.seconds()
-        try:
-            rejections = await self._write_thread.run(partial(self._writer.commit, writes))
-        except Exception as error:
-            self._failed(error)
-            for _, committed in batch:
-                committed.errback(JournalFailure())
-            return
-        self._note_commit(self._clock.seconds() - began)
-        self._succeeded()
-        for (_, committed), rejection in zip(batch, rejections, strict=True):
-            if rejection is None:
-                committed.callback(None)
-            else:
-                committed.errback(rejection)
+        commit = self._write_thread.run(partial(self._writer.commit, writes))
+        commit.addBoth(self._committed, outcomes, began)
 
-    def _failed(self, error: Exception) -> None:
+    def _committed(
+        self, result: list[Rejection] | Failure, outcomes: list[Deferred[None]], began: float
+    ) -> None:
+        if isinstance(result, Failure):
+            self._note_failure(result.value)
+            if self._stopping:
+                outcomes, self._writes, self._outcomes = outcomes + self._outcomes, [], []
+            for outcome in outcomes:
+                outcome.errback(JournalFailure())
+        else:
+            self._note_commit(self._clock.seconds() - began)
+            if not self.writable:
+                self._note_repair()
+            for outcome, rejection in zip(outcomes, result, strict=True):
+                if rejection is None:
+                    outcome.callback(None)
+                else:
+                    outcome.errback(rejection)
+        if self._writes:
+            self._commit_queue()
+            return
+        self._committing = False
+        if self._drained is not None:
+            drained, self._drained = self._drained, None
+            drained.callback(None)
+
+    def _note_failure(self, error: BaseException | None) -> None:
         if self.writable:
             log.error("The journal cannot write, so moves are refused: {error}", error=error)
             self.writable, self._failed_at = False, self._clock.seconds()
         self.probe_soon()
 
-    def _succeeded(self) -> None:
-        if not self.writable:
-            log.info("The journal writes again.")
-            self._past_downtime, self.writable = self.downtime(), True
+    def _note_repair(self) -> None:
+        log.info("The journal writes again.")
+        self._past_downtime, self.writable = self.downtime(), True
+        self.reserve_ids()
 
     def _send_probe(self) -> None:
-        def repaired(_: Any) -> None:
+        def repaired(_: None) -> None:
             waiting, self._awaiting_repair = self._awaiting_repair, []
             for waiter in waiting:
                 waiter.callback(None)
@@ -188,12 +253,20 @@ class Journal(Service):
     async def _flush_and_close(self) -> None:
         if not self.running:
             return
-        while self._busy and self._committing is not None:
-            await self._committing
+        self._stopping = True
+        if self._committing:
+            self._drained = Deferred()
+            await self._drained
         super().stopService()
         self._probe.cancel()
+        with suppress(StoreError):
+            await self._read_thread.run(self._reader.close)
+        if self.writable:
+            with suppress(StoreError):  # then the next start skips some ids, as after a crash
+                release = [ReleaseIds(self.ids.last)]
+                await self._write_thread.run(partial(self._writer.commit, release))
         # The writer closes last, as only it can fold the write-ahead log into the file.
-        await self._read_thread.run(self._reader.close)
-        await self._write_thread.run(self._writer.close)
+        with suppress(StoreError):
+            await self._write_thread.run(self._writer.close)
         self._read_thread.stop()
         self._write_thread.stop()

@@ -1,34 +1,43 @@
 """The journal's tables in PostgreSQL. docs/storage.md describes the format."""
 
 from collections.abc import Collection, Iterable, Sequence
-from importlib.resources import files
 from typing import Any
 
 import orjson
-from attrs import astuple, evolve, fields
 
 from boardsvc.core.interfaces.journal import Conflict, LeaseLost
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query, StoredEvent
-from boardsvc.core.lifecycle import Phase
+from boardsvc.storage import columns
+from boardsvc.storage.migrations import check_version, migrations_from
 from boardsvc.storage.session import Clash, Session
 from boardsvc.storage.store import (
     FORMAT_VERSION,
     PAGE_BYTES,
     PAGE_EVENTS,
+    PRUNE_BYTES,
+    PRUNE_EVENTS,
     Append,
     Delete,
+    Describe,
+    OnDamage,
     Postpone,
     Probe,
     Rejection,
+    ReserveIds,
     StoreError,
     Write,
-    check_version,
 )
 
-CREATION_LOCK = 0x62737663  # "bsvc"
+MIGRATION_LOCK = 0x62737663  # "bsvc"
 
-_NAMES = [column.name for column in fields(MatchRow)][:-1]
+_NAMES = [*columns.NAMES, "participants_as_of"]
 _COLUMNS = ", ".join(_NAMES)
+_KEYS = ("key", "second_key")
+# How to read the columns that format 1 lacks. Its nodes may still be running, and update neither.
+_ADDED = {
+    "participants": "CASE WHEN participants_as_of = event_count THEN participants END",
+    "second_key": "CASE WHEN phase <> 'finished' THEN second_key END",
+}
 _CHANGES = ", ".join(f"{name} = given.{name}" for name in _NAMES if name not in ("id", "kind"))
 # Updating the row locks it, so a match cannot change hands between the check and the commit.
 _APPEND = f"""
@@ -69,6 +78,39 @@ _DELETE = """
     )
     UPDATE journal SET last_id = greatest(last_id, (SELECT max(id) FROM deleted))
 """
+_DESCRIBE = """
+    UPDATE matches
+    SET (headline, participants, participants_as_of)
+        = (given.headline, given.participants, given.event_count)
+    FROM json_populate_recordset(NULL::matches, %(rows)s::json) AS given
+    WHERE matches.id = given.id AND matches.event_count = given.event_count
+"""
+_RESERVE_IDS = "UPDATE journal SET last_id = greatest(last_id, %(last_id)s)"
+_PRUNE_ROWS = """
+    WITH deleted AS (
+        DELETE FROM matches WHERE id = ANY(%(ids)s) AND phase = 'finished' RETURNING id
+    ), noted AS (
+        INSERT INTO pruning TABLE deleted ON CONFLICT DO NOTHING
+    )
+    UPDATE journal SET last_id = greatest(last_id, (SELECT max(id) FROM deleted))
+"""
+_PRUNE_EVENTS = f"""
+    WITH oldest AS (
+        SELECT match_id, number, size FROM pruning, LATERAL (
+            SELECT number, pg_column_size(body) AS size FROM events
+            WHERE events.match_id = pruning.match_id ORDER BY number LIMIT {PRUNE_EVENTS}
+        ) AS its_events LIMIT {PRUNE_EVENTS}
+    ), sized AS (
+        SELECT *, sum(size) OVER (ORDER BY match_id, number) - size AS before FROM oldest
+    ), deleted AS (
+        DELETE FROM events USING sized
+        WHERE (events.match_id, events.number) = (sized.match_id, sized.number)
+            AND before < {PRUNE_BYTES}
+    ), done AS (
+        DELETE FROM pruning WHERE NOT EXISTS (TABLE oldest)
+    )
+    SELECT 1 FROM oldest LIMIT 1
+"""
 _PROBE = """
     WITH cleared AS (
         DELETE FROM probe WHERE ctid = ANY(ARRAY(SELECT ctid FROM probe FOR UPDATE SKIP LOCKED))
@@ -79,13 +121,13 @@ _EVENTS = f"""
     SELECT number, at, version, body FROM (
         SELECT *, sum(octet_length(body)) OVER (ORDER BY number) - octet_length(body) AS before
         FROM events WHERE match_id = %(id)s AND number >= %(start)s
-        ORDER BY number LIMIT {PAGE_EVENTS}
+        ORDER BY number LIMIT %(limit)s
     ) AS page WHERE before < {PAGE_BYTES} ORDER BY number
 """
 _CONDITIONS = {
     "kind": "kind = %(kind)s",
     "phase": "phase = %(phase)s",
-    "key": "key = %(key)s",
+    "key": "(key = %(key)s OR second_key = %(key)s AND phase || '' <> 'finished')",
     "before": "id < %(before)s",
     "expired_by": "phase IN ('waiting', 'playing') AND expires <= %(expired_by)s",
     "updated_before": "updated < %(updated_before)s",
@@ -99,57 +141,64 @@ class PostgresStore:
         self._session = session
         self._node = node
         self._unleased = unleased
+        self._version = FORMAT_VERSION
 
     def create(self) -> None:
-        """Make the tables if there are none, and check their format."""
-        with self._session.connected() as connection, connection.transaction():
-            if connection.info.parameter_status("server_encoding") not in ("UTF8", "SQL_ASCII"):
-                raise StoreError("must have the encoding UTF8")
-            connection.execute("SELECT pg_advisory_xact_lock(%s)", [CREATION_LOCK])
-            if not self._exists():
-                connection.execute(files(__package__).joinpath("postgres.sql").read_bytes())
-                connection.execute("INSERT INTO journal VALUES (%s, 0)", [FORMAT_VERSION])
-        self.check_format()
+        """Make the tables if there are none, and bring them to the present format."""
+        try:
+            self._migrate()
+        except Clash:  # a deadlock with a node that is running
+            self._migrate()
+        self._session.close()  # the next connection has its time limits again
 
     def check_format(self) -> None:
-        if not self._exists():
+        """Raise StoreError unless there is a journal that we can read as it is."""
+        self._version = self._stored_version()
+        if not self._version:
             raise StoreError("holds no boardsvc journal")
-        check_version(self._session.execute("SELECT version FROM journal")[0][0])
 
     def commit(self, writes: Sequence[Write]) -> list[Rejection]:
         appended = iter(self._append([write for write in writes if isinstance(write, Append)]))
+        if described := [_fields(w.row) for w in writes if isinstance(w, Describe)]:
+            self._tidy(_DESCRIBE, rows=orjson.dumps(described).decode())
         if later := {w.match_id: w.expires for w in writes if isinstance(w, Postpone)}:
             self._tidy(_POSTPONE, ids=list(later), times=list(map(float, later.values())))
         if deleted := [write.match_id for write in writes if isinstance(write, Delete)]:
             self._tidy(_DELETE, ids=deleted, node=self._node)
-        if Probe() in writes:
+        if reserved := [write.last_id for write in writes if isinstance(write, ReserveIds)]:
+            self._tidy(_RESERVE_IDS, last_id=max(reserved))
+        if any(isinstance(write, Probe) for write in writes):
             self._session.execute(_PROBE)
         return [next(appended) if isinstance(write, Append) else None for write in writes]
+
+    def prune(self, match_ids: Sequence[int]) -> bool:
+        if match_ids:
+            self._session.execute(_PRUNE_ROWS, ids=list(match_ids))
+        return bool(self._session.execute(_PRUNE_EVENTS))
 
     def last_id(self) -> int:
         sql = "SELECT greatest(last_id, (SELECT max(id) FROM matches)) FROM journal"
         return int(self._session.execute(sql)[0][0])
 
+    def newest_id(self) -> int:
+        """The highest id of a stored match."""
+        return int(self._session.execute("SELECT coalesce(max(id), 0) FROM matches")[0][0])
+
     def row(self, match_id: int) -> MatchRow | None:
         if not 0 < match_id <= MAX_MATCH_ID:
             return None
-        return next(iter(self._rows("id = %(id)s", id=match_id)), None)
+        found = self._select_rows("id = %(id)s", id=match_id)
+        return columns.from_columns(found[0]) if found else None
 
     def rows_with(self, ids: Sequence[int]) -> list[MatchRow]:
-        return self._rows("id = ANY(%(ids)s) ORDER BY id", ids=ids)
+        found = self._select_rows("id = ANY(%(ids)s) ORDER BY id", ids=ids)
+        return columns.sound_rows(lambda _: found, Query(), columns.ignore)
 
-    def rows(self, query: Query) -> list[MatchRow]:
-        given = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
-        if query.key is not None:
-            given["key"] = query.key.encode()
-        conditions = [_CONDITIONS[name] for name in given] + [_UNLEASED] * query.unleased
-        # The `+` keeps PostgreSQL from walking the whole history merely because that is in order.
-        order = "id" if query.expired_by is None and query.key is None else "id + 0"
-        sql = f"{' AND '.join(conditions) or 'true'} ORDER BY {order} DESC LIMIT %(limit)s"
-        return self._rows(sql, **given, limit=query.limit or None)
+    def rows(self, query: Query, on_damage: OnDamage = columns.ignore) -> list[MatchRow]:
+        return columns.sound_rows(self._matching, query, on_damage)
 
-    def events(self, match_id: int, start: int) -> list[StoredEvent]:
-        page = self._session.execute(_EVENTS, id=match_id, start=start)
+    def events(self, match_id: int, start: int, limit: int | None = None) -> list[StoredEvent]:
+        page = self._session.execute(_EVENTS, id=match_id, start=start, limit=limit or PAGE_EVENTS)
         return [StoredEvent(n, at, version, body.encode()) for n, at, version, body in page]
 
     def fill(
@@ -164,7 +213,7 @@ class PostgresStore:
                 raise StoreError("holds matches already")
             with connection.cursor().copy(f"COPY matches ({_COLUMNS}) FROM STDIN") as copy:
                 for row in rows:
-                    copy.write_row(astuple(evolve(row, key=_hex(row.key)))[:-1])
+                    copy.write_row(list(_fields(row).values()))
             with connection.cursor().copy("COPY events FROM STDIN") as copy:
                 for match_id, event in events:
                     # Only a damaged event can hold a NUL, and it stays unreadable.
@@ -176,9 +225,28 @@ class PostgresStore:
     def close(self) -> None:
         self._session.close()
 
-    def _exists(self) -> bool:
+    def _migrate(self) -> None:
+        with self._session.connected() as connection, connection.transaction():
+            if connection.info.parameter_status("server_encoding") not in ("UTF8", "SQL_ASCII"):
+                raise StoreError("must have the encoding UTF8")
+            connection.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+            if (version := self._stored_version()) == FORMAT_VERSION:
+                return
+            # While this waits for a table, as behind pg_dump, running nodes wait behind it.
+            connection.execute("SET LOCAL lock_timeout = '1500ms'")
+            self._session.lift_time_limits()  # an index on a long history takes a while
+            connection.execute(migrations_from(version, "postgres").encode())
+            if not version:
+                connection.execute("INSERT INTO journal VALUES (0, 0)")
+            connection.execute("UPDATE journal SET version = %s", [FORMAT_VERSION])
+
+    def _stored_version(self) -> int:
         sql = "SELECT 1 FROM pg_tables WHERE schemaname = 'boardsvc' AND tablename = 'journal'"
-        return bool(self._session.execute(sql))
+        if not self._session.execute(sql):
+            return 0
+        [(version,)] = self._session.execute("SELECT version FROM journal")
+        check_version(version)
+        return int(version)
 
     def _tidy(self, sql: str, **parameters: object) -> None:
         # A deadlock with another node is no reason to fail the moves of this commit.
@@ -205,8 +273,7 @@ class PostgresStore:
         rows = [
             {
                 "first": append.events[0].number,
-                "fields": {name: getattr(append.row, name) for name in _NAMES}
-                | {"key": _hex(append.row.key), "owner": self._owner(append.row)},
+                "fields": _fields(append.row) | {"owner": self._owner(append.row)},
             }
             for append in appends
         ]
@@ -238,17 +305,31 @@ class PostgresStore:
     def _owner(self, row: MatchRow) -> int | None:
         return None if row.kind in self._unleased else self._node
 
-    def _rows(self, condition: str, **parameters: object) -> list[MatchRow]:
-        sql = f"SELECT {_COLUMNS} FROM matches WHERE {condition}"
-        return [_row(values) for values in self._session.execute(sql, **parameters)]
+    def _matching(self, query: Query) -> list[Any]:
+        given = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
+        if query.key is not None:
+            given["key"] = query.key.encode()
+        conditions = [_CONDITIONS[name] for name in given] + [_UNLEASED] * query.unleased
+        # The `+` keeps PostgreSQL from walking the whole history merely because that is in order.
+        order = "id" if query.expired_by is None and query.key is None else "id + 0"
+        sql = f"{' AND '.join(conditions) or 'true'} ORDER BY {order} DESC LIMIT %(limit)s"
+        return self._select_rows(sql, **given, limit=query.limit or None)
+
+    def _select_rows(self, condition: str, **parameters: object) -> list[Any]:
+        added = _ADDED if self._version >= 2 else dict.fromkeys(_ADDED, "NULL")
+        selected = ", ".join(added.get(name, name) for name in columns.NAMES)
+        sql = f"SELECT {selected} FROM matches WHERE {condition}"
+        return [tuple(map(_text, values)) for values in self._session.execute(sql, **parameters)]
 
 
-def _row(values: Sequence[Any]) -> MatchRow:
-    named = dict(zip(_NAMES, values, strict=True))
-    key = named["key"] and named["key"].decode()
-    return MatchRow(**named | {"phase": Phase(named["phase"]), "key": key or None})
+def _text(value: object) -> object:
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
-def _hex(key: str | None) -> str | None:
-    """As the text of a bytea."""
-    return None if key is None else f"\\x{key.encode().hex()}"
+def _fields(row: MatchRow) -> dict[str, object]:
+    """Each column's value, as JSON or COPY can carry it."""
+    fields = dict(zip(_NAMES, (*columns.to_columns(row), row.event_count), strict=True))
+    for name in _KEYS:
+        if (key := getattr(row, name)) is not None:
+            fields[name] = f"\\x{key.encode().hex()}"  # the text of a bytea
+    return fields

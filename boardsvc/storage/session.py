@@ -1,6 +1,5 @@
 """One blocking connection to PostgreSQL, which never waits long and comes back by itself."""
 
-import selectors
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
@@ -9,6 +8,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from boardsvc.core.system.network import has_input
 from boardsvc.storage.store import StoreError
 
 # The server gives up on a statement first, so that its outcome is known.
@@ -78,9 +78,9 @@ class Session:
             return cursor.fetchall() if cursor.rownumber is not None else []
 
     @contextmanager
-    def connected(self) -> Iterator[psycopg.Connection[Any]]:
+    def connected(self) -> Iterator[_Connection]:
         """The connection, with its errors turned into StoreError."""
-        if self._connection is not None and _has_news(self._connection):
+        if self._connection is not None and has_input(self._connection.fileno()):
             self._hear_news(self._connection)
         if monotonic() < self._retry_at:  # so that whatever has queued up fails at once
             raise StoreError(self._failure)
@@ -94,6 +94,12 @@ class Session:
             self._failure, self._retry_at = " ".join(words.split()), monotonic() + RECONNECT_AFTER
             raise StoreError(self._failure) from None
 
+    def lift_time_limits(self) -> None:
+        with self.connected() as connection:
+            connection.patience = None
+            connection.execute("SET statement_timeout = 0")
+            connection.execute("SET idle_in_transaction_session_timeout = 0")
+
     def close(self) -> None:
         if self._connection is not None:
             self._connection.close()
@@ -103,9 +109,7 @@ class Session:
         connection = self._connection = _Connection.connect(autocommit=True, **self._parameters)
         connection.execute(_SETTINGS)
         if self._patient:
-            connection.patience = None
-            connection.execute("SET statement_timeout = 0")
-            connection.execute("SET idle_in_transaction_session_timeout = 0")
+            self.lift_time_limits()
         return connection
 
     def _hear_news(self, connection: _Connection) -> None:
@@ -128,9 +132,3 @@ def _parse(url: str) -> dict[str, Any]:
         "must be a URL such as postgresql://user:password@host/name; "
         "in a password, write @ as %40, / as %2F and % as %25"
     )
-
-
-def _has_news(connection: _Connection) -> bool:
-    with selectors.PollSelector() as selector:
-        selector.register(connection.fileno(), selectors.EVENT_READ)
-        return bool(selector.select(0))

@@ -40,7 +40,7 @@ class StartTests(TestCase):
     async def test_failure_is_one_line_without_the_password(self):
         server, [closed] = postgres.shared_postgres(), free_ports(1)
         newer = postgres.PostgresDisk(self)
-        newer.sql("UPDATE journal SET version = 2")
+        newer.sql("UPDATE journal SET version = 99")
         here = f"127.0.0.1:{server.port}"
         for url, words in (
             (f"postgresql://boardsvc:hunter2@127.0.0.1:{closed}/db", "refused"),
@@ -48,7 +48,7 @@ class StartTests(TestCase):
             (f"postgresql://boardsvc:%hunter2@{here}/postgres", "must be a URL"),
             (f"mysql://boardsvc:hunter2@{here}/postgres", "must be a URL"),
             (server.url("missing"), "does not exist"),
-            (newer.url, "has format 2"),
+            (newer.url, "has format 99"),
         ):
             ran = await run("twistd", *SERVE, "--database", url)
             self.assertRegex(ran.stderr, rf"\Aboardsvc: --database.*{words}.*\n\Z")

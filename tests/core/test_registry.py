@@ -30,7 +30,7 @@ class RegistryTests(SynchronousTestCase):
         self.opened()
         self.roster.discard(self.opened())
         self.use(self.server.restart())
-        self.assertEqual(self.roster.open().id, 3)
+        self.assertGreater(self.roster.open().id, 2)
 
     def test_finished_match_leaves_memory_but_can_be_read(self):
         match = self.opened(amount=100)

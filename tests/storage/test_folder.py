@@ -9,6 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.flags import StartupError
 from boardsvc.storage.folder import DataFolder
+from boardsvc.storage.sqlite_file import pragma
 
 
 class FolderTests(SynchronousTestCase):
@@ -40,7 +41,8 @@ class FolderTests(SynchronousTestCase):
         self.assertEqual(modes, [0o700, 0o600])
         writer, reader = self.folder().open_stores()
         with closing(writer), closing(reader):
-            self.assertEqual(list(map(writer._pragma, ["journal_mode", "synchronous"])), ["wal", 2])
+            settings = [pragma(writer._database, name) for name in ("journal_mode", "synchronous")]
+            self.assertEqual(settings, ["wal", 2])
 
     def test_second_server_is_refused(self):
         self.folder().claim()
@@ -59,6 +61,7 @@ class FolderTests(SynchronousTestCase):
         sound = self.journal.read_bytes()
         for damaged in (
             b"not a database, " * 100,
+            b"",
             b"x",
             sound[: len(sound) // 2],
             sound[:12288] + b"\xff" * 4096 + sound[16384:],

@@ -1,12 +1,13 @@
 """The journal on each real database: grouping, failure, compression and pruning."""
 
+import sqlite3
 from random import Random
 
 from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.interfaces.journal import Conflict, JournalFailure
-from boardsvc.core.interfaces.rows import Query, StoredEvent
+from boardsvc.core.interfaces.rows import Participant, Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.pruning import DAY, Pruner
 from tests.support import postgres
@@ -64,6 +65,35 @@ class JournalChecks:
             self.assertEqual(self.successResultOf(self.journal.rows(Query(key=key))), [match.row])
             self.assertEqual(self.successResultOf(self.journal.row(match.id)), match.row)
 
+    def test_match_is_found_by_its_second_key_too(self):
+        match = self.roster.open()
+        match.add(1, "first")
+        row = evolve(match.row, event_count=2, second_key="sec\0nd")
+        self.journal.append(row, [StoredEvent(1, 0, 1, b"{}")])
+        for key, found in (("first", [row]), ("sec\0nd", [row]), ("third", [])):
+            self.assertEqual(
+                self.successResultOf(self.journal.rows(Query(row.kind, key=key))), found
+            )
+
+    def test_each_column_is_stored_whichever_a_move_changes(self):
+        match = self.roster.open()
+        match.add(1)
+        row, seated = match.row, (Participant("red", "Zoë", True, 0.5),)
+        changes = {"headline": "new", "updated": 5.5, "expires": None, "participants": seated}
+        changes |= {"key": "k", "second_key": "l", "winner": "red", "phase": Phase.WAITING}
+        for number, (name, value) in enumerate(changes.items(), 1):
+            row = evolve(row, event_count=number + 1, **{name: value})
+            self.journal.append(row, [StoredEvent(number, 0, 1, b"{}")])
+            self.assertEqual(self.successResultOf(self.journal.row(row.id)), row)
+
+    def test_id_of_an_unstored_match_is_not_given_again_after_a_crash(self):
+        store, commits = self.server.disk.store, []
+        commit = store.commit
+        store.commit = lambda writes: commits.append(writes) or commit(writes)
+        seen = [self.roster.open(recorded=False).id for _ in range(2500)]
+        self.assertEqual(len(commits), 25)
+        self.assertGreater(self.server.restart().game.roster.open().id, max(seen))
+
     def test_queries_filter_and_page_newest_first(self):
         for amount in (1, 100, 1, 100):
             self.roster.open().add(amount)
@@ -85,7 +115,7 @@ class JournalChecks:
         match.add(1)
         self.roster.discard(match)
         self.assertEqual((self.count("matches"), self.count("events")), (0, 0))
-        self.assertEqual(self.server.restart().game.roster.open().id, 2)
+        self.assertGreater(self.server.restart().game.roster.open().id, match.id)
 
     def test_database_with_room_for_nothing_stays_unwritable_until_it_has_room(self):
         self.leave_no_room()
@@ -147,6 +177,22 @@ class JournalChecks:
 class SQLiteTests(JournalChecks, SynchronousTestCase):
     make_disk = Disk
     size_of = "length"
+
+    def test_clean_stop_skips_no_id(self):
+        seen = self.roster.open(recorded=False).id
+        self.server.shut_down()
+        self.assertEqual(self.server.restart().game.roster.open().id, seen + 1)
+
+    def test_large_commit_works_within_the_limit_of_sqlite_before_3_32(self):
+        self.server.disk.store._database.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+        matches = [self.roster.open(str(number)) for number in range(600)]
+        for _ in ("opened", "moved"):
+            self.server.commits.hold()
+            moves = [match.add(1) for match in matches]
+            self.server.commits.release()
+            for move in moves:
+                self.successResultOf(move)
+        self.assertEqual(self.count("matches WHERE event_count = 2"), 600)
 
     def leave_no_room(self):
         self.server.disk.sql("PRAGMA max_page_count = 1")

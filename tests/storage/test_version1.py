@@ -58,10 +58,9 @@ class Version1Tests(TestCase):
         self.assertEqual(player.move("throw", hand=player.rack)[0]["thrown"], prompt["get"])
 
     def test_einstein_and_zappy_are_closed_as_interrupted_and_ids_go_on(self):
-        for kind, match_id in (("einstein", 7), ("zappy", 9)):
-            server = self.serve(kind)
-            self.assertEqual(self.store.row(match_id).stopped, "interrupted")
-        self.assertEqual([match.id for match in server.registry], [10])
+        self.assertEqual([match.id for match in self.serve("zappy").registry], [10])
+        self.serve("einstein")
+        self.assertEqual([self.store.row(n).stopped for n in (7, 9)], ["interrupted"] * 2)
 
 
 class MigrateTests(TestCase):

@@ -1,20 +1,22 @@
 """Reading a journal beside the server that may be writing it."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
+from twisted.internet.defer import Deferred, succeed
+from twisted.python.failure import Failure
 
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.core.flags.server import DATA, DATABASE
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import NO_DRIVER
-from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.record import Entry, RecordFormat, UnreadableMatch
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record_reader import RecordReader, complete_row
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError
@@ -33,7 +35,7 @@ def reading(data: Path) -> Iterator[SQLiteStore]:
             store.check_format()
             yield store
     except StoreError as error:
-        raise CommandError(f"{path}: {error}") from None
+        raise CommandError(f"{path} {error}") from None
     except PermissionError:
         raise CommandError(f"{data} belongs to another user") from None
     except UnreadableMatch as error:
@@ -90,3 +92,30 @@ def find_match(store: Store, match_id: int) -> tuple[MatchRow, RecordFormat[Any,
 def entries(store: Store, reader: RecordReader[Any, Any]) -> Iterator[Entry[Any, Any]]:
     while page := store.events(reader.match_id, reader.count):
         yield from map(reader.advance, page)
+
+
+def completed(store: Store, rows: Sequence[MatchRow]) -> list[MatchRow]:
+    """`complete_row` for each, with nothing written."""
+    records = {game.record.kind: game.record for game in find_games()}
+
+    async def complete() -> list[MatchRow]:
+        return [await complete_row(_ReadOnly(store), records.get(row.kind), row) for row in rows]
+
+    outcomes: list[list[MatchRow] | Failure] = []
+    Deferred.fromCoroutine(complete()).addBoth(outcomes.append)  # it never has to wait
+    if isinstance(outcome := outcomes[0], Failure):
+        outcome.raiseException()
+    return outcome
+
+
+class _ReadOnly:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def events(
+        self, match_id: int, start: int, limit: int | None = None
+    ) -> Deferred[list[StoredEvent]]:
+        return succeed(self._store.events(match_id, start, limit))
+
+    def describe(self, row: MatchRow) -> None:
+        pass

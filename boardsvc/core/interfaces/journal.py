@@ -35,11 +35,14 @@ class IJournal(Interface):
     writable: bool = Attribute("False from a failed write until writing works again.")
 
     def next_id() -> int:
-        """A match id above every id ever stored."""
+        """A match id above every id ever given out, stored or not."""
 
     def append(row: MatchRow, events: Sequence[StoredEvent]) -> Deferred[None]:
         """Fire once `events` and the match's new `row` are on disk, or fail with Conflict or
         LeaseLost."""
+
+    def describe(row: MatchRow) -> None:
+        """Store the headline and participants that were worked out for a row of format 1."""
 
     def postpone(match_id: int, expires: float) -> Deferred[None]:
         """Set when an unfinished match expires."""
@@ -47,11 +50,13 @@ class IJournal(Interface):
     def delete(match_id: int) -> Deferred[None]:
         """Forget a match and its events."""
 
-    def row(match_id: int) -> Deferred[MatchRow | None]: ...
+    def row(match_id: int) -> Deferred[MatchRow | None]:
+        """It fails with UnreadableMatch if the row is damaged."""
 
-    def rows(query: Query) -> Deferred[list[MatchRow]]: ...
+    def rows(query: Query) -> Deferred[list[MatchRow]]:
+        """Damaged rows are left out."""
 
-    def events(match_id: int, start: int) -> Deferred[list[StoredEvent]]:
+    def events(match_id: int, start: int, limit: int | None = None) -> Deferred[list[StoredEvent]]:
         """One page of events from number `start` on; empty past the end."""
 
     def downtime() -> float:

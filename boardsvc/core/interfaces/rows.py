@@ -1,6 +1,6 @@
 """The values that go into the journal, and come out of it."""
 
-from attrs import frozen
+from attrs import define, frozen
 
 from boardsvc.core.lifecycle import Phase
 
@@ -18,9 +18,11 @@ class Participant:
     score: float | None = None
 
 
-@frozen
+# Rows and events are made for every move, and a frozen class takes four times as long to make.
+# Treat them as frozen: use `evolve`.
+@define
 class MatchRow:
-    """What is known of a match without reading its events. Only `key` is secret."""
+    """What is known of a match without reading its events. Only its keys are secret."""
 
     id: int
     kind: str
@@ -33,11 +35,13 @@ class MatchRow:
     stopped: str | None = None
     key: str | None = None
     expires: float | None = None
-    #: None in a row of format 1, whose participants are known only from its events.
+    #: None in a row of format 1. `record_reader.complete_row` finds them in its events.
     participants: tuple[Participant, ...] | None = None
+    #: Finds the match as `key` does, for a game that two clients come back to by their own keys.
+    second_key: str | None = None
 
 
-@frozen
+@define
 class StoredEvent:
     number: int  # from 0
     at: float
@@ -51,7 +55,7 @@ class Query:
 
     kind: str | None = None
     phase: Phase | None = None
-    key: str | None = None
+    key: str | None = None  # the match's key, or its second
     before: int | None = None
     expired_by: float | None = None
     updated_before: float | None = None
