@@ -13,6 +13,7 @@ from boardsvc.core.seating import BotSeated, Left, Seated, Seating, seat_name
 from boardsvc.core.turnrules import WIN, TurnRules
 
 ABANDONED_AFTER = 24 * 3600.0
+SEATING_EVENTS = (Seated, BotSeated, Left)
 
 
 class TurnRecord(RecordFormat[State, Event]):
@@ -65,7 +66,7 @@ class RoomRecord(TurnRecord[Room, Any]):
     """
 
     resumable = True
-    events = {
+    events: ClassVar[dict[str, type]] = {
         "opened": Opened,
         "seated": Seated,
         "bot-seated": BotSeated,

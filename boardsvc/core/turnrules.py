@@ -34,13 +34,13 @@ class TurnRules(ABC, Generic[State, Seat, Move, Event, View]):
     @abstractmethod
     def apply(self, state: State, event: Event) -> State: ...
 
-    @abstractmethod
     def start(self, state: State, random: Random) -> Sequence[Event]:
         """What begins play once every seat is taken, such as a deal."""
+        return ()
 
     @abstractmethod
     def to_move(self, state: State) -> Seat | None:
-        """None before the start and after the end."""
+        """None while nobody is, as after the end."""
 
     @abstractmethod
     def legal_moves(self, state: State, seat: Seat) -> Sequence[Move]:

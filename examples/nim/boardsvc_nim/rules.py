@@ -1,15 +1,14 @@
-"""What is legal, and the state as a fold of events. No I/O."""
+"""Take one to three sticks; whoever takes the last one wins. No I/O."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
 
 from attrs import evolve, frozen
 
-from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.record import RecordFormat, Summary
 from boardsvc.core.refusal import Refusal
-
-
-@frozen
-class Opened:
-    room: str
+from boardsvc.core.strategy import BotLevel
+from boardsvc.core.turnrecord import RoomRecord, RoomState
+from boardsvc.core.turnrules import TurnRules
 
 
 @frozen
@@ -18,48 +17,42 @@ class Took:
 
 
 @frozen
-class Pile:
-    room: str = ""
+class Pile(RoomState):
     sticks: int = 15
     turn: int = 1
-    stopped: bool = False
 
 
-def take(pile: Pile, seat: int, sticks: int) -> list[Took]:
-    if pile.stopped or not pile.sticks or seat != pile.turn:
-        raise Refusal("not-your-turn", "it is not your turn")
-    if not 1 <= sticks <= (most := min(3, pile.sticks)):
-        raise Refusal("bad-count", f"take from 1 to {most} sticks, not {sticks}")
-    return [Took(sticks)]
-
-
-class NimRecord(RecordFormat[Pile, Opened | Took]):
-    kind = "nim"
-    events = {"opened": Opened, "took": Took}
-    secrets = {"room"}
-    resumable = True
+class NimRules(TurnRules[Pile, int, int, Took, dict[str, int]]):
+    seats = (1, 2)
 
     def initial(self) -> Pile:
         return Pile()
 
-    def apply(self, state: Pile, event: Opened | Took | Stopped) -> Pile:
-        match event:
-            case Opened(room):
-                return Pile(room)
-            case Took(sticks):
-                return evolve(state, sticks=state.sticks - sticks, turn=3 - state.turn)
-        return evolve(state, stopped=True)
+    def apply(self, state: Pile, event: Took) -> Pile:
+        return evolve(state, sticks=state.sticks - event.sticks, turn=3 - state.turn)
 
-    def phase(self, state: Pile) -> Phase:
-        return Phase.PLAYING if state.sticks and not state.stopped else Phase.FINISHED
+    def to_move(self, state: Pile) -> int | None:
+        return state.turn if state.sticks else None
 
-    def summary(self, state: Pile) -> Summary:
-        if state.sticks:
-            return Summary(f"{state.sticks} sticks left, seat {state.turn} to take")
-        return Summary(f"seat {3 - state.turn} wins", winner=f"seat {3 - state.turn}")
+    def legal_moves(self, state: Pile, seat: int) -> Sequence[int]:
+        return range(1, min(3, state.sticks) + 1)
 
-    def view(self, state: Pile) -> dict[str, int]:
+    def play(self, state: Pile, seat: int, move: int, random: Random) -> list[Took]:
+        if move not in (legal := self.legal_moves(state, seat)):
+            raise Refusal("bad-count", f"take from 1 to {legal[-1]} sticks, not {move}")
+        return [Took(move)]
+
+    def view_for(self, state: Pile, seat: int | None) -> dict[str, int]:
         return {"sticks": state.sticks, "turn": state.turn}
 
-    def key(self, state: Pile) -> str:
-        return state.room
+    def result(self, state: Pile) -> Mapping[int, float] | None:
+        return None if state.sticks else self.won_by(3 - state.turn)
+
+
+class NimRecord(RoomRecord[Pile]):
+    kind, rules, events = "nim", NimRules(), RoomRecord.events | {"took": Took}
+
+
+def choose(view: dict[str, int], moves: Sequence[int], level: BotLevel, seed: int) -> int:
+    best = 0 if level is BotLevel.EASY else view["sticks"] % 4
+    return best or Random(seed).choice(moves)
