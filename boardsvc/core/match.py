@@ -284,6 +284,7 @@ class Match(Generic[State, Event]):
             winner=summary.winner,
             stopped=events[-1].reason if isinstance(events[-1], Stopped) else None,
             key=self.record.key(state) if live else None,
+            second_key=self.record.second_key(state) if live else None,
             expires=None if idle_limit is None else now + idle_limit,
             participants=self.record.participants(state),
         )

@@ -96,6 +96,10 @@ class RecordFormat(ABC, Generic[State, Event]):
         """A secret by which clients find this match, for `Roster.find`."""
         return None
 
+    def second_key(self, state: State) -> str | None:
+        """Another key, for a match that two clients find by secrets of their own."""
+        return None
+
     def idle_limit(self, state: State) -> float | None:
         """The seconds without use after which a resumable match is stopped as abandoned."""
         return None

@@ -15,6 +15,7 @@ from twisted.logger import Logger
 
 from boardsvc.core import flags
 from boardsvc.core.flags.server import MAX_MATCHES, MAX_MATCHES_EACH, SEED
+from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SingleNode
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
 from boardsvc.core.interfaces.rows import MatchRow, Query
@@ -23,6 +24,7 @@ from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import COMMIT_ATTEMPTS, Match, MatchContext
 from boardsvc.core.ports.quota import Quota
 from boardsvc.core.record import Event, RecordFormat, State
+from boardsvc.core.record_reader import complete_row
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import M, Roster
 from boardsvc.core.scheduling.tasks import Timer, spawn
@@ -83,7 +85,8 @@ class GameRegistry(Service):
 
     async def row(self, match_id: int) -> MatchRow | None:
         match = self.live(match_id)
-        return match.row if match else await self.journal.row(match_id)
+        row = match.row if match else await self.journal.row(match_id)
+        return row and await self._complete(row)
 
     async def page(
         self, kind: str | None, phase: Phase | None, before: int | None, limit: int
@@ -99,7 +102,7 @@ class GameRegistry(Service):
             and phase in (None, match.row.phase)
             and (before is None or match.id < before)
         }
-        return [rows[match_id] for match_id in nlargest(limit, rows)]
+        return [await self._complete(rows[match_id]) for match_id in nlargest(limit, rows)]
 
     def subscribe(
         self, subscriber: Subscriber, match_id: int | None = None, *, kind: str | None = None
@@ -159,6 +162,14 @@ class GameRegistry(Service):
         self._sweep_timer.cancel()
         for roster in self._rosters.values():
             roster.close()
+
+    async def _complete(self, row: MatchRow) -> MatchRow:
+        if row.participants is not None:
+            return row
+        if row.kind in self._rosters:
+            return await complete_row(self.journal, self._rosters[row.kind].record, row)
+        installed = {game.record.kind: game.record for game in find_games()}
+        return await complete_row(self.journal, installed.get(row.kind), row)
 
     def _publish(self, row: MatchRow, events: Sequence[Any] = ()) -> None:
         for topic in (None, row.kind, row.id):
@@ -235,6 +246,7 @@ class GameRegistry(Service):
             headline=NO_WINNER,
             stopped=reason,
             key=None,
+            second_key=None,
             expires=None,
         )
         await self.journal.append(stopped, [stored])

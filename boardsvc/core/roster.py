@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any, Generic, TypeVar
 
+from attrs import evolve
 from twisted.internet.interfaces import IReactorTime
 
 from boardsvc.core.interfaces.cluster import ICluster
@@ -191,6 +192,8 @@ class Roster(Generic[M]):
             if await self._journal.row(row.id) == row:
                 raise UnreadableMatch(row.id, "some of its events are missing")
             return await self.get(row.id)
+        if row.participants is None:
+            row = evolve(row, participants=self.record.participants(state))
         if row.phase is Phase.FINISHED:
             return self._make(row, state)
         if self._quota.full:
