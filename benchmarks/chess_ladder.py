@@ -1,8 +1,14 @@
-"""Whether `elo` means something: each rung plays the one below it, with colours alternated."""
+"""Whether `elo` means something.
+
+`A/B` plays A against B, with colours alternated. `A` alone plays itself, and Stockfish judges each
+of its moves. A player is `random`, `builtin:ELO`, `stockfish:ELO`, or `COMMAND:ELO`.
+"""
 
 import argparse
 from collections import Counter
+from itertools import pairwise
 from random import Random
+from statistics import fmean
 
 import chess
 from attrs import frozen
@@ -11,91 +17,136 @@ from twisted.internet.task import react
 
 from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.workers import WorkerPool
+from boardsvc.games.chessrobot.engines.book import Book
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
+from boardsvc.games.chessrobot.engines.computer import Computer
+from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.engines.pool import EnginePool
-from boardsvc.games.chessrobot.engines.strength import Opponent
-from boardsvc.games.chessrobot.options import THINK, find_stockfish
+from boardsvc.games.chessrobot.engines.probe import probe
+from boardsvc.games.chessrobot.options import BUILTIN, ENGINE
 
 LADDER = [
-    "stockfish:400/random",
-    "stockfish:800/stockfish:400",
-    "stockfish:1200/stockfish:800",
-    "stockfish:1600/stockfish:1200",
-    "stockfish:2000/stockfish:1600",
+    "builtin:400/random",
     "builtin:800/builtin:400",
     "builtin:1200/builtin:800",
+    "stockfish:1600/builtin:1200",
+    "stockfish:2000/stockfish:1600",
     "builtin:1600/builtin:1200",
-    "builtin:1200/stockfish:1200",
-    "builtin:3200/random",
+    "builtin:400",
+    "builtin:800",
+    "builtin:1200",
+    "stockfish:1600",
+    "stockfish:2000",
 ]
+THINK_SECONDS = 5  # ample, so that a busy machine gives the same figures
+JUDGES_DEPTH = 8
+DECISIVE = 1000  # an advantage past this counts as this, so one missed mate does not swamp a mean
+BLUNDER = 300
+OPENING_MOVES = 5
 
 
 @frozen
 class RandomMover:
     rng: Random
 
-    async def choose(self, board: chess.Board, elo: int) -> chess.Move:
-        return self.rng.choice(list(board.legal_moves))
+    async def choose(self, position: Position, elo: int) -> chess.Move:
+        return self.rng.choice(list(position.board.legal_moves))
 
 
 @frozen
 class Player:
-    opponent: Opponent
+    engine: Engine
     elo: int
 
 
-def hire(name: str, reactor, services: MultiService, rng: Random) -> Player:
-    """Each player has an engine of its own, and so learns nothing from the other's searches."""
-    kind, _, elo = name.partition(":")
-    match kind:
-        case "random":
-            return Player(RandomMover(rng), 0)
-        case "builtin":
-            workers = WorkerPool(reactor, size=1)
-            workers.setServiceParent(services)
-            return Player(BuiltinEngine(workers, THINK.default, rng), int(elo))
-        case "stockfish" if program := find_stockfish():
-            pool = EnginePool(reactor, program, THINK.default, rng, size=1)
-            pool.setServiceParent(services)
-            return Player(pool, int(elo))
-    raise SystemExit(f"{kind} is not an engine that is installed")
+class Bench(MultiService):
+    def __init__(self, reactor, options):
+        super().__init__()
+        self.reactor, self.options, self.rng = reactor, options, Random(options.seed)
 
+    def pool(self, command: str, seconds: float, **limits) -> EnginePool:
+        program = probe(ENGINE.parse(command), {}, None)
+        pool = EnginePool(self.reactor, program, seconds, size=1, **limits)
+        pool.setServiceParent(self)
+        return pool
 
-async def winner(white: Player, black: Player) -> Player | None:
-    board = chess.Board()
-    while (outcome := board.outcome()) is None:
-        player = white if board.turn == chess.WHITE else black
-        board.push(await player.opponent.choose(board, player.elo))
-    return {chess.WHITE: white, chess.BLACK: black, None: None}[outcome.winner]
+    def player(self, name: str) -> Player:
+        """Each has an engine of its own, and so learns nothing from the other's searches."""
+        if name == "random":
+            return Player(RandomMover(self.rng), 0)
+        command, _, elo = name.rpartition(":")
+        workers, book = WorkerPool(self.reactor, size=1), Book(has_table=not self.options.no_book)
+        workers.setServiceParent(self)
+        engine = BuiltinEngine(workers, THINK_SECONDS, self.rng, book)
+        if command != BUILTIN:
+            engine = Computer(self.pool(command, THINK_SECONDS), engine, book, workers, self.rng)
+        return Player(engine, int(elo))
 
-
-async def measure(reactor, pairing: str, games: int, rng: Random) -> str:
-    services = MultiService()
-    ours, theirs = (hire(name, reactor, services, rng) for name in pairing.split("/"))
-    services.startService()
-    tally: Counter[str] = Counter()
-    try:
+    async def contest(self, pairing: str) -> str:
+        ours, theirs = map(self.player, pairing.split("/"))
+        tally, games = Counter(), self.options.games
         for game in range(games):
-            won = await (winner(theirs, ours) if game % 2 else winner(ours, theirs))
-            tally["=" if won is None else "+" if won is ours else "-"] += 1
-    finally:
-        await services.stopService()
-    points = tally["+"] + tally["="] / 2
-    low, high = wilson(points, games)
-    return (
-        f"{pairing:32} +{tally['+']} ={tally['=']} -{tally['-']}  "
-        f"{points / games:.1%} (95%: {low:.0%} to {high:.0%})"
-    )
+            colour = game % 2 == 0
+            board = await (play(ours, theirs) if colour else play(theirs, ours))
+            tally[{None: "=", colour: "+", not colour: "-"}[board.outcome().winner]] += 1
+        points = tally["+"] + tally["="] / 2
+        low, high = wilson(points, games)
+        return (
+            f"+{tally['+']} ={tally['=']} -{tally['-']}  "
+            f"{points / games:.1%} (95%: {low:.0%} to {high:.0%})"
+        )
+
+    async def judgement(self, name: str) -> str:
+        white, black = self.player(name), self.player(name)
+        judge = self.pool("stockfish", 10, depth=JUDGES_DEPTH)
+        games = [
+            await losses(judge, await play(white, black, 2 * self.options.moves))
+            for _ in range(self.options.games)
+        ]
+        early = fmean(max(game[: 2 * OPENING_MOVES]) >= BLUNDER for game in games)
+        mean = fmean(loss for game in games for loss in game)
+        return f"mean loss {mean:.0f} cp; an early blunder by either side in {early:.0%} of games"
+
+
+async def play(white: Player, black: Player, plies: int | None = None) -> chess.Board:
+    board = chess.Board()
+    while board.ply() != plies and not board.is_game_over():
+        player = white if board.turn == chess.WHITE else black
+        position = Position.of(board)
+        board.push(await player.engine.choose(position, player.elo))
+    return board
+
+
+async def losses(judge: Engine, game: chess.Board) -> list[int]:
+    """What each half-move cost the side that made it."""
+    board, scores = chess.Board(), []
+    for move in [*game.move_stack, None]:
+        if board.is_game_over():
+            score = -DECISIVE if board.is_checkmate() else 0
+        else:
+            score = (await judge.analyse(Position(board, board.fen()))).score
+        scores.append(max(-DECISIVE, min(score, DECISIVE)))
+        if move:
+            board.push(move)
+    return [max(before + after, 0) for before, after in pairwise(scores)]
 
 
 async def main(reactor) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pairings", nargs="*", default=LADDER, metavar="ENGINE:ELO/ENGINE:ELO")
+    parser.add_argument("trials", nargs="*", default=LADDER, metavar="PLAYER[/PLAYER]")
     parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--moves", type=int, default=30, help="how many of a game's are judged")
+    parser.add_argument("--no-book", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    for pairing in options.pairings:
-        print(await measure(reactor, pairing, options.games, Random(options.seed)), flush=True)
+    for trial in options.trials:
+        bench = Bench(reactor, options)
+        bench.startService()
+        try:
+            outcome = await (bench.contest if "/" in trial else bench.judgement)(trial)
+        finally:
+            await bench.stopService()
+        print(f"{trial:32} {outcome}", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from itertools import cycle
 from attrs import frozen
 
 from benchmarks.players import Client, http_request
-from boardsvc.games.chessrobot.wire.body import MAX_URL_ENCODED
+from boardsvc.core.http.body import MAX_URL_ENCODED
 from tests.games.okey.room import wired
 
 BLOCK = 64 * 1024

@@ -14,6 +14,7 @@ from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
+from boardsvc.games.chessrobot.engines.engine import Position
 from boardsvc.games.chessrobot.rules.referee import MAX_ELO, MIN_ELO
 from boardsvc.games.chessrobot.wire.requests import DEFAULT_ELO
 
@@ -53,6 +54,8 @@ class Robot:
                 player = self._run.random.choice(["white", "black"])
                 await self._post("/api/games/", {"elo": self._run.settings[ELO], "player": player})
             else:
+                wanted = f"a game to be started on robot {self._sn}; --start starts one"
+                self._run.waiting_for(wanted)
                 await deferLater(self._run.reactor, PAUSE_SECONDS)
         return game
 
@@ -62,7 +65,7 @@ class Robot:
             board.push_uci(game["move"])
         result = "AI_MOVE"
         while result == "AI_MOVE":
-            move = await self._person.choose(board, game["elo"])
+            move = await self._person.choose(Position.of(board), game["elo"])
             reply = await self._post("/api/games/play", {**ticket, "move": move.uci()})
             if reply.get("illegal"):
                 raise BotFailure(f"the server called {move} illegal in {board.fen()}")

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.scheduling.shared_result import SharedResult
-from boardsvc.games.chessrobot.engines.strength import Opponent
+from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.rules import referee
 from boardsvc.games.chessrobot.rules.game import Ended, Event, Game
 from boardsvc.games.chessrobot.rules.referee import Answer, OutOfStep, Play
@@ -25,7 +25,7 @@ class _Thinking:
 class ChessMatch(Match[Game, Event]):
     """Each command gives the game as it left it, from which a retry gets the same reply."""
 
-    def __init__(self, context: MatchContext[Game, Event], opponent: Opponent) -> None:
+    def __init__(self, context: MatchContext[Game, Event], opponent: Engine) -> None:
         super().__init__(context)
         self._opponent = opponent
         self._thinking: _Thinking | None = None
@@ -82,4 +82,4 @@ class ChessMatch(Match[Game, Event]):
         return events if isinstance(events[-1], Ended) else events + await self._engine_move(board)
 
     async def _engine_move(self, board: chess.Board) -> list[Event]:
-        return referee.make(board, await self._opponent.choose(board, self.state.elo))
+        return referee.make(board, await self._opponent.choose(Position.of(board), self.state.elo))

@@ -1,13 +1,24 @@
 """The --chess- flags."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 from boardsvc.core import flags
+from boardsvc.core.system.commands import split_command
 
 BUILTIN = "builtin"
 DEBIAN_GAMES = "/usr/games"
+
+_NEXT_OPTION = re.compile(r",(?=[^,=]+=)")  # so a value may hold a comma
+
+
+def find_program(name: str) -> str | None:
+    """Its absolute path, as twistd changes directory when it daemonises."""
+    folders = (None, os.curdir, DEBIAN_GAMES)
+    program = next(filter(None, (shutil.which(name, path=folder) for folder in folders)), None)
+    return program and str(Path(program).absolute())
 
 
 def find_stockfish() -> str | None:
@@ -15,17 +26,44 @@ def find_stockfish() -> str | None:
     return program and str(Path(program).absolute())
 
 
-def _engine(text: str) -> str:
+def _command(text: str) -> tuple[str, ...]:
     if text == BUILTIN:
-        return text
-    program = shutil.which(text) or shutil.which(text, path=os.curdir)
-    if program is None:
-        raise ValueError(f"must be a UCI engine that can be run, or {BUILTIN}")
-    return str(Path(program).absolute())  # twistd changes directory when it daemonises
+        return (BUILTIN,)
+    try:
+        name, *arguments = [text] if find_program(text) else split_command(text)
+        if program := find_program(name):
+            return (program, *arguments)
+    except ValueError:
+        pass
+    raise ValueError(f"must be a UCI engine that can be run, with any arguments, or {BUILTIN}")
 
 
-ENGINE = flags.Flag[str | None](
-    "chess-engine", _engine, None, f"a UCI engine, or {BUILTIN}; else Stockfish if found", "PATH"
+def _uci_options(text: str) -> dict[str, str]:
+    settings = [each.partition("=") for each in _NEXT_OPTION.split(text)]
+    if not text.isprintable() or not all(name.strip() and sign for name, sign, _ in settings):
+        raise ValueError("must be NAME=VALUE, or several with commas, as in Threads=2,Hash=64")
+    return {name.strip(): value.strip() for name, _, value in settings}
+
+
+ENGINE = flags.Flag[tuple[str, ...] | None](
+    "chess-engine",
+    _command,
+    None,
+    f"a UCI engine and its arguments, or {BUILTIN}; else Stockfish if found",
+    "COMMAND",
+)
+ENGINE_OPTIONS = flags.Flag[dict[str, str] | None](
+    "chess-engine-options", _uci_options, None, "UCI options, with commas between", "NAME=VALUE"
+)
+NODES = flags.Flag[int | None](
+    "chess-nodes",
+    flags.whole_number(1, 10**9),
+    None,
+    "the UCI engine plays at every elo, and searches this many nodes",
+    "N",
+)
+BOOK = flags.Flag[Path | None](
+    "chess-book", flags.path, None, "a Polyglot opening book, in place of the built-in one", "FILE"
 )
 THINK = flags.duration("chess-think", 0.3, "the longest that an engine thinks about a move")
 STANDBY_TIMEOUT = flags.duration(
@@ -39,4 +77,4 @@ ROBOT_KEYS = flags.Flag[Path | None](
     "FILE",
 )
 
-OPTIONS = (ENGINE, THINK, STANDBY_TIMEOUT, ROBOT_KEYS)
+OPTIONS = (ENGINE, ENGINE_OPTIONS, NODES, BOOK, THINK, STANDBY_TIMEOUT, ROBOT_KEYS)

@@ -13,21 +13,11 @@ from boardsvc.games.chessrobot.api.keys import read_keys
 from boardsvc.games.chessrobot.api.routes import OperatorAPI, RobotAPI
 from boardsvc.games.chessrobot.client import BOT
 from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
-from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
-from boardsvc.games.chessrobot.engines.pool import EnginePool
-from boardsvc.games.chessrobot.engines.strength import Opponent
+from boardsvc.games.chessrobot.engines.service import Engines
 from boardsvc.games.chessrobot.lobby.fleet import Fleet
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.lobby.staging import Lobby
-from boardsvc.games.chessrobot.options import (
-    BUILTIN,
-    ENGINE,
-    OPTIONS,
-    ROBOT_KEYS,
-    STANDBY_TIMEOUT,
-    THINK,
-    find_stockfish,
-)
+from boardsvc.games.chessrobot.options import OPTIONS, ROBOT_KEYS, STANDBY_TIMEOUT
 from boardsvc.games.chessrobot.record import RECORD
 
 SHARE_OF_REPLIES_LOST = 0.2
@@ -39,7 +29,10 @@ class ChessService(GameService):
         settings = host.settings
         rng = Random(settings[SEED])
         robots = self._robots = _robots(host)
-        self._lobby = Lobby(host.registry, host.clock, robots, self._hire_opponent(host, rng), rng)
+        engines = Engines(host, rng)
+        engines.setServiceParent(self)
+        self.note = f"engine: {engines.description}"
+        self._lobby = Lobby(host.registry, host.clock, robots, engines.player, rng)
         keys = read_keys(path) if (path := settings[ROBOT_KEYS]) else None
         api = RobotAPI(self._lobby, keys, _reply_losses(settings))
         self.routes = [api.routes(), OperatorAPI(robots).routes()]
@@ -52,16 +45,6 @@ class ChessService(GameService):
     def stopService(self) -> Any:
         self._robots.standbys.wake_all()  # so that waiting standbys are answered, not cut off
         return super().stopService()
-
-    def _hire_opponent(self, host: Host, rng: Random) -> Opponent:
-        program = host.settings[ENGINE] or find_stockfish() or BUILTIN
-        self.note = f"engine: {program}"
-        if program == BUILTIN:
-            return BuiltinEngine(host.workers, host.settings[THINK], rng)
-        pool = EnginePool(host.reactor, program, host.settings[THINK], rng, host.workers.size)
-        pool.setServiceParent(self)
-        host.metrics.gauge("engine_queue", "Moves that wait for a UCI engine.", lambda: pool.queued)
-        return pool
 
 
 def _robots(host: Host) -> Robots | Fleet:

@@ -14,11 +14,17 @@ def serve(folder):
     with (folder / "pids").open("a") as pids:
         print(os.getpid(), file=pids)
     for line in sys.stdin:
+        with (folder / "heard").open("a") as heard:
+            heard.write(line)
         match line.split():
             case ["uci"]:
+                print("option name Hash type spin default 16 min 1 max 64")
+                print("option name Style type string default wild")
                 print("uciok", flush=True)
             case ["isready"]:
                 print("readyok", flush=True)
+            case ["position", "startpos"]:
+                board = chess.Board()
             case ["position", "fen", *words]:
                 board = chess.Board(" ".join(words[:6]))
                 for move in words[7:]:

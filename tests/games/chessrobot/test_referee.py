@@ -5,7 +5,7 @@ from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.rules import referee
 from boardsvc.games.chessrobot.rules.game import Colour, Ended, Ending, apply
-from boardsvc.games.chessrobot.rules.notation import IllegalMove
+from boardsvc.games.chessrobot.rules.objections import IllegalMove
 from boardsvc.games.chessrobot.rules.referee import Answer, GameOver, Play, Ticket, judge
 from tests.games.chessrobot import games
 from tests.games.chessrobot.games import TOKEN, after

@@ -6,15 +6,17 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.games.chessrobot.engines import evaluation, uci
-from boardsvc.games.chessrobot.engines.builtin import FLOOR_ELO, BuiltinEngine
+from boardsvc.games.chessrobot.engines.book import LINES, Book
+from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
+from boardsvc.games.chessrobot.engines.engine import MATE, Position
 from boardsvc.games.chessrobot.engines.search import best_move
-from boardsvc.games.chessrobot.engines.strength import Question, tempting_move
+from boardsvc.games.chessrobot.engines.strength import ATTENTIVE_ELO, Sight, sight_at
 from boardsvc.games.chessrobot.rules.referee import MAX_ELO
 from tests.support.memory import InlineWorkers
 
 # The queen can take the pawn on d5, which the pawn on e6 guards.
 GUARDED_PAWN = "rnbqkbnr/ppp2ppp/4p3/3p4/8/2P2Q2/PP1P1PPP/RNB1KBNR w KQkq - 0 4"
-STOCKFISH = uci.Abilities(1350, 2850, has_elo=True)
+STOCKFISH = uci.Program(("stockfish",), elo_range=(1350, 2850))
 AMPLE_TIME = 60
 
 
@@ -25,28 +27,54 @@ def positions(seed, plies):
         board.push(rng.choice(list(board.legal_moves)))
 
 
-def think(fen, depth, seconds=AMPLE_TIME, candidates=()):
-    return best_move(Question(fen, (), candidates), depth, seconds, seed=0)
+def think(fen, depth, seed=0, **sight):
+    return best_move(
+        chess.Board(fen), Sight(depth, **sight), AMPLE_TIME, random.Random(seed)
+    ).move.uci()
 
 
-class Lapses(SynchronousTestCase):
-    def lapses(self, shortfall):
-        rng, board = random.Random(1), chess.Board()
-        return sum(bool(Question.about(board, shortfall, rng).candidates) for _ in range(200))
+class WeakPlay(SynchronousTestCase):
+    def overlooked(self, elo, fen):
+        rng, board = random.Random(1), chess.Board(fen)
+        return sum(sight_at(elo, board, rng).unwatched.bit_count() for _ in range(50))
 
-    def test_attention_lapses_only_under_the_floor_and_more_the_further_under(self):
-        self.assertEqual([self.lapses(-500), self.lapses(0)], [0, 0])
-        self.assertTrue(0 < self.lapses(150) < self.lapses(550) < self.lapses(950))
+    def test_the_lower_the_elo_and_the_later_the_opening_the_more_is_overlooked(self):
+        later = GUARDED_PAWN.replace("0 4", "0 15")
+        counts = [self.overlooked(elo, later) for elo in (ATTENTIVE_ELO, 1200, 800, 400)]
+        self.assertEqual((counts[0], counts), (0, sorted(set(counts))))
+        self.assertLess(self.overlooked(800, GUARDED_PAWN), counts[2] / 3)
 
-    def test_a_lapse_takes_a_guarded_pawn_with_the_queen(self):
-        move = tempting_move(chess.Board(GUARDED_PAWN), 0, random.Random(1))
-        self.assertIn(move.uci(), ("f3d5", "f3f7"))
+    def test_one_who_watches_nothing_still_puts_no_piece_where_it_is_taken(self):
+        blind = {"unwatched": chess.BB_ALL, "noise": 60, "oversight": 0.6}
+        moves = {think(GUARDED_PAWN, 1, seed, **blind) for seed in range(40)}
+        self.assertEqual(moves & {"f3d5", "f3f7", "f3f6", "f3f5", "f3e4", "f1a6"}, set())
 
-    def test_even_the_weakest_player_opens_with_knights_and_centre_pawns(self):
+    def test_but_it_leaves_a_piece_that_is_attacked_where_it_is(self):
+        # The bishop attacks the rook, and the knight can take a pawn.
+        fen = "6k1/6b1/8/3p4/8/4N3/7P/R5K1 w - - 0 20"
+        self.assertEqual(think(fen, 1)[:2], "a1")
+        self.assertEqual(think(fen, 1, unwatched=chess.BB_G7), "e3d5")
+
+
+class Openings(SynchronousTestCase):
+    def test_every_position_of_a_line_has_a_move_for_a_strong_player(self):
+        for line in LINES:
+            board = chess.Board()
+            for san in line.split():
+                self.assertIn(Book().move(board, 2000, random.Random(1)), board.legal_moves)
+                board.push_san(san)
+
+    def test_games_open_in_several_sound_ways(self):
         rng = random.Random(1)
-        moves = [tempting_move(chess.Board(), 1, rng).uci() for _ in range(100)]
-        # These are 8 of the 20 first moves.
-        self.assertGreater(sum(move[:2] in ("b1", "g1", "d2", "e2") for move in moves), 75)
+        moves = {Book().move(chess.Board(), 100, rng).uci() for _ in range(200)}
+        self.assertEqual(moves, {"e2e4", "d2d4", "c2c4", "g1f3"})
+
+    def test_a_weak_player_knows_fewer_moves(self):
+        board = chess.Board()
+        for san in LINES[0].split()[:4]:
+            board.push_san(san)
+        self.assertIsNone(Book().move(board, 400, random.Random(1)))
+        self.assertIsNotNone(Book().move(board, 800, random.Random(1)))
 
 
 class BuiltinSearch(SynchronousTestCase):
@@ -56,8 +84,8 @@ class BuiltinSearch(SynchronousTestCase):
             for board in positions(seed, 150):
                 if any(board.gives_checkmate(move) for move in board.legal_moves):
                     mates += 1
-                    for elo in (FLOOR_ELO, MAX_ELO):
-                        move = self.successResultOf(engine.choose(board, elo))
+                    for elo in (ATTENTIVE_ELO, MAX_ELO):
+                        move = self.successResultOf(engine.choose(Position.of(board), elo))
                         self.assertTrue(board.gives_checkmate(move), board.fen())
         self.assertGreater(mates, 10)
 
@@ -72,13 +100,10 @@ class BuiltinSearch(SynchronousTestCase):
     def test_three_plies_find_a_mate_in_two(self):
         self.assertEqual(think("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", depth=3), "a1a6")
 
-    def test_only_candidates_are_considered(self):
-        self.assertEqual(think(GUARDED_PAWN, depth=2, candidates=("f3d5",)), "f3d5")
-
     def test_a_queen_mates_a_bare_king(self):
         board, rng = chess.Board("8/8/8/4k3/8/8/8/KQ6 w - - 0 1"), random.Random(1)
         while not board.is_game_over():
-            board.push_uci(best_move(Question.about(board, 0, rng), 2, AMPLE_TIME, seed=0))
+            board.push(best_move(board, Sight(2, noise=12), AMPLE_TIME, rng).move)
         self.assertEqual(board.result(), "1-0")
 
     @given(st.integers(0, 2**32))
@@ -96,23 +121,23 @@ class BuiltinSearch(SynchronousTestCase):
 
 
 class UciLines(SynchronousTestCase):
-    def test_the_range_of_elo_is_read_from_the_engine(self):
-        greeting = ["id name X", "option name UCI_Elo type spin default 1500 min 500 max 3190"]
-        self.assertEqual(uci.Abilities.read(greeting), uci.Abilities(500, 3190, has_elo=True))
-
     def test_an_engine_is_never_asked_for_an_elo_outside_its_range(self):
-        self.assertIn("setoption name UCI_Elo value 1350", uci.settings(STOCKFISH, 1200))
-        self.assertIn("setoption name UCI_Elo value 2000", uci.settings(STOCKFISH, 2000))
-        self.assertEqual(
-            uci.settings(STOCKFISH, 3200), ["setoption name UCI_LimitStrength value false"]
-        )
+        self.assertEqual([STOCKFISH.covers(elo) for elo in (1349, 1350)], [False, True])
+        self.assertEqual(uci.strength(STOCKFISH, 2000)["UCI_Elo"], "2000")
+        for elo in 3200, None:
+            self.assertEqual(uci.strength(STOCKFISH, elo), {"UCI_LimitStrength": "false"})
 
     def test_an_engine_with_no_elo_is_held_back_by_depth_alone(self):
-        abilities = uci.Abilities.read(["id name X"])
-        self.assertEqual(uci.settings(abilities, 1600), [])
-        lines = uci.search(abilities, 1600, Question("FEN", ("e2e4",), ()), 0.3)
-        self.assertEqual(lines, ["position fen FEN moves e2e4", "go movetime 300 depth 4"])
+        program = uci.Program(("toga2",))
+        self.assertEqual(uci.strength(program, 1600), {})
+        self.assertEqual(uci.go(0.3, uci.limit_for(program, 1600)), "go movetime 300 depth 4")
+        self.assertEqual(uci.go(0.3, uci.limit_for(program, 3200)), "go movetime 300")
 
-    def test_a_lapse_narrows_the_search(self):
-        lines = uci.search(STOCKFISH, 400, Question("FEN", (), ("e2e4",)), 0.3)
-        self.assertEqual(lines, ["position fen FEN", "go movetime 300 depth 1 searchmoves e2e4"])
+    def test_scores(self):
+        for line, score in [
+            (b"info depth 3 score cp -41 nodes 9 pv e2e4", -41),
+            (b"info score mate 2 pv a1a6", MATE - 3),
+            (b"info score mate -1", 2 - MATE),
+            (b"", 0),
+        ]:
+            self.assertEqual(uci.read_score(line), score)

@@ -111,6 +111,21 @@ class Readings(SynchronousTestCase):
         marks = sensed(chess.BaseBoard("rnbqkbnr/pppppppp/8/4P3/8/8/PPPP1PPP/RNBQKBNR"))
         self.assertEqual(self.misfit(marks), (["e5", "e2"], "the pawn on e2 cannot reach e5"))
 
+    def test_a_board_that_is_turned_or_mirrored_is_named_as_the_cause(self):
+        fen = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3"
+        marks = sensed_after("e4 e5 Nf3 Nc6 Bb5")
+        rows = [marks[start : start + 8] for start in range(0, 64, 8)]
+        columns = ["".join(column) for column in zip(*rows, strict=True)]
+        for reading, cause in [
+            (marks[::-1], "the board is turned half round"),
+            ("".join(rows[::-1]), "the ranks are mirrored"),
+            ("".join(row[::-1] for row in rows), "the files are mirrored"),
+            ("".join(column[::-1] for column in columns), "the board is turned a quarter right"),
+            ("".join(columns[::-1]), "the board is turned a quarter left"),
+            ("".join(columns), "it is mirrored in the a8-h1 diagonal"),
+        ]:
+            self.assertIn(f"the sensors fit f1b5 if {cause}", self.misfit(reading, fen)[1])
+
     def test_castling_is_not_made_until_the_rook_has_moved_too(self):
         marks = sensed(chess.BaseBoard("r3k2r/1P6/8/3pP3/8/8/8/R5KR"))
         self.assertEqual(self.misfit(marks, BUSY)[0], ["e1", "g1"])

@@ -1,64 +1,10 @@
-import contextlib
-
-from hypothesis import given
-from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
+from boardsvc.core.http.body import read_fields
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.rules.game import Colour
-from boardsvc.games.chessrobot.rules.referee import Play, Start, Ticket
-from boardsvc.games.chessrobot.wire.body import read_fields
+from boardsvc.games.chessrobot.rules.referee import Play, Ticket
 from boardsvc.games.chessrobot.wire.requests import read_play, read_sn, read_start, read_ticket
-
-MULTIPART = (
-    b'--x\r\nContent-Disposition: form-data; name="sn"\r\n\r\n7\r\n'
-    b'--x\r\nContent-Disposition: form-data; name="player"\r\nContent-Type: text/plain\r\n\r\n'
-    b"black\r\n--x--\r\n"
-)
-
-
-class Bodies(SynchronousTestCase):
-    def test_every_encoding_gives_the_same_command(self):
-        text = '{"sn": 7, "player": "black"}'
-        for body in [
-            text.encode(),
-            text.encode("utf-8-sig"),
-            text.encode("utf-16"),
-            text.encode("utf-16-le"),
-            f"\r\n{text}\r\n\0\0".encode(),
-            b"sn=7&player=black",
-            b"sn=7&player%5B%5D=black&elo=\n",
-            b"%7b%22sn%22%3a+7%2c+%22player%22%3a%20%22black%22%7d",
-            b"%7B%22sn%22%3A7%2C%22player%22%3A%22black%22%7D=",
-            b"{%22sn%22:7,%22player%22:%22black%22}",
-            MULTIPART,
-        ]:
-            self.assertEqual(read_start(read_fields(body)), Start("7", 1200, Colour.BLACK), body)
-
-    def test_percent_signs_inside_plain_json_are_left_alone(self):
-        self.assertEqual(read_fields(b'{"sn": "a%20b+c=d"}'), {"sn": "a%20b+c=d"})
-
-    def test_a_form_field_that_comes_twice_is_a_list(self):
-        self.assertEqual(read_fields(b"player=white&player=black"), {"player": ["white", "black"]})
-
-    def test_what_cannot_be_read_is_refused(self):
-        for body, code in [
-            (b'{"sn": 1', "malformed-json"),
-            (b"\xff\xfe\xfd", "malformed-json"),
-            (b"[1]", "not-an-object"),
-            (b'{"a":' * 17 + b"1" + b"}" * 17, "too-deep"),
-            (b"sn=".ljust(8193, b"%"), "malformed-form"),
-            (b"%7B".ljust(8193, b"+"), "malformed-form"),
-            (b"%7B".ljust(8192, b"+"), "malformed-json"),
-            (b"a=1&" * 65, "malformed-form"),
-            (b"--x\r\nrubbish", "malformed-form"),
-        ]:
-            self.assertEqual(self.assertRaises(Refusal, read_fields, body).code, code)
-
-    @given(st.sampled_from([b"", b"--", b"%7B", b"sn=", b'{"sn":', MULTIPART[:50]]), st.binary())
-    def test_any_bytes_are_fields_or_a_refusal(self, start, rest):
-        with contextlib.suppress(Refusal):
-            self.assertIsInstance(read_fields(start + rest), dict)
 
 
 class Fields(SynchronousTestCase):

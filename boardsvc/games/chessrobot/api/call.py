@@ -11,7 +11,6 @@ from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.wire import replies
-from boardsvc.games.chessrobot.wire.body import read_fields
 from boardsvc.games.chessrobot.wire.requests import read_sn, read_switch, without_keys
 
 Command = TypeVar("Command")
@@ -30,7 +29,7 @@ class Call:
         self._fields: JSONObject = {}
         client = request.address
         try:
-            self._fields = read_fields(request.body, keyed)
+            self._fields = request.fields(keyed)
             with suppress(Refusal):
                 client = f"robot {read_sn(self._fields)}"
         finally:
@@ -55,7 +54,9 @@ class Call:
     def explain(self, refusal: Refusal) -> None:
         """Some refusals have status 200 and a fixed body, so the reason goes in a header."""
         self._trace.refused(refusal)
-        self._request.setHeader(replies.REASON_HEADER, refusal.reason)
+        self._request.setHeader(
+            replies.REASON_HEADER, refusal.reason.encode("ascii", "backslashreplace")
+        )
 
     async def reply(self, fields: JSONObject, detail: Callable[[], JSONObject] = dict) -> bytes:
         return await self.reply_bytes(encode_json(self._with(fields, detail)), "application/json")

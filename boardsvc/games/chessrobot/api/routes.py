@@ -16,7 +16,7 @@ from boardsvc.games.chessrobot.lobby.robots import NotAvailable, Robots
 from boardsvc.games.chessrobot.lobby.staging import Lobby
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.rules.game import Game
-from boardsvc.games.chessrobot.rules.notation import IllegalMove
+from boardsvc.games.chessrobot.rules.objections import IllegalMove
 from boardsvc.games.chessrobot.rules.referee import OutOfStep
 from boardsvc.games.chessrobot.wire import detail, replies
 from boardsvc.games.chessrobot.wire.requests import (

@@ -1,41 +1,58 @@
-"""The engine that a plain install plays with. It thinks in the server's worker pool."""
+"""The engine of a plain install, and of every `elo` under a UCI engine's range."""
 
 import random
+from collections.abc import Callable
+from typing import TypeVar
 
 import chess
-from attrs import frozen
+from attrs import field, frozen
 
 from boardsvc.core.workers import WorkerFailure, WorkerPool
+from boardsvc.games.chessrobot.engines.book import Book
+from boardsvc.games.chessrobot.engines.engine import Analysis, Position
 from boardsvc.games.chessrobot.engines.search import best_move
-from boardsvc.games.chessrobot.engines.strength import Question
+from boardsvc.games.chessrobot.engines.strength import Sight, sight_at
 
-FLOOR_ELO = 1300
-_POINTS_A_PLY = 300
+T = TypeVar("T")
+
+FULL_DEPTH = 8
 _QUEUE_SECONDS = 10.0
 
 
-def depth_at(elo: int) -> int:
-    return 1 + max(0, elo - FLOOR_ELO) // _POINTS_A_PLY
+def choose_move(position: Position, elo: int, book: Book, seconds: float, seed: int) -> str:
+    """In UCI."""
+    rng, board = random.Random(seed), position.replayed()
+    move = (
+        book.move(board, elo, rng) or best_move(board, sight_at(elo, board, rng), seconds, rng).move
+    )
+    return move.uci()
+
+
+def analyse_position(position: Position, depth: int, seconds: float) -> Analysis:
+    return best_move(position.replayed(), Sight(depth), seconds, random.Random())
 
 
 @frozen
 class BuiltinEngine:
-    """An Opponent."""
+    """An Engine that thinks in a pool of workers. `depth` bounds an analysis."""
 
     _workers: WorkerPool
     _think_seconds: float
     _rng: random.Random
+    _book: Book = field(factory=Book)
+    _depth: int = FULL_DEPTH
 
-    async def choose(self, board: chess.Board, elo: int) -> chess.Move:
-        question = Question.about(board, FLOOR_ELO - elo, self._rng)
-        try:
-            return await self._ask(question, elo)
-        except WorkerFailure:
-            return await self._ask(question, elo)  # The pool replaces a worker that is lost.
-
-    async def _ask(self, question: Question, elo: int) -> chess.Move:
+    async def choose(self, position: Position, elo: int) -> chess.Move:
         seconds, seed = self._think_seconds, self._rng.getrandbits(32)
-        uci = await self._workers.run(
-            best_move, question, depth_at(elo), seconds, seed, timeout=seconds + _QUEUE_SECONDS
-        )
+        uci = await self._run(choose_move, position, elo, self._book, seconds, seed)
         return chess.Move.from_uci(uci)
+
+    async def analyse(self, position: Position) -> Analysis:
+        return await self._run(analyse_position, position, self._depth, self._think_seconds)
+
+    async def _run(self, function: Callable[..., T], *arguments: object) -> T:
+        timeout = self._think_seconds + _QUEUE_SECONDS
+        try:
+            return await self._workers.run(function, *arguments, timeout=timeout)
+        except WorkerFailure:  # The pool replaces a worker that is lost.
+            return await self._workers.run(function, *arguments, timeout=timeout)

@@ -1,11 +1,6 @@
 """One running UCI engine: a conversation over its pipes, in which every wait has a deadline."""
 
-import os
-import random
-import signal
-import sys
 from contextlib import suppress
-from pathlib import Path
 
 import chess
 from twisted.internet.defer import Deferred
@@ -14,14 +9,12 @@ from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
 from boardsvc.core.refusal import quote
+from boardsvc.core.system.children import Priority, spawn_child
 from boardsvc.games.chessrobot.engines import uci
-from boardsvc.games.chessrobot.engines.strength import Question
+from boardsvc.games.chessrobot.engines.engine import Position
 
 START_SECONDS = 10.0
-GRACE_SECONDS = 2.0
 _LONGEST_LINE = 64 * 1024
-_LINES_KEPT = 500
-_DIE_WITH_PARENT = str(Path(__file__).with_name("die_with_parent.py"))
 
 
 class EngineFailed(Exception):
@@ -29,38 +22,38 @@ class EngineFailed(Exception):
 
 
 class EngineProcess(ProcessProtocol):
-    def __init__(self, clock: IReactorTime) -> None:
+    def __init__(self, clock: IReactorTime, program: uci.Program) -> None:
         self.exited: Deferred[None] = Deferred()
+        #: The last line of the last search that had a score.
+        self.scored_line = b""
         self._clock = clock
-        self._abilities: uci.Abilities | None = None
+        self._program = program
+        self._strength: dict[str, str] | None = None  # None until the engine has been greeted
         self._failure: str | None = None
         self._complaint = b""
         self._partial_line = b""
-        self._lines: list[str] = []
-        self._awaited: tuple[str, Deferred[list[str]]] | None = None
+        self._awaited: tuple[bytes, Deferred[bytes]] | None = None
 
     @property
     def usable(self) -> bool:
         return self._failure is None
 
-    def spawn(self, reactor: IReactorProcess, program: str) -> None:
-        command = [sys.executable, "-I", "-S", _DIE_WITH_PARENT, str(os.getpid()), program]
+    def spawn(self, reactor: IReactorProcess, priority: Priority) -> None:
         try:
-            reactor.spawnProcess(self, sys.executable, command, env=None)
+            self._tree = spawn_child(reactor, self, self._program.command, priority=priority)
         except OSError as error:
             raise EngineFailed(f"could not be started: {error.strerror}") from None
 
-    async def choose(
-        self, board: chess.Board, elo: int, seconds: float, rng: random.Random
+    async def search(
+        self, position: Position, strength: dict[str, str], go: str, deadline: float
     ) -> chess.Move:
-        if self._abilities is None:
-            self._abilities = await self._greet()
-        question = Question.about(board, self._abilities.floor - elo, rng)
-        lines = uci.settings(self._abilities, elo)
-        lines += uci.search(self._abilities, elo, question, seconds)
-        *_, verdict = await self._ask(lines, "bestmove", seconds + GRACE_SECONDS)
+        if self._strength is None:
+            await self._greet()
+        lines = [] if strength == self._strength else uci.set_options(strength)
+        self._strength, self.scored_line = strength, b""
+        verdict = await self._ask([*lines, uci.set_position(position), go], b"bestmove", deadline)
         with suppress(ValueError, IndexError):
-            if move := board.parse_uci(verdict.split()[1]):
+            if move := position.board.parse_uci(verdict.decode().split()[1]):
                 return move
         self.kill(f"answered {quote(verdict)}, which is not a legal move")
         raise EngineFailed(self._failure)
@@ -70,32 +63,29 @@ class EngineProcess(ProcessProtocol):
             return
         self._failure = why
         assert self.transport is not None
-        if pid := self.transport.pid:
-            for send in (os.killpg, os.kill):  # It has no group until the wrapper has run.
-                with suppress(ProcessLookupError, PermissionError):
-                    send(pid, signal.SIGKILL)
+        self._tree.kill()
         self.transport.loseConnection()
         if self._awaited is not None:
             (_, answer), self._awaited = self._awaited, None
             answer.errback(EngineFailed(why))
 
-    async def _greet(self) -> uci.Abilities:
-        greeting = await self._ask(["uci"], "uciok", START_SECONDS)
+    async def _greet(self) -> None:
+        await self._ask(["uci"], b"uciok", START_SECONDS)
         # Only once, though games take turns: it costs Stockfish more than a shallow search does.
-        await self._ask(["ucinewgame", "isready"], "readyok", START_SECONDS)
-        return uci.Abilities.read(greeting)
+        lines = [*uci.set_options(self._program.options), "ucinewgame", "isready"]
+        await self._ask(lines, b"readyok", START_SECONDS)
 
-    async def _ask(self, lines: list[str], last_word: str, seconds: float) -> list[str]:
-        """Send `lines`, and collect the answer up to the line that starts with `last_word`."""
+    async def _ask(self, lines: list[str], word: bytes, seconds: float) -> bytes:
+        """Send `lines`, and wait for the line that starts with `word`."""
         if self._failure is not None:
             raise EngineFailed(self._failure)
-        answer: Deferred[list[str]] = Deferred(lambda _: self.kill("was no longer needed"))
-        self._lines, self._awaited = [], (last_word, answer)
+        answer: Deferred[bytes] = Deferred(lambda _: self.kill("was no longer needed"))
+        self._awaited = (word, answer)
         deadline = self._clock.callLater(
-            seconds, self.kill, f"sent no {last_word} in {seconds:g} s"
+            seconds, lambda: self.kill(f"sent no {word.decode()} in {seconds:g} s")
         )
         assert self.transport is not None
-        self.transport.write("".join(f"{line}\n" for line in lines).encode())
+        self.transport.write("\n".join([*lines, ""]).encode())
         try:
             return await answer
         finally:
@@ -108,17 +98,12 @@ class EngineProcess(ProcessProtocol):
             self._partial_line = b""
             self.kill(f"sent a line of more than {_LONGEST_LINE} bytes")
         for line in lines:
-            self._line_received(line.decode(errors="replace").split())
-
-    def _line_received(self, words: list[str]) -> None:
-        if self._awaited is None or not words or words[0] == "info":
-            return
-        last_word, answer = self._awaited
-        if words[0] == last_word:
-            self._awaited = None
-            answer.callback([*self._lines, " ".join(words)])
-        elif len(self._lines) < _LINES_KEPT:
-            self._lines.append(" ".join(words))
+            if line.startswith(b"info"):
+                if uci.scores_best_line(line):
+                    self.scored_line = line
+            elif self._awaited is not None and line.split()[:1] == [self._awaited[0]]:
+                (_, answer), self._awaited = self._awaited, None
+                answer.callback(line.strip())
 
     def errReceived(self, data: bytes) -> None:
         self._complaint = data.strip()[-200:]

@@ -5,6 +5,7 @@ import time
 
 import chess
 
+from boardsvc.games.chessrobot.engines.engine import MATE, Analysis
 from boardsvc.games.chessrobot.engines.evaluation import (
     MATERIAL,
     gain,
@@ -13,10 +14,8 @@ from boardsvc.games.chessrobot.engines.evaluation import (
     table_for,
     worth,
 )
-from boardsvc.games.chessrobot.engines.strength import Question
+from boardsvc.games.chessrobot.engines.strength import Sight
 
-_MATE = 100_000
-_WHIM = 12  # moves this close in worth are chosen among by chance, so that games differ
 _WINNING = 300
 _EXCHANGE_PLIES = 6
 _HOPE = 120  # what a capture may bring beyond the piece that it takes
@@ -26,20 +25,24 @@ class _OutOfTime(Exception):
     pass
 
 
-def best_move(question: Question, depth: int, seconds: float, seed: int) -> str:
-    """The answer, in UCI. One ply is always searched, however short the time."""
+def best_move(board: chess.Board, sight: Sight, seconds: float, rng: random.Random) -> Analysis:
+    """One ply is always searched, however short the time."""
     deadline = time.monotonic() + seconds
-    board = chess.Board(question.fen)
-    for move in question.moves:
-        board.push(chess.Move.from_uci(move))
-    choices = [chess.Move.from_uci(move) for move in question.candidates]
-    choices = choices or list(board.legal_moves)
-    return _Search(board).choose(choices, depth, deadline, random.Random(seed)).uci()
+    moves = list(board.legal_moves)
+    # Nobody overlooks the ways out of check, or taking back what was just taken.
+    last_target = board.peek().to_square if board.move_stack else None
+    noticed = [
+        move
+        for move in moves
+        if board.is_check() or move.to_square == last_target or rng.random() >= sight.oversight
+    ]
+    return _Search(board.copy(), sight).choose(noticed or moves, deadline, rng)
 
 
 class _Search:
-    def __init__(self, board: chess.Board) -> None:
+    def __init__(self, board: chess.Board, sight: Sight) -> None:
         self._board = board
+        self._sight = sight
         self._table = table_for(board)
         self._worth = worth(board, self._table)
         winning = is_endgame(board) and abs(self._worth) > _WINNING
@@ -47,29 +50,28 @@ class _Search:
         self._deadline = float("inf")
         self._refutations: dict[int, chess.Move] = {}
 
-    def choose(
-        self, choices: list[chess.Move], depth: int, deadline: float, rng: random.Random
-    ) -> chess.Move:
+    def choose(self, choices: list[chess.Move], deadline: float, rng: random.Random) -> Analysis:
         for move in choices:
             if self._board.gives_checkmate(move):
-                return move
-        whims = {move: rng.randrange(_WHIM) for move in choices}
+                return Analysis(move, MATE - 1)
+        noise = {move: rng.randrange(self._sight.noise) for move in choices}
         choices = self._in_order(choices, ply=0)
-        for plies in range(1, depth + 1):
-            best = -2 * _MATE
+        found = Analysis(choices[0], self._worth)
+        for plies in range(1, self._sight.depth + 1):
+            best = -2 * MATE
             try:
                 for move in list(choices):
-                    score = self._score(move, plies, best - whims[move]) + whims[move]
-                    if score > best:
-                        best = score
+                    score = self._score(move, plies, best - noise[move])
+                    if score + noise[move] > best:
+                        best, found = score + noise[move], Analysis(move, score)
                         choices.remove(move)
                         choices.insert(0, move)
             except _OutOfTime:
                 break  # The best so far was searched first, so an unfinished pass still counts.
-            if abs(best) > _MATE // 2 or len(choices) == 1:
+            if abs(best) > MATE // 2:
                 break
             self._deadline = deadline
-        return choices[0]
+        return found
 
     def _score(self, move: chess.Move, depth: int, to_beat: int) -> int:
         board = self._board
@@ -78,7 +80,7 @@ class _Search:
         if board.is_repetition(2) or board.is_game_over():
             score = 0
         else:
-            score = -self._search(-standing, depth - 1, -2 * _MATE, -to_beat, ply=1)
+            score = -self._search(-standing, depth - 1, -2 * MATE, -to_beat, ply=1)
         board.pop()
         return score
 
@@ -90,12 +92,14 @@ class _Search:
         if depth > 0 or (depth > -2 and board.is_check()):
             moves = list(board.generate_legal_moves())
             if not moves:
-                return ply - _MATE if board.is_check() else 0
+                return ply - MATE if board.is_check() else 0
         else:
             floor = max(floor, standing + self._hunt())
             if floor >= ceiling or depth <= -_EXCHANGE_PLIES:
                 return floor
             moves = self._promising_captures(floor - standing - _HOPE)
+        if ply == 1 and self._sight.unwatched and not board.is_check():
+            moves = [move for move in moves if self._is_foreseen(move)] or moves[: depth > 0]
         for move in self._in_order(moves, ply):
             after = standing + gain(board, move, self._table)
             board.push(move)
@@ -106,6 +110,10 @@ class _Search:
                 return score
             floor = max(floor, score)
         return floor
+
+    def _is_foreseen(self, reply: chess.Move) -> bool:
+        watched = not chess.BB_SQUARES[reply.from_square] & self._sight.unwatched
+        return watched or reply.to_square == self._board.peek().to_square
 
     def _hunt(self) -> int:
         if self._hunter is None:

@@ -1,67 +1,61 @@
-"""What `elo` means: how far an engine looks, and how often its attention lapses.
+"""What `elo` means to the built-in engine: how far it looks, and how much it overlooks.
 
-An engine goes only so low. Under that floor it is made to err as weak players do: now and then it
-sees only a move that catches the eye (a capture, a check, a piece brought forward) and not what
-the opponent can do in reply. So it takes guarded pawns and overlooks threats, but does not
-shuffle at random.
+A weak player does not put pieces where they are simply taken. It fails to notice things: what one
+enemy piece now attacks, or a good move of its own. So a weak engine searches as a stronger one
+does, with part of the board unseen.
 """
 
 import random
-from typing import Protocol
 
 import chess
 from attrs import frozen
 
-from boardsvc.games.chessrobot.engines.evaluation import gain, table_for
+#: From here up, the built-in engine overlooks nothing within its depth.
+ATTENTIVE_ELO = 1400
+_POINTS_A_PLY = 300
 
 # Fitted with benchmarks/chess_ladder.py.
-_POINTS_FROM_FLOOR_TO_BLIND = 1200
-_CURVE = 1.3
-_MOST_OVERLOOKED = 0.6
-_CROWD = 12
-_APPEAL_OF_CHECK = 40
-_FANCY = 12
-
-
-class Opponent(Protocol):
-    async def choose(self, board: chess.Board, elo: int) -> chess.Move:
-        """A legal move in a game that is not over, or an Unavailable refusal."""
+_POINTS_TO_WEAKEST = 1100
+_CURVE = 1.6
+_MOST_MOVES_OVERLOOKED = 0.75
+_LEAST_NOISE, _MOST_NOISE = 12, 60
+_CALM_PLIES, _PLIES_TO_TIRE = 10, 10
+_CAREFUL_OPENER_ELO = 1000
+_CROWD = 10
 
 
 @frozen
-class Question:
-    """A position with the moves that led to it, in UCI. With no candidates, any move may do."""
+class Sight:
+    """What a player takes in while it chooses one move."""
 
-    fen: str
-    moves: tuple[str, ...]
-    candidates: tuple[str, ...]
-
-    @staticmethod
-    def about(board: chess.Board, shortfall: int, rng: random.Random) -> "Question":
-        """The question for a player who is `shortfall` points under the engine's floor."""
-        weakness = min(max(shortfall, 0) / _POINTS_FROM_FLOOR_TO_BLIND, 1) ** _CURVE
-        lapse = rng.random() < weakness * _crowding(board)
-        return Question(
-            board.root().fen(),
-            tuple(move.uci() for move in board.move_stack),
-            (tempting_move(board, weakness, rng).uci(),) if lapse else (),
-        )
+    #: In half-moves. Past it, only captures are followed.
+    depth: int
+    #: Moves this close in worth are chosen among by chance.
+    noise: int = 1
+    #: The enemy pieces whose attacks it overlooks, except on the piece that it moves.
+    unwatched: chess.Bitboard = chess.BB_EMPTY
+    #: The chance that it overlooks any one move of its own.
+    oversight: float = 0.0
 
 
-def tempting_move(board: chess.Board, weakness: float, rng: random.Random) -> chess.Move:
-    """Of the moves that the player notices, the one that looks best if no reply is considered."""
-    table = table_for(board)
-    moves = list(board.legal_moves)
-    noticed = [move for move in moves if rng.random() > weakness * _MOST_OVERLOOKED]
+def sight_at(elo: int, board: chess.Board, rng: random.Random) -> Sight:
+    depth = 1 + max(0, elo - ATTENTIVE_ELO + 100) // _POINTS_A_PLY
+    if elo >= _CAREFUL_OPENER_ELO and board.ply() < _CALM_PLIES:
+        return Sight(max(depth, 2), _LEAST_NOISE)  # Players learn the early forks and mates first.
+    shortfall = min(max(ATTENTIVE_ELO - elo, 0) / _POINTS_TO_WEAKEST, 1)
+    weakness = shortfall**_CURVE * _complexity(board)
+    unwatched = sum(
+        chess.BB_SQUARES[square]
+        for square in chess.scan_forward(board.occupied_co[not board.turn])
+        if rng.random() < weakness
+    )
+    noise = round(_LEAST_NOISE + weakness * (_MOST_NOISE - _LEAST_NOISE))
+    return Sight(depth, noise, unwatched, weakness * _MOST_MOVES_OVERLOOKED)
 
-    def appeal(move: chess.Move) -> float:
-        check = _APPEAL_OF_CHECK * board.gives_check(move)
-        return gain(board, move, table) + check + rng.gauss(0, _FANCY)
 
-    return max(noticed or moves, key=appeal)
-
-
-def _crowding(board: chess.Board) -> float:
-    """There is less to overlook as the board empties, which also lets a won game be finished."""
+def _complexity(board: chess.Board) -> float:
+    """From 0 to 1. There is little to overlook in the first moves, or on an empty board, which
+    also lets a won game be finished."""
+    developed = min(max(board.ply() - _CALM_PLIES, 0) / _PLIES_TO_TIRE + 0.15, 1)
     enemies = board.occupied_co[not board.turn].bit_count() - 1
-    return min(enemies / _CROWD, 1)
+    return developed * min(enemies / _CROWD, 1)

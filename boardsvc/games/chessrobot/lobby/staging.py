@@ -14,7 +14,7 @@ from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.scheduling.shared_result import SharedResult
-from boardsvc.games.chessrobot.engines.strength import Opponent
+from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.lobby.fleet import Fleet
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.match import ChessMatch
@@ -32,7 +32,7 @@ class Lobby:
         registry: GameRegistry,
         clock: IReactorTime,
         robots: Robots | Fleet,
-        opponent: Opponent,
+        opponent: Engine,
         rng: Random,
     ) -> None:
         self.roster = registry.enrol(RECORD, partial(ChessMatch, opponent=opponent))
@@ -117,7 +117,9 @@ class Lobby:
             events: list[Event] = [Staged(start.sn, token, start.elo, person, start.nonce)]
             if person is Colour.BLACK:
                 board = chess.Board()
-                events += referee.make(board, await self._opponent.choose(board, start.elo))
+                events += referee.make(
+                    board, await self._opponent.choose(Position.of(board), start.elo)
+                )
             return await self.roster.begin(address, *events)
 
     async def _still_staged(self, game_id: int) -> ChessMatch | None:

@@ -1,11 +1,25 @@
 """The legal move that a board's sensors show, or the reason why they show none."""
 
+from collections.abc import Callable
+
 import chess
 from attrs import frozen
 
-from boardsvc.games.chessrobot.rules.notation import IllegalMove, read_move
+from boardsvc.games.chessrobot.rules import objections
+from boardsvc.games.chessrobot.rules.objections import IllegalMove
 
 FEN_ORDER = [chess.square_mirror(square) for square in chess.SQUARES]
+
+# How a board may stand, or its sensors be wired, with the flips that set a reading right.
+_MISALIGNMENTS = {
+    "the board is turned half round": (chess.flip_vertical, chess.flip_horizontal),
+    "the ranks are mirrored (a1 comes first)": (chess.flip_vertical,),
+    "the files are mirrored (h8 comes first)": (chess.flip_horizontal,),
+    "the board is turned a quarter left": (chess.flip_diagonal, chess.flip_vertical),
+    "the board is turned a quarter right": (chess.flip_vertical, chess.flip_diagonal),
+    "it is mirrored in the a1-h8 diagonal": (chess.flip_diagonal,),
+    "it is mirrored in the a8-h1 diagonal": (chess.flip_anti_diagonal,),
+}
 
 
 @frozen
@@ -20,6 +34,12 @@ class Occupancy:
         if self.white is not None:
             squares |= self.white ^ board.occupied_co[chess.WHITE]
         return squares
+
+    def flipped(self, *flips: Callable[[chess.Bitboard], chess.Bitboard]) -> "Occupancy":
+        occupied, white = self.occupied, self.white
+        for flip in flips:
+            occupied, white = flip(occupied), white and flip(white)
+        return Occupancy(occupied, white)
 
     def __repr__(self) -> str:
         """As a client sends it, for the inspector."""
@@ -44,18 +64,23 @@ class NoneFits(IllegalMove):
 
 def sense_move(board: chess.Board, occupancy: Occupancy) -> chess.Move:
     """Sensors cannot tell what a pawn became, so each promotion is a candidate, the queen first."""
-    vacated = board.occupied & ~occupancy.occupied
-    fitting = [
-        move for move in board.generate_legal_moves(vacated) if _fits(board, move, occupancy)
-    ]
+    fitting = _moves_that_fit(board, occupancy)
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
         fitting.sort(key=lambda move: (move.uci()[:4], -(move.promotion or 0)))
         raise SeveralFit([move.uci() for move in fitting])
+    raise NoneFits(_objection(board, occupancy), differing_squares(board, occupancy))
+
+
+def differing_squares(board: chess.Board, occupancy: Occupancy) -> list[str]:
     differences = occupancy.differences(board)
-    differs = [chess.square_name(square) for square in FEN_ORDER if square in differences]
-    raise NoneFits(_objection(board, differences, vacated), differs)
+    return [chess.square_name(square) for square in FEN_ORDER if square in differences]
+
+
+def _moves_that_fit(board: chess.Board, occupancy: Occupancy) -> list[chess.Move]:
+    vacated = board.occupied & ~occupancy.occupied
+    return [move for move in board.generate_legal_moves(vacated) if _fits(board, move, occupancy)]
 
 
 def _fits(board: chess.Board, move: chess.Move, occupancy: Occupancy) -> bool:
@@ -64,13 +89,30 @@ def _fits(board: chess.Board, move: chess.Move, occupancy: Occupancy) -> bool:
     return not occupancy.differences(after)
 
 
-def _objection(board: chess.Board, differences: chess.SquareSet, vacated: chess.Bitboard) -> str:
+def _objection(board: chess.Board, occupancy: Occupancy) -> str:
+    differences = occupancy.differences(board)
     if not differences:
         return "the sensors show that nothing has moved"
+    vacated = board.occupied & ~occupancy.occupied
     origins, targets = differences & vacated, differences - vacated
+    reason = None
     if len(origins) == len(targets) == 1:
-        try:
-            read_move(board, chess.square_name(origins.pop()) + chess.square_name(targets.pop()))
-        except IllegalMove as refusal:
-            return refusal.reason
-    return "no legal move fits the sensors; put the squares in `differs` back as they were"
+        move = chess.Move(origins.pop(), targets.pop())
+        if not any(
+            each.to_square == move.to_square for each in board.generate_legal_moves(vacated)
+        ):
+            reason = objections.to_move(board, move)
+    if causes := _misalignments(board, occupancy):
+        misaligned = f"the sensors fit {', or '.join(causes)}; send the squares from a8 to h1"
+        return f"{reason}; or {misaligned}" if reason else misaligned
+    return (
+        reason or "no legal move fits the sensors; put the squares in `differs` back as they were"
+    )
+
+
+def _misalignments(board: chess.Board, occupancy: Occupancy) -> list[str]:
+    return [
+        f"{moves[0]} if {cause}"
+        for cause, flips in _MISALIGNMENTS.items()
+        if (moves := _moves_that_fit(board, occupancy.flipped(*flips)))
+    ]

@@ -18,7 +18,8 @@ from boardsvc.games.chessrobot.rules.game import (
     TakenBack,
     position,
 )
-from boardsvc.games.chessrobot.rules.notation import IllegalMove, read_move
+from boardsvc.games.chessrobot.rules.notation import read_move
+from boardsvc.games.chessrobot.rules.objections import IllegalMove
 from boardsvc.games.chessrobot.rules.occupancy import Occupancy, sense_move
 
 MIN_ELO, MAX_ELO = 100, 3200

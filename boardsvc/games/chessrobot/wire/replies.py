@@ -6,7 +6,7 @@ from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.games.chessrobot.rules.arm import backwards, steps_of_line
 from boardsvc.games.chessrobot.rules.game import Ending, Game
-from boardsvc.games.chessrobot.rules.notation import IllegalMove
+from boardsvc.games.chessrobot.rules.objections import IllegalMove
 from boardsvc.games.chessrobot.rules.occupancy import NoneFits, Occupancy, SeveralFit
 from boardsvc.games.chessrobot.rules.referee import GameOver, OutOfStep, Play, last_answer
 from boardsvc.games.chessrobot.wire import detail

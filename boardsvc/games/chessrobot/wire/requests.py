@@ -7,6 +7,7 @@ import chess
 from boardsvc.core import flags
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text import fold
 from boardsvc.games.chessrobot.rules.game import Colour
 from boardsvc.games.chessrobot.rules.occupancy import FEN_ORDER, Occupancy
 from boardsvc.games.chessrobot.rules.referee import MAX_ELO, MIN_ELO, Play, Standby, Start, Ticket
@@ -67,8 +68,8 @@ def read_start(fields: JSONObject) -> Start:
     if len(nonce) > LONGEST_NONCE:
         raise _wrong(fields, "nonce")
     match fields.get("player"):
-        case str(name) | [str(name)] if name.strip().lower() in _PLAYERS:
-            return Start(sn, elo, _PLAYERS[name.strip().lower()], nonce or None)
+        case str(name) | [str(name)] if fold(name.strip()) in _PLAYERS:
+            return Start(sn, elo, _PLAYERS[fold(name.strip())], nonce or None)
     raise _wrong(fields, "player")
 
 
