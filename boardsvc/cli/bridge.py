@@ -9,12 +9,13 @@ from twisted.internet.endpoints import HostnameEndpoint
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.flags import whole_number
+from boardsvc.core.system.serial_port import EXAMPLE_DEVICE
 from boardsvc.games.einstein.bridge import Bridge, Device, UnusableDevice
 from boardsvc.games.einstein.options import DEFAULT_PORT
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("device", metavar="DEVICE", help="such as /dev/ttyACM0")
+    parser.add_argument("device", metavar="DEVICE", help=f"such as {EXAMPLE_DEVICE}")
     parser.add_argument("--host", default="localhost", help="the server (default: localhost)")
     for name, default, low, high, text in (
         ("--port", DEFAULT_PORT, 1, 65535, "the server's Arduino port"),

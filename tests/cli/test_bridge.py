@@ -18,6 +18,20 @@ from tests.support.serial import Cable
 OPENING = b"update,0,1,2,5,6,10,14,18,19,22,23,24,"
 
 
+class TappedDevice:
+    def __init__(self, *arguments):
+        self._device = Device(*arguments)
+        self.path, self.baud, self.heard = self._device.path, self._device.baud, b""
+
+    def open(self, protocol):
+        def tap(data, receive=protocol.dataReceived):
+            self.heard += data
+            receive(data)
+
+        self.board, protocol.dataReceived = protocol, tap
+        self._device.open(protocol)
+
+
 class BridgeTests(TestCase):
     """The test plays both the board and the server, and winds the bridge's clock."""
 
@@ -39,8 +53,8 @@ class BridgeTests(TestCase):
 
     def start(self, server=None):
         server = server or endpoints.TCP4ClientEndpoint(reactor, "127.0.0.1", self.port)
-        device = Device(reactor, str(self.cable.path), 9600)
-        bridge = Bridge(device, server, "the server", self.clock, self.reports.append)
+        self.device = TappedDevice(reactor, str(self.cable.path), 9600)
+        bridge = Bridge(self.device, server, "the server", self.clock, self.reports.append)
         running = defer.Deferred.fromCoroutine(bridge.run())
         running.addErrback(lambda failure: failure.trap(defer.CancelledError))
         self.addCleanup(lambda: running.cancel() or task.deferLater(reactor, 0))
@@ -91,7 +105,7 @@ class BridgeTests(TestCase):
         server.transport.loseConnection()
         await self.reported("the connection was lost")
         self.cable.send(b"abort,")
-        await eventually(self.cable.is_drained)
+        await eventually(lambda: self.device.heard == b"abort,")
         server = await self.next_connection()
         self.cable.send(b"start,")
         self.assertEqual(await server.until(b","), b"start")
@@ -135,9 +149,8 @@ class BridgeTests(TestCase):
 
     async def test_server_is_not_read_faster_than_the_board_listens(self):
         server, flood = await self.joined(), bytes(300_000) + b"win,"
-        [port] = [each for each in reactor.getReaders() if hasattr(each, "setBaudRate")]
         server.send(flood)
-        await eventually(lambda: port.producer.transport not in reactor.getReaders())
+        await eventually(lambda: self.device.board.other.transport not in reactor.getReaders())
         self.assertEqual(await self.cable.until(b"win,"), flood)
 
 

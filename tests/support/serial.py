@@ -1,7 +1,6 @@
 """A USB serial port, played by a pseudo-terminal behind a name that comes and goes."""
 
 import os
-import select
 import tty
 from contextlib import suppress
 from pathlib import Path
@@ -35,10 +34,6 @@ class Cable:
 
     def send(self, data):
         os.write(self.fd, data)
-
-    def is_drained(self):
-        """Whether the bridge has read all that the board sent."""
-        return not select.select([self.host_fd], [], [], 0)[0]
 
     async def until(self, ending):
         """What the board hears, up to and with `ending`."""

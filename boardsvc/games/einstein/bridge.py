@@ -2,26 +2,23 @@
 
 import errno
 import os
-import termios
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from attrs import frozen
-from serial import Serial
 from twisted.internet import error as network
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.interfaces import IPushProducer, IReactorTime, IStreamClientEndpoint
 from twisted.internet.protocol import Protocol, connectionDone
-from twisted.internet.serialport import SerialPort
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from boardsvc.core.ports import sockets
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.core.system.serial_port import SerialPort
 from boardsvc.games.einstein import wire
 
 # Before each connection. Opening its port resets an Uno, which is deaf until it has booted.
@@ -44,21 +41,6 @@ class MissingDevice(UnusableDevice):
     pass
 
 
-class _Port(SerialPort):
-    # Two readers would each get some of the bytes.
-    _serialFactory: Any = staticmethod(partial(Serial, exclusive=True))
-
-    def writeSomeData(self, data: bytes) -> Any:
-        try:
-            return super().writeSomeData(data)
-        except OSError:  # unplugged; Twisted would log a traceback
-            return network.ConnectionLost()
-
-    def abortConnection(self) -> None:
-        if self.connected:
-            self.connectionLost(connectionDone)
-
-
 @frozen
 class Device:
     reactor: Any
@@ -67,9 +49,9 @@ class Device:
 
     def open(self, protocol: Protocol) -> None:
         try:
-            _Port(protocol, self.path, self.reactor, baudrate=self.baud)
-        except (OSError, ValueError, termios.error) as error:
-            code = getattr(error, "errno", None)
+            SerialPort(self.reactor, protocol, self.path, self.baud)
+        except OSError as error:
+            code = error.errno
             kind = MissingDevice if code in (errno.ENOENT, errno.ENXIO) else UnusableDevice
             raise kind(f"cannot open {self.path}: {self._explain(code)}") from None
 
