@@ -41,6 +41,7 @@ def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
             http,
             server.INTERFACE,
             server.KEEPALIVE,
+            server.NO_MDNS,
             server.DATA,
             server.KEEP_DAYS,
             server.SEED,

@@ -21,9 +21,12 @@ from boardsvc.core.interfaces.cluster import NO_DRIVER
 from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.metrics import Metrics
 from boardsvc.core.ports.listener import Listener
+from boardsvc.core.ports.mdns import Announcer
+from boardsvc.core.ports.stalled_readers import StalledReaders
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.core.system.limits import raise_open_file_limit
+from boardsvc.core.system.network import lan_addresses
 from boardsvc.core.workers import WorkerPool
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal, StoreThread
@@ -49,7 +52,7 @@ class Server(MultiService):
     """Its stages start in order, and stop in reverse, each once the one before has stopped.
 
     With neither `--data` nor `--database`, nothing is stored. The operator's link is written to
-    `terminal` alone.
+    `terminal` alone. With `announce`, ports that other machines can reach are offered by mDNS.
     """
 
     def __init__(
@@ -58,6 +61,8 @@ class Server(MultiService):
         games: Sequence[IGame],
         settings: Settings,
         terminal: TextIO | None = None,
+        *,
+        announce: bool = False,
     ) -> None:
         super().__init__()
         self._reactor = reactor
@@ -88,7 +93,11 @@ class Server(MultiService):
             site = build_site(self.host, self.served, find_games(), self.access)
             self.listeners["http"] = Listener(reactor, HTTP_PORT, settings, site)
 
-        upkeep: list[Service] = [TimerService(FORGET_TRACES_EVERY, inspector.forget_idle)]
+        announcers = [Announcer(reactor, self._by_protocol())] if announce else []
+        upkeep: list[Service] = [
+            TimerService(FORGET_TRACES_EVERY, inspector.forget_idle),
+            StalledReaders(reactor, connections.open),
+        ]
         if (keep_days := settings[KEEP_DAYS]) is not None:
             upkeep.append(Pruner(self.journal, reactor, keep_days))
 
@@ -99,7 +108,7 @@ class Server(MultiService):
         self._add_stage(self.registry, workers, metrics, *upkeep)
         self._add_stage(connections)
         self._add_stage(*self.games.values())
-        self._add_stage(*self.listeners.values())
+        self._add_stage(*self.listeners.values(), *announcers)
 
     def privilegedStartService(self) -> None:
         """Bind every port, or none."""
@@ -166,14 +175,18 @@ class Server(MultiService):
             return None
         if http.port_number is None:  # a Unix socket, behind a proxy whose address we cannot know
             return "/"
-        scheme = (
-            "https" if str(self.host.settings[HTTP_PORT]).startswith(("ssl:", "tls:")) else "http"
-        )
-        return f"{scheme}://{re.sub(EVERY_INTERFACE, 'localhost', http.address)}/"
+        return f"{self._scheme()}://{re.sub(EVERY_INTERFACE, 'localhost', http.address)}/"
+
+    def _scheme(self) -> str:
+        is_secure = str(self.host.settings[HTTP_PORT]).startswith(("ssl:", "tls:"))
+        return "https" if is_secure else "http"
+
+    def _by_protocol(self) -> dict[str, Listener]:
+        return {self._scheme() if k == "http" else k: each for k, each in self.listeners.items()}
 
     def _table(self) -> list[str]:
         http = self.listeners.get("http")
-        url = f"http://{http.address}/" if http else "off"
+        url = "off" if http is None else self._console_url() if http.host else http.address
         rows = []
         for game, service in self.games.items():
             listener = self.listeners.get(game.record.kind)
@@ -182,6 +195,11 @@ class Server(MultiService):
         rows += [("http", url, ""), ("data", self.storage.place if self.storage else "off", "")]
         if node := self.listeners.get("node"):
             rows.append(("node", node.address, ""))
+        hosts = [each.host for kind, each in self.listeners.items() if each.host and kind != "node"]
+        if addresses := dict.fromkeys(each for host in hosts for each in lan_addresses(host)):
+            first, *others = addresses
+            also = f"; or {', '.join(others)}" if others else ""
+            rows.append(("lan", first, f"the address for boards and phones{also}"))
         table = [f"  {name:<9} {where:<24} {note}".rstrip() for name, where, note in rows]
         return ["boardsvc is ready:", *table]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,13 @@ class ServerPlugin:
 
         # Whatever can fail is tried before twistd forks, while there is a terminal to tell.
         try:
-            server = Server(reactor, options.games, options.settings, open_terminal())
+            server = Server(
+                reactor,
+                options.games,
+                options.settings,
+                open_terminal(),
+                announce=_announces(options),
+            )
             if server.folder and not _changes_user(options):
                 server.folder.claim()
             if server.node:
@@ -61,6 +68,12 @@ def tune_interpreter() -> None:
     # At the default of 700, walking the commands that wait for a commit takes a quarter of the CPU.
     # Much higher, and each collection is a pause that other games notice.
     gc.set_threshold(5_000)
+
+
+def _announces(options: ServerOptions) -> bool:
+    from boardsvc.core.flags.server import NO_MDNS
+
+    return not (options.settings[NO_MDNS] or os.environ.get("BOARDSVC_NO_MDNS"))
 
 
 def _changes_user(options: ServerOptions) -> bool:

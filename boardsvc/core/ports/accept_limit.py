@@ -15,7 +15,7 @@ log = Logger()
 
 
 class Acceptor:
-    """Tames a port's accept loop.
+    """Tames a port's accept loop. Until `start`, clients wait in the backlog.
 
     Left alone, the loop takes ever more clients in one turn while they keep coming. Out of
     descriptors, it logs a line for each client, or spins.
@@ -27,7 +27,12 @@ class Acceptor:
         self._rest = Timer(clock, port.startReading)
         self._warned = float("-inf")
         self._accept, port.doRead = port.doRead, self._accept_some
+        # The one private member that we use: the loop tells of a failure in no other way.
         port._logger = Logger(observer=self._back_off)  # type: ignore[arg-type]
+        port.stopReading()
+
+    def start(self) -> None:
+        self._port.startReading()
 
     def stop(self) -> None:
         self._rest.cancel()

@@ -16,6 +16,8 @@ from boardsvc.core.flags.server import INTERFACE, KEEPALIVE
 from boardsvc.core.ports import sockets
 from boardsvc.core.ports.accept_limit import Acceptor
 from boardsvc.core.ports.proxy_protocol import ProxiedFactory
+from boardsvc.core.ports.quota import is_loopback
+from boardsvc.core.system.iocp import CompletionAcceptor
 
 PROXIED = "haproxy:"
 BACKLOG = 4096  # Twisted's 50 drops clients when a whole team connects at once
@@ -49,6 +51,15 @@ class Listener(Service):
         return getattr(self._port.getHost(), "port", None)
 
     @property
+    def is_local(self) -> bool:
+        """Whether only this machine can reach it."""
+        return self.host is None or is_loopback(self.host)
+
+    @property
+    def is_proxied(self) -> bool:
+        return isinstance(self._factory, ProxiedFactory)
+
+    @property
     def address(self) -> str:
         host = self._port.getHost()
         if self.port_number is None:
@@ -69,12 +80,15 @@ class Listener(Service):
         self._port.socket.listen(BACKLOG)
         if self._keepalive:
             sockets.probe(self._port.socket)
-        self._acceptor = Acceptor(self._port, self._reactor)
-        self._port.stopReading()  # early clients wait in the backlog
+        self._acceptor = (
+            Acceptor(self._port, self._reactor)
+            if hasattr(self._port, "stopReading")
+            else CompletionAcceptor(self._port)
+        )
 
     def accept(self) -> None:
         if self._port is not None:
-            self._port.startReading()
+            self._acceptor.start()
 
     def stopService(self) -> Deferred[Any] | None:
         super().stopService()
@@ -92,7 +106,7 @@ class Listener(Service):
             return cast(IStreamServerEndpoint, described)
         ipv6 = ":" in self._interface
         endpoint = endpoints.TCP6ServerEndpoint if ipv6 else endpoints.TCP4ServerEndpoint
-        return endpoint(self._reactor, self._where, interface=self._interface)
+        return endpoint(self._reactor, self._where, BACKLOG, interface=self._interface)
 
     def _explain(self, error: BaseException | None) -> str:
         cause = error.socketError if isinstance(error, CannotListenError) else error

@@ -12,20 +12,23 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtua
             "tun", "utun", "tap", "wg", "tailscale", "zt")  # fmt: skip
 
 
-def lan_addresses(listening_on: str = "0.0.0.0") -> list[str]:
-    """Where other machines reach a port that is bound to `listening_on`, the likeliest first."""
+def lan_addresses(listening_on: str = "0.0.0.0", *, likeliest_only: bool = False) -> list[str]:
+    """Where other machines reach a port that is bound to `listening_on`, the likeliest first.
+
+    A virtual adapter's address is less likely than a real one's, and a self-assigned one least.
+    """
     bound = ip_address(listening_on)
     if not bound.is_unspecified:
         return [] if bound.is_loopback else [listening_on]
     is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
-    found = [
-        (name.lower().startswith(_VIRTUAL), ip_address(each.address))
+    ranks = {
+        each.address: (ip_address(each.address).is_link_local, name.lower().startswith(_VIRTUAL))
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
-        if each.family == socket.AF_INET and is_up.get(name)
-    ]
-    found.sort(key=lambda each: (each[1].is_link_local, each[0]))
-    return list(dict.fromkeys(str(address) for _, address in found if not address.is_loopback))
+        if each.family == socket.AF_INET and is_up.get(name) and not each.address.startswith("127.")
+    }
+    found = sorted(ranks, key=ranks.__getitem__)
+    return [each for each in found if not likeliest_only or ranks[each] == ranks[found[0]]]
 
 
 def has_input(descriptor: int) -> bool:

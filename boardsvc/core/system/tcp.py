@@ -7,6 +7,7 @@ import sys
 # Python has no names for these.
 _WINDOWS_TCP_MAXRT = 5
 _MACOS_TCP_RXT_CONNDROPTIME = 0x80
+_WINDOWS_PROBES = 10  # it always sends so many
 # The start of Linux's struct tcp_info: its fields `retransmits` and `backoff`.
 _TCP_INFO = struct.Struct("2xBxB")
 
@@ -35,9 +36,13 @@ def spare_if_window_is_full(handle: socket.socket, seconds: int) -> None:
 def send_probes(handle: socket.socket, after: int, every: int, count: int) -> None:
     """Turn keepalive on: probe a peer that has been silent for `after` seconds."""
     handle.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    if sys.platform == "darwin":
-        handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPALIVE, after)
+    if sys.platform == "win32":
+        interval = 1000 * every * count // _WINDOWS_PROBES
+        handle.ioctl(socket.SIO_KEEPALIVE_VALS, (1, 1000 * after, interval))
     else:
-        handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, after)
-    handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, every)
-    handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT, count)
+        if sys.platform == "darwin":
+            handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPALIVE, after)
+        else:
+            handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, after)
+        handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, every)
+        handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT, count)
