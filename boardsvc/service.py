@@ -29,10 +29,11 @@ from boardsvc.core.system.limits import raise_open_file_limit
 from boardsvc.core.system.network import lan_addresses
 from boardsvc.core.workers import WorkerPool
 from boardsvc.storage.folder import DataFolder
-from boardsvc.storage.journal import Journal, StoreThread
+from boardsvc.storage.journal import Journal
 from boardsvc.storage.pruning import Pruner
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store
+from boardsvc.storage.thread import StoreThread
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
 from boardsvc.web.served_game import ServedGame
@@ -123,12 +124,12 @@ class Server(MultiService):
         self.privilegedStartService()  # `twist` never calls it
         raise_open_file_limit()
         super().startService()
-        if url := self._console_url():
-            self.access.publish(url)
+        self.access.publish(self._console_url() or "")
         self.ready = spawn(self._recover_and_accept())
 
     def stopService(self) -> Deferred[None]:
         self.running = False
+        self.journal.prepare_to_stop()
         return spawn(self._stop_in_order())
 
     def _serve(self, game: IGame) -> ServedGame | None:

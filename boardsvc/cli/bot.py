@@ -1,5 +1,6 @@
 """Play as a real client over the real wire, against any server of that game's protocol."""
 
+import sys
 from argparse import Namespace
 from functools import partial
 from itertools import count
@@ -59,11 +60,20 @@ async def _play_all(arguments: Namespace, reactor: Any) -> None:
         BotRun(reactor, arguments.host, arguments.port, number, settings, workers, Random(seed))
         for number, seed in enumerate((random.random() for _ in range(arguments.count)), 1)
     ]
+    told: set[str] = set()
+    runs = [evolve(run, waiting_for=partial(_tell_once, told, run.number)) for run in runs]
     try:
         bots = [Deferred.fromCoroutine(_play(arguments.bot, run, arguments.games)) for run in runs]
         await _all_or_first_failure(bots)
     finally:
         await workers.stopService()
+
+
+def _tell_once(told: set[str], number: int, what: str) -> None:
+    """On standard error, since scripts read the results from standard output."""
+    if what not in told:
+        told.add(what)
+        print(f"bot {number}: waiting for {what}", file=sys.stderr, flush=True)
 
 
 async def _all_or_first_failure(bots: list[Deferred[None]]) -> None:

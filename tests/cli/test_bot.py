@@ -1,23 +1,30 @@
 """`boardsvc bot`, as a real process against the real server."""
 
+import re
+
 from twisted.trial.unittest import TestCase
 
 from boardsvc.games.chessrobot.plugin import GAME as CHESS
 from boardsvc.games.einstein.plugin import GAME as EINSTEIN
 from boardsvc.games.okey.plugin import GAME as OKEY
 from boardsvc.games.zappy.plugin import GAME as ZAPPY
+from tests.support.child import Child
 from tests.support.live import LiveServer
-from tests.support.process import free_ports, run
+from tests.support.process import BIN, free_ports, run
 
 
 def bot(name, port, *arguments):
     return run("boardsvc", "bot", name, "--host", "127.0.0.1", "--port", port, *arguments)
 
 
+def without_waits(errors):
+    return re.sub(r"bot \d+: waiting for .*\n", "", errors)
+
+
 class PlayTests(TestCase):
     async def reports(self, *arguments):
         done = await bot(*arguments)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual((done.returncode, without_waits(done.stderr)), (0, ""))
         return sorted(line.split(": ", 1)[1] for line in done.stdout.splitlines())
 
     async def test_einstein_bots_play_as_many_games_as_asked(self):
@@ -25,6 +32,12 @@ class PlayTests(TestCase):
         flags = ["--count", 2, "--games", 2, "--bot-level", "easy"]
         reports = await self.reports("einstein", server.ports["einstein"], *flags)
         self.assertEqual(reports, ["lost", "lost", "won", "won"])
+
+    async def test_bot_that_must_wait_says_so(self):
+        server = await LiveServer.start(self, [EINSTEIN])
+        where = ("--host", "127.0.0.1", "--port", server.ports["einstein"])
+        lonely = Child(self, BIN / "boardsvc", "bot", "einstein", *where)
+        await lonely.says("bot 1: waiting for an opponent")
 
     async def test_okey_bots_fill_a_random_room(self):
         server = await LiveServer.start(self, [OKEY], "--okey-gap", 0)
@@ -52,7 +65,7 @@ class FailureTests(TestCase):
     async def assert_fails(self, pattern, *arguments):
         done = await bot(*arguments)
         self.assertNotEqual(done.returncode, 0)
-        self.assertRegex(done.stderr, rf"\Aboardsvc bot.*{pattern}.*\n\Z")
+        self.assertRegex(without_waits(done.stderr), rf"\Aboardsvc bot.*{pattern}.*\n\Z")
 
     async def test_closed_port_is_one_line(self):
         [port] = free_ports(1)

@@ -1,6 +1,8 @@
 """One listening port, which fails loudly and lets nobody in until it is told to."""
 
 import errno
+import os
+import socket
 from typing import Any, cast
 
 from twisted.application.service import Service
@@ -103,6 +105,10 @@ class Listener(Service):
             return cast(IStreamServerEndpoint, self._where)
         if not isinstance(self._where, int):
             described = endpoints.serverFromString(self._reactor, str(self._where))
+            if isinstance(described, endpoints.AdoptedStreamServerEndpoint):
+                # Whatever `domain=` says: systemd's plain `ListenStream=PORT` is IPv6.
+                with socket.socket(fileno=os.dup(described.fileno)) as inherited:
+                    described.addressFamily = inherited.family
             return cast(IStreamServerEndpoint, described)
         ipv6 = ":" in self._interface
         endpoint = endpoints.TCP6ServerEndpoint if ipv6 else endpoints.TCP4ServerEndpoint
