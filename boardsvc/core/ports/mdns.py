@@ -97,7 +97,11 @@ async def _claim_name(
     zeroconf: Any, ports: Mapping[str, tuple[str, int]], stopping: Event
 ) -> str | None:
     """Register under the first of boardsvc, boardsvc-2 and so on that nobody answers to."""
-    from zeroconf import AddressResolver, NonUniqueNameException, ServiceInfo
+    from zeroconf import (  # type: ignore[attr-defined]  # its __all__ lacks the first
+        AddressResolver,
+        NonUniqueNameException,
+        ServiceInfo,
+    )
 
     for name in (NAME, *(f"{NAME}-{number}" for number in range(2, MAX_NAMES + 1))):
         # zeroconf checks that a service's name is free, but not that a host's is.

@@ -41,7 +41,7 @@ class SerialPort:
         self._output: SimpleQueue[bytes] = SimpleQueue()
         self._unwritten = 0
         self._threads = [Thread(target=job, daemon=True) for job in (self._read, self._write)]
-        protocol.makeConnection(self)  # type: ignore[arg-type]
+        protocol.makeConnection(self)
         for thread in self._threads:
             thread.start()
 
