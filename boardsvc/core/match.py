@@ -150,7 +150,7 @@ class Match(Generic[State, Event]):
     def lose_lease(self) -> None:
         """Give the match up, as another node has taken its lease."""
         self.lease_lost = True
-        self.insist(list)
+        self.insist(lambda: [])  # an empty command, so that the queue notices
 
     # Every move takes the steps from here to `__finish`. They are callbacks, as in Twisted a
     # coroutine costs as much as the rest of a move. Two underscores keep them from a plugin's own.
@@ -261,7 +261,8 @@ class Match(Generic[State, Event]):
 
     def _advance(self, row: MatchRow, events: Sequence[Event], states: Sequence[State]) -> None:
         self.row = row
-        for event, self.state in zip(events, states, strict=True):
+        for event, state in zip(events, states, strict=True):
+            self.state = state
             try:
                 self.announce(event)
             except Exception:

@@ -149,6 +149,8 @@ class Viewpoint:
 UPRIGHT = Viewpoint()
 MIRRORED = Viewpoint(mirrored=True)
 
+_ROLLS = {side: [Rolled(side, die) for die in range(1, 7)] for side in Side}
+
 
 @cache
 def reachable(side: Side, cell: int) -> Sequence[int]:
@@ -181,7 +183,9 @@ def legal_moves(cells: Cells, roll: Rolled) -> list[Move]:
 
 
 def after_move(cells: Cells, piece: int, cell: int) -> Cells:
-    after = [DEAD if at == cell else at for at in cells]
+    after = list(cells)
+    if cell in cells:
+        after[cells.index(cell)] = DEAD
     after[piece] = cell
     return tuple(after)
 
@@ -213,36 +217,31 @@ def decide_move(
     game: Game, side: Side, move: Move, random: Random, viewpoint: Viewpoint = UPRIGHT
 ) -> Sequence[Event]:
     """`move`, and any refusal of it, are in the numbers of `viewpoint`."""
-    allowed = [viewpoint.piece(piece) for piece in movable(game.cells, open_roll(game, side))]
-    if move.piece not in allowed:
-        reason = f"this roll moves piece {_either(allowed)}, not {move.piece}"
-        raise Refusal("wrong-piece", reason)
-    piece = viewpoint.piece(move.piece)
+    piece, cell = viewpoint.piece(move.piece), viewpoint.cell(move.cell)
+    if piece not in (pieces := movable(game.cells, open_roll(game, side))):
+        allowed = _either(map(viewpoint.piece, pieces))
+        raise Refusal("wrong-piece", f"this roll moves piece {allowed}, not {move.piece}")
     origin = game.cells[piece]
-    targets = [viewpoint.cell(cell) for cell in reachable(side, origin)]
-    if move.cell not in targets:
+    if cell not in reachable(side, origin):
         where = f"piece {move.piece} on cell {viewpoint.cell(origin)}"
-        raise Refusal("unreachable-cell", f"{where} can reach {_either(targets)}, not {move.cell}")
-    moved = Moved(piece, viewpoint.cell(move.cell))
-    if by := victory(after_move(game.cells, moved.piece, moved.cell), side):
-        return [moved, Won(side, by)]
-    return [moved, Rolled(side.opponent, random.randint(1, 6))]
+        targets = _either(map(viewpoint.cell, reachable(side, origin)))
+        raise Refusal("unreachable-cell", f"{where} can reach {targets}, not {move.cell}")
+    if by := victory(after_move(game.cells, piece, cell), side):
+        return [Moved(piece, cell), Won(side, by)]
+    return [Moved(piece, cell), random.choice(_ROLLS[side.opponent])]
 
 
 def apply(game: Game, event: Event) -> Game:
     match event:
+        # These two come with every move, and `evolve` would triple their cost.
+        case Rolled():
+            return Game(game.cells, game.started, game.bots, event, game.last_step, game.move_count)
+        case Moved():
+            piece, cell = event.piece, event.cell
+            cells, step = after_move(game.cells, piece, cell), Step(piece, game.cells[piece], cell)
+            return Game(cells, game.started, game.bots, None, step, game.move_count + 1)
         case Started(cells, bots):
             return evolve(game, cells=cells, started=True, bots=bots)
-        case Rolled():
-            return evolve(game, roll=event)
-        case Moved(piece, cell):
-            return evolve(
-                game,
-                cells=after_move(game.cells, piece, cell),
-                roll=None,
-                last_step=Step(piece, game.cells[piece], cell),
-                move_count=game.move_count + 1,
-            )
         case Won() | Aborted() | Dropped() | Stopped():
             return evolve(game, roll=None, ending=event)
 
