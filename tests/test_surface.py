@@ -24,9 +24,9 @@ PAGE = (ROOT / "docs/surface.md").read_text()
 GAMES = [game for game in find_games() if is_bundled(game)]
 
 
-def table(heading):
+def table(heading, page=PAGE):
     """Each row's first cell, with what is in backticks in its second."""
-    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     rows = [line.split("|")[1:3] for line in section.splitlines() if line.startswith("|")][2:]
     return {key.strip(" `"): re.findall("`([^`]+)`", listed) for key, listed in rows}
 

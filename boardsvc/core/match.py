@@ -150,7 +150,7 @@ class Match(Generic[State, Event]):
     def lose_lease(self) -> None:
         """Give the match up, as another node has taken its lease."""
         self.lease_lost = True
-        self.insist(lambda: [])  # an empty command, so that the queue notices
+        self.insist(lambda: ())  # an empty command, so that the queue notices
 
     # Every move takes the steps from here to `__finish`. They are callbacks, as in Twisted a
     # coroutine costs as much as the rest of a move. Two underscores keep them from a plugin's own.
