@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 from twisted.application.service import MultiService
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import Factory
@@ -13,6 +13,7 @@ from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import Settings
 from boardsvc.core.http import Routes
 from boardsvc.core.metrics import Metrics
+from boardsvc.core.players import Players
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.workers import WorkerPool
 
@@ -28,6 +29,7 @@ class Host:
     inspector: Inspector
     workers: WorkerPool
     metrics: Metrics
+    players: Players = field(factory=Players)
 
 
 class GameService(MultiService):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 import orjson
-from attrs import asdict, frozen
+from attrs import frozen
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
@@ -169,5 +169,8 @@ def row_json(row: MatchRow) -> JSONObject:
         "headline": row.headline,
         "winner": row.winner,
         "stopped": row.stopped,
-        "participants": [asdict(each) for each in row.participants or ()],
+        "participants": [
+            {"seat": each.seat, "name": each.name, "bot": each.bot, "score": each.score}
+            for each in row.participants or ()
+        ],
     }

@@ -149,6 +149,10 @@ class Connection(Protocol):
         """The bytes that still wait for a terminator."""
         return b""
 
+    def without_secrets(self, data: bytes) -> bytes:
+        """The next bytes from the client, as the inspector may show them."""
+        return data
+
     def frames(self, data: bytes) -> Iterable[bytes]:
         """The messages in one write, for a wire that sends several at once."""
         return (data,)
@@ -225,7 +229,7 @@ class Connection(Protocol):
 
     def dataReceived(self, data: bytes) -> None:
         if not self.closing:
-            self.trace.received(data)
+            self.trace.received(self.without_secrets(data))
             self.received(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:

@@ -16,6 +16,8 @@ class Participant:
     bot: bool = False
     #: 1 for a win, 0.5 for a draw, 0 for a loss; None until the end, and in a stopped match.
     score: float | None = None
+    #: The id of the registered player, if the client proved to be one. It is not shown.
+    player: int | None = None
 
 
 # Rows and events are made for every move, and a frozen class takes four times as long to make.
