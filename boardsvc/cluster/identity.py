@@ -14,7 +14,7 @@ SECRET_BYTES = 32
 
 
 @frozen
-class Card:
+class NodeInfo:
     """A node's row. The certificate proves the node to a caller, and the secret a caller to it."""
 
     id: int
@@ -28,7 +28,7 @@ class Card:
 
 
 class Identity:
-    """New for each run, so a restarted node is a stranger to its old leases. The private key
+    """New for each run, so a restarted node is not the holder of its old leases. The private key
     never leaves the process."""
 
     def __init__(self) -> None:
@@ -44,8 +44,8 @@ class Identity:
         self._certificate = builder.sign(key, hashes.SHA256()).public_bytes(Encoding.PEM)
         self._key = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
 
-    def card(self, host: str, port: int) -> Card:
-        return Card(self.id, host, port, self._certificate, self.secret)
+    def info(self, host: str, port: int) -> NodeInfo:
+        return NodeInfo(self.id, host, port, self._certificate, self.secret)
 
     def server_options(self) -> CertificateOptions:
         options: CertificateOptions = PrivateCertificate.loadPEM(

@@ -11,7 +11,7 @@ from twisted.logger import Logger
 from twisted.protocols import amp
 from twisted.python.failure import Failure
 
-from boardsvc.cluster import calls
+from boardsvc.cluster import amp_commands
 from boardsvc.core.interfaces.cluster import (
     ForwardedSession,
     OwnedByAnotherNode,
@@ -26,14 +26,14 @@ from boardsvc.core.scheduling.tasks import Timer
 
 Stopper: TypeAlias = Callable[[int, StopReason], Awaitable[None]]
 
-PROVE_WITHIN = 5.0
-MAX_STRANGERS = 256
-MAIL_OVERHEAD = 24  # bytes, at most, that AMP adds to a message or its visit's number
+AUTHENTICATE_WITHIN = 5.0
+MAX_UNAUTHENTICATED = 256
+MESSAGE_OVERHEAD = 24  # bytes, at most, that AMP adds to a message or its session's number
 
 log = Logger()
 
 
-class Door(Factory["Caller"]):
+class NodePortFactory(Factory["NodePortProtocol"]):
     """Goes inside TLS."""
 
     noisy = False
@@ -42,160 +42,168 @@ class Door(Factory["Caller"]):
         self,
         clock: IReactorTime,
         secret: bytes,
-        receptions: Mapping[str, SessionFactory],
+        session_factories: Mapping[str, SessionFactory],
         stop: Stopper,
     ) -> None:
         self.clock = clock
         self.secret = secret
-        self.receptions = receptions
+        self.session_factories = session_factories
         self.stop = stop
-        self.callers: dict[Caller, None] = {}  # oldest first
+        self.connections: dict[NodePortProtocol, None] = {}  # oldest first
 
-    def buildProtocol(self, addr: IAddress | None) -> "Caller":
-        # A node proves itself at once, so the oldest stranger is the least likely to be one.
-        strangers = [caller for caller in self.callers if caller.node is None]
-        if len(strangers) >= MAX_STRANGERS:
-            strangers[0].cut()
-        return Caller(self)
+    def buildProtocol(self, addr: IAddress | None) -> "NodePortProtocol":
+        # A node proves itself at once, so the oldest of these is the least likely to be one.
+        unauthenticated = [each for each in self.connections if each.node is None]
+        if len(unauthenticated) >= MAX_UNAUTHENTICATED:
+            unauthenticated[0].abort()
+        return NodePortProtocol(self)
 
 
-class Caller(Protocol):
+class NodePortProtocol(Protocol):
     """Nothing that it sends is parsed before it has shown this node's secret."""
 
     transport: ITransport
 
-    def __init__(self, door: Door) -> None:
+    def __init__(self, factory: NodePortFactory) -> None:
         self.node: int | None = None
-        self._door = door
+        self._factory = factory
         self._preamble = b""
-        self._answerer = _Answerer(door)
-        self._deadline = Timer(door.clock, self.cut)
+        self._host = _SessionHost(factory)
+        self._deadline = Timer(factory.clock, self.abort)
 
-    def cut(self) -> None:
-        self._door.callers.pop(self, None)
+    def abort(self) -> None:
+        self._factory.connections.pop(self, None)
         sockets.abort(self.transport)
 
     def connectionMade(self) -> None:
-        self._door.callers[self] = None
-        self._deadline.start(PROVE_WITHIN)
+        self._factory.connections[self] = None
+        self._deadline.start(AUTHENTICATE_WITHIN)
         sockets.tune_and_probe(self.transport)
 
     def dataReceived(self, data: bytes) -> None:
-        if self not in self._door.callers:
+        if self not in self._factory.connections:
             return
         if self.node is not None:
-            self._answerer.dataReceived(data)
+            self._host.dataReceived(data)
             return
         self._preamble += data
-        if len(self._preamble) >= calls.PREAMBLE.size:
-            secret, node = calls.PREAMBLE.unpack_from(self._preamble)
-            if not compare_digest(secret, self._door.secret):
-                self.cut()
+        if len(self._preamble) >= amp_commands.PREAMBLE.size:
+            secret, node = amp_commands.PREAMBLE.unpack_from(self._preamble)
+            if not compare_digest(secret, self._factory.secret):
+                self.abort()
                 return
-            self.node, rest, self._preamble = node, self._preamble[calls.PREAMBLE.size :], b""
+            self.node, rest, self._preamble = (
+                node,
+                self._preamble[amp_commands.PREAMBLE.size :],
+                b"",
+            )
             self._deadline.cancel()
-            self._answerer.makeConnection(self.transport)
-            self._answerer.dataReceived(rest)
+            self._host.makeConnection(self.transport)
+            self._host.dataReceived(rest)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._door.callers.pop(self, None)
+        self._factory.connections.pop(self, None)
         self._deadline.cancel()
         if self.node is not None:
-            self._answerer.connectionLost(reason)
+            self._host.connectionLost(reason)
 
 
-class _Answerer(amp.AMP):
-    """Visits need no limit here: each is a connection that its own node has counted."""
+class _SessionHost(amp.AMP):
+    """Sessions need no limit here: each is a connection that its own node has counted."""
 
-    def __init__(self, door: Door) -> None:
+    def __init__(self, factory: NodePortFactory) -> None:
         super().__init__()
-        self._door = door
+        self._factory = factory
         # The lock keeps a client's leaving behind its last request.
-        self._visits: dict[int, tuple[ForwardedSession, DeferredLock]] = {}
-        self._mail: list[tuple[int, bytes]] = []
-        self._mail_size = 0
-        self._collection = Timer(door.clock, self._send_mail)
+        self._sessions: dict[int, tuple[ForwardedSession, DeferredLock]] = {}
+        self._batch: list[tuple[int, bytes]] = []
+        self._batch_size = 0
+        self._batch_timer = Timer(factory.clock, self._send_batch)
 
-    def post(self, visit: int, message: bytes) -> None:
-        size = len(message) + MAIL_OVERHEAD
-        if self._mail_size + size > amp.MAX_VALUE_LENGTH:
-            self._send_mail()
-        if not self._mail:
-            self._collection.start(0)
-        self._mail.append((visit, message))
-        self._mail_size += size
+    def post(self, number: int, message: bytes) -> None:
+        size = len(message) + MESSAGE_OVERHEAD
+        if self._batch_size + size > amp.MAX_VALUE_LENGTH:
+            self._send_batch()
+        if not self._batch:
+            self._batch_timer.start(0)
+        self._batch.append((number, message))
+        self._batch_size += size
 
     def tell(self, command: type[amp.Command], **arguments: Any) -> None:
         if self.transport is not None:
             self.callRemote(command, **arguments)
 
     def sendBox(self, box: amp.AmpBox) -> None:
-        self._send_mail()  # so that nothing overtakes it
+        self._send_batch()  # so that nothing overtakes it
         super().sendBox(box)
 
-    @calls.Arrive.responder
-    def arrive(self, visit: int, kind: str, address: str) -> dict[str, object]:
-        if kind not in self._door.receptions:
-            return calls.pack(Unavailable("not-served", f"this game's node does not serve {kind}"))
-        visitor = _RemoteVisitor(self, visit, address)
-        self._visits[visit] = self._door.receptions[kind](visitor), DeferredLock()
+    @amp_commands.OpenSession.responder
+    def open_session(self, visit: int, kind: str, address: str) -> dict[str, object]:
+        if kind not in self._factory.session_factories:
+            return amp_commands.pack(
+                Unavailable("not-served", f"this game's node does not serve {kind}")
+            )
+        client = _RemoteClient(self, visit, address)
+        self._sessions[visit] = self._factory.session_factories[kind](client), DeferredLock()
         return {}
 
-    @calls.Handle.responder
+    @amp_commands.Handle.responder
     def handle(self, visit: int, request: bytes) -> Deferred[dict[str, object]]:
-        guest, lock = self._visits[visit]
-        return lock.run(lambda: _answer(guest.handle(request)))
+        session, lock = self._sessions[visit]
+        return lock.run(lambda: _answer(session.handle(request)))
 
-    @calls.Leave.responder
+    @amp_commands.Leave.responder
     def leave(self, visit: int) -> dict[str, object]:
-        if visit in self._visits:
-            guest, lock = self._visits.pop(visit)
-            lock.run(guest.leave)
+        if visit in self._sessions:
+            session, lock = self._sessions.pop(visit)
+            lock.run(session.leave)
         return {}
 
-    @calls.Stop.responder
+    @amp_commands.Stop.responder
     def stop(self, match_id: int, reason: str) -> Deferred[dict[str, object]]:
-        return _answer(self._door.stop(match_id, StopReason(reason)))
+        return _answer(self._factory.stop(match_id, StopReason(reason)))
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         super().connectionLost(reason)
-        for visit in list(self._visits):
-            self.leave(visit)
-        self._send_mail()
+        for number in list(self._sessions):
+            self.leave(number)
+        self._send_batch()
 
-    def _send_mail(self) -> None:
-        self._collection.cancel()
-        mail, self._mail, self._mail_size = self._mail, [], 0
-        if mail:
-            visits, messages = zip(*mail, strict=True)
-            self.tell(calls.Send, visits=visits, messages=messages)
+    def _send_batch(self) -> None:
+        self._batch_timer.cancel()
+        batch, self._batch, self._batch_size = self._batch, [], 0
+        if batch:
+            numbers, messages = zip(*batch, strict=True)
+            self.tell(amp_commands.Send, visits=numbers, messages=messages)
 
 
-class _RemoteVisitor:
-    def __init__(self, link: _Answerer, visit: int, address: str) -> None:
+class _RemoteClient:
+    def __init__(self, link: _SessionHost, number: int, address: str) -> None:
         self.address = address
         self._link = link
-        self._visit = visit
+        self._number = number
 
     def send(self, message: bytes) -> None:
-        self._link.post(self._visit, message)
+        self._link.post(self._number, message)
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
-        self._link.tell(calls.Dismiss, visit=self._visit, **calls.pack(refusal))
+        self._link.tell(amp_commands.Dismiss, visit=self._number, **amp_commands.pack(refusal))
 
 
 def _answer(work: Awaitable[None]) -> Deferred[dict[str, object]]:
-    # AMP would close the link on any other error, and every visit with it.
+    # AMP would close the link on any other error, and every session with it.
     async def outcome() -> dict[str, object]:
         try:
             await work
         except (LeaseLost, OwnedByAnotherNode):  # the caller has to find the owner again
-            return calls.pack(Unreachable())
+            return amp_commands.pack(Unreachable())
         except Refusal as refusal:
-            return calls.pack(refusal)
+            return amp_commands.pack(refusal)
         except Exception:
             log.failure("Handling another node's request failed")
-            return calls.pack(Unavailable("internal-error", "the server failed; its log says why"))
+            return amp_commands.pack(
+                Unavailable("internal-error", "the server failed; its log says why")
+            )
         return {}
 
     return Deferred.fromCoroutine(outcome())

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from attrs import asdict
 
-from boardsvc.cluster.identity import Card
+from boardsvc.cluster.identity import NodeInfo
 from boardsvc.storage.session import Session
 from boardsvc.storage.store import StoreError
 
-LEASE = 8.0
+LEASE = 3.0
 LANES = 64  # of match ids, so also the most nodes that can run at once
 CLAIM_ATTEMPTS = 3
 
-_EXPIRES = f"now() + interval '{LEASE} s'"
+_EXPIRES = "now() + make_interval(secs => %(lease)s)"
 # The lane that has been free for longest, in case its last node is only frozen.
 _JOIN = f"""
     INSERT INTO nodes
@@ -45,11 +45,11 @@ class Leases:
         self._execute = session.execute
         self._node = node
 
-    def renew(self, card: Card) -> int:
+    def renew(self, info: NodeInfo) -> int:
         """Begin or extend this node's lease, and give its lane of match ids."""
-        found = self._execute(_RENEW, id=card.id)
+        found = self._execute(_RENEW, id=info.id, lease=LEASE)
         for _ in range(LANES):  # nodes that start together reach for the same lane
-            if found := found or self._execute(_JOIN, **asdict(card)):
+            if found := found or self._execute(_JOIN, **asdict(info), lease=LEASE):
                 return int(found[0][0])
         raise StoreError(f"has {LANES} nodes already, which is the limit")
 
@@ -59,7 +59,7 @@ class Leases:
     def running(self) -> set[int]:
         return {node for (node,) in self._execute("SELECT id FROM nodes WHERE expires > now()")}
 
-    def claim(self, match_id: int, from_lapsed: bool) -> Card | None:
+    def claim(self, match_id: int, from_lapsed: bool) -> NodeInfo | None:
         """Take a match, or give the node that keeps it. It is taken from one that has not given
         its lease up only if that has run out, and `from_lapsed`."""
         about = {"match": match_id, "from_lapsed": from_lapsed}
@@ -68,8 +68,8 @@ class Leases:
                 case [(owner, None, *_)] if owner != self._node:
                     if self._execute(_TAKE, **about, owner=owner, node=self._node):
                         return None
-                case [(owner, *card)] if owner != self._node:
-                    return Card(*card)
+                case [(owner, *info)] if owner != self._node:
+                    return NodeInfo(*info)
                 case _:
                     return None
         raise StoreError(f"match {match_id} keeps changing hands")

@@ -1,4 +1,4 @@
-"""This process as one node of a cluster: its lease, its neighbours, and what it hears."""
+"""This process as one node of a cluster: its lease, its peers, and their news."""
 
 import socket
 from collections.abc import Collection
@@ -9,16 +9,17 @@ from typing import Any
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.protocols.tls import TLSMemoryBIOFactory
 from zope.interface import implementer
 
-from boardsvc.cluster.desk import Desk
-from boardsvc.cluster.identity import Card, Identity
-from boardsvc.cluster.inbound import Door
+from boardsvc.cluster.async_session import AsyncSession
+from boardsvc.cluster.identity import Identity, NodeInfo
+from boardsvc.cluster.inbound import NodePortFactory
 from boardsvc.cluster.leases import LANES, Leases
-from boardsvc.cluster.notices import Notices
-from boardsvc.cluster.outbound import Neighbour
+from boardsvc.cluster.notifications import Notifications
+from boardsvc.cluster.outbound import RemoteNode
 from boardsvc.cluster.presence import PresenceTable
 from boardsvc.core.flags import Settings, StartupError
 from boardsvc.core.flags.server import NODE_PORT
@@ -27,17 +28,20 @@ from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.ports.listener import Listener
 from boardsvc.core.registry import GameRegistry
-from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.storage.journal import Journal, StoreThread
+from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.storage.journal import Journal
 from boardsvc.storage.postgres import PostgresStore
 from boardsvc.storage.session import Session
 from boardsvc.storage.store import Store, StoreError
+from boardsvc.storage.thread import StoreThread
 
-BEAT = 1.0
-# A longer gap between two beats means that the process was frozen.
-STANDSTILL = 3.0
+HEARTBEAT_EVERY = 0.5
+# A longer gap between two heartbeats means that the process was frozen. It is less than the time
+# that HAProxy takes to give a node up, and so to send its clients' requests to another.
+FROZEN_AFTER = 2.0
+REFUSE_AFTER_WAKING = 1.0
 # After an outage every lease may have run out. Nodes leave each other this long to renew.
-SETTLE = 4.0
+GRACE = 3.0
 
 log = Logger()
 
@@ -55,136 +59,141 @@ class Node(Service):
         self._settings = settings
         self._unleased = unleased
         self._identity = Identity()
-        self._receptions: dict[str, SessionFactory] = {}
-        self._neighbours: dict[int, Neighbour] = {}
+        self._session_factories: dict[str, SessionFactory] = {}
+        self._peers: dict[int, RemoteNode] = {}
         # The lease has a thread to itself, so that no queue of requests can cost it.
-        self._heart, self._desk = self._make_desk("lease"), self._make_desk("requests")
-        self._notices = Notices(
-            self._make_desk("notices"), reactor, self._identity.name, self._hear
+        self._lease_database = self._make_database("lease", writes=True)
+        self._database = self._make_database("requests", writes=True)
+        self._notifications = Notifications(
+            self._make_database("notifications"), reactor, self._identity.name, self._note_change
         )
-        self._timer = Timer(reactor, self._beat)
+        self._note_changetbeat = LoopingCall(self._beat)
+        self._note_changetbeat.clock = reactor
         self._renewing = False
-        self._last_beat = self._awake_at = self._settled_at = 0.0
+        self._last_beat = self._awake_at = self._grace_ends = 0.0
 
     @property
     def place(self) -> str:
         """The database's URL, without the password."""
-        return self._desk.session.description
+        return self._database.session.description
 
     def attach(self, journal: Journal, registry: GameRegistry) -> Listener:
         """Give the port that other nodes call."""
         self._journal, self._registry = journal, registry
-        self._door = Door(self._reactor, self._identity.secret, self._receptions, registry.stop)
-        tls = TLSMemoryBIOFactory(self._identity.server_options(), False, self._door)
+        self._port = NodePortFactory(
+            self._reactor, self._identity.secret, self._session_factories, registry.stop
+        )
+        tls = TLSMemoryBIOFactory(self._identity.server_options(), False, self._port)
         self._listener = Listener(self._reactor, NODE_PORT, self._settings, tls)
         return self._listener
 
     def check(self) -> None:
         """Reach the database and make its tables, or raise StartupError."""
         try:
-            with closing(self._store()) as store:
+            with closing(self._store(writes=True)) as store:
                 store.create()
         except StoreError as error:
             raise StartupError(f"--database: {self.place}: {error}") from None
 
     def open_stores(self) -> tuple[Store, Store]:
         self.check()
-        return self._store(), self._store()
+        return self._store(writes=True), self._store()
 
     def startService(self) -> None:
-        self._card = self._make_card()
+        self._info = self._make_info()
         try:
-            self._journal.ids.keep_to(self._leases(self._heart).renew(self._card), LANES)
+            self._journal.ids.keep_to(self._leases(self._lease_database).renew(self._info), LANES)
             self._journal.reserve_ids()
         except StoreError as error:
             raise StartupError(f"--database: {self.place}: {error}") from None
         super().startService()
-        self._heart.open()
-        self._desk.open()
-        self._notices.start()
+        self._lease_database.open()
+        self._database.open()
+        self._notifications.start()
         self._last_beat = self._reactor.seconds()
-        self._settled_at = self._last_beat + SETTLE
-        self._timer.start(BEAT)
+        self._grace_ends = self._last_beat + GRACE
+        self._note_changetbeat.start(HEARTBEAT_EVERY, now=False)
 
     def stopService(self) -> Deferred[Any] | None:
         if not self.running:
             return None
         super().stopService()
-        self._timer.cancel()
-        for neighbour in self._neighbours.values():
-            neighbour.cut()
-        for caller in list(self._door.callers):
-            caller.cut()
-        closings = (self._give_up(), self._desk.close(), self._notices.stop())
+        if self._note_changetbeat.running:
+            self._note_changetbeat.stop()
+        self._lease_database.prepare_to_stop()
+        for peer in self._peers.values():
+            peer.abort()
+        for connection in list(self._port.connections):
+            connection.abort()
+        closings = (self._give_up(), self._database.close(), self._notifications.stop())
         return gatherResults(map(spawn, closings))
 
     async def claim(self, match_id: int) -> None:
-        owner = await self._desk.run(
-            partial(self._leases(self._desk).claim, match_id, from_lapsed=self._settled)
+        owner = await self._database.run(
+            partial(self._leases(self._database).claim, match_id, from_lapsed=self._grace_is_over)
         )
         if owner is not None:
-            if owner.id not in self._neighbours:
-                self._neighbours[owner.id] = Neighbour(self._reactor, owner, self._identity.id)
-            raise OwnedByAnotherNode(match_id, self._neighbours[owner.id])
+            if owner.id not in self._peers:
+                self._peers[owner.id] = RemoteNode(self._reactor, owner, self._identity.id)
+            raise OwnedByAnotherNode(match_id, self._peers[owner.id])
 
     def require_awake(self) -> None:
         now = self._reactor.seconds()
-        if now - self._last_beat > STANDSTILL or now < self._awake_at:
+        if now - self._last_beat > FROZEN_AFTER or now < self._awake_at:
             raise JournalFailure("read")
 
     def receive(self, kind: str, open_session: SessionFactory) -> None:
-        self._receptions[kind] = open_session
+        self._session_factories[kind] = open_session
 
     def presence_store(self, kind: str) -> PresenceTable:
-        return PresenceTable(self._desk, kind)
+        return PresenceTable(self._database, kind)
 
     @property
-    def _settled(self) -> bool:
-        return bool(self._reactor.seconds() >= self._settled_at)
+    def _grace_is_over(self) -> bool:
+        return bool(self._reactor.seconds() >= self._grace_ends)
 
     def _beat(self) -> None:
         now = self._reactor.seconds()
-        if (gap := now - self._last_beat) > STANDSTILL:
+        if (gap := now - self._last_beat) > FROZEN_AFTER:
             log.warn("This node stood still for {gap:.0f} s.", gap=gap)
-            self._awake_at = now + BEAT
-            self._settled_at = now + SETTLE
+            self._awake_at = now + REFUSE_AFTER_WAKING
+            self._grace_ends = now + GRACE
         self._last_beat = now
-        self._timer.start(BEAT)
         if not self._renewing:
             spawn(self._renew())
 
     async def _renew(self) -> None:
         self._renewing = True
-        leases, began = self._leases(self._heart), self._reactor.seconds()
+        leases, began = self._leases(self._lease_database), self._reactor.seconds()
         try:
-            lane = await self._heart.run(partial(leases.renew, self._card))
+            lane = await self._lease_database.run(partial(leases.renew, self._info))
             self._journal.ids.keep_to(lane, LANES)
-            if self._reactor.seconds() - began > STANDSTILL:
-                self._settled_at = self._reactor.seconds() + SETTLE
-            await (self._cut_off_the_gone if self._settled else self._take_stock)(leases)
+            if self._reactor.seconds() - began > FROZEN_AFTER:
+                self._grace_ends = self._reactor.seconds() + GRACE
+            await (self._drop_dead_peers if self._grace_is_over else self._catch_up)(leases)
         except JournalFailure:
-            self._settled_at = self._reactor.seconds() + SETTLE
+            self._grace_ends = self._reactor.seconds() + GRACE
             self._journal.probe_soon()  # so that /healthz and the turn clocks know too
         finally:
             self._renewing = False
 
-    async def _cut_off_the_gone(self, leases: Leases) -> None:
+    async def _drop_dead_peers(self, leases: Leases) -> None:
         # Listed first, as a node may join while the database answers.
-        callers, neighbours = [c for c in self._door.callers if c.node], set(self._neighbours)
-        running = await self._heart.run(leases.running)
-        for caller in callers:
-            if caller.node not in running:
-                caller.cut()
-        for node in neighbours - running:
-            self._neighbours.pop(node).cut()
+        inbound, peers = [each for each in self._port.connections if each.node], set(self._peers)
+        running = await self._lease_database.run(leases.running)
+        for connection in inbound:
+            if connection.node not in running:
+                connection.abort()
+        for node in peers - running:
+            self._peers.pop(node).abort()
 
-    async def _take_stock(self, leases: Leases) -> None:
+    async def _catch_up(self, leases: Leases) -> None:
         """Find out what happened while this node was away."""
         self._journal.ids.skip_past(
-            await self._heart.run(PostgresStore(self._heart.session).newest_id)
+            await self._lease_database.run(PostgresStore(self._lease_database.session).newest_id)
         )
         held = self._registry.leased()
-        lost = await self._heart.run(partial(leases.lost, [match.id for match in held]))
+        lost = await self._lease_database.run(partial(leases.lost, [match.id for match in held]))
         for match in held:
             if match.id in lost:
                 match.lose_lease()
@@ -192,33 +201,33 @@ class Node(Service):
     async def _give_up(self) -> None:
         try:
             with suppress(JournalFailure):
-                await self._heart.run(self._leases(self._heart).give_up)
+                await self._lease_database.run(self._leases(self._lease_database).give_up)
         finally:
-            await self._heart.close()
+            await self._lease_database.close()
 
-    def _hear(self, row: MatchRow) -> None:
+    def _note_change(self, row: MatchRow) -> None:
         self._journal.ids.skip_past(row.id)
         self._registry.hear_of(row)
 
-    def _make_card(self) -> Card:
+    def _make_info(self) -> NodeInfo:
         host, port = self._listener.host, self._listener.port_number
         if host is None or port is None:
             raise StartupError(f"{NODE_PORT}: other nodes need a TCP port to call")
-        return self._identity.card(
+        return self._identity.info(
             socket.gethostname() if ip_address(host).is_unspecified else host, port
         )
 
-    def _leases(self, desk: Desk) -> Leases:
-        return Leases(desk.session, self._identity.id)
+    def _leases(self, database: AsyncSession) -> Leases:
+        return Leases(database.session, self._identity.id)
 
-    def _make_desk(self, job: str) -> Desk:
-        return Desk(self._session(), StoreThread(self._reactor, f"cluster {job}"))
+    def _make_database(self, job: str, writes: bool = False) -> AsyncSession:
+        return AsyncSession(self._session(writes), StoreThread(self._reactor, f"cluster {job}"))
 
-    def _store(self) -> PostgresStore:
-        return PostgresStore(self._session(), self._identity.id, self._unleased)
+    def _store(self, writes: bool = False) -> PostgresStore:
+        return PostgresStore(self._session(writes), self._identity.id, self._unleased)
 
-    def _session(self) -> Session:
+    def _session(self, writes: bool) -> Session:
         try:
-            return Session(self._url, self._identity.name)
+            return Session(self._url, self._identity.name, writes=writes)
         except StoreError as error:
             raise StartupError(f"--database {error}") from None

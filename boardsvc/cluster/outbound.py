@@ -1,4 +1,4 @@
-"""Another node, as this one calls it: one connection, which all visits share."""
+"""Another node, as this one calls it: one connection, which all forwarded sessions share."""
 
 from contextlib import suppress
 from itertools import count
@@ -11,8 +11,8 @@ from twisted.internet.protocol import Factory, connectionDone
 from twisted.protocols import amp
 from twisted.python.failure import Failure
 
-from boardsvc.cluster import calls
-from boardsvc.cluster.identity import Card
+from boardsvc.cluster import amp_commands
+from boardsvc.cluster.identity import NodeInfo
 from boardsvc.core.interfaces.cluster import ForwardedSession, RemoteClient, Unreachable
 from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import StopReason
@@ -26,10 +26,10 @@ RECONNECT_AFTER = 0.5
 ANSWER_WITHIN = 15.0
 
 
-class Neighbour:
-    def __init__(self, reactor: Any, card: Card, own_id: int) -> None:
+class RemoteNode:
+    def __init__(self, reactor: Any, info: NodeInfo, own_id: int) -> None:
         self._reactor = reactor
-        self._card = card
+        self._info = info
         self._own_id = own_id
         self._link: _Link | None = None
         self._connecting = DeferredLock()
@@ -38,20 +38,22 @@ class Neighbour:
 
     async def open_session(self, kind: str, client: RemoteClient) -> ForwardedSession:
         link = await self._connected()
-        visit = _RemoteVisit(link, next(link.numbers))
-        await link.ask(calls.Arrive, visit=visit.number, kind=kind, address=client.address)
-        link.visitors[visit.number] = client
-        return visit
+        session = _ForwardedSession(link, next(link.numbers))
+        await link.ask(
+            amp_commands.OpenSession, visit=session.number, kind=kind, address=client.address
+        )
+        link.clients[session.number] = client
+        return session
 
     async def stop(self, match_id: int, reason: StopReason) -> None:
         link = await self._connected()
-        await link.ask(calls.Stop, match_id=match_id, reason=reason)
+        await link.ask(amp_commands.Stop, match_id=match_id, reason=reason)
 
-    def cut(self) -> None:
+    def abort(self) -> None:
         """The node has gone, for good."""
         self._gone = True
         if self._link is not None:
-            self._link.cut()
+            self._link.abort()
 
     async def _connected(self) -> "_Link":
         async with self._connecting:
@@ -60,7 +62,7 @@ class Neighbour:
                     self._link = await self._connect()
                 self._retry_at = self._reactor.seconds() + RECONNECT_AFTER
                 if self._gone:
-                    self.cut()
+                    self.abort()
         if not (self._link and self._link.open):
             raise Unreachable()
         return self._link
@@ -70,14 +72,14 @@ class Neighbour:
         return not self._gone and self._reactor.seconds() >= self._retry_at
 
     async def _connect(self) -> "_Link":
-        card, link = self._card, _Link(self._reactor)
-        plain = endpoints.HostnameEndpoint(self._reactor, card.host, card.port, CONNECT_WITHIN)
+        info, link = self._info, _Link(self._reactor)
+        plain = endpoints.HostnameEndpoint(self._reactor, info.host, info.port, CONNECT_WITHIN)
         factory = Factory.forProtocol(lambda: link)
         factory.noisy = False
-        await endpoints.wrapClientTLS(card.client_options(), plain).connect(factory)
+        await endpoints.wrapClientTLS(info.client_options(), plain).connect(factory)
         sockets.tune_and_probe(link.transport)
-        # TLS holds this back until the other end has shown the certificate on the card.
-        link.transport.write(calls.PREAMBLE.pack(card.secret, self._own_id))
+        # TLS holds this back until the other end has shown the certificate that it published.
+        link.transport.write(amp_commands.PREAMBLE.pack(info.secret, self._own_id))
         return link
 
 
@@ -88,12 +90,12 @@ class _Link(amp.AMP):
         super().__init__()
         self.open = True
         self.numbers = count(1)
-        self.visitors: dict[int, RemoteClient] = {}
+        self.clients: dict[int, RemoteClient] = {}
         self._told: set[int] = set()
         self._reactor = reactor
 
     async def ask(self, command: type[amp.Command], **arguments: Any) -> None:
-        deadline = Timer(self._reactor, self.cut)
+        deadline = Timer(self._reactor, self.abort)
         deadline.start(ANSWER_WITHIN)
         try:
             answer = await self.callRemote(command, **arguments)
@@ -101,42 +103,42 @@ class _Link(amp.AMP):
             raise Unreachable() from None
         finally:
             deadline.cancel()
-        if refusal := calls.unpack(**answer):
+        if refusal := amp_commands.unpack(**answer):
             raise refusal
 
     def leave(self, visit: int) -> None:
         self._told.discard(visit)
-        if self.visitors.pop(visit, None) and self.open:
-            self.callRemote(calls.Leave, visit=visit)
+        if self.clients.pop(visit, None) and self.open:
+            self.callRemote(amp_commands.Leave, visit=visit)
 
-    def cut(self) -> None:
+    def abort(self) -> None:
         if self.open:
             self.open = False
             sockets.abort(self.transport)
 
-    @calls.Send.responder
+    @amp_commands.Send.responder
     def send(self, visits: list[int], messages: list[bytes]) -> dict[str, object]:
         for visit, message in zip(visits, messages, strict=True):
-            if visit in self.visitors:
+            if visit in self.clients:
                 self._told.add(visit)
-                self.visitors[visit].send(message)
+                self.clients[visit].send(message)
         return {}
 
-    @calls.Dismiss.responder
+    @amp_commands.Dismiss.responder
     def dismiss(self, visit: int, **refusal: Any) -> dict[str, object]:
-        if visit in self.visitors:
-            self.visitors[visit].dismiss(calls.unpack(**refusal))
+        if visit in self.clients:
+            self.clients[visit].dismiss(amp_commands.unpack(**refusal))
         return {}
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.open = False
         # A client that has been told nothing yet can wait for the next owner, and never know.
-        for visit in self._told & self.visitors.keys():
-            self.visitors.pop(visit).dismiss(LeaseLost())
+        for visit in self._told & self.clients.keys():
+            self.clients.pop(visit).dismiss(LeaseLost())
         super().connectionLost(reason)
 
 
-class _RemoteVisit:
+class _ForwardedSession:
     def __init__(self, link: _Link, number: int) -> None:
         self.number = number
         self._link = link
@@ -144,7 +146,7 @@ class _RemoteVisit:
     async def handle(self, request: bytes) -> None:
         if len(request) > amp.MAX_VALUE_LENGTH:
             raise Oversized("too-large", "that request is too large to pass to another node")
-        await self._link.ask(calls.Handle, visit=self.number, request=request)
+        await self._link.ask(amp_commands.Handle, visit=self.number, request=request)
 
     def leave(self) -> None:
         self._link.leave(self.number)

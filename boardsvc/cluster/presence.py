@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from boardsvc.cluster.desk import Desk
+from boardsvc.cluster.async_session import AsyncSession
 from boardsvc.core.interfaces.cluster import Presence
 from boardsvc.core.interfaces.journal import JournalFailure
 
@@ -49,21 +49,21 @@ _PAGE = f"""
 
 
 class PresenceTable:
-    def __init__(self, desk: Desk, kind: str) -> None:
-        self._desk = desk
+    def __init__(self, database: AsyncSession, kind: str) -> None:
+        self._database = database
         self._kind = kind
 
     async def mark(self, name: str, seconds: float, limit: int) -> bool:
         about = {"kind": self._kind, "name": name.encode(), "seconds": float(seconds)}
         return bool(
-            await self._desk.execute(_RENEW, **about)
-            or await self._desk.execute(_ADD, **about, limit=limit)
+            await self._database.execute(_RENEW, **about)
+            or await self._database.execute(_ADD, **about, limit=limit)
         )
 
     @asynccontextmanager
     async def reserve(self, name: str) -> AsyncIterator[bool]:
         about = {"kind": self._kind, "name": name.encode()}
-        if not await self._desk.execute(_RESERVE, **about):
+        if not await self._database.execute(_RESERVE, **about):
             yield False
             return
         used = False
@@ -72,8 +72,10 @@ class PresenceTable:
             used = True
         finally:
             with suppress(JournalFailure):
-                await self._desk.execute(_RELEASE, **about, used=used)
+                await self._database.execute(_RELEASE, **about, used=used)
 
     async def page(self, after: str, limit: int) -> list[Presence]:
-        found = await self._desk.execute(_PAGE, kind=self._kind, name=after.encode(), limit=limit)
+        found = await self._database.execute(
+            _PAGE, kind=self._kind, name=after.encode(), limit=limit
+        )
         return [Presence(name.decode(), *rest) for name, *rest in found]

@@ -35,6 +35,13 @@ _SETTINGS = """
     SELECT set_config('synchronous_commit', 'on', false)
         WHERE current_setting('synchronous_commit') = 'off';
 """
+# No timeout ends such a wait, nor does hanging up, so each new attempt would leave one more backend
+# behind. Cancelling it would be worse: the commit would show, though no standby has it.
+_STUCK_COMMITS = """
+    SELECT 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name LIKE 'boardsvc%'
+        AND wait_event = 'SyncRep' AND query_start < now() - interval '3 s'
+"""
 # Classes of SQLSTATE that blame what was written: bad data, a constraint, a deadlock.
 _CLASHES = ("22", "23", "40")
 
@@ -55,8 +62,11 @@ class _Connection(psycopg.Connection[Any]):
 class Session:
     """Each statement is a transaction of its own, so a node that freezes holds no lock."""
 
-    def __init__(self, url: str, name: str = "boardsvc", *, patient: bool = False) -> None:
-        """`name` shows in pg_stat_activity. A `patient` session has no time limits."""
+    def __init__(
+        self, url: str, name: str = "boardsvc", *, patient: bool = False, writes: bool = False
+    ) -> None:
+        """`name` shows in pg_stat_activity. A `patient` session has no time limits. One that
+        `writes` does not connect while commits are stuck waiting for a standby."""
         given = _parse(url)
         place = ":".join(str(given[part]) for part in ("host", "port") if part in given)
         #: For people to read, so without the password.
@@ -68,6 +78,7 @@ class Session:
             "client_encoding": "UTF8",
         }
         self._patient = patient
+        self._writes = writes
         self._connection: _Connection | None = None
         self._failure = ""
         self._retry_at = 0.0
@@ -81,7 +92,7 @@ class Session:
     def connected(self) -> Iterator[_Connection]:
         """The connection, with its errors turned into StoreError."""
         if self._connection is not None and has_input(self._connection.fileno()):
-            self._hear_news(self._connection)
+            self._drop_if_closed(self._connection)
         if monotonic() < self._retry_at:  # so that whatever has queued up fails at once
             raise StoreError(self._failure)
         try:
@@ -108,11 +119,13 @@ class Session:
     def _connect(self) -> _Connection:
         connection = self._connection = _Connection.connect(autocommit=True, **self._parameters)
         connection.execute(_SETTINGS)
+        if self._writes and connection.execute(_STUCK_COMMITS).fetchone():
+            raise psycopg.OperationalError("commits are waiting for a synchronous standby")
         if self._patient:
             self.lift_time_limits()
         return connection
 
-    def _hear_news(self, connection: _Connection) -> None:
+    def _drop_if_closed(self, connection: _Connection) -> None:
         """A server that went down has said so, and the next statement need not fail for it."""
         try:
             connection.execute("")

@@ -6,36 +6,57 @@ import socket
 import subprocess
 from pathlib import Path
 
+from twisted.internet import reactor, task
+
 from tests.support.checkout import ROOT
 from tests.support.live import Endpoints
 from tests.support.process import eventually, free_ports
 
 PROGRAM = shutil.which("haproxy") or shutil.which("haproxy", path="/usr/sbin")
 KINDS = {"5005": "einstein", "4242": "zappy", "7975": "okey", "8080": "http"}
+# A first HAProxy waits 10 s to be taught its stick tables, and passes none on until then.
+LEARNS_FOR = 12
 
 
 class Balancer(Endpoints):
-    def __init__(self, test, nodes):
-        super().__init__(test, dict(zip(KINDS.values(), free_ports(len(KINDS)), strict=True)))
+    def __init__(self, test, node_ports, gone_after="25s"):
+        *ports, peer_port = free_ports(len(KINDS) + 1)
+        super().__init__(test, dict(zip(KINDS.values(), ports, strict=True)))
         text = (ROOT / "examples" / "cluster" / "haproxy.cfg").read_text()
         text = re.sub(r"bind :(\d+)", lambda m: f"bind 127.0.0.1:{self.ports[KINDS[m[1]]]}", text)
         text = re.sub(
             r"10\.0\.0\.(\d):(\d+)",
-            lambda m: f"127.0.0.1:{nodes[int(m[1]) - 1].ports[KINDS[m[2]]]}",
+            lambda m: f"127.0.0.1:{node_ports[int(m[1]) - 1][KINDS[m[2]]]}",
             text.replace("maxconn 9000", "maxconn 200"),
         )
-        hosts = re.findall(r"^ *(?:bind|server \w+) (\S*):", text, re.MULTILINE)
+        text = text.replace(":7977", f":{peer_port}").replace("tcp-ut 25s", f"tcp-ut {gone_after}")
+        hosts = re.findall(r"^ *(?:bind|server \w+|peer \w+) (\S*):", text, re.MULTILINE)
         assert set(hosts) == {"127.0.0.1"}, hosts
         self._file = Path(test.mktemp())
         self._file.write_text(text)
 
+    @property
+    def log(self):
+        return self._file.with_suffix(".log").read_text()
+
     async def start(self):
-        with self._file.with_suffix(".log").open("w") as log:
-            process = subprocess.Popen([PROGRAM, "-db", "-f", self._file], stdout=log, stderr=log)
-        self._test.addCleanup(process.wait)
-        self._test.addCleanup(process.kill)
+        self._launch()
         await eventually(self._listens)
         return self
+
+    async def reload(self):
+        await task.deferLater(reactor, max(0, self._launched + LEARNS_FOR - reactor.seconds()))
+        self._launch("-sf", str(self._process.pid))
+        await eventually(lambda: "Proxy einstein stopped" in self.log)
+        await task.deferLater(reactor, 1)  # nothing tells when the stick table has been handed over
+
+    def _launch(self, *options):
+        self._launched = reactor.seconds()
+        command = [PROGRAM, "-db", "-f", self._file, *options]
+        with self._file.with_suffix(".log").open("a") as log:
+            self._process = subprocess.Popen(command, stdout=log, stderr=log)
+        self._test.addCleanup(self._process.wait)
+        self._test.addCleanup(self._process.kill)
 
     def _listens(self):
         with socket.socket() as probe:

@@ -9,6 +9,11 @@ from tests.support import postgres
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR
 
+if not postgres.MISSING:
+    from boardsvc.cluster import leases
+    from boardsvc.cluster import node as node_module
+
+PATIENCE = 20.0
 FLAGS = ("--okey-gap", 0, "--arduino-gap", 0, "--chess-think", 0.02)
 
 
@@ -17,9 +22,12 @@ class NodesCase(TestCase):
     timeout = 60
 
     async def setUp(self):
+        # These nodes share a thread with the test, whose own pauses must not pass for a freeze.
+        self.patch(leases, "LEASE", PATIENCE)
+        self.patch(node_module, "FROZEN_AFTER", PATIENCE)
         self.url = postgres.shared_postgres().new_database()
         self.one, self.two = await self.start_node(), await self.start_node()
-        self.two.service.node._settled_at = 0  # as if it had been running for a while
+        self.two.service.node._grace_ends = 0  # as if it had been running for a while
 
     def start_node(self, *flags):
         return LiveServer.start(self, find_games(), "--database", self.url, *FLAGS, *flags)
@@ -30,13 +38,13 @@ class NodesCase(TestCase):
     async def lose_lease(self, server):
         """As if it had been frozen for a while. Calling the result wakes it."""
         node = server.service.node
-        node._timer.cancel()
-        await node._heart.run(lambda: None)
+        node._heartbeat.stop()
+        await node._lease_database.run(lambda: None)
         self.sql("UPDATE nodes SET expires = now() WHERE id = %s", node._identity.id)
 
         def wake():
-            node._last_beat -= 10
-            node._beat()
+            node._last_beat -= 2 * PATIENCE
+            node._heartbeat.start(node_module.HEARTBEAT_EVERY)
 
         return wake
 

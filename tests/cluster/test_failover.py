@@ -31,7 +31,7 @@ class FailoverTests(Ordeal, TestCase):
         self.nodes = [self.make_node() for _ in range(3)]
         await defer.gatherResults([defer.ensureDeferred(node.start()) for node in self.nodes])
         await eventually(lambda: all("is ready" in node.log for node in self.nodes))
-        self.server = await balancer.Balancer(self, self.nodes).start()
+        self.server = await balancer.Balancer(self, [node.ports for node in self.nodes]).start()
         self.pauses = {}
 
     def make_node(self):

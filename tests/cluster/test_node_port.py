@@ -4,7 +4,7 @@ from attrs import evolve
 from twisted.internet import reactor
 
 from boardsvc.cluster.identity import SECRET_BYTES, Identity
-from boardsvc.cluster.outbound import Neighbour
+from boardsvc.cluster.outbound import RemoteNode
 from boardsvc.core.interfaces.cluster import Unreachable
 from boardsvc.core.lifecycle import StopReason
 from tests.cluster.nodes import NodesCase, OkeyClient
@@ -15,26 +15,26 @@ class NodePortTests(NodesCase):
         await super().setUp()
         await OkeyClient.ask_first(self.one, "create")
         [(self.id,)] = self.sql("SELECT id FROM matches")
-        self.card = self.one.service.node._card
+        self.info = self.one.service.node._info
 
-    async def stop_with(self, card):
-        neighbour = Neighbour(reactor, card, self.two.service.node._card.id)
-        self.addCleanup(neighbour.cut)
+    async def stop_with(self, info):
+        peer = RemoteNode(reactor, info, self.two.service.node._info.id)
+        self.addCleanup(peer.abort)
         try:
-            await neighbour.stop(self.id, StopReason.OPERATOR)
+            await peer.stop(self.id, StopReason.OPERATOR)
         except Unreachable:
             self.assertEqual(self.sql("SELECT stopped FROM matches"), [(None,)])
             return False
         return True
 
     async def test_only_the_right_secret_and_certificate_get_an_answer(self):
-        another = Identity().card("", 0).certificate
-        self.assertFalse(await self.stop_with(evolve(self.card, secret=bytes(SECRET_BYTES))))
-        self.assertFalse(await self.stop_with(evolve(self.card, certificate=another)))
-        self.assertTrue(await self.stop_with(self.card))
+        another = Identity().info("", 0).certificate
+        self.assertFalse(await self.stop_with(evolve(self.info, secret=bytes(SECRET_BYTES))))
+        self.assertFalse(await self.stop_with(evolve(self.info, certificate=another)))
+        self.assertTrue(await self.stop_with(self.info))
 
     async def test_client_without_tls_is_hung_up_on(self):
         socket = await self.one.connect("node")
-        socket.send(b"GET / HTTP/1.0\r\n\r\n" + self.card.secret)
+        socket.send(b"GET / HTTP/1.0\r\n\r\n" + self.info.secret)
         self.assertNotIn(b"HTTP", await socket.rest())
-        self.assertTrue(await self.stop_with(self.card))
+        self.assertTrue(await self.stop_with(self.info))

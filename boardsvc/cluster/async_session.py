@@ -1,6 +1,7 @@
 """A database session with a thread of its own, so that the reactor can use it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,16 +10,16 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from boardsvc.core.interfaces.journal import JournalFailure
-from boardsvc.storage.journal import StoreThread
 from boardsvc.storage.session import Session
 from boardsvc.storage.store import StoreError
+from boardsvc.storage.thread import StoreThread
 
 T = TypeVar("T")
 
 log = Logger()
 
 
-class Desk:
+class AsyncSession:
     def __init__(self, session: Session, thread: StoreThread) -> None:
         self.session = session
         self._thread = thread
@@ -38,13 +39,16 @@ class Desk:
     def execute(self, sql: str, **parameters: object) -> Deferred[list[Any]]:
         return self.run(partial(self.session.execute, sql, **parameters))
 
+    def prepare_to_stop(self) -> None:
+        self._thread.prepare_to_stop()
+
     async def close(self) -> None:
         if self._open:
             self._open = False
-            try:
+            self.prepare_to_stop()
+            with suppress(StoreError):
                 await self._thread.run(self.session.close)
-            finally:
-                self._thread.stop()  # else it would keep the process from exiting
+            self._thread.stop()
 
     def _succeeded(self, result: T) -> T:
         self._failing = False

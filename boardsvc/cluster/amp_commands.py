@@ -11,7 +11,9 @@ from boardsvc.core.refusal import Refusal, Unavailable
 #: The called node's secret, and the caller's id.
 PREAMBLE = Struct(f"!{SECRET_BYTES}sQ")
 
-_VISIT = (b"visit", amp.Integer())
+# Nodes of an earlier release may be running too, so the names on the wire stay as they are.
+# `visit` is the number of a forwarded session.
+_SESSION = (b"visit", amp.Integer())
 _REFUSAL = [
     (b"code", amp.Unicode(optional=True)),
     (b"reason", amp.Unicode(optional=True)),
@@ -19,18 +21,19 @@ _REFUSAL = [
 ]
 
 
-class Arrive(amp.Command):
-    arguments = [_VISIT, (b"kind", amp.Unicode()), (b"address", amp.Unicode())]
+class OpenSession(amp.Command):
+    commandName = b"Arrive"
+    arguments = [_SESSION, (b"kind", amp.Unicode()), (b"address", amp.Unicode())]
     response = _REFUSAL
 
 
 class Handle(amp.Command):
-    arguments = [_VISIT, (b"request", amp.String())]
+    arguments = [_SESSION, (b"request", amp.String())]
     response = _REFUSAL
 
 
 class Leave(amp.Command):
-    arguments = [_VISIT]
+    arguments = [_SESSION]
     requiresAnswer = False
 
 
@@ -47,7 +50,7 @@ class Send(amp.Command):
 
 
 class Dismiss(amp.Command):
-    arguments = [_VISIT, *_REFUSAL]
+    arguments = [_SESSION, *_REFUSAL]
     requiresAnswer = False
 
 
