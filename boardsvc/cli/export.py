@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from boardsvc.cli.common.arguments import Parser
 from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
+from boardsvc.cli.common.terminal_text import printable
 from boardsvc.core.record_reader import RecordReader
 
 
@@ -17,6 +18,12 @@ def run(arguments: Namespace) -> None:
     with source(arguments) as store:
         row, record = find_match(store, arguments.id)
         reader = RecordReader(record, row.id)
+        write = _show if sys.stdout.isatty() else sys.stdout.buffer.write
         for entry in entries(store, reader):
-            sys.stdout.buffer.write(record.export_entry(row, entry))
-        sys.stdout.buffer.write(record.export_end(row, reader.state))
+            write(record.export_entry(row, entry))
+        write(record.export_end(row, reader.state))
+
+
+def _show(data: bytes) -> None:
+    lines = data.decode(errors="backslashreplace").split("\n")
+    sys.stdout.write("\n".join(map(printable, lines)))

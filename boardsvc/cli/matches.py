@@ -6,6 +6,7 @@ from datetime import datetime
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
 from boardsvc.cli.common.open_journal import add_source, completed, source
+from boardsvc.cli.common.terminal_text import printable
 from boardsvc.core.flags import whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
@@ -51,4 +52,5 @@ def _warn(damage: UnreadableMatch) -> None:
 def _cells(row: MatchRow) -> tuple[str, ...]:
     started = datetime.fromtimestamp(row.started).strftime("%Y-%m-%d %H:%M")
     headline = f"{row.headline} ({row.stopped})" if row.stopped else row.headline
-    return str(row.id), row.kind, row.phase, started, str(row.event_count), headline
+    cells = str(row.id), row.kind, row.phase, started, str(row.event_count), headline
+    return tuple(map(printable, cells))

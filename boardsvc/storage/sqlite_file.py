@@ -1,5 +1,6 @@
 """Opening, checking and migrating the SQLite file, and saying truly why that failed."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -127,7 +128,9 @@ def _explain(error: sqlite3.Error, path: Path) -> StoreError:
             return StoreError("cannot be written: the disk is full")
         case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN if _disk_is_full(path):
             return StoreError("cannot be used: the disk is full")
-        case sqlite3.SQLITE_READONLY:
+        case sqlite3.SQLITE_CANTOPEN if path.exists() and not os.access(path, os.R_OK):
+            return StoreError("cannot be read: it belongs to another user")
+        case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY if _is_read_only(path):
             return StoreError("cannot be written: it, its folder or its disk is read-only")
     return StoreError(f"cannot be used: {error}")
 
@@ -141,6 +144,10 @@ def _disk_is_full(path: Path) -> bool:
         return shutil.disk_usage(path.parent).free < NEARLY_NO_ROOM
     except OSError:
         return False
+
+
+def _is_read_only(path: Path) -> bool:
+    return not all(os.access(each, os.W_OK) for each in (path, path.parent))
 
 
 def _connect(name: str, uri: bool = False) -> sqlite3.Connection:

@@ -10,6 +10,7 @@ from boardsvc.core.interfaces.journal import Conflict, JournalFailure
 from boardsvc.core.interfaces.rows import Participant, Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.pruning import DAY, Pruner
+from tests.storage.worlds import QUARTER_MEGABYTE, store_world
 from tests.support import postgres
 from tests.support.memory import Disk, MemoryServer
 from tests.support.tally import IDLE_LIMIT, TALLY, Added
@@ -172,6 +173,17 @@ class JournalChecks:
         self.server.advance(3602)
         self.assertEqual([m["id"] for m in self.server.get("/api/v1/matches")["matches"]], [47, 1])
         self.assertEqual(self.count("events"), 2)
+
+    def test_large_record_is_pruned_in_steps_and_finished_after_a_crash(self):
+        store = self.server.disk.store
+        world = store_world(store, [QUARTER_MEGABYTE] * 12)
+        self.assertTrue(store.prune([world]))
+        self.assertIsNone(store.row(world))
+        self.assertIn(self.count("events"), range(8, 13))
+        restarted = self.server.restart()
+        Pruner(restarted.journal, restarted.clock, keep_days=2).startService()
+        restarted.advance(0)
+        self.assertEqual((self.count("events"), self.count("pruning")), (0, 0))
 
 
 class SQLiteTests(JournalChecks, SynchronousTestCase):
