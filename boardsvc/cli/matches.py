@@ -22,6 +22,7 @@ def configure(parser: Parser) -> None:
     add_source(parser)
     parser.add_argument("--kind", help="only this game's")
     parser.add_argument("--state", choices=[phase.value for phase in Phase])
+    parser.add_argument("--name", help="only those with a participant whose name contains this")
     parser.add_argument("--before", type=count, metavar="ID", help="only those with a lower id")
     parser.add_argument("--limit", type=count, default=50, metavar="N", help="default 50; 0 is all")
     parser.add_argument("--json", action="store_true", help="print as /api/v1/matches does")
@@ -30,7 +31,14 @@ def configure(parser: Parser) -> None:
 def run(arguments: Namespace) -> None:
     phase = arguments.state and Phase(arguments.state)
     with source(arguments) as store:
-        query = Query(arguments.kind, phase, before=arguments.before, limit=arguments.limit)
+        query = Query(
+            arguments.kind,
+            phase,
+            before=arguments.before,
+            limit=arguments.limit,
+            name=arguments.name,
+            search_depth=None,
+        )
         rows = completed(store, store.rows(query, _warn))
     if arguments.kind and not rows:
         kinds = [game.record.kind for game in find_games()]

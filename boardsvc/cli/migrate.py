@@ -34,7 +34,8 @@ def run(arguments: Namespace) -> None:
         progress = tqdm(_rows(folder), total=count, unit=" matches", disable=None, leave=False)
         with progress, connected(arguments.database) as database:
             database.create()
-            database.fill(_rows(folder), _events(folder, progress), last_id)
+            events = _events(folder, progress)
+            database.fill(_rows(folder), events, _tournament_events(folder), last_id)
     print(f"Copied {count:,} {'match' if count == 1 else 'matches'}.")
 
 
@@ -69,3 +70,10 @@ def _events(store: Store, rows: Iterable[MatchRow]) -> Iterator[tuple[int, Store
         while page := store.events(row.id, start):
             yield from ((row.id, event) for event in page)
             start = page[-1].number + 1
+
+
+def _tournament_events(store: Store) -> Iterator[bytes]:
+    start = 0
+    while page := store.tournament_events(start):
+        yield from page
+        start += len(page)

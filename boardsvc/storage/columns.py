@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any
+from unicodedata import normalize
 
 import orjson
 from attrs import evolve, fields
@@ -10,28 +11,41 @@ from attrs import evolve, fields
 from boardsvc.core.interfaces.rows import MatchRow, Participant, Query
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import UnreadableMatch
+from boardsvc.core.text import fold
 from boardsvc.storage.store import OnDamage
 
 #: In the order of the columns.
 NAMES = [column.name for column in fields(MatchRow)]
+WRITTEN = [*NAMES, "names"]
 LATEST_TIME = 32_000_000_000  # the year 2984, which every system's clock functions can show
 
 _PARTICIPANTS = NAMES.index("participants")
 _values = attrgetter(*NAMES)
+_PARTICIPANT = [each.name for each in fields(Participant)]
+_fields = attrgetter(*_PARTICIPANT)
 
 
 def to_columns(row: MatchRow) -> tuple[object, ...]:
+    """The values of WRITTEN."""
     values = list(_values(row))
-    values[_PARTICIPANTS] = participants_json(row)
-    return tuple(values)
+    values[_PARTICIPANTS], names = participant_columns(row)
+    return *values, names
 
 
-def participants_json(row: MatchRow) -> str | None:
+def participant_columns(row: MatchRow) -> tuple[str | None, str | None]:
+    """The values of `participants` and `names`."""
     if row.participants is None:
-        return None
-    return orjson.dumps(
-        [{"seat": p.seat, "name": p.name, "bot": p.bot, "score": p.score} for p in row.participants]
-    ).decode()
+        return None, None
+    listed = [dict(zip(_PARTICIPANT, _fields(each), strict=True)) for each in row.participants]
+    names = "\n".join(searchable(each.name) for each in row.participants)
+    return orjson.dumps(listed).decode(), names
+
+
+def searchable(name: str) -> str:
+    """A name as it is compared, with no character that a database would refuse."""
+    if not name.isprintable():
+        name = "".join(each if each.isprintable() else " " for each in name)
+    return fold(normalize("NFC", name))
 
 
 def from_columns(values: Sequence[Any]) -> MatchRow:

@@ -20,6 +20,7 @@ from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.storage.ids import MatchIds
 from boardsvc.storage.store import (
     Append,
+    AppendTournamentEvents,
     Delete,
     Describe,
     Postpone,
@@ -149,6 +150,12 @@ class Journal(Service):
         self, match_id: int, start: int, limit: int | None = None
     ) -> Deferred[list[StoredEvent]]:
         return self._read(lambda: self._reader.events(match_id, start, limit))
+
+    def append_tournament_events(self, first: int, bodies: Sequence[bytes]) -> Deferred[None]:
+        return self._write(AppendTournamentEvents(first, bodies))
+
+    def tournament_events(self, start: int) -> Deferred[list[bytes]]:
+        return self._read(lambda: self._reader.tournament_events(start))
 
     def downtime(self) -> float:
         current = 0 if self.writable else self._clock.seconds() - self._failed_at

@@ -17,6 +17,7 @@ from boardsvc.storage.store import (
     PRUNE_BYTES,
     PRUNE_EVENTS,
     Append,
+    AppendTournamentEvents,
     Delete,
     Describe,
     OnDamage,
@@ -30,7 +31,7 @@ from boardsvc.storage.store import (
 
 MIGRATION_LOCK = 0x62737663  # "bsvc"
 
-_NAMES = [*columns.NAMES, "participants_as_of"]
+_NAMES = [*columns.WRITTEN, "participants_as_of"]
 _COLUMNS = ", ".join(_NAMES)
 _KEYS = ("key", "second_key")
 # How to read the columns that format 1 lacks. Its nodes may still be running, and update neither.
@@ -80,8 +81,8 @@ _DELETE = """
 """
 _DESCRIBE = """
     UPDATE matches
-    SET (headline, participants, participants_as_of)
-        = (given.headline, given.participants, given.event_count)
+    SET (headline, participants, names, participants_as_of)
+        = (given.headline, given.participants, given.names, given.event_count)
     FROM json_populate_recordset(NULL::matches, %(rows)s::json) AS given
     WHERE matches.id = given.id AND matches.event_count = given.event_count
 """
@@ -123,6 +124,16 @@ _EVENTS = f"""
         FROM events WHERE match_id = %(id)s AND number >= %(start)s
         ORDER BY number LIMIT %(limit)s
     ) AS page WHERE before < {PAGE_BYTES} ORDER BY number
+"""
+_TOURNAMENT_EVENTS = f"""
+    SELECT body FROM (
+        SELECT *, sum(octet_length(body)) OVER (ORDER BY number) - octet_length(body) AS before
+        FROM tournament_events WHERE number >= %(start)s ORDER BY number LIMIT {PAGE_EVENTS}
+    ) AS page WHERE before < {PAGE_BYTES} ORDER BY number
+"""
+_APPEND_TOURNAMENT_EVENTS = """
+    INSERT INTO tournament_events SELECT %(first)s::bigint + place - 1, body
+    FROM unnest(%(bodies)s::text[]) WITH ORDINALITY AS given (body, place)
 """
 _CONDITIONS = {
     "kind": "kind = %(kind)s",
@@ -169,7 +180,13 @@ class PostgresStore:
             self._tidy(_RESERVE_IDS, last_id=max(reserved))
         if any(isinstance(write, Probe) for write in writes):
             self._session.execute(_PROBE)
-        return [next(appended) if isinstance(write, Append) else None for write in writes]
+        rejections: list[Rejection] = []
+        for write in writes:
+            if isinstance(write, AppendTournamentEvents):
+                rejections.append(self._append_tournament_events(write))
+            else:
+                rejections.append(next(appended) if isinstance(write, Append) else None)
+        return rejections
 
     def prune(self, match_ids: Sequence[int]) -> bool:
         if match_ids:
@@ -201,8 +218,16 @@ class PostgresStore:
         page = self._session.execute(_EVENTS, id=match_id, start=start, limit=limit or PAGE_EVENTS)
         return [StoredEvent(n, at, version, body.encode()) for n, at, version, body in page]
 
+    def tournament_events(self, start: int) -> list[bytes]:
+        page = self._session.execute(_TOURNAMENT_EVENTS, start=start) if self._version >= 2 else []
+        return [body.encode() for (body,) in page]
+
     def fill(
-        self, rows: Iterable[MatchRow], events: Iterable[tuple[int, StoredEvent]], last_id: int
+        self,
+        rows: Iterable[MatchRow],
+        events: Iterable[tuple[int, StoredEvent]],
+        tournament_events: Iterable[bytes],
+        last_id: int,
     ) -> None:
         """Copy a whole journal into this empty one, in one transaction."""
         with self._session.connected() as connection, connection.transaction():
@@ -211,6 +236,8 @@ class PostgresStore:
                 raise StoreError("is in use by a node; stop it first")
             if self._session.execute("SELECT 1 FROM matches LIMIT 1"):
                 raise StoreError("holds matches already")
+            if self.tournament_events(0):
+                raise StoreError("holds players or tournaments already")
             with connection.cursor().copy(f"COPY matches ({_COLUMNS}) FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(list(_fields(row).values()))
@@ -219,6 +246,9 @@ class PostgresStore:
                     # Only a damaged event can hold a NUL, and it stays unreadable.
                     body = event.body.decode(errors="replace").replace("\0", "\1")
                     copy.write_row((match_id, event.number, event.at, event.version, body))
+            with connection.cursor().copy("COPY tournament_events FROM STDIN") as copy:
+                for number, stored in enumerate(tournament_events):
+                    copy.write_row((number, stored.decode(errors="replace")))
             connection.execute("UPDATE journal SET last_id = greatest(last_id, %s)", [last_id])
             connection.execute("ANALYZE matches, events")
 
@@ -269,6 +299,14 @@ class PostgresStore:
         # Clashes are rare, so finding the one at fault may be slow.
         return [self._append([append])[0] for append in appends]
 
+    def _append_tournament_events(self, write: AppendTournamentEvents) -> Rejection:
+        bodies = [body.decode() for body in write.bodies]
+        try:
+            self._session.execute(_APPEND_TOURNAMENT_EVENTS, first=write.first, bodies=bodies)
+        except Clash:
+            return Conflict()
+        return None
+
     def _save(self, appends: Sequence[Append]) -> set[int]:
         rows = [
             {
@@ -310,9 +348,17 @@ class PostgresStore:
         if query.key is not None:
             given["key"] = query.key.encode()
         conditions = [_CONDITIONS[name] for name in given] + [_UNLEASED] * query.unleased
+        where = " AND ".join(conditions) or "true"
+        if query.name is not None:
+            if self._version < 2:
+                return []
+            given |= {"name": columns.searchable(query.name), "depth": query.search_depth}
+            newest = f"SELECT id FROM matches WHERE {where} ORDER BY id DESC LIMIT %(depth)s"
+            where += f" AND id >= (SELECT min(id) FROM ({newest}) AS newest)"
+            where += " AND strpos(names, %(name)s) > 0"
         # The `+` keeps PostgreSQL from walking the whole history merely because that is in order.
         order = "id" if query.expired_by is None and query.key is None else "id + 0"
-        sql = f"{' AND '.join(conditions) or 'true'} ORDER BY {order} DESC LIMIT %(limit)s"
+        sql = f"{where} ORDER BY {order} DESC LIMIT %(limit)s"
         return self._select_rows(sql, **given, limit=query.limit or None)
 
     def _select_rows(self, condition: str, **parameters: object) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
@@ -96,17 +96,14 @@ class SQLiteStore:
         return columns.sound_rows(self._matching, query, on_damage)
 
     def events(self, match_id: int, start: int, limit: int | None = None) -> list[StoredEvent]:
-        page: list[StoredEvent] = []
-        size = 0
-        with explained(self._path):
-            cursor = self._database.execute(_EVENTS, (match_id, start, limit or PAGE_EVENTS))
-            with closing(cursor):
-                for number, at, version, body in cursor:
-                    page.append(StoredEvent(number, at, version, _unpack(body)))
-                    size += len(page[-1].body)
-                    if size >= PAGE_BYTES:
-                        break
-        return page
+        page = self._page(_EVENTS, match_id, start, limit or PAGE_EVENTS)
+        return [StoredEvent(*values) for values in page]
+
+    def tournament_events(self, start: int) -> list[bytes]:
+        if self._format() < 2:
+            return []
+        sql = "SELECT body FROM tournament_events WHERE number >= ? ORDER BY number LIMIT ?"
+        return [body for (body,) in self._page(sql, start, PAGE_EVENTS)]
 
     def back_up(self, path: Path) -> None:
         """Copy the journal, as it is at one moment, into an empty file."""
@@ -129,6 +126,12 @@ class SQLiteStore:
             # With OR, SQLite would prefer an index that holds the whole history.
             found = (f"SELECT id FROM matches WHERE {key} = :key AND {where}" for key in keys)
             where = f"id IN ({' UNION ALL '.join(found)})"
+        if query.name is not None:
+            if self._format() < 2:
+                return []
+            given |= {"name": columns.searchable(query.name), "depth": query.search_depth or -1}
+            newest = f"SELECT id FROM matches WHERE {where} ORDER BY id DESC LIMIT :depth"
+            where += f" AND id >= (SELECT min(id) FROM ({newest})) AND instr(names, :name)"
         # The `+` keeps SQLite from walking the whole history merely because that is in order.
         order = "id" if query.expired_by is None else "+id"
         return self._select_rows(f"{where} ORDER BY {order} DESC LIMIT :limit", **given)
@@ -136,11 +139,22 @@ class SQLiteStore:
     def _select_rows(self, condition: str, **parameters: object) -> list[Any]:
         # Each format adds its columns at the end, so those that an older one lacks read as NULL.
         found = self._select(f"SELECT * FROM matches WHERE {condition}", **parameters)
-        return [values + (None,) * (len(columns.NAMES) - len(values)) for values in found]
+        width = len(columns.NAMES)
+        return [values[:width] + (None,) * (width - len(values)) for values in found]
 
     def _select(self, sql: str, **parameters: object) -> list[Any]:
         with explained(self._path):
             return self._database.execute(sql, parameters).fetchall()
+
+    def _page(self, sql: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        """Rows that end with a body, up to the one that fills a page."""
+        size = 0
+        with explained(self._path), closing(self._database.execute(sql, parameters)) as cursor:
+            for *values, packed in cursor:
+                body = _unpack(packed)
+                yield *values, body
+                if (size := size + len(body)) >= PAGE_BYTES:
+                    break
 
     def _format(self) -> int:
         return int(self._select("PRAGMA user_version")[0][0])

@@ -15,6 +15,7 @@ from boardsvc.storage.store import (
     PRUNE_BYTES,
     PRUNE_EVENTS,
     Append,
+    AppendTournamentEvents,
     Delete,
     Describe,
     Postpone,
@@ -30,6 +31,7 @@ MAX_PARAMETERS = 999  # in one statement, before SQLite 3.32
 MAX_ROWS_REMEMBERED = 50_000
 SHRINK_PAGES = 128  # in one step
 
+_FIXED = ("id", "kind")
 # Most moves change only these columns, none of which is in an index.
 _PROGRESS = ("updated", "event_count", "headline", "expires")
 _progress = attrgetter("id", *_PROGRESS)
@@ -43,10 +45,10 @@ _PROGRESS_VIEW = f"""
     END;
 """
 _SAVE_PROGRESS = "INSERT INTO progress VALUES {}"
-_SAVE_ROWS = (
-    f"INSERT INTO matches ({', '.join(columns.NAMES)}) VALUES {{}} ON CONFLICT (id) DO UPDATE SET "
-    + ", ".join(f"{name} = excluded.{name}" for name in columns.NAMES if name not in ("id", "kind"))
-)
+_SAVE_ROWS = f"""
+    INSERT INTO matches ({", ".join(columns.WRITTEN)}) VALUES {{}} ON CONFLICT (id) DO UPDATE SET
+    {", ".join(f"{name} = excluded.{name}" for name in columns.WRITTEN if name not in _FIXED)}
+"""
 _ADD_EVENTS = "INSERT INTO events VALUES {}"
 _START_SEQUENCE = """
     INSERT INTO sqlite_sequence SELECT 'matches', 0
@@ -57,7 +59,9 @@ _RELEASE_IDS = """
     UPDATE sqlite_sequence SET seq = max(?, (SELECT coalesce(max(id), 0) FROM matches))
     WHERE name = 'matches'
 """
-_DESCRIBE = "UPDATE matches SET headline = ?, participants = ? WHERE id = ? AND event_count = ?"
+_DESCRIBE = """
+    UPDATE matches SET headline = ?, participants = ?, names = ? WHERE id = ? AND event_count = ?
+"""
 _POSTPONE = "UPDATE matches SET expires = ? WHERE id = ? AND phase != 'finished'"
 _EVENTS_TO_PRUNE = f"""
     SELECT events.match_id, number, length(body) FROM pruning CROSS JOIN events USING (match_id)
@@ -143,10 +147,13 @@ class SQLiteWriter:
     def _write(self, write: Write) -> None:
         execute = self._database.execute
         match write:
+            case AppendTournamentEvents(first, bodies):
+                numbered = list(enumerate(map(_pack, bodies), first))
+                self._insert("INSERT INTO tournament_events VALUES {}", numbered)
             case Describe(row):
                 self._saved.pop(row.id, None)
-                participants = columns.participants_json(row)
-                execute(_DESCRIBE, (row.headline, participants, row.id, row.event_count))
+                participants = columns.participant_columns(row)
+                execute(_DESCRIBE, (row.headline, *participants, row.id, row.event_count))
             case Postpone(match_id, expires):
                 execute(_POSTPONE, (expires, match_id))
             case Delete(match_id):

@@ -30,6 +30,12 @@ class Append:
 
 
 @frozen
+class AppendTournamentEvents:
+    first: int
+    bodies: Sequence[bytes]
+
+
+@frozen
 class Describe:
     """Store a row's headline and participants, unless the match has gone on since."""
 
@@ -66,7 +72,9 @@ class Probe:
     """A write that changes nothing, and is large enough to show that moves would fit."""
 
 
-Write: TypeAlias = Append | Describe | Postpone | Delete | ReserveIds | ReleaseIds | Probe
+Write: TypeAlias = (
+    Append | AppendTournamentEvents | Describe | Postpone | Delete | ReserveIds | ReleaseIds | Probe
+)
 #: Why a write was left out, or None if it was made.
 Rejection: TypeAlias = Conflict | LeaseLost | None
 #: Told of each row that a listing leaves out, because it is damaged.
@@ -92,5 +100,7 @@ class Store(Protocol):
     def rows(self, query: Query, on_damage: OnDamage = ...) -> list[MatchRow]: ...
 
     def events(self, match_id: int, start: int, limit: int | None = None) -> list[StoredEvent]: ...
+
+    def tournament_events(self, start: int) -> list[bytes]: ...
 
     def close(self) -> None: ...

@@ -95,6 +95,31 @@ class JournalChecks:
         self.assertEqual(len(commits), 25)
         self.assertGreater(self.server.restart().game.roster.open().id, max(seen))
 
+    def test_name_is_found_in_any_case_as_plain_text_among_the_newest(self):
+        for names in (["Zoë", "İPEK"], ["100%"], ["a_b"], ["zoe\N{COMBINING DIAERESIS} 2"]):
+            row = evolve(self.roster.open().row, event_count=1)
+            row.participants = tuple(Participant("seat", name) for name in names)
+            self.journal.append(row, [StoredEvent(0, 0, 1, b"{}")])
+        for query, ids in (
+            (Query(name="ZOË"), [4, 1]),
+            (Query(name="ZOË", search_depth=3), [4]),
+            (Query(name="ZOË", search_depth=3, before=4), [1]),
+            (Query(name="ipek"), [1]),
+            (Query(name="%"), [2]),
+            (Query(name="_", search_depth=None), [3]),
+            (Query(name="seat"), []),
+            (Query(name="ë\ni\0\ud800"), []),
+        ):
+            self.assertEqual([r.id for r in self.successResultOf(self.journal.rows(query))], ids)
+
+    def test_tournament_events_are_added_whole_or_not_at_all_and_read_in_pages(self):
+        append, read = self.journal.append_tournament_events, self.journal.tournament_events
+        bodies = [b'"\xc3\xa9"', b'"%s"' % (b"x" * 300_000), b"2"]
+        self.successResultOf(append(0, bodies))
+        self.failureResultOf(append(2, [b"3", b"4"]), Conflict)
+        pages = [self.successResultOf(read(start)) for start in (0, 2, 3)]
+        self.assertEqual(pages, [bodies[:2], bodies[2:], []])
+
     def test_queries_filter_and_page_newest_first(self):
         for amount in (1, 100, 1, 100):
             self.roster.open().add(amount)

@@ -53,7 +53,7 @@ class SQLiteTests(TestCase):
                 found.add((store._format(), *store._select(count)[0]))
                 store.commit([Probe()])
                 self.assertEqual((store._format(), contents(store)), (2, original))
-        self.assertEqual(found, {(1, 11), (2, 13)})
+        self.assertEqual(found, {(1, 11), (2, 14)})
 
     async def test_command_and_server_agree_and_only_the_server_migrates(self):
         data = version1.make_folder(self.mktemp())

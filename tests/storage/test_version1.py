@@ -75,13 +75,20 @@ class MigrateTests(TestCase):
 
     def contents(self, store):
         rows = store.rows(Query())
-        return rows, [store.events(row.id, 0) for row in rows], store.last_id()
+        return (
+            rows,
+            [store.events(row.id, 0) for row in rows],
+            store.last_id(),
+            store.tournament_events(0),
+        )
 
     async def test_everything_is_copied_once(self):
         writer, reader = self.folder.open_stores()
         with closing(writer), closing(reader):
+            writer.commit([])  # migrates it
             writer._database.executescript("""
                 UPDATE sqlite_sequence SET seq = 50;
+                INSERT INTO tournament_events VALUES (0, '{}'), (1, '[1]');
                 UPDATE matches SET key = 'tab' || char(9, 0, 92, 10) WHERE id = 3;
                 DELETE FROM events WHERE match_id = 6 AND number = 3;
             """)

@@ -59,6 +59,13 @@ class IJournal(Interface):
     def events(match_id: int, start: int, limit: int | None = None) -> Deferred[list[StoredEvent]]:
         """One page of events from number `start` on; empty past the end."""
 
+    def append_tournament_events(first: int, bodies: Sequence[bytes]) -> Deferred[None]:
+        """Fire once all these JSON bodies are on disk, numbered from `first`, or fail with
+        Conflict if one of the numbers is taken."""
+
+    def tournament_events(start: int) -> Deferred[list[bytes]]:
+        """One page of those bodies from number `start` on; empty past the end."""
+
     def downtime() -> float:
         """For how many seconds, in all, the journal has not been writable."""
 

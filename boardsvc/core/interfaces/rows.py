@@ -63,3 +63,6 @@ class Query:
     updated_before: float | None = None
     limit: int | None = None
     unleased: bool = False  # no node that is running holds its lease
+    name: str | None = None  # part of a participant's name, in any case
+    #: No index can find a `name`, so it is looked for among this many of the newest matches only.
+    search_depth: int | None = 50_000

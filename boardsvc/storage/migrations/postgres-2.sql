@@ -11,3 +11,8 @@ ALTER TABLE probe REPLICA IDENTITY FULL;
 
 ALTER TABLE matches ADD COLUMN second_key bytea;
 CREATE INDEX matches_by_second_key ON matches (kind, second_key) WHERE second_key IS NOT NULL;
+
+-- The participants' names in lower case, for searching.
+ALTER TABLE matches ADD COLUMN names text;
+
+CREATE TABLE tournament_events (number bigint PRIMARY KEY, body text NOT NULL);

@@ -6,3 +6,8 @@ CREATE TABLE pruning (match_id INTEGER PRIMARY KEY);
 
 ALTER TABLE matches ADD COLUMN second_key TEXT;
 CREATE INDEX matches_by_second_key ON matches (kind, second_key) WHERE second_key IS NOT NULL;
+
+-- The participants' names in lower case, for searching.
+ALTER TABLE matches ADD COLUMN names TEXT;
+
+CREATE TABLE tournament_events (number INTEGER PRIMARY KEY, body NOT NULL);
