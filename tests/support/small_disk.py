@@ -59,8 +59,7 @@ def with_small_disk(size):
             environment = {**os.environ, INSIDE: "1", "PYTHONPATH": path}
             trial = (sys.executable, "-m", "twisted.trial", self.id())
             done = await deferToThread(_run, *trial, cwd=folder, env=environment)
-            if "PASSED (successes=1)" not in done.stdout:
-                self.fail(done.stdout + done.stderr)
+            return self.assertIn("PASSED (successes=1)", done.stdout, done.stdout + done.stderr)
 
         return test
 
