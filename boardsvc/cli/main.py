@@ -30,6 +30,7 @@ SUBCOMMANDS = {
         "zappy": "serve Zappy, with the reference server's command line",
         "replay": "serve a stored world to a GUI",
         "arena": "play many seeded worlds, and compare the teams",
+        "check": "test a Zappy server, and explain what is wrong with it",
     },
 }
 

@@ -1,0 +1,111 @@
+"""What the subject leaves open, or a variant does, never fails; and one cause is reported once."""
+
+import re
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from boardsvc.cli.check.sections import CHECKS
+from boardsvc.cli.check.target import Exit
+from boardsvc.cli.check.verdicts import Verdict
+from tests.cli.check import faults
+from tests.cli.check.simulation import Fault, Simulation
+
+RUNNING = "-x 10 -y 10 -n A B -c 3 -f 200"
+
+
+def named(results, verdict):
+    return [name for name, result in results.items() if result.verdict is verdict]
+
+
+class OtherSpelling(Fault):
+    """No spaces by brackets, items backwards, `#` nowhere, CRLF, and a word for a result."""
+
+    def said(self, link, line):
+        line = line.rstrip("\n").replace("#", "")
+        if line.startswith("[ food"):
+            line = f"[{','.join(reversed(line[1:-1].split(',')))}]"
+        elif line.startswith("["):
+            tiles = (" ".join(reversed(tile.split())) for tile in line[1:-1].split(","))
+            line = f"[{', '.join(tiles)}]"
+        line = re.sub("^(pie .*) 1$", r"\1 ok", line).replace("level: ", "level : ")
+        return f"{line}\r\n"
+
+
+class TellsGuisOnlyWhatTheyAsk(Fault):
+    def said(self, link, line):
+        name = line[:3]
+        asked = link.last_heard.replace("mct", "bct").startswith(name)
+        answers = ("msz", "sgt", "bct", "tna", "ppo", "pin", "plv")
+        return line if asked or name not in answers else ""
+
+
+class FairnessTests(SynchronousTestCase):
+    def assert_nothing_fails(self, results):
+        self.assertEqual([results[name] for name in named(results, Verdict.FAIL)], [])
+
+    def test_our_default_server_passes_every_check(self):
+        results = Simulation().check()
+        self.assertEqual([r for r in results.values() if r.verdict is not Verdict.PASS], [])
+
+    def test_a_machine_that_holds_messages_up_for_a_second_causes_no_failure(self):
+        results = Simulation(lag=1, seed=2).check("timing.*", "hunger.*", "rituals.[!v]*", "e*")
+        self.assert_nothing_fails(results)
+        self.assertIn("hunger.newborn", named(results, Verdict.PASS))
+
+    def test_spacing_hashes_and_the_order_of_items_are_open(self):
+        results = Simulation(OtherSpelling()).check("[gos]*", "events.p*", "rituals.alone")
+        self.assertEqual(set(results), set(named(results, Verdict.PASS)))
+
+    def test_a_server_whose_guis_must_ask_is_steered_all_the_same_and_warned(self):
+        results = Simulation(TellsGuisOnlyWhatTheyAsk()).check("[ms]*", "gui.first*", "events.ppo")
+        self.assertEqual(named(results, Verdict.WARN), ["gui.first-lines", "events.ppo"])
+        self.assertEqual(len(named(results, Verdict.PASS)), len(results) - 2)
+
+    def test_a_slower_speed_is_found_if_the_fast_one_is_refused(self):
+        slow = faults.Exits(lambda flags: int(flags["freq"]) > 60, Exit(84))
+        results = Simulation(slow).check("arguments.high-speed", "timing.forward", "sight.form")
+        self.assertEqual(named(results, Verdict.WARN), ["arguments.high-speed"])
+        self.assertEqual(named(results, Verdict.PASS), ["sight.form", "timing.forward"])
+
+
+class OneCauseTests(SynchronousTestCase):
+    def test_a_missing_gui_wire_fails_once_and_the_rest_is_checked(self):
+        results = Simulation(faults.Hears(("GRAPHIC", "nobody"))).check()
+        self.assertEqual(named(results, Verdict.FAIL), ["gui.connect"])
+        self.assertEqual(results["sound.wrap"].got, "it needs gui.connect, which failed")
+        for name in ("objects.take", "hunger.starvation", "eggs.fork", "rituals.stones"):
+            self.assertEqual(results[name].verdict, Verdict.PASS)
+
+    def test_a_command_that_many_checks_use_fails_once(self):
+        for fault, name in [
+            (faults.Crashes("Look"), "sight.form"),
+            (faults.Says("^ok", "OK"), "movement.replies"),
+            (faults.never_says("WELCOME"), "handshake.welcome"),
+        ]:
+            self.assertEqual(named(Simulation(fault).check(), Verdict.FAIL), [name])
+
+    def test_two_different_crashes_are_two_failures(self):
+        results = Simulation(faults.Crashes("bct -1|plv #98")).check("gui.*")
+        self.assertEqual(named(results, Verdict.FAIL), ["gui.off-the-map", "gui.unknown-player"])
+
+    def test_every_need_is_a_check_and_none_needs_itself(self):
+        needs = {check.name: set(check.needs) for check in CHECKS}
+        self.assertEqual(len(needs), len(CHECKS))
+        while free := {name for name in needs if not needs[name]}:
+            needs = {name: rest - free for name, rest in needs.items() if name not in free}
+        self.assertEqual(needs, {})
+
+
+class RunningServerTests(SynchronousTestCase):
+    def test_it_runs_what_a_running_server_allows_and_gives_its_slots_back(self):
+        results = Simulation(flags=["--zappy-strict-slots"], running=RUNNING).check()
+        self.assertEqual([results[name] for name in named(results, Verdict.FAIL)], [])
+        for name in ("sight.directions", "rituals.together", "timing.forward", "gui.off-the-map"):
+            self.assertEqual(results[name].verdict, Verdict.PASS, results[name])
+        self.assertIn("a server of its own", results["gui.sst"].got)
+
+    def test_after_a_crash_the_rest_is_skipped(self):
+        results = Simulation(faults.Crashes("bct -1"), running=RUNNING).check("gui.*")
+        self.assertEqual(named(results, Verdict.FAIL), ["gui.off-the-map"])
+        self.assertIn("its last input was `bct -1 0`", results["gui.off-the-map"].got)
+        self.assertIn("gone since gui.off-the-map", results["gui.unknown-player"].got)
