@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from twisted.internet.defer import CancelledError, Deferred
-from twisted.logger import LogLevel
+from twisted.logger import FileLogObserver, LogEvent, LogLevel, eventAsText, formatTime
 
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.cli.common.run_reactor import run_reactor
@@ -25,7 +25,15 @@ def run(arguments: Namespace) -> None:
     options = plugin.options()
     options.synopsis = f"usage: boardsvc serve [FLAGS]\n\n{__doc__}"
     options.parseOptions(arguments.flags)
-    run_reactor(partial(_serve, plugin.makeService(options)), LogLevel.info, log_to=sys.stdout)
+    server = plugin.makeService(options)
+    run_reactor(partial(_serve, server), LogLevel.info, FileLogObserver(sys.stdout, _log_line))
+
+
+def _log_line(event: LogEvent) -> str:
+    """As twistd's, with a shorter beginning, so that the table fits a terminal."""
+    level = "" if event["log_level"] is LogLevel.info else f"[{event['log_level'].name}] "
+    text = eventAsText(event, includeTimestamp=False, includeSystem=False).replace("\n", "\n\t")
+    return f"{formatTime(event['log_time'], '%Y-%m-%d %H:%M:%S')} {level}{text}\n" if text else ""
 
 
 async def _serve(server: Server, reactor: Any) -> None:

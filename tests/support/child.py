@@ -18,7 +18,7 @@ class Child:
 
     @property
     def output(self):
-        return self._log.read_text(errors="replace")
+        return self._log.read_text("utf-8", errors="replace")
 
     @property
     def running(self):

@@ -81,13 +81,13 @@ class Daemon(Endpoints):
         self.process = psutil.Process(int(pidfile.read_text()))
         return self
 
-    async def kill(self, signal_number=signal.SIGKILL):
+    async def kill(self, signal_number=None):
         """Signal the server alone, wait for its end, and give the children that it had."""
         if self.process is None or not is_alive(self.process):
             return []
         children = self.process.children(recursive=True)
         with suppress(ProcessLookupError):
-            os.kill(self.process.pid, signal_number)
+            os.kill(self.process.pid, signal_number or signal.SIGKILL)
         # Its files close only when its last thread has gone.
         await eventually(lambda: not is_alive(self.process) and not _has_threads(self.process))
         return children

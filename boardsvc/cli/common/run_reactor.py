@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable, Coroutine
-from typing import Any, TextIO
+from typing import Any
 
 from twisted.internet import task
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.logger import (
     FilteringLogObserver,
+    ILogObserver,
     LogLevel,
     LogLevelFilterPredicate,
     globalLogBeginner,
@@ -22,13 +23,13 @@ INTERRUPTED = 130
 def run_reactor(
     main: Callable[[Any], Coroutine[Deferred[Any], Any, None]],
     level: LogLevel = LogLevel.warn,
-    log_to: TextIO | None = None,
+    writer: ILogObserver | None = None,
 ) -> None:
     """Run `main(reactor)`, which may raise CommandError, with the log on standard error by default.
 
     Ctrl-C and SIGTERM cancel it, and wait for its `finally` blocks.
     """
-    writer = textFileLogObserver(log_to or sys.stderr)
+    writer = writer or textFileLogObserver(sys.stderr)
     log = FilteringLogObserver(writer, [LogLevelFilterPredicate(level)])
     globalLogBeginner.beginLoggingTo([log], redirectStandardIO=False)
     failures: list[BaseException] = []
