@@ -36,6 +36,7 @@ void loop() {
     case EinStein::Won: Serial.print("won"); break;
     case EinStein::Lost: game.giveUp(); break;
     case EinStein::Aborted: Serial.print("aborted"); break;
+    case EinStein::Disconnected: Serial.print("disconnected"); break;
   }
   Serial.print('\n');
 }

@@ -36,14 +36,14 @@ CORE_FILES = (
 
 
 def call(*command):
-    done = subprocess.run(command, cwd=_folder(), capture_output=True, text=True, check=False)
+    done = subprocess.run(command, cwd=build_folder(), capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
 @cache
 def firmware(sketch, *, with_library=True):
-    elf = _folder() / f"{sketch.stem}.elf"
+    elf = build_folder() / f"{sketch.stem}.elf"
     library = [f"-I{LIBRARY}/src", *LIBRARY.glob("src/*.cpp")] if with_library else []
     source = ["-include", "Arduino.h", "-x", "c++", sketch, "-x", "none"]
     call(
@@ -55,7 +55,7 @@ def firmware(sketch, *, with_library=True):
 @cache
 def simulator():
     call("gcc", "-O2", "-Wall", "-Werror", HERE / "uno.c", "-lsimavr", "-o", "uno")
-    return _folder() / "uno"
+    return build_folder() / "uno"
 
 
 def static_ram(elf):
@@ -72,7 +72,7 @@ def _core():
 
 
 @cache
-def _folder():
+def build_folder():
     folder = tempfile.mkdtemp(prefix="boardsvc-avr-")
     atexit.register(shutil.rmtree, folder)
     return Path(folder)

@@ -6,6 +6,9 @@ constexpr uint8_t Side = 5;
 constexpr int8_t LastCell = Side * Side - 1;
 constexpr int8_t NotANumber = -2;
 constexpr uint16_t AskAgainAfterMs = 3000;
+constexpr uint16_t CheckLinkAfterMs = 20000;
+constexpr uint16_t DisconnectedAfterMs = 30000;
+constexpr uint8_t MaxField = 64;
 
 // The wire's numbers are -1 and 0 to 24.
 int8_t parseNumber(const char *token) {
@@ -27,6 +30,20 @@ char *appendNumber(char *end, uint8_t number) {
   return end;
 }
 
+char *appendField(char *end, const char *word, const char *value) {
+  if (!value || !*value) return end;
+  end += strlen(strcpy_P(end, word));
+  for (uint8_t i = 0; i < MaxField && value[i]; i++) *end++ = value[i];
+  *end++ = ',';
+  return end;
+}
+
+// print(F(...)) would write byte by byte, and a network shield sends a packet for each write.
+void sayWord(Stream &server, const char *word) {
+  char text[sizeof "abort,"];
+  server.write(strcpy_P(text, word));
+}
+
 }  // namespace
 
 constexpr int8_t EinStein::None;
@@ -39,12 +56,22 @@ void EinStein::begin() {
   tokenLength_ = 0;
   reading_ = Word;
   knowledge_ = Unsure;
+  checkingLink_ = false;
+  heardAt_ = millis();
   askForState();
+}
+
+void EinStein::begin(const char *name, const char *key) {
+  char text[sizeof "name,,key,," + 2 * MaxField];
+  const char *end = appendField(appendField(text, PSTR("name,"), name), PSTR("key,"), key);
+  if (end != text) server_.write(text, end - text);
+  begin();
 }
 
 EinStein::Event EinStein::poll() {
   while (server_.available() > 0) {
     const int received = server_.read();
+    heardAt_ = millis();
     if (received != ',' && received > ' ') {
       if (tokenLength_ < sizeof token_ - 1) token_[tokenLength_++] = received;
     } else if (tokenLength_ > 0) {
@@ -52,9 +79,29 @@ EinStein::Event EinStein::poll() {
       if (event != Nothing) return event;
     }
   }
-  // After a reset in the middle of a game, or when bytes were lost.
-  if (knowledge_ == Unsure && millis() - askedAt_ >= AskAgainAfterMs) askForState();
-  return Nothing;
+  return watchLink();
+}
+
+// A link whose other end lost power stays open for ever, unless something is sent on it.
+EinStein::Event EinStein::watchLink() {
+  if (knowledge_ == GameOver) return Nothing;
+  const uint32_t silence = millis() - heardAt_;
+  const uint32_t sinceAsking = millis() - askedAt_;
+  if (knowledge_ == Unsure) {
+    // After a reset in the middle of a game, or when bytes were lost.
+    if (sinceAsking >= AskAgainAfterMs) askForState();
+  } else if (silence >= CheckLinkAfterMs && sinceAsking >= silence) {
+    checkingLink_ = true;
+    if (turn_ == Answered) turn_ = NotAsked;  // if it is still our turn, the move was lost
+    askForState();
+    heardAt_ = millis() - CheckLinkAfterMs;  // a sketch that was busy still waits for the answer
+    return Nothing;
+  }
+  if (silence < DisconnectedAfterMs) return Nothing;
+  heardAt_ = millis();
+  checkingLink_ = false;
+  knowledge_ = Unsure;
+  return Disconnected;
 }
 
 int8_t EinStein::cellOf(uint8_t piece) const { return piece < Pieces ? cells_[piece] : None; }
@@ -81,18 +128,18 @@ uint8_t EinStein::steps(uint8_t piece, uint8_t (&cells)[MaxSteps]) const {
 }
 
 void EinStein::move(uint8_t piece, uint8_t cell) {
-  // One write, because a network shield sends a packet for each.
+  turn_ = Answered;
   char text[sizeof "move,255,255,"];
   strcpy_P(text, PSTR("move,"));
   const char *end = appendNumber(appendNumber(text + strlen(text), piece), cell);
   server_.write(text, end - text);
 }
 
-void EinStein::giveUp() { server_.print(F("abort,")); }
+void EinStein::giveUp() { sayWord(server_, PSTR("abort,")); }
 
 void EinStein::askForState() {
   askedAt_ = millis();
-  server_.print(F("start,"));
+  sayWord(server_, PSTR("start,"));
 }
 
 EinStein::Event EinStein::endToken() {
@@ -105,7 +152,7 @@ EinStein::Event EinStein::endToken() {
 EinStein::Event EinStein::hearWord() {
   const bool cutShort = reading_ != Word;
   reading_ = Word;
-  if (strcmp_P(token_, PSTR("wait")) == 0) return leaveGame(Waiting);
+  if (strcmp_P(token_, PSTR("wait")) == 0) return hearWait();
   if (strcmp_P(token_, PSTR("win")) == 0) return leaveGame(Won);
   if (strcmp_P(token_, PSTR("lose")) == 0) return leaveGame(Lost);
   if (strcmp_P(token_, PSTR("abort")) == 0) return leaveGame(Aborted);
@@ -126,11 +173,7 @@ EinStein::Event EinStein::hearWord() {
 EinStein::Event EinStein::hearNumber(int8_t number) {
   if (reading_ == Cells) {
     incoming_[cellsRead_++] = number;
-    if (cellsRead_ < Pieces) return Nothing;
-    memcpy(cells_, incoming_, sizeof cells_);
-    reading_ = Word;
-    knowledge_ = Position;
-    return Updated;
+    return cellsRead_ < Pieces ? Nothing : hearUpdate();
   }
   const bool isPrompt = reading_ == Piece && knowledge_ == Position && cellOf(number) != None;
   reading_ = Word;
@@ -138,11 +181,35 @@ EinStein::Event EinStein::hearNumber(int8_t number) {
     knowledge_ = Unsure;
     return Nothing;
   }
+  if (isRepeat_ && turn_ != NotAsked) return Nothing;
+  turn_ = Asked;
   piece_ = number;
   return YourTurn;
 }
 
+// The answer to a check of the link is no news, so it raises no event.
+EinStein::Event EinStein::hearWait() {
+  const bool isRepeat = checkingLink_ && knowledge_ == InQueue;
+  checkingLink_ = false;
+  knowledge_ = InQueue;
+  return isRepeat ? Nothing : Waiting;
+}
+
+EinStein::Event EinStein::hearUpdate() {
+  isRepeat_ = checkingLink_ && memcmp(cells_, incoming_, sizeof cells_) == 0;
+  memcpy(cells_, incoming_, sizeof cells_);
+  reading_ = Word;
+  knowledge_ = Position;
+  if (isRepeat_) {
+    checkingLink_ = false;
+    return Nothing;
+  }
+  turn_ = NotAsked;
+  return Updated;
+}
+
 EinStein::Event EinStein::leaveGame(Event event) {
-  knowledge_ = NoGame;
+  checkingLink_ = false;
+  knowledge_ = GameOver;
   return event;
 }

@@ -21,6 +21,7 @@ class EinStein {
     Won,
     Lost,
     Aborted,
+    Disconnected,  // the server has not answered for 30 s: stop() a network client, and connect again
   };
 
   static constexpr int8_t None = -1;
@@ -31,6 +32,10 @@ class EinStein {
 
   // Call once the Stream is open, and again for each new connection.
   void begin();
+
+  // The same over a network, with a name to be shown by and a tournament player's key. Either may
+  // be null or empty. Neither may hold a comma, and each is cut to 64 bytes.
+  void begin(const char *name, const char *key = nullptr);
 
   // Call from loop(). Reads what has arrived, up to the end of one instruction.
   Event poll();
@@ -53,16 +58,21 @@ class EinStein {
  private:
   // What the numbers that come next belong to.
   enum Reading : uint8_t { Word, Cells, Piece };
-  enum Knowledge : uint8_t { Unsure, NoGame, Position };
+  enum Knowledge : uint8_t { Unsure, InQueue, Position, GameOver };
+  enum Turn : uint8_t { NotAsked, Asked, Answered };
 
   Event endToken();
   Event hearWord();
   Event hearNumber(int8_t number);
+  Event hearWait();
+  Event hearUpdate();
   Event leaveGame(Event event);
+  Event watchLink();
   void askForState();
 
   Stream &server_;
   uint32_t askedAt_ = 0;
+  uint32_t heardAt_ = 0;
   int8_t cells_[Pieces];
   int8_t incoming_[Pieces];  // so that cells_ never holds half an update
   char token_[8];            // longer than any word, so that a token cut to fit matches none
@@ -71,6 +81,9 @@ class EinStein {
   uint8_t piece_ = 0;
   Reading reading_ = Word;
   Knowledge knowledge_ = Unsure;
+  Turn turn_ = NotAsked;
+  bool checkingLink_ = false;  // the answer to our question is still to come
+  bool isRepeat_ = false;      // the last update was that answer
 };
 
 #endif

@@ -4,6 +4,12 @@
 
 #include <EinStein.h>
 
+#ifdef LED_BUILTIN
+constexpr uint8_t LedPin = LED_BUILTIN;
+#else
+constexpr uint8_t LedPin = 2;  // an ESP32 Dev Module names none, but most have one there
+#endif
+
 EinStein game(Serial);
 
 // The first step that does not capture one of our own. A real board asks its player here.
@@ -18,7 +24,7 @@ uint8_t chooseCell(uint8_t piece) {
 }
 
 void setup() {
-  pinMode(LED_BUILTIN, OUTPUT);
+  pinMode(LedPin, OUTPUT);
   Serial.begin(9600);
   game.begin();
 }
@@ -26,13 +32,13 @@ void setup() {
 void loop() {
   switch (game.poll()) {
     case EinStein::Updated:  // a real board shows game.cellOf(0) to game.cellOf(11) here
-      digitalWrite(LED_BUILTIN, LOW);
+      digitalWrite(LedPin, LOW);
       break;
     case EinStein::YourTurn:
       game.move(game.piece(), chooseCell(game.piece()));
       break;
     case EinStein::Won:
-      digitalWrite(LED_BUILTIN, HIGH);
+      digitalWrite(LedPin, HIGH);
       break;
     default:
       break;
