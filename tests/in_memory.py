@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
-IMPORT = re.compile(r"^(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 REAL_PARTS = {
     *("twisted.internet.reactor", "socket", "subprocess", "resource", "signal"),
     *("playwright.sync_api", "psycopg", "pyspiel", "benchmarks"),
@@ -20,10 +20,11 @@ def imports_of(path):
 
 @cache
 def is_in_memory(module):
+    if module in REAL_PARTS or module.partition(".")[0] in REAL_PARTS:
+        return False
     path = TESTS.parent / f"{module.replace('.', '/')}.py"
-    if module.startswith("tests.") and path.exists():
-        return all(map(is_in_memory, imports_of(path)))
-    return module not in REAL_PARTS and module.partition(".")[0] not in REAL_PARTS
+    is_ours = module.startswith("tests.") and path.exists()
+    return not is_ours or all(map(is_in_memory, imports_of(path)))
 
 
 if __name__ == "__main__":

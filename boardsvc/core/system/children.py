@@ -77,7 +77,8 @@ if sys.platform == "win32":
         _open_jobs: set[Any] = set()
 
         def __init__(self, pid: int, priority: Priority) -> None:
-            self._job: Any = win32job.CreateJobObject(None, "")
+            create: Any = win32job.CreateJobObject  # its stub says that it returns nothing
+            self._job = create(None, "")
             self._open_jobs.add(self._job)  # or collecting this object would close the handle
             kind = win32job.JobObjectExtendedLimitInformation
             limits: Any = win32job.QueryInformationJobObject(self._job, kind)
