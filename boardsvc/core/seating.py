@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from attrs import evolve, field, frozen
 
 from boardsvc.core.interfaces.rows import Participant
+from boardsvc.core.strategy import BotLevel
 
 #: A seat of any game: a number or a word.
 AnySeat: TypeAlias = Any
@@ -37,16 +38,32 @@ class Left:
 
 
 @frozen
+class Named:
+    """Who holds a seat: a label, a registered player if it is proven, and a bot's own level."""
+
+    seat: AnySeat
+    name: str
+    player: int | None = None
+    level: BotLevel | None = None
+
+
+@frozen
 class Person:
     token: str = field(default="", repr=False)  # empty on a wire that cannot rejoin
     address: str = field(default="", repr=False)
     left: bool = False
     name: str = ""  # a label that the client chose
+    player: int | None = None
+
+    def has(self, token: str) -> bool:
+        return same_token(self.token, token)
 
 
 @frozen
 class Bot:
-    pass
+    name: str = ""
+    player: int | None = None
+    level: BotLevel | None = None  # in place of the server's
 
 
 @frozen
@@ -62,7 +79,7 @@ class Seating:
     def holding(self, seat: AnySeat, holder: Person | Bot) -> "Seating":
         return Seating({**self.holders, seat: holder})
 
-    def after(self, event: Seated | BotSeated | Left) -> "Seating":
+    def after(self, event: Seated | BotSeated | Left | Named) -> "Seating":
         match event:
             case Seated(seat, token, address):
                 return self.holding(seat, Person(token, address))
@@ -70,6 +87,10 @@ class Seating:
                 return self.holding(seat, Bot())
             case Left(seat):
                 return self.holding(seat, evolve(self.people[seat], left=True))
+            case Named(seat, name, player, level):
+                if seat in self.bots:
+                    return self.holding(seat, Bot(name, player, level))
+                return self.holding(seat, evolve(self.people[seat], name=name, player=player))
 
     @cached_property
     def people(self) -> Mapping[AnySeat, Person]:
@@ -83,7 +104,9 @@ class Seating:
     def participants(self) -> tuple[Participant, ...]:
         """Those who hold a seat, with no scores yet."""
         return tuple(
-            Participant(str(seat), _name(seat, holder), bot=isinstance(holder, Bot))
+            Participant(
+                str(seat), _name(seat, holder), isinstance(holder, Bot), player=holder.player
+            )
             for seat, holder in self.holders.items()
             if isinstance(holder, Bot) or (holder is not None and not holder.left)
         )
@@ -96,9 +119,13 @@ class Seating:
 
     def seat_with(self, token: str | None) -> AnySeat | None:
         for seat, person in self.people.items():
-            if token and compare_digest(person.token.encode(), token.encode(errors="replace")):
+            if token and person.has(token):
                 return seat
         return None
+
+
+def same_token(own: str, shown: str) -> bool:
+    return compare_digest(own.encode(), shown.encode(errors="replace"))
 
 
 def seat_name(seat: AnySeat) -> str:
@@ -107,4 +134,4 @@ def seat_name(seat: AnySeat) -> str:
 
 
 def _name(seat: AnySeat, holder: Person | Bot) -> str:
-    return BOT_NAME if isinstance(holder, Bot) else holder.name or seat_name(seat)
+    return holder.name or (BOT_NAME if isinstance(holder, Bot) else seat_name(seat))

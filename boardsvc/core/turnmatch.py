@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any, Protocol, TypeAlias, cast
 
+from attrs import evolve, frozen
 from twisted.internet.defer import Deferred
 
 from boardsvc.core.bots.player import BotPlayer
@@ -15,12 +16,12 @@ from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.record import Event, State
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.core.seating import AnySeat, BotSeated, Seating
+from boardsvc.core.seating import AnySeat, Bot, BotSeated, Seating
 from boardsvc.core.strategy import Strategy
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.core.turnrecord import TurnRecord
 
-#: Before each turn of a game between bots alone, so that a person can follow it.
+#: Before each turn of a demo, so that a person can follow it.
 SPECTATOR_PAUSE = 1.5
 
 #: Gives the seat of a client that arrives, and the events that record it (perhaps none).
@@ -37,6 +38,15 @@ class Client(Protocol):
 
     def unseated(self, refusal: Refusal) -> None:
         """The seat is no longer this client's, which is to be sent away."""
+
+
+@frozen
+class _Joining:
+    """A client that gets its seat once `event` is committed."""
+
+    event: object
+    seat: AnySeat
+    client: Client
 
 
 class TurnMatch(Match[State, Event]):
@@ -64,7 +74,7 @@ class TurnMatch(Match[State, Event]):
         self._bot_timer = Timer(self.clock, lambda: spawn(self._play_for_bot()))
         self._turn: tuple[AnySeat, bool] | None = None  # the seat, and whether a bot has it
         self._arriving = 0
-        self._admitted: tuple[Event, AnySeat, Client] | None = None  # while that is committed
+        self._joining: _Joining | None = None
         self._starting = False
 
     def decide_start(self, state: State, bots: Sequence[AnySeat]) -> Sequence[Event]:
@@ -95,7 +105,7 @@ class TurnMatch(Match[State, Event]):
 
     @property
     def bot_pause(self) -> float:
-        return 0 if self.clients else SPECTATOR_PAUSE
+        return 0 if self.recorded else SPECTATOR_PAUSE
 
     @property
     def seating(self) -> Seating:
@@ -154,7 +164,7 @@ class TurnMatch(Match[State, Event]):
             if not events:
                 self.connect(seat, client)
             else:
-                self._admitted = events[-1], seat, client
+                self._joining = _Joining(events[-1], seat, client)
             state = self.after(events, self.state)
             waiting = self.record.phase(state) is Phase.WAITING
             if waiting and set(self.vacant_seats(state)) <= {seat}:
@@ -166,8 +176,8 @@ class TurnMatch(Match[State, Event]):
             await self.submit(decide)
         finally:
             self._arriving -= 1
-            if self._admitted is not None and self._admitted[2] is client:
-                self._admitted = None
+            if self._joining is not None and self._joining.client is client:
+                self._joining = None
 
     def leave(self, client: Client) -> None:
         if (seat := self.seat_of(client)) is not None:
@@ -202,9 +212,12 @@ class TurnMatch(Match[State, Event]):
     async def play_turn(self, state: State) -> Sequence[Event]:
         """What a bot does with the rest of the present turn, which may be several moves."""
         seat, events = self.rules.to_move(state), list[Event]()
+        bot, holder = self._bot, self._record.seating(state).holders[seat]
+        if isinstance(holder, Bot) and holder.level is not None:
+            bot = evolve(bot, level=holder.level)
         while self.record.phase(state) is Phase.PLAYING and self.rules.to_move(state) == seat:
             view, moves = self.rules.view_for(state, seat), self.rules.legal_moves(state, seat)
-            played = self.rules.play(state, seat, await self._bot.choose(view, moves), self.random)
+            played = self.rules.play(state, seat, await bot.choose(view, moves), self.random)
             state = self.after(played, state)
             events += played
         return events
@@ -214,8 +227,8 @@ class TurnMatch(Match[State, Event]):
         state, view_for = self.state, self.rules.view_for
         for seat, client in tuple(self.clients.items()):
             client.tell(event, view_for(state, seat))
-        if self._admitted is not None and self._admitted[0] is event:
-            self.connect(*self._admitted[1:])
+        if self._joining is not None and self._joining.event is event:
+            self.connect(self._joining.seat, self._joining.client)
 
     def release(self) -> None:
         self.released = True
