@@ -15,7 +15,7 @@ from twisted.web.client import HTTPConnectionPool, ResponseFailed
 from twisted.web.http_headers import Headers
 
 from boardsvc.cli.common.arguments import CommandError, Parser
-from boardsvc.cli.common.find_server import add_server_flags, locate
+from boardsvc.cli.common.find_server import NEEDS_HTTP, add_server_flags, locate
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.web.stream import EVENT_STREAM
@@ -49,7 +49,7 @@ class Printer:
                 yield from self._news(orjson.loads(line.removeprefix(b"data: ")))
 
     def _news(self, news: JSONObject) -> Iterator[str]:
-        names = {each["id"]: f"{each['kind']} {each['id']}" for each in news["clients"]}
+        names = {each["id"]: _name(each) for each in news["clients"]}
         for note in news["notes"]:
             refused = "code" in note  # or warned
             text = f"{note['code']}: {note['text']}" if refused else note["text"]
@@ -64,6 +64,10 @@ class Printer:
                 yield _line(client["active"], names[client["id"]], text)
         if news["skipped"]:
             yield f"({news['skipped']} lines went by too fast; narrow it with --kind or --client)"
+
+
+def _name(client: JSONObject) -> str:
+    return f"{client['kind']} {client.get('name') or client['id']}"
 
 
 def _line(at: str, name: str, text: str) -> str:
@@ -95,7 +99,7 @@ async def _follow(arguments: Namespace, reactor: Any) -> None:
     except (CommandError, CancelledError):
         raise
     except Exception as error:
-        raise CommandError(f"no boardsvc answers at {url}: {error}") from None
+        raise CommandError(f"no boardsvc answers at {url} ({error}); {NEEDS_HTTP}") from None
     print(f"Following {url}: -> from a client, <- to it, !! refused.", file=sys.stderr, flush=True)
     # treq's own Deferred would turn Ctrl-C into a broken response.
     over: Deferred[None] = Deferred()

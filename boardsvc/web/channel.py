@@ -3,15 +3,15 @@
 import re
 from http import HTTPStatus
 from io import BytesIO
-from typing import cast
 
-from twisted.internet.interfaces import IHalfCloseableProtocol, IPushProducer, ITransport
+from twisted.internet.interfaces import IHalfCloseableProtocol, IProtocol, ITransport
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from twisted.web.http import HTTPChannel
 from zope.interface import implementer
 
 from boardsvc.core.connection import LINGER, SHUTDOWN_GRACE, Connections
+from boardsvc.core.connection.inbox import Inbox
 from boardsvc.core.http import NO_LENGTH, RETRY_AFTER, Exchange
 from boardsvc.core.http.body import PADDING
 from boardsvc.core.jsontext import encode_json
@@ -20,10 +20,10 @@ from boardsvc.core.ports.quota import address_of
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.web.websocket import WebSocket
 
 MAX_BODY = 64 * 1024
 MAX_TARGET = 2048
-MAX_INBOX = 64 * 1024
 BYTES_PER_JOB = 4096
 #: How long a body that looks whole is given for the bytes that its Content-Length still promises.
 STALLED_BODY = 5.0
@@ -79,6 +79,8 @@ class GuardedChannel(HTTPChannel):
     """
 
     transport: ITransport
+    #: Set by the route that accepts a handshake. It gets all that happens on the socket after.
+    websocket: WebSocket | None = None
 
     def __init__(self, connections: Connections, fair_queue: FairQueue) -> None:
         super().__init__()
@@ -88,9 +90,8 @@ class GuardedChannel(HTTPChannel):
         self.expelled = False
         self._connections = connections
         self._fair_queue = fair_queue
-        self._inbox = bytearray()
+        self._inbox = Inbox()
         self._has_job = False
-        self._throttled = False
         self._answering = False
         self._output_is_full = False
         self._last_request = False
@@ -112,7 +113,9 @@ class GuardedChannel(HTTPChannel):
 
     def dataReceived(self, data: bytes) -> None:
         # Unlike HTTPChannel, do not restart the timeout: trickling bytes should not buy time.
-        if not self.expelled:
+        if self.websocket is not None:
+            self.websocket.dataReceived(data)
+        elif not self.expelled:
             self._inbox += data
             self._carry_on()
 
@@ -150,11 +153,15 @@ class GuardedChannel(HTTPChannel):
         self._carry_on()
 
     def readConnectionLost(self) -> None:
-        self._last_request = True  # a client that closes only its own half still gets its reply
-        self._carry_on()
+        if self.websocket is not None:
+            self.websocket.readConnectionLost()
+        else:
+            self._last_request = True  # a client that closes only its own half still gets its reply
+            self._carry_on()
 
     def writeConnectionLost(self) -> None:
-        pass
+        if self.websocket is not None:
+            self.websocket.writeConnectionLost()
 
     def timeoutConnection(self) -> None:
         self._refuse_unfinished_body()
@@ -162,8 +169,10 @@ class GuardedChannel(HTTPChannel):
         self.loseConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._inbox.clear()
-        self._throttled = self._last_request = False
+        if self.websocket is not None:
+            self.websocket.connectionLost(reason)
+        self._inbox.discard()
+        self._last_request = False
         super().connectionLost(reason)
         self._abort.cancel()
         self._stalled.cancel()
@@ -171,6 +180,9 @@ class GuardedChannel(HTTPChannel):
 
     def shut_down(self) -> None:
         """Finish the request that is under way, if any, and close."""
+        if self.websocket is not None:
+            self.websocket.shut_down()
+            return
         self._abort.start(SHUTDOWN_GRACE)
         self._inbox.clear()
         if self._answering:
@@ -220,12 +232,7 @@ class GuardedChannel(HTTPChannel):
         if not self._has_job and self._can_parse:
             self._has_job = True
             self._fair_queue.run(self._parse)
-        if len(self._inbox) > MAX_INBOX:
-            self._throttled = True
-            cast(IPushProducer, self.transport).pauseProducing()
-        elif self._throttled:
-            self._throttled = False
-            cast(IPushProducer, self.transport).resumeProducing()
+        self._inbox.throttle(self.transport)
         if self._last_request and not (self._closing or self._owes_a_reply):
             self._refuse_unfinished_body()
             self.loseConnection()
@@ -250,10 +257,8 @@ class GuardedChannel(HTTPChannel):
         try:
             parsed, request = 0, self._can_parse
             while request and parsed < BYTES_PER_JOB and (size := self._next_piece()):
-                piece = bytes(self._inbox[:size])
-                del self._inbox[:size]
                 parsed += size
-                request = self._parse_piece(piece)
+                request = self._parse_piece(self._inbox.take(size))
         except Exception:
             sockets.abort(self.transport)
             raise
@@ -285,6 +290,14 @@ class GuardedChannel(HTTPChannel):
             came = self.requests[0].content.tell()
             reason = f"`Content-Length` is {self.length}, but only {came} bytes of the body came"
             self.expel(Refusal("wrong-content-length", reason), HTTPStatus.BAD_REQUEST)
+
+    # These two are private in Twisted, and tests/web/test_twisted.py notices if they are renamed.
+
+    def _protocolUpgradeForWebsockets(self, protocol: IProtocol) -> None:
+        """Twisted's replaces `connectionLost`, after which the connection is counted for ever."""
+        assert self.websocket is not None
+        self.transport.unregisterProducer()  # type: ignore[attr-defined]
+        self.websocket.take_over(self.transport, protocol, self._inbox.take(len(self._inbox)))
 
     def _respondToBadRequestAndDisconnect(self) -> None:
         reason = "the request line, headers or chunks are not valid HTTP, or are over 16 KiB"

@@ -46,7 +46,7 @@ class ConsoleRoutes:
         for game in games:
             if game.static is not None and game.static.is_dir():
                 self._files.update(_load(game.record.kind, game.static))
-        self.routes = Routes(("/",), self.app)
+        self.routes = Routes(("/",), self.app, cors=True)
 
     @app.route("/", methods=["GET"])
     def page(self, request: Exchange) -> bytes:

@@ -15,6 +15,7 @@ from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase
+from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import Match
 from boardsvc.core.record import Entry, RecordFormat, row_json
 from boardsvc.core.record_reader import RecordReader
@@ -37,6 +38,13 @@ def no_match(match_id: int) -> Refusal:
     return Refusal("no-match", f"there is no match {quote(str(match_id))}")
 
 
+def _takes_bots(match: LiveGame) -> bool:
+    """Whether the operator's `bots` would be accepted. The base class refuses it."""
+    if not isinstance(match, Match) or match.phase is Phase.FINISHED:
+        return False
+    return type(match).fill_with_bots is not Match.fill_with_bots
+
+
 class Spectator:
     """Describes one match, as often as it is asked, wherever that match is by then."""
 
@@ -45,20 +53,21 @@ class Spectator:
         self._record = record
         self._id = match_id
         self._reader = RecordReader(record, match_id)
-        self._last_seen: Match[Any, Any] | None = None
+        self._last_seen: LiveGame | None = None
 
     async def describe(self) -> JSONObject:
         live = self._registry.live(self._id)
         match = self._last_seen = live or self._last_seen
         # An unrecorded match leaves no trace when it ends, so its last view is taken from it.
         if match is not None and (live or match.phase is Phase.FINISHED):
-            return {**row_json(match.row), "recorded": match.recorded, "view": match.view()}
+            details = {"recorded": match.recorded, "takes_bots": _takes_bots(match)}
+            return {**row_json(match.row), **details, "view": match.view()}
         if (row := await self._registry.row(self._id)) is None:
             raise no_match(self._id)
         view = None
         if not self._record.bulky:
             view = self._record.view(await self._reader.read_to_end(self._registry.journal))
-        return {**row_json(row), "recorded": True, "view": view}
+        return {**row_json(row), "recorded": True, "takes_bots": False, "view": view}
 
 
 class MatchRoutes:
@@ -70,7 +79,7 @@ class MatchRoutes:
         self._records = {game.record.kind: game.record for game in games}
         self._clock = clock
         self._topics = Topics(clock)
-        self.routes = Routes((PREFIX,), self.app)
+        self.routes = Routes((PREFIX,), self.app, cors=True)
 
     @app.route(PREFIX, methods=["GET"])
     async def matches(self, request: Exchange) -> bytes:

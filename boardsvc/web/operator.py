@@ -14,10 +14,11 @@ from boardsvc.core.interfaces.rows import MAX_MATCH_ID
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text import fold
 from boardsvc.web.matches import no_match
 from boardsvc.web.stream import feeding, require_feed, wants_feed
 from boardsvc.web.topics import Source, Topics
-from boardsvc.web.traces import Tail, client_json, notes_since
+from boardsvc.web.traces import Tail, client_json, is_found_by, notes_since
 
 PREFIX = "/api/v1/operator"
 CLIENTS_LISTED = 200
@@ -40,16 +41,17 @@ class OperatorRoutes:
     @app.route(f"{PREFIX}/clients", methods=["GET"])
     async def clients(self, request: Exchange) -> bytes | None:
         kind = request.parameter("kind", str)
+        words = tuple(fold(request.argument("search") or "").split())
 
         async def read() -> JSONObject:
-            traces = self._choose(kind)
+            traces = [trace for trace in self._choose(kind) if is_found_by(trace, words)]
             latest = nlargest(CLIENTS_LISTED, traces, key=lambda trace: trace.last_active)
             latest.sort(key=lambda trace: -trace.id)
             return {"clients": [client_json(trace) for trace in latest], "total": len(traces)}
 
         if not wants_feed(request):
             return request.reply(await read())
-        await self._topics.feed(request, kind, Source(read, CLIENTS_PAUSE))
+        await self._topics.feed(request, (kind, words), Source(read, CLIENTS_PAUSE))
         return None
 
     @app.route(f"{PREFIX}/clients/<int:client_id>", methods=["GET"])

@@ -15,6 +15,8 @@ from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import GuardedChannel
 
+EXPOSED_HEADERS = b"X-Boardsvc-Reason, Retry-After, Content-Disposition"
+
 
 class Site(Factory[Any]):
     """Stands in for twisted.web's Site, less its sessions and its log of query strings."""
@@ -53,21 +55,29 @@ class Site(Factory[Any]):
             for prefix, resource, routes in self._mounts
             if path[: len(prefix)] == prefix
         )
+        if request.from_another_origin and not routes.cors:
+            reason = "this route answers no page of another origin; a proxy must pass `Host` on"
+            return _Refused(Refusal("another-origin", reason), http.FORBIDDEN)
         if routes.operator and not self._access.admits(request.getHeader(b"Authorization")):
-            return _Unauthorized()
+            request.setHeader(b"WWW-Authenticate", b"Bearer")
+            reason = "this needs `Authorization: Bearer` with the token that `boardsvc open` prints"
+            return _Refused(Refusal("not-operator", reason), http.UNAUTHORIZED)
         if routes.cors:
             request.setHeader(b"Access-Control-Allow-Origin", b"*")
-            request.setHeader(b"Access-Control-Expose-Headers", b"X-Boardsvc-Reason, Retry-After")
+            request.setHeader(b"Access-Control-Expose-Headers", EXPOSED_HEADERS)
             if request.method == b"OPTIONS":
                 return _Preflight()
         return resource
 
 
-class _Unauthorized(Resource):
+class _Refused(Resource):
+    def __init__(self, refusal: Refusal, status: int) -> None:
+        super().__init__()
+        self._refusal = refusal
+        self._status = status
+
     def render(self, request: Exchange) -> bytes:
-        request.setHeader(b"WWW-Authenticate", b"Bearer")
-        reason = "this needs `Authorization: Bearer` with the token that `boardsvc open` prints"
-        return request.refuse(Refusal("not-operator", reason), http.UNAUTHORIZED)
+        return request.refuse(self._refusal, self._status)
 
 
 class _Preflight(Resource):
@@ -75,5 +85,7 @@ class _Preflight(Resource):
         request.setResponseCode(http.NO_CONTENT)
         request.setHeader(b"Access-Control-Allow-Methods", b"GET, POST, OPTIONS")
         request.setHeader(b"Access-Control-Allow-Headers", b"Authorization, Content-Type, *")
+        # A browser asks this of a server on the LAN, for a page that is on the internet.
+        request.setHeader(b"Access-Control-Allow-Private-Network", b"true")
         request.setHeader(b"Access-Control-Max-Age", b"86400")
         return b""

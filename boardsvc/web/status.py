@@ -42,8 +42,8 @@ class StatusRoutes:
         self._served = {each.kind: each for each in served}
         self._installed = installed
         self._topics = Topics(host.clock)
-        self._openapi = _openapi(routes.openapi for routes in described if routes.openapi)
-        self.routes = Routes(PATHS, self.app)
+        self._openapi = describe_routes(routes.openapi for routes in described if routes.openapi)
+        self.routes = Routes(PATHS, self.app, cors=True)
         _measure(host, [*self._served, "http"])
 
     @app.route("/healthz", methods=["GET"])
@@ -98,7 +98,8 @@ class StatusRoutes:
         }
 
 
-def _openapi(fragments: Iterable[Traversable]) -> bytes:
+def describe_routes(fragments: Iterable[Traversable]) -> bytes:
+    """The OpenAPI document: the server's own routes, and those of `fragments`."""
     whole: JSONObject = orjson.loads((files(__package__) / "openapi.json").read_bytes())
     whole["info"]["version"] = version("boardsvc")
     for fragment in (orjson.loads(each.read_bytes()) for each in fragments):

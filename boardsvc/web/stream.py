@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IPushProducer, IReactorTime
+from twisted.internet.task import LoopingCall
 from zope.interface import implementer
 
 from boardsvc.core.http import Exchange, HeadersOnly
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.scheduling.tasks import Timer
 
 EVENT_STREAM = "text/event-stream"
 # Keeps proxies from closing a quiet feed.
@@ -113,17 +113,13 @@ def streaming(request: Exchange, content_type: str) -> Iterator[Stream]:
 @contextmanager
 def feeding(request: Exchange, clock: IReactorTime) -> Iterator[Stream]:
     """A stream of server-sent events, which lasts until the client leaves."""
-
-    def beat() -> None:
-        stream.ping()
-        heartbeat.start(HEARTBEAT)
-
     request.endless = True
     request.setHeader(b"X-Accel-Buffering", b"no")
-    heartbeat = Timer(clock, beat)
     with streaming(request, EVENT_STREAM) as stream:
+        heartbeat = LoopingCall(stream.ping)
+        heartbeat.clock = clock
+        heartbeat.start(HEARTBEAT)
         try:
-            beat()
             yield stream
         finally:
-            heartbeat.cancel()
+            heartbeat.stop()

@@ -1,11 +1,12 @@
 """The inspector's traces in words. All the formatting is here, and happens only for a reader."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from boardsvc.core.connection.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.record import timestamp
+from boardsvc.core.text import fold
 
 NOTES_PER_LOOK = 1000
 
@@ -26,6 +27,7 @@ def client_json(trace: Trace) -> JSONObject:
         "id": trace.id,
         "kind": trace.kind,
         "client": _printable(trace.client),
+        "name": _printable(trace.name),
         "role": _printable(trace.role),
         "connected": trace.connected,
         "started": timestamp(trace.started),
@@ -35,6 +37,14 @@ def client_json(trace: Trace) -> JSONObject:
         "waiting": visible(waiting[-MAX_NOTE_BYTES:]),
         "waiting_size": len(waiting),
     }
+
+
+def is_found_by(trace: Trace, words: Sequence[str]) -> bool:
+    if not words:
+        return True
+    parts = [str(trace.id), trace.kind, trace.client, trace.name, trace.role, *trace.excerpts]
+    text = fold(" ".join([*parts, "refused" if trace.refusal_count else ""]))
+    return all(word in text for word in words)
 
 
 def note_json(trace: Trace, number: int, note: Note) -> JSONObject:
@@ -94,4 +104,4 @@ class Tail:
 
 
 def _mark(trace: Trace) -> object:
-    return trace.note_count, trace.connected, trace.role
+    return trace.note_count, trace.connected, trace.role, trace.name

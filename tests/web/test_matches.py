@@ -37,7 +37,9 @@ class MatchesTests(SynchronousTestCase):
                 "headline": "total 1",
                 "winner": None,
                 "stopped": None,
+                "participants": [],
                 "recorded": True,
+                "takes_bots": False,
                 "view": {"total": 1},
             },
         )

@@ -7,11 +7,12 @@ from twisted.internet.defer import Deferred
 from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
+from boardsvc.core.connection.inbox import MAX_INBOX
 from boardsvc.core.http import Routes, json_app
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import SHARE
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.channel import MAX_BODY, MAX_INBOX, MAX_TARGET, STALLED_BODY
+from boardsvc.web.channel import MAX_BODY, MAX_TARGET, STALLED_BODY
 from boardsvc.web.site import Site
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer, Response

@@ -2,14 +2,19 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 from prometheus_client.parser import text_string_to_metric_families
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.game import find_games
+from boardsvc.core.system.commands import boardsvc_command
+from boardsvc.web.access import OperatorAccess
+from boardsvc.web.routes import build_site
 from tests.support.live import LiveServer
-from tests.support.memory import MemoryServer
+from tests.support.memory import OPERATOR, MemoryServer
 from tests.support.tally import TALLY
+from tests.web.feeds import FEED
 
 
 class FileTests(SynchronousTestCase):
@@ -26,6 +31,49 @@ class FileTests(SynchronousTestCase):
         self.assertEqual(self.server.request("GET", "/static/console/main.js").status, 200)
         for path in ("console/../access.py", "console/%2e%2e/openapi.json", "console", "x/y.js"):
             self.assertEqual(self.server.request("GET", f"/static/{path}").status, 404)
+
+
+class OriginTests(SynchronousTestCase):
+    def test_public_routes_and_feeds_answer_any_origin_and_the_others_none(self):
+        server = MemoryServer(TALLY)
+        self.addCleanup(server.shut_down)
+        server.connect().send("1\n")
+        public = ["lobby", "matches", "matches/1/events", "matches/9", "openapi.json", "nowhere"]
+        for path in [*public, "operator/clients", "operator/nowhere", "addresses"]:
+            for method, headers in (("GET", {}), ("GET", FEED), ("OPTIONS", {})):
+                response = server.request(method, f"/api/v1/{path}", headers=OPERATOR | headers)
+                allowed = response.headers.get("access-control-allow-origin")
+                self.assertEqual(allowed, "*" if path in public else None, (method, path))
+
+
+class AddressTests(SynchronousTestCase):
+    def setUp(self):
+        self.server = MemoryServer(TALLY)
+        hosts = {"http": "192.168.1.20", "tally": "127.0.0.1", "unix": None, "node": "10.0.0.1"}
+        listeners = {kind: SimpleNamespace(host=host) for kind, host in hosts.items()}
+        self.server.site = build_site(self.server.host, [], [], OperatorAccess(None), listeners)
+
+    def ask(self, address, **headers):
+        return self.server.request("GET", "/api/v1/addresses", b"", headers, address).json()
+
+    def test_lan_gets_each_port_s_addresses_and_the_internet_none(self):
+        addresses = {"http": ["192.168.1.20"], "tally": []}
+        self.assertEqual(self.ask("192.168.1.9")["addresses"], addresses)
+        self.assertEqual(self.ask("93.184.216.34")["addresses"], {})
+
+    def test_only_this_machine_is_told_the_command_s_path(self):
+        local = {"Host": "localhost:8080"}
+        self.assertEqual(self.ask("127.0.0.1", **local)["command"], boardsvc_command())
+        for address, headers in (
+            ("192.168.1.9", local),
+            ("127.0.0.1", {"Host": "localhost.example"}),
+            ("127.0.0.1", local | {"X-Forwarded-For": "192.168.1.9"}),
+        ):
+            self.assertEqual(self.ask(address, **headers)["command"], "boardsvc")
+
+    def test_qr_code_is_made_only_of_a_short_url(self):
+        for url, status in (("http://a/", 200), ("", 400), ("tel:1", 400), ("http://" * 20, 400)):
+            self.assertEqual(self.server.request("GET", f"/api/v1/qr.svg?url={url}").status, status)
 
 
 class WholeServerTests(TestCase):

@@ -7,6 +7,8 @@ from boardsvc.core.flags import StartupError
 from boardsvc.core.flags.server import DATA
 from boardsvc.web.access import VARIABLE, OperatorAccess
 
+NEEDS_HTTP = "the server needs an --http-port, which `boardsvc zappy` lacks by default"
+
 
 def add_server_flags(parser: Parser) -> None:
     parser.add_flag(DATA)
@@ -21,7 +23,8 @@ def locate(arguments: Namespace) -> tuple[str, OperatorAccess]:
     published = access.find()
     url: str | None = arguments.url or published
     if url is None:
-        raise CommandError(f"no server with a console has run on {arguments.data}; use --data")
+        problem = f"no server with a console has run on {arguments.data}"
+        raise CommandError(f"{problem}; {NEEDS_HTTP}, and the same --data")
     if not access.token:
         raise CommandError(f"there is no token in {arguments.data}; use --data, or set {VARIABLE}")
     if url == "/":

@@ -53,6 +53,8 @@ class Trace:
         self.id = trace_id
         self.kind = kind
         self.client = client
+        #: What its game calls it, such as "player 3 of red", which then stands in for its id.
+        self.name = ""
         #: Who the client turned out to be, such as "red in match 4".
         self.role = ""
         #: While it is connected, gives the bytes that still wait for a terminator.
@@ -208,10 +210,10 @@ class Inspector:
             return
         self._log_credit -= 1
         log.info(
-            "{verb} {kind} client {trace}: {code}: {reason}{unlogged}",
+            "{verb} {kind} {client}: {code}: {reason}{unlogged}",
             verb=verb,
             kind=trace.kind,
-            trace=trace.id,
+            client=trace.name or f"client {trace.id}",
             code=code,
             reason=reason,
             unlogged=f" (after {self._unlogged} not logged)" if self._unlogged else "",

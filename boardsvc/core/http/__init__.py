@@ -67,7 +67,10 @@ class Exchange(server.Request):
         self.body = b""
         #: How many bytes came after the end that the headers gave, and cannot begin a request.
         self.excess = 0
+        #: Set where the browser does not apply CORS itself, as on a WebSocket.
+        self.from_another_origin = False
         self._wanted_fields = False
+        self._may_show_body = False
         #: Set by a route that never ends by itself, for which end of input means "gone".
         self.endless = False
         self._inspector = inspector
@@ -81,7 +84,7 @@ class Exchange(server.Request):
 
     def fields(self, keyed: bool = False) -> JSONObject:
         """What the body holds, as JSON or as a form. See `read_fields`."""
-        self._wanted_fields = True
+        self._wanted_fields, self._may_show_body = True, not keyed
         try:
             fields = read_fields(self.body, keyed)
         except Refusal as refusal:
@@ -144,7 +147,7 @@ class Exchange(server.Request):
 
     def _trace_by_address(self) -> Trace:
         # A body that no route has read was meant for another route, and may hold its secrets.
-        if self.body and (not self._wanted_fields or names_a_secret(self.body)):
+        if self.body and (not self._may_show_body or names_a_secret(self.body)):
             self.body = b"(%d bytes, not shown)" % len(self.body)
         return self.trace_as("http", self.address)
 

@@ -24,7 +24,7 @@ _FORM = re.compile(r"[\w%\[\].-]+=", re.ASCII)
 # cmd.exe keeps single quotes and drops double ones. PowerShell 5 drops both, and PowerShell 7
 # keeps the backslashes that 5 needed.
 _SHELL_QUOTED = re.compile(r"""'\s*\{|\{\s*(\w+\s*:|\\["\w])""")
-_SECRET = re.compile(r"token|(?<!o)key|nonce|secret", re.IGNORECASE)
+_SECRET = re.compile(r"token|(?<!o)key|nonce|secret|csv", re.IGNORECASE)
 
 
 class FormFields(dict[str, Any]):

@@ -1,8 +1,14 @@
 // Talking to the server: requests, feeds that reconnect by themselves, and games' wires.
 
+import { exchange, Unreachable } from "./socket.js";
+
+export { Unreachable };
+
 const TOKEN = "boardsvc-operator";
 const RETRY_MS = 1000;
-const SILENT_MS = 40000; // the server pings every 15 s
+const CALL_ATTEMPTS = 8;
+
+const announceOperator = () => dispatchEvent(new Event("operatorchange"));
 
 export const operator = {
   get token() {
@@ -11,50 +17,108 @@ export const operator = {
   set token(token) {
     if (token) localStorage.setItem(TOKEN, token);
     else localStorage.removeItem(TOKEN);
-    dispatchEvent(new Event("operatorchange"));
+    announceOperator();
   },
 };
 
+// Another tab has locked or unlocked. A null key means that the storage was cleared.
+addEventListener("storage", ({ key }) => (key ?? TOKEN) === TOKEN && announceOperator());
+
+const asSentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}`.replace(/[^.?!…]$/, "$&.");
+
 export class Refused extends Error {
+  name = "Refused";
+
   constructor(status, message) {
     super(message);
     this.status = status;
   }
+
+  get sentence() {
+    return asSentence(this.message);
+  }
 }
 
-async function request(method, path, { body, headers, signal, asOperator } = {}) {
-  const token = asOperator && operator.token;
-  if (token) headers = { ...headers, Authorization: `Bearer ${token}` };
-  const response = await fetch(path, { method, body, headers, signal });
-  if (response.ok) return response;
-  if (response.status === 401 && token) operator.token = null;
-  const reply = await response.json().catch(() => ({}));
-  throw new Refused(response.status, reply.error ?? response.statusText);
+/** Any error, or text, in words that can be shown to a player. */
+export function sentence(error) {
+  // How browsers word a file of the console that did not load.
+  if (error instanceof TypeError && /fetch|import|load/i.test(error.message)) {
+    return new Unreachable(false).message;
+  }
+  return asSentence(String(error?.message ?? error ?? "") || "Something went wrong");
 }
 
-/** The JSON reply to a JSON request, with the server's stated reason, if any, as `why`. */
-export async function call(method, path, body, options) {
-  const response = await request(method, path, { ...options, body: body && JSON.stringify(body) });
-  const why = response.headers.get("X-Boardsvc-Reason");
-  return { ...(await response.json()), ...(why && { why }) };
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * @typedef {object} Options
+ * @property {AbortSignal} [signal]
+ * @property {boolean} [asOperator] Send the operator's token.
+ * @property {string} [token] Send this token instead, to try it.
+ * @property {boolean} [retry] A repeat of this request would be harmless.
+ */
+
+/** @param {Options & {body?: string, feed?: boolean}} options */
+async function request(method, address, options) {
+  const { body, feed, signal, asOperator, token: tried } = options;
+  const token = tried ?? (asOperator ? operator.token : null);
+  // Behind a proxy the console may live under a prefix, which the server knows nothing of.
+  const { pathname, search } = new URL(address, document.baseURI);
+  const prefix = new URL(".", document.baseURI).pathname;
+  const path =
+    (pathname.startsWith(prefix) ? pathname.slice(prefix.length - 1) : pathname) + search;
+  const message = { method, path, feed, body: body?.toWellFormed(), token: token?.toWellFormed() };
+  const reply = await exchange(message, signal);
+  if (reply.status < 400) return reply;
+  if (reply.status === 401 && token && token === operator.token) operator.token = null;
+  const { error } = await json(reply).catch(() => ({}));
+  throw new Refused(reply.status, error ?? `the server answered ${reply.status}`);
 }
 
-export const operate = (method, path, body) => call(method, path, body, { asOperator: true });
+async function* texts({ body }) {
+  const [reader, decoder] = [body.getReader(), new TextDecoder()];
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    yield decoder.decode(read.value, { stream: true });
+  }
+}
 
-/** Server-sent events, as [name, value]. EventSource could not send the token. */
-async function* events(method, path, { signal, asOperator }) {
-  const silent = new AbortController();
-  const response = await request(method, path, {
-    headers: { Accept: "text/event-stream" },
-    signal: AbortSignal.any([signal, silent.signal]),
-    asOperator,
-  });
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let unread = ""; ; ) {
-    const watchdog = setTimeout(() => silent.abort(), SILENT_MS);
-    const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
-    if (done) return;
-    const blocks = (unread + value).split("\n\n");
+async function json(reply) {
+  let whole = "";
+  for await (const text of texts(reply)) whole += text;
+  return JSON.parse(whole);
+}
+
+/**
+ * The JSON reply to a JSON request, with the server's stated reason, if any, as `why`. It is sent
+ * again for some seconds if it never left, or if a repeat is harmless.
+ *
+ * @param {Options} [options]
+ */
+export async function call(method, path, body, options = {}) {
+  const repeatable = options.retry ?? method === "GET";
+  const text = body ? JSON.stringify(body) : undefined;
+  for (let attempt = 1, sent = false; ; attempt++) {
+    try {
+      const reply = await request(method, path, { ...options, body: text });
+      return { ...(await json(reply)), ...(reply.why && { why: reply.why }) };
+    } catch (error) {
+      const lost = error instanceof Unreachable;
+      sent ||= lost && error.sent;
+      const again = lost ? repeatable || !sent : repeatable && error.status === 503;
+      if (!again || attempt === CALL_ATTEMPTS) throw lost ? new Unreachable(sent) : error;
+    }
+    await pause(attempt === 1 ? RETRY_MS / 4 : RETRY_MS);
+  }
+}
+
+export const operate = (method, path, body, options) =>
+  call(method, path, body, { ...options, asOperator: true });
+
+/** A reply's server-sent events, as [name, value]. */
+async function* events(reply, signal) {
+  let unread = "";
+  for await (const text of texts(reply)) {
+    const blocks = (unread + text).split("\n\n");
     unread = blocks.pop();
     for (const block of blocks) {
       const found = /^event: (\w+)\ndata: ([^\n]*)/m.exec(block);
@@ -63,18 +127,16 @@ async function* events(method, path, { signal, asOperator }) {
   }
 }
 
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 const broken = new Set();
 
 function markBroken(link, isBroken) {
   broken[isBroken ? "add" : "delete"](link);
-  document.getElementById("link").hidden = !broken.size;
+  document.getElementById("link")?.toggleAttribute("hidden", !broken.size);
 }
 
 /**
- * Run `attempt(signal, connected)` again whenever it ends, until `signal` aborts. It rests while
- * the tab is hidden, since a browser has only six connections to a host for all its tabs.
+ * Run `attempt(signal, connected)` again whenever it ends, until `signal` aborts. Unless told
+ * otherwise it rests while the tab is hidden.
  */
 export async function persist(signal, attempt, { whileHidden = false } = {}) {
   const link = {};
@@ -106,35 +168,46 @@ function deliver(handler, ...values) {
   }
 }
 
-/** Call `on[name](value)` for each event of a feed; `on.refusal({error})` if there is no feed. */
+/**
+ * Call `on[name](value)` for each event of a feed, `on.open()` whenever it is connected, and
+ * `on.refusal({error})` if there is no such feed.
+ */
 export function follow(path, on, { signal, asOperator = false }) {
-  persist(signal, async (signal, connected) => {
+  const attempt = async (signal, connected) => {
     try {
-      for await (const [name, value] of events("GET", path, { signal, asOperator })) {
-        connected();
-        deliver(on[name], value);
-      }
+      const reply = await request("GET", path, { feed: true, signal, asOperator });
+      connected();
+      if (!signal.aborted) deliver(on.open);
+      for await (const [name, value] of events(reply, signal)) deliver(on[name], value);
     } catch (error) {
       if (!(error instanceof Refused) || error.status >= 500) throw error;
       connected();
       deliver(on.refusal, { error: error.message });
     }
-  });
+  };
+  persist(signal, attempt, { whileHidden: true });
 }
 
 /**
- * Be one TCP client of a game, until either side hangs up. Text has one character for each byte.
+ * Be one TCP client of a game. Text that comes has one character for each byte.
  * `on.open(send)`, `on.seat({role, match})`, and `on.message(text)` for each `terminator`.
+ * It resolves when the game hangs up, and rejects if the socket, or anything sent, is lost.
  */
-export async function wire(kind, terminator, on, { signal }) {
+export async function wire(kind, terminator, on, { signal: leaving }) {
+  const failed = new AbortController();
+  const signal = AbortSignal.any([leaving, failed.signal]);
+  const path = `api/v1/wires/${kind}`;
+  const send = (key) => (body) =>
+    request("POST", `${path}/${key}`, { body, signal }).then(
+      () => {},
+      // 404 means that the game has hung up, and its last words are still to be read.
+      (error) => error.status === 404 || failed.abort(error),
+    );
   let unread = "";
-  let sending = Promise.resolve();
-  for await (const [name, value] of events("POST", `api/v1/wires/${kind}`, { signal })) {
+  const reply = await request("POST", path, { feed: true, signal });
+  for await (const [name, value] of events(reply, signal)) {
     if (name === "open") {
-      const path = `api/v1/wires/${kind}/${value.key}`;
-      const post = (body) => request("POST", path, { body, signal }).then((reply) => reply.text());
-      // A failure here is followed by the end of the wire, which the caller hears of.
-      deliver(on.open, (text) => (sending = sending.then(() => post(text)).catch(() => {})));
+      deliver(on.open, send(value.key));
     } else if (name === "seat") {
       deliver(on.seat, value);
     } else if (name === "data") {
@@ -146,4 +219,5 @@ export async function wire(kind, terminator, on, { signal }) {
 }
 
 /** A wire's text, read as UTF-8. */
-export const utf8 = (text) => new TextDecoder().decode(Uint8Array.from(text, (c) => c.charCodeAt()));
+export const utf8 = (text) =>
+  new TextDecoder().decode(Uint8Array.from(text, (character) => character.charCodeAt(0)));
