@@ -13,6 +13,7 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.support.openapi import document
 from tests.support.process import BIN, PORT_FLAGS, free_ports
 
 TOKEN = "the-operator"
@@ -80,7 +81,9 @@ class ServerCase(SynchronousTestCase):
     def fetch(self, path, data=None):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(self.url + path, data, PATIENCE) as response:
-            return response.read()
+            body, method = response.read(), "GET" if data is None else "POST"
+        document().check(method, path, response.status, response.headers["Content-Type"], body)
+        return body
 
     def connect(self, kind):
         line = Line(self.ports[kind])

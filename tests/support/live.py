@@ -8,6 +8,7 @@ from twisted.web.client import HTTPConnectionPool
 
 from boardsvc.service import Server
 from tests.support.memory import OPERATOR_TOKEN, settings_for
+from tests.support.openapi import check_every_reply, document
 
 
 class Socket(protocol.Protocol):
@@ -82,10 +83,16 @@ class Endpoints:
         return treq.request(method, self.url(path), pool=pool, **arguments)
 
     async def get(self, path):
-        return await (await self.request("GET", path)).json()
+        return await self._json("GET", path)
 
     async def post(self, path, body):
-        return await (await self.request("POST", path, json=body)).json()
+        return await self._json("POST", path, json=body)
+
+    async def _json(self, method, path, **arguments):
+        response = await self.request(method, path, **arguments)
+        [content_type] = response.headers.getRawHeaders("Content-Type")
+        document().check(method, path, response.code, content_type, await response.content())
+        return await response.json()
 
 
 class LiveServer(Endpoints):
@@ -97,6 +104,9 @@ class LiveServer(Endpoints):
         common = ["--interface", "127.0.0.1", "--http-port", 0, "--data", data, "--seed", 1]
         service = Server(reactor, games, settings_for(games, *common, *ports, *arguments))
         service.access.token = OPERATOR_TOKEN
+        if "http" in service.listeners:
+            factory = service.listeners["http"]._factory
+            check_every_reply(getattr(factory, "_served", factory))
         service.startService()
         self = cls(test, {kind: each.port_number for kind, each in service.listeners.items()})
         self.service, self.data = service, data

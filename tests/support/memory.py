@@ -22,6 +22,7 @@ from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
 from boardsvc.web.served_game import ServedGame
+from tests.support.openapi import check_every_reply
 
 EPOCH = 1_800_000_000
 OPERATOR_TOKEN = "the-operator"
@@ -208,6 +209,7 @@ class MemoryServer:
         self.game = game.serve(self.host)
         access = OperatorAccess(None, OPERATOR_TOKEN)
         self.site = build_site(self.host, [ServedGame(game, self.game)], [game], access)
+        check_every_reply(self.site)
         self._stages = [self.journal, self.registry, self.connections, self.game]
         for stage in self._stages:
             stage.startService()

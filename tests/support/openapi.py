@@ -4,11 +4,13 @@ import json
 import re
 from fnmatch import fnmatch
 from functools import cache
+from pathlib import Path
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from twisted.logger import Logger
 
+import boardsvc
 from boardsvc.web.status import describe_routes
 
 # Any route may be refused so, which the document says once, as the `default` response.
@@ -48,17 +50,18 @@ class Document:
         if content_type == "application/json" and body is not None:
             validator = self._validator.evolve(schema=described[0]["schema"])
             if error := best_match(validator.iter_errors(json.loads(body))):
-                raise AssertionError(f"{reply} breaks its schema at {error.json_path}: {error.message}")
+                raise AssertionError(f"{reply} is wrong at {error.json_path}: {error.message}")
 
 
-document = cache(Document)
-_describe = cache(describe_routes)
+@cache
+def document():
+    parts = Path(boardsvc.__file__).parent.rglob("openapi.json")
+    return Document(describe_routes(part for part in parts if part.parent.name != "web"))
 
 
 def check_every_reply(site):
     """Have the site log an error, which fails the test, for a reply that is not as described."""
-    fragments = dict.fromkeys(each.openapi for _, _, each in site._mounts if each.openapi)
-    described, route = document(_describe(tuple(fragments))), site.getResourceFor
+    route = site.getResourceFor
 
     def watch_and_route(request):
         pieces, write = [], request.write
@@ -70,7 +73,7 @@ def check_every_reply(site):
 
         def check(_):
             with log.failuresHandled("A reply is not as the OpenAPI document says"):
-                described.check(
+                document().check(
                     request.method.decode(),
                     request.path.decode("latin-1"),
                     request.code,
@@ -83,4 +86,3 @@ def check_every_reply(site):
         return route(request)
 
     site.getResourceFor = watch_and_route
-    return site

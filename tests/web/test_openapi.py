@@ -3,7 +3,6 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.web import matches
-from boardsvc.web.status import describe_routes
 from tests.support.memory import MemoryServer
 from tests.support.openapi import document
 from tests.support.tally import TALLY
@@ -13,7 +12,7 @@ JSON = "application/json"
 
 class CheckTests(SynchronousTestCase):
     def test_wrong_status_type_or_body_is_caught(self):
-        check = document(describe_routes([])).check
+        check = document().check
         check("GET", "/healthz", 200, JSON, b'{"status":"ok"}')
         for reply in (
             (201, JSON, b'{"status":"ok"}'),
