@@ -2,7 +2,7 @@
 
 from twisted.internet import defer, reactor
 
-from boardsvc.games.chessrobot.lobby import fleet
+from boardsvc.games.chessrobot.lobby import cluster_presence
 from tests.cluster.nodes import NodesCase
 from tests.support.memory import OPERATOR
 from tests.support.process import eventually
@@ -59,6 +59,25 @@ class ChessTests(NodesCase):
         game = await self.two.post("/api/games/", {"sn": "R1", "player": "white"})
         self.assertEqual((await standby.addTimeout(20, reactor))["token"], game["token"])
 
+    async def test_two_robots_play_each_other_from_different_nodes(self):
+        for sn in "WB":
+            await self.one.post("/api/robots/", {"sn": sn})
+        start = {"sn": "W", "opponent_sn": "B", "player": "white", "clock": "60"}
+        white = await self.two.post("/api/games/", start)
+        self.assertEqual(await self.one.post("/api/robots/", {"sn": "B"}), {})
+        self.assertIn("error", await self.two.post("/api/games/", {"sn": "B", "player": "white"}))
+        standby = defer.ensureDeferred(self.two.post("/api/robots/", {"sn": "B", "wait": 55}))
+        held = defer.ensureDeferred(self.one.post("/api/games/play", {**white, "move": "e4"}))
+        black = await standby
+        self.assertEqual((black["player"], black["move"]), ("BLACK", "e2e4"))
+        reply = defer.ensureDeferred(self.two.post("/api/games/play", {**black, "move": "e5"}))
+        self.assertEqual(await held, {"result": "AI_MOVE", "move": "e7e5"})
+        await self.one.post("/api/games/events", black)
+        draw = f"/api/games/{white['id']}/draw"
+        self.assertEqual((await self.two.post(draw, white))["result"], "OFFERED")
+        await self.one.post(draw, black)
+        self.assertEqual(await reply, {"result": "STALEMATE", "move": None})
+
     async def test_of_starts_at_once_only_one_gets_the_robot(self):
         await self.one.post("/api/robots/", {"sn": "R1"})
         starts = [
@@ -85,7 +104,7 @@ class ChessTests(NodesCase):
         self.assertEqual(await states(), ["available"])
 
     async def test_robots_are_limited_and_the_silent_make_room(self):
-        self.patch(fleet, "MAX_ROBOTS", 2)
+        self.patch(cluster_presence, "MAX_ROBOTS", 2)
         replies = [await self.one.post("/api/robots/", {"sn": sn}) for sn in "abcb"]
         self.assertEqual(["error" in reply for reply in replies], [False, False, True, False])
         self.sql("UPDATE presence SET expires = now() WHERE name = 'a'")

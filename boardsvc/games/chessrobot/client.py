@@ -15,7 +15,7 @@ from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.engine import Position
-from boardsvc.games.chessrobot.rules.referee import MAX_ELO, MIN_ELO
+from boardsvc.games.chessrobot.rules.commands import MAX_ELO, MIN_ELO
 from boardsvc.games.chessrobot.wire.requests import DEFAULT_ELO
 
 SN = flags.number("sn", 1, "the first robot's serial number; others count up", low=0, high=10**15)

@@ -1,6 +1,5 @@
 """The --demo game: the engine plays both sides, slowly enough to follow, for ever."""
 
-import secrets
 from contextlib import suppress
 from typing import Any
 
@@ -12,9 +11,8 @@ from twisted.internet.task import deferLater
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.roster import Roster
 from boardsvc.core.scheduling.tasks import spawn
-from boardsvc.games.chessrobot.lobby.staging import TOKEN_BYTES
 from boardsvc.games.chessrobot.match import ChessMatch
-from boardsvc.games.chessrobot.rules.game import Colour, Staged
+from boardsvc.games.chessrobot.rules.events import Colour, Staged
 
 DEMO_ROBOT = "demo"
 DEMO_ELO = 1600
@@ -22,7 +20,7 @@ SECONDS_A_MOVE = 2.0
 SECONDS_BETWEEN_GAMES = 5.0
 
 
-class Exhibition(Service):
+class ChessDemo(Service):
     def __init__(self, roster: Roster[ChessMatch], clock: IReactorTime) -> None:
         self._roster = roster
         self._clock = clock
@@ -45,7 +43,7 @@ class Exhibition(Service):
             await deferLater(self._clock, SECONDS_BETWEEN_GAMES)
 
     async def _play(self, match: ChessMatch) -> None:
-        staged = Staged(DEMO_ROBOT, secrets.token_urlsafe(TOKEN_BYTES), DEMO_ELO, Colour.WHITE)
+        staged = Staged(DEMO_ROBOT, "", DEMO_ELO, Colour.WHITE)
         try:
             await match.submit(lambda: [staged])
             while match.state.end is None:

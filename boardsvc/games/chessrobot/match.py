@@ -1,85 +1,251 @@
-"""One running game: the person's move and the engine's reply are decided, and kept, together."""
+"""One running game. A person's move and the engine's reply are decided, and kept, together."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from random import Random
 
 import chess
 from attrs import frozen
 
+from boardsvc.core.interfaces.journal import JournalFailure
+from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.match import Match, MatchContext
+from boardsvc.core.refusal import Unavailable
 from boardsvc.core.scheduling.shared_result import SharedResult
+from boardsvc.core.scheduling.tasks import Timer, spawn
+from boardsvc.games.chessrobot.downtime import Downtime
 from boardsvc.games.chessrobot.engines.engine import Engine, Position
-from boardsvc.games.chessrobot.rules import referee
-from boardsvc.games.chessrobot.rules.game import Ended, Event, Game
-from boardsvc.games.chessrobot.rules.referee import Answer, OutOfStep, Play
+from boardsvc.games.chessrobot.rules import clock, offers, referee
+from boardsvc.games.chessrobot.rules.commands import Ask, GameOver, OutOfStep, Play
+from boardsvc.games.chessrobot.rules.events import Colour, Ended, Event, Offered, TakenBack
+from boardsvc.games.chessrobot.rules.game import Game
+from boardsvc.games.chessrobot.rules.offers import Outcome, Ruling
+from boardsvc.games.chessrobot.rules.turns import RULES
+
+#: How soon to try again to record that a flag has fallen.
+FLAG_RETRY_SECONDS = 1.0
 
 
 @frozen
 class _Thinking:
-    """The person has made `move` in `game`, and its answer is on the way."""
+    """The person has made `move` in `game`, and the engine's answer is on the way."""
 
     game: Game
     move: chess.Move
     shared: SharedResult[Game]
 
 
+async def engine_move(engine: Engine, game: Game, random: Random) -> list[Event]:
+    move = await engine.choose(Position.of_game(game), game.terms.elo)
+    return RULES.play(game, game.turn, move, random)
+
+
 class ChessMatch(Match[Game, Event]):
-    """Each command gives the game as it left it, from which a retry gets the same reply."""
+    """Each command gives the game as it left it, from which a retry gets the same reply.
 
-    def __init__(self, context: MatchContext[Game, Event], opponent: Engine) -> None:
+    Any node of a cluster may hold a copy, so the only timer is one that any copy may act on.
+    """
+
+    def __init__(
+        self, context: MatchContext[Game, Event], engine: Engine, downtime: Downtime
+    ) -> None:
         super().__init__(context)
-        self._opponent = opponent
+        self._engine = engine
+        self._downtime = downtime
         self._thinking: _Thinking | None = None
+        self._lost_to_engine = 0.0  # the seconds of this turn spent on an engine that failed
+        self._released = False
+        self._flag_timer = Timer(self.clock, lambda: spawn(self._watch_flag()))
+        self._set_flag_timer()
 
-    async def play(self, play: Play) -> Game:
+    @property
+    def in_use(self) -> bool:
+        return clock.is_running(self.state)
+
+    def announce(self, event: Event) -> None:
+        if self.state.terms.setup.control:
+            self._lost_to_engine = 0.0
+            self._set_flag_timer()
+
+    def release(self) -> None:
+        self._released = True
+        self._flag_timer.cancel()
+
+    def clock_reading(self) -> JSONObject | None:
+        return clock.reading(self.state, self._waited())
+
+    async def play(self, side: Colour, play: Play) -> Game:
+        if not self.state.terms.between_people:
+            return await self._play_engine(side, play)
+
+        def decide() -> Sequence[Event]:
+            move = referee.judge(self.state, side, play)
+            if move is None:
+                return []
+            return self._pressing(RULES.play(self.state, side, move, self.random), self._waited())
+
+        await self._drop_fallen_flag()
+        await self.submit(decide)
+        return self.state
+
+    async def resign(self, side: Colour) -> Game:
+        await self._rule(lambda: Ruling(Outcome.DONE, referee.resign(self.state, side)))
+        return self.state
+
+    async def abort(self, side: Colour) -> Game:
+        await self._rule(lambda: Ruling(Outcome.DONE, referee.abort(self.state, side)))
+        return self.state
+
+    async def take_back(self, side: Colour, ask: Ask) -> Outcome:
+        self._require_engine_idle()
+        return await self._rule(lambda: offers.take_back(self.state, side, ask))
+
+    async def put_back(self, side: Colour, ply: int) -> Outcome:
+        """Offer a takeback, as that side's sensors showed the position before at that `ply`."""
+
+        def rule() -> Ruling:
+            still_so = self.state.end is None and self.state.ply == ply
+            return offers.put_back(self.state, side) if still_so else Ruling(Outcome.DECLINED)
+
+        return await self._rule(rule)
+
+    async def draw(self, side: Colour, ask: Ask) -> Outcome:
+        async def rule() -> Ruling:
+            game = self.state
+            ruling = offers.draw(game, side, ask)
+            match ruling.events:
+                case [Offered() as offer] if not game.terms.between_people:
+                    analysis = await self._engine.analyse(Position.of_game(game))
+                    return offers.engines_answer(game, offer, -analysis.score)
+            return ruling
+
+        self._require_engine_idle()
+        return await self._rule(rule)
+
+    async def follow(self, side: Colour) -> None:
+        if offers.follow(self.state, side):
+            await self.submit(lambda: offers.follow(self.state, side))
+
+    async def hint(self) -> chess.Move:
+        if self.state.terms.between_people:
+            raise OutOfStep("no-hints", "there are no hints in a game between people")
+        if self.state.ending is not None:
+            raise GameOver(self.state.ending)
+        self._require_engine_idle()
+
+        async def best() -> chess.Move:
+            return (await self._engine.analyse(Position.of_game(self.state))).move
+
+        return await SharedResult[chess.Move]().run(best())
+
+    async def move_by_engine(self) -> None:
+        """Make one half-move for whichever side has the turn, in a game that only bots play."""
+        await self.submit(
+            lambda: [] if self.state.end else engine_move(self._engine, self.state, self.random)
+        )
+
+    async def _play_engine(self, side: Colour, play: Play) -> Game:
         self.touch()
+        if self._thinking is None and self._flag_has_fallen():
+            await self._drop_fallen_flag()
         if thinking := self._thinking:
-            if referee.plays(thinking.game, play, thinking.move):
+            if referee.plays(thinking.game, side, play, thinking.move):
                 return await thinking.shared.outcome()
             raise OutOfStep(
                 "engine-thinking",
                 f"the reply to {thinking.move} is on its way; send that move again to wait for it",
             )
-        verdict = referee.judge(self.state, play)
-        if isinstance(verdict, Answer):
+        move = referee.judge(self.state, side, play)
+        if move is None:
             return self.state
-        self._thinking = _Thinking(self.state, verdict, SharedResult())
-        # Spelt out in full, so that it cannot come to mean another move while it is queued.
-        return await self._thinking.shared.run(self._answer(Play(verdict.uci(), self.state.ply)))
+        self._thinking = _Thinking(self.state, move, SharedResult())
+        return await self._thinking.shared.run(self._answer(side, self._thinking))
 
-    async def resign(self) -> Game:
-        await self.submit(lambda: referee.resign(self.state))
-        return self.state
-
-    async def take_back(self, ply: int | None) -> Game:
-        if thinking := self._thinking:
-            raise OutOfStep(
-                "engine-thinking", f"the reply to {thinking.move} is on its way; wait for it first"
-            )
-        await self.submit(lambda: referee.take_back(self.state, ply))
-        return self.state
-
-    async def move_by_engine(self) -> None:
-        """Make one half-move for whichever side has the turn, in a game that only bots play."""
-
-        async def decide() -> Sequence[Event]:
-            return [] if self.state.end else await self._engine_move(self.state.board())
-
-        await self.submit(decide)
-
-    async def _answer(self, play: Play) -> Game:
+    async def _answer(self, side: Colour, thinking: _Thinking) -> Game:
+        waited = self._waited()
         try:
-            await self.submit(lambda: self._exchange(play))
+            await self.submit(lambda: self._exchange(side, thinking, waited))
         finally:
             self._thinking = None
         return self.state
 
-    async def _exchange(self, play: Play) -> Sequence[Event]:
-        verdict = referee.judge(self.state, play)
-        if isinstance(verdict, Answer):
-            return []  # A commit that seemed to fail had reached the disk after all.
-        board = self.state.board()
-        events = referee.make(board, verdict)
-        return events if isinstance(events[-1], Ended) else events + await self._engine_move(board)
+    async def _exchange(self, side: Colour, thinking: _Thinking, waited: float) -> Sequence[Event]:
+        game, move = self.state, thinking.move
+        # Another command or node got in first, or a commit that seemed to fail had not.
+        if game is not thinking.game and not referee.judge(
+            game, side, Play(move.uci(), thinking.game.ply)
+        ):
+            return []
+        events = RULES.play(game, side, move, self.random)
+        if isinstance(events[-1], Ended):
+            return self._pressing(events, waited)
+        asked = self.clock.seconds()
+        try:
+            events += await engine_move(self._engine, RULES.apply(game, events[0]), self.random)
+        except Unavailable:
+            self._lost_to_engine += self.clock.seconds() - asked
+            raise
+        return self._pressing(events, waited, self.clock.seconds() - asked)
 
-    async def _engine_move(self, board: chess.Board) -> list[Event]:
-        return referee.make(board, await self._opponent.choose(Position.of(board), self.state.elo))
+    async def _rule(self, rule: Callable[[], Ruling | Awaitable[Ruling]]) -> Outcome:
+        outcome = Outcome.DONE
+
+        async def decide() -> Sequence[Event]:
+            nonlocal outcome
+            ruling = rule()
+            ruling = ruling if isinstance(ruling, Ruling) else await ruling
+            outcome, events = ruling.outcome, ruling.events
+            if (
+                clock.is_running(self.state)
+                and events
+                and isinstance(events[-1], TakenBack | Ended)
+            ):
+                return [clock.interrupt(self.state, self._waited(), self.clock.seconds()), *events]
+            return events
+
+        await self._drop_fallen_flag()
+        await self.submit(decide)
+        return outcome
+
+    def _require_engine_idle(self) -> None:
+        if thinking := self._thinking:
+            raise OutOfStep(
+                "engine-thinking", f"the reply to {thinking.move} is on its way; wait for it first"
+            )
+
+    def _pressing(
+        self, events: list[Event], waited: float, engine_took: float | None = None
+    ) -> list[Event]:
+        if self.state.terms.setup.control is None:
+            return events
+        return [clock.press(self.state, waited, self.clock.seconds(), engine_took), *events]
+
+    def _waited(self) -> float:
+        """The seconds of this turn for which a move could have been taken."""
+        if self.state.terms.setup.control is None:
+            return 0.0
+        began = self.state.timed.began if self.state.timed else self.row.started
+        return max(self._downtime.uptime_since(began) - self._lost_to_engine, 0.0)
+
+    def _flag_has_fallen(self) -> bool:
+        return (
+            clock.is_running(self.state) and clock.seconds_to_flag(self.state, self._waited()) <= 0
+        )
+
+    async def _drop_fallen_flag(self) -> None:
+        if self._flag_has_fallen():
+            await self.submit(
+                lambda: clock.fall_of_flag(self.state, self._waited(), self.clock.seconds())
+            )
+
+    def _set_flag_timer(self, at_least: float = 0.0) -> None:
+        self._flag_timer.cancel()
+        if clock.is_running(self.state) and not self._released:
+            left = clock.seconds_to_flag(self.state, self._waited())
+            self._flag_timer.start(max(left + 0.001, at_least))
+
+    async def _watch_flag(self) -> None:
+        with suppress(JournalFailure):
+            await self._drop_fallen_flag()
+        stuck = self._flag_has_fallen() or not self.journal.writable
+        self._set_flag_timer(FLAG_RETRY_SECONDS if stuck else 0.0)

@@ -10,15 +10,17 @@ from boardsvc.core.flags.server import DEMO, ROUGH_NETWORK, SEED
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.games.chessrobot.api.keys import read_keys
-from boardsvc.games.chessrobot.api.routes import OperatorAPI, RobotAPI
+from boardsvc.games.chessrobot.api.operator import OperatorAPI
+from boardsvc.games.chessrobot.api.routes import RobotAPI
 from boardsvc.games.chessrobot.client import BOT
-from boardsvc.games.chessrobot.demo import DEMO_ROBOT, Exhibition
+from boardsvc.games.chessrobot.demo import DEMO_ROBOT, ChessDemo
 from boardsvc.games.chessrobot.engines.service import Engines
-from boardsvc.games.chessrobot.lobby.fleet import Fleet
+from boardsvc.games.chessrobot.lobby import Lobby
+from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
 from boardsvc.games.chessrobot.lobby.robots import Robots
-from boardsvc.games.chessrobot.lobby.staging import Lobby
 from boardsvc.games.chessrobot.options import OPTIONS, ROBOT_KEYS, STANDBY_TIMEOUT
 from boardsvc.games.chessrobot.record import RECORD
+from boardsvc.games.chessrobot.reviews import Reviews
 
 SHARE_OF_REPLIES_LOST = 0.2
 
@@ -28,30 +30,30 @@ class ChessService(GameService):
         super().__init__()
         settings = host.settings
         rng = Random(settings[SEED])
-        robots = self._robots = _robots(host)
+        robots = _robots(host)
         engines = Engines(host, rng)
         engines.setServiceParent(self)
         self.note = f"engine: {engines.description}"
         self._lobby = Lobby(host.registry, host.clock, robots, engines.player, rng)
         keys = read_keys(path) if (path := settings[ROBOT_KEYS]) else None
-        api = RobotAPI(self._lobby, keys, _reply_losses(settings))
+        api = RobotAPI(self._lobby, Reviews(engines.reviewer), keys, _reply_losses(settings))
         self.routes = [api.routes(), OperatorAPI(robots).routes()]
         if settings[DEMO]:
-            Exhibition(self._lobby.roster, host.clock).setServiceParent(self)
+            ChessDemo(self._lobby.roster, host.clock).setServiceParent(self)
 
     async def recover(self) -> None:
         await self._lobby.recover()
 
     def stopService(self) -> Any:
-        self._robots.standbys.wake_all()  # so that waiting standbys are answered, not cut off
+        self._lobby.close()  # so that held requests are answered, not cut off
         return super().stopService()
 
 
-def _robots(host: Host) -> Robots | Fleet:
+def _robots(host: Host) -> Robots | ClusterPresence:
     seconds, simulated = host.settings[STANDBY_TIMEOUT], [DEMO_ROBOT] if host.settings[DEMO] else []
-    if (register := host.registry.cluster.presence_store(RECORD.kind)) is None:
+    if (store := host.registry.cluster.presence_store(RECORD.kind)) is None:
         return Robots(host.clock, seconds, simulated)
-    return Fleet(host.clock, seconds, simulated, host.registry, register)
+    return ClusterPresence(host.clock, seconds, simulated, host.registry, store)
 
 
 def _reply_losses(settings: Settings) -> Callable[[], bool]:

@@ -1,34 +1,34 @@
-"""A chess game as it is stored, shown to spectators, and exported as PGN."""
+"""A chess game as it is stored, listed, shown to spectators, and exported."""
 
-from datetime import UTC, datetime
-
-import chess
-import chess.pgn
-
-from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow, Participant
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.lifecycle import Phase, Stopped
+from boardsvc.core.lifecycle import NO_WINNER, Phase
 from boardsvc.core.record import Entry, RecordFormat, Summary
-from boardsvc.games.chessrobot.rules.game import (
-    Colour,
-    Ended,
-    Event,
-    Game,
-    Moved,
-    Staged,
-    TakenBack,
-    apply,
-)
+from boardsvc.games.chessrobot.pgn import write_pgn
+from boardsvc.games.chessrobot.rules import events
+from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event
+from boardsvc.games.chessrobot.rules.game import Game
+from boardsvc.games.chessrobot.rules.turns import RULES
 
 STAGED_SECONDS = 30 * 60.0
 IDLE_SECONDS = 24 * 3600.0
 
-_SCORES = {Colour.WHITE: "1-0", Colour.BLACK: "0-1", None: "1/2-1/2"}
-
 
 class ChessRecord(RecordFormat[Game, Event]):
     kind = "chess"
-    events = {"staged": Staged, "moved": Moved, "taken-back": TakenBack, "ended": Ended}
+    events = {
+        "staged": events.Staged,
+        "configured": events.Configured,
+        "opponent-seated": events.OpponentSeated,
+        "moved": events.Moved,
+        "taken-back": events.TakenBack,
+        "reopened": events.Reopened,
+        "timed": events.Timed,
+        "followed": events.Followed,
+        "offered": events.Offered,
+        "declined": events.Declined,
+        "ended": events.Ended,
+    }
     secrets = {"sn", "token", "nonce"}
     resumable = True
     leased = False
@@ -36,35 +36,28 @@ class ChessRecord(RecordFormat[Game, Event]):
     export_type = "application/x-chess-pgn"
 
     def initial(self) -> Game:
-        return Game()
+        return RULES.initial()
 
     def apply(self, state: Game, event: Event) -> Game:
-        return apply(state, event)
+        return RULES.apply(state, event)
 
     def phase(self, state: Game) -> Phase:
         return state.phase
 
     def summary(self, state: Game) -> Summary:
-        progress = state.ending or f"move {state.ply // 2 + 1}"
-        return Summary(f"{state.person.title()} against elo {state.elo}: {progress}", state.winner)
+        return Summary(_headline(state), state.winner)
 
     def view(self, state: Game) -> JSONObject:
-        board = chess.Board(state.fen)
-        return {
-            "elo": state.elo,
-            "person": state.person,
-            "fen": state.fen,
-            "turn": state.turn,
-            "moves": [{"uci": moved.uci, "san": moved.san} for moved in state.moves],
-            "legal": [] if state.end else [move.uci() for move in board.legal_moves],
-            "check": board.is_check(),
-            "ending": state.ending,
-            "winner": state.winner,
-        }
+        return RULES.view_for(state, None)
+
+    def participants(self, state: Game) -> tuple[Participant, ...]:
+        return state.terms.seating.scored(RULES.result(state))
 
     def key(self, state: Game) -> str | None:
-        """Its robot, which may have other unfinished games."""
-        return state.sn or None
+        return _robot(state, state.terms.starter)
+
+    def second_key(self, state: Game) -> str | None:
+        return _robot(state, state.terms.starter.other)
 
     def idle_limit(self, state: Game) -> float:
         return STAGED_SECONDS if state.phase is Phase.WAITING else IDLE_SECONDS
@@ -73,28 +66,30 @@ class ChessRecord(RecordFormat[Game, Event]):
         return b""  # PGN gives the result before the moves.
 
     def export_end(self, row: MatchRow, state: Game) -> bytes:
-        person, robot = state.person.title(), state.person.other.title()
-        pgn = chess.pgn.Game()
-        pgn.headers.update(
-            {
-                "Event": f"boardsvc game {row.id}",
-                "Date": f"{datetime.fromtimestamp(row.started, UTC):%Y.%m.%d}",
-                "Round": "-",
-                person: "Person",
-                robot: "Robot",
-                f"{robot}Elo": str(state.elo),
-                "Result": _SCORES[state.winner] if isinstance(state.end, Ended) else "*",
-                "Termination": _termination(state),
-            }
-        )
-        pgn.add_line(chess.Move.from_uci(moved.uci) for moved in state.moves)
-        return f"{pgn.accept(chess.pgn.StringExporter())}\n\n".encode()
+        return write_pgn(row, state)
 
 
-def _termination(game: Game) -> str:
-    if isinstance(game.end, Stopped):
-        return "abandoned"
-    return "normal" if game.end else "unterminated"
+def _robot(game: Game, side: Colour) -> str | None:
+    """A waiting game is staged on the robots that are its keys, so one that has moved is not."""
+    if side in game.begun and game.phase is Phase.WAITING:
+        return None
+    return game.terms.robots.get(side)
+
+
+def _headline(game: Game) -> str:
+    terms = game.terms
+    players = f"{terms.starter.title()} against elo {terms.elo}"
+    if terms.between_people:
+        players = "Two people"
+    match game.end:
+        case None:
+            return f"{players}: move {game.fen.rpartition(' ')[2]}"
+        case Ended(Ending.ABORT):
+            return f"{players}: aborted with no winner"
+        case Ended(ending, winner):
+            how = "on time" if ending is Ending.TIME else f"by {ending.replace('-', ' ')}"
+            return f"{players}: {f'{winner.title()} won' if winner else 'drawn'} {how}"
+    return f"{players}: {NO_WINNER.lower()}"
 
 
 RECORD = ChessRecord()

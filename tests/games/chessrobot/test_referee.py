@@ -4,17 +4,36 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.rules import referee
-from boardsvc.games.chessrobot.rules.game import Colour, Ended, Ending, apply
+from boardsvc.games.chessrobot.rules.commands import GameOver, NotYourTurn, Play, Ticket
+from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending
+from boardsvc.games.chessrobot.rules.game import apply
 from boardsvc.games.chessrobot.rules.objections import IllegalMove
-from boardsvc.games.chessrobot.rules.referee import Answer, GameOver, Play, Ticket, judge
+from boardsvc.games.chessrobot.rules.turns import RULES
 from tests.games.chessrobot import games
 from tests.games.chessrobot.games import TOKEN, after
 
 uci = chess.Move.from_uci
 
 
+def judge(game, play):
+    """The person's new move, or for a retry the reply and the ending that it had."""
+    side = game.terms.starter
+    if move := referee.judge(game, side, play):
+        return move
+    answer = referee.answer_to(game, referee.last_move_of(game, side))
+    return answered(answer.reply and answer.reply.event.uci, answer.ending)
+
+
+def answered(move, ending=None):
+    return move, ending
+
+
+def resign(game):
+    return referee.resign(game, game.terms.starter)
+
+
 def resigned(game):
-    [event] = referee.resign(game)
+    [event] = resign(game)
     return apply(game, event)
 
 
@@ -38,15 +57,15 @@ class Endings(SynchronousTestCase):
             ("7k/8/8/8/8/8/1q6/K7 w - - 0 1", Ending.INSUFFICIENT_MATERIAL),
             ("7k/7r/8/8/8/8/8/K7 w - - 149 99", Ending.SEVENTY_FIVE_MOVES),
         ]:
-            self.assertEqual(referee.make(chess.Board(fen), uci("a1b2"))[1:], [Ended(ending, None)])
+            self.assertEqual(after("a1b2", fen=fen).end, Ended(ending, None))
 
     def test_resigning_gives_the_robot_the_game_once(self):
         game = resigned(after("e4", Colour.BLACK))
         self.assertEqual(game.end, Ended(Ending.RESIGNATION, Colour.WHITE))
-        self.assertEqual(referee.resign(game), [])
+        self.assertEqual(resign(game), [])
 
     def test_a_mated_person_cannot_resign(self):
-        self.assertRaises(GameOver, referee.resign, after(games.BLACK_MATES))
+        self.assertRaises(GameOver, resign, after(games.BLACK_MATES))
 
     def test_stopping_a_finished_game_leaves_its_result(self):
         game = after(games.BLACK_MATES)
@@ -57,10 +76,24 @@ class Endings(SynchronousTestCase):
         self.assertIs(after("e4 e5 Nf3", Colour.BLACK).phase, Phase.PLAYING)
 
 
+class Turns(SynchronousTestCase):
+    def test_only_the_side_to_move_has_moves_and_only_legal_ones_are_played(self):
+        game = after("e4")
+        self.assertEqual([len(RULES.legal_moves(game, side)) for side in RULES.seats], [0, 20])
+        self.assertRaises(NotYourTurn, RULES.play, game, Colour.WHITE, uci("d2d4"), None)
+        self.assertRaises(IllegalMove, RULES.play, game, Colour.BLACK, uci("e7e4"), None)
+
+    def test_there_is_a_result_only_at_the_end(self):
+        self.assertIsNone(RULES.result(after("e4")))
+        self.assertEqual(RULES.result(after(games.BLACK_MATES)), {"white": 0, "black": 1})
+        self.assertEqual(RULES.result(after(games.WHITE_STALEMATES)), {"white": 0.5, "black": 0.5})
+        self.assertIsNone(RULES.result(apply(after("e4"), Stopped(StopReason.OPERATOR))))
+
+
 class Retries(SynchronousTestCase):
     def test_the_last_move_in_any_notation_gets_the_same_answer(self):
         for text in "g1f3", "Nf3", "G1-F3":
-            self.assertEqual(judge(after("e4 e5 Nf3 Nc6"), Play(text)), Answer("b8c6"))
+            self.assertEqual(judge(after("e4 e5 Nf3 Nc6"), Play(text)), answered("b8c6"))
 
     def test_an_earlier_move_is_illegal(self):
         self.assertRaises(IllegalMove, judge, after("e4 e5 Nf3 Nc6"), Play("e2e4"))
@@ -73,7 +106,7 @@ class Retries(SynchronousTestCase):
         game = after("d3 e6 Nc3 Qe7 Nf3 Qb4 Ng5 a6 Ne4 Qxe4")
         self.assertEqual(judge(game, Play("Ne4")), uci("c3e4"))
         self.assertEqual(judge(game, Play("Ne4", ply=10)), uci("c3e4"))
-        self.assertEqual(judge(game, Play("Ne4", ply=8)), Answer("b4e4"))
+        self.assertEqual(judge(game, Play("Ne4", ply=8)), answered("b4e4"))
 
     def test_a_ply_that_fits_neither_move_is_a_conflict(self):
         for play in Play("g1f3", ply=0), Play("e2e4", ply=1), Play("g1f3", ply=4):
@@ -85,19 +118,19 @@ class Retries(SynchronousTestCase):
 
     def test_the_last_move_of_a_game_gets_its_ending_again(self):
         mated, mating = after(games.BLACK_MATES), after(games.WHITE_MATES)
-        self.assertEqual(judge(mated, Play("g2g4")), Answer("d8h4", Ending.CHECKMATE))
-        self.assertEqual(judge(mating, Play("Qxf7")), Answer(None, Ending.CHECKMATE))
+        self.assertEqual(judge(mated, Play("g2g4")), answered("d8h4", Ending.CHECKMATE))
+        self.assertEqual(judge(mating, Play("Qxf7")), answered(None, Ending.CHECKMATE))
 
     def test_after_a_resignation_only_the_last_move_is_answered(self):
         game = resigned(after("e4 e5"))
-        self.assertEqual(judge(game, Play("e2e4")), Answer("e7e5"))
+        self.assertEqual(judge(game, Play("e2e4")), answered("e7e5"))
         self.assertIs(self.assertRaises(GameOver, judge, game, Play("d4")).ending, game.ending)
 
 
 class Admission(SynchronousTestCase):
     def test_the_token_admits_with_the_games_robot_or_none(self):
         for sn in "1", None:
-            self.assertIsNone(referee.admit(after(), Ticket(1, TOKEN, sn)))
+            self.assertIs(referee.admit(after(), Ticket(1, TOKEN, sn)), Colour.WHITE)
 
     def test_any_other_token_or_robot_is_refused(self):
         for token, sn, code in [

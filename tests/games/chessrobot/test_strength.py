@@ -11,7 +11,7 @@ from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.engine import MATE, Position
 from boardsvc.games.chessrobot.engines.search import best_move
 from boardsvc.games.chessrobot.engines.strength import ATTENTIVE_ELO, Sight, sight_at
-from boardsvc.games.chessrobot.rules.referee import MAX_ELO
+from boardsvc.games.chessrobot.rules.commands import MAX_ELO
 from tests.support.memory import InlineWorkers
 
 # The queen can take the pawn on d5, which the pawn on e6 guards.

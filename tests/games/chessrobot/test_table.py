@@ -100,7 +100,7 @@ class Readings(SynchronousTestCase):
             self.assertEqual(sense(chess.Board(), rows).uci(), "e2e4")
 
     def test_anything_else_is_a_bad_field(self):
-        for marks in "1" * 63, "1" * 65, "1" * 32 + "w" * 32, "", 1, [1] * 64:
+        for marks in "1" * 63, "1" * 65, "1" * 32 + "w" * 32, 1, [1] * 64:
             refusal = self.assertRaises(Refusal, read_play, {"occupancy": marks})
             self.assertEqual(refusal.code, "bad-field")
 

@@ -2,9 +2,10 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.http.body import read_fields
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.chessrobot.rules.game import Colour
-from boardsvc.games.chessrobot.rules.referee import Play, Ticket
-from boardsvc.games.chessrobot.wire.requests import read_play, read_sn, read_start, read_ticket
+from boardsvc.games.chessrobot.rules.commands import Play, Ticket
+from boardsvc.games.chessrobot.rules.events import Colour
+from boardsvc.games.chessrobot.wire.fields import serial_number
+from boardsvc.games.chessrobot.wire.requests import read_play, read_start, read_ticket
 
 
 class Fields(SynchronousTestCase):
@@ -12,12 +13,12 @@ class Fields(SynchronousTestCase):
         self.assertIn(f"`{name}` is", self.assertRaises(Refusal, read, fields).reason)
 
     def test_a_number_and_its_digits_are_one_robot(self):
-        self.assertEqual({read_sn({"sn": sn}) for sn in (1, "1", 1.0, " 1 ")}, {"1"})
+        self.assertEqual({serial_number({"sn": sn}) for sn in (1, "1", 1.0, " 1 ")}, {"1"})
 
     def test_sn_is_short_printable_text(self):
-        self.assertEqual(read_sn({"sn": "A4:CF:12"}), "A4:CF:12")
+        self.assertEqual(serial_number({"sn": "A4:CF:12"}), "A4:CF:12")
         for sn in None, "", True, 1.5, 1e30, [1], {}, "x" * 65, "a\nb":
-            self.assert_refused(read_sn, {"sn": sn}, "sn")
+            self.assert_refused(serial_number, {"sn": sn}, "sn")
 
     def test_player_in_any_case_or_as_a_list_of_one(self):
         for player, colour in ("WHITE", Colour.WHITE), (["Black"], Colour.BLACK), ("random", None):
@@ -50,6 +51,6 @@ class Fields(SynchronousTestCase):
         self.assertNotIn("secret", refusal.reason)
 
     def test_a_move_is_text_and_a_ply_is_a_count(self):
-        self.assertEqual(read_play({"move": "e4", "ply": "0"}), Play("e4", 0))
+        self.assertEqual(read_play({"move": "e4", "ply": "2"}), Play("e4", 2))
         self.assert_refused(read_play, {"move": 5}, "move")
         self.assert_refused(read_play, {"move": "e4", "ply": -1}, "ply")

@@ -6,12 +6,17 @@ from typing import TypeVar
 
 from twisted.internet.defer import Deferred
 
+from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.http import Exchange
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal
+from boardsvc.games.chessrobot.lobby import Lobby, Seat
+from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD
-from boardsvc.games.chessrobot.wire import replies
-from boardsvc.games.chessrobot.wire.requests import read_sn, read_switch, without_keys
+from boardsvc.games.chessrobot.rules.commands import OutOfStep
+from boardsvc.games.chessrobot.wire import detail, replies
+from boardsvc.games.chessrobot.wire.fields import given, serial_number, switch, without_keys
+from boardsvc.games.chessrobot.wire.requests import read_path_id, read_ticket
 
 Command = TypeVar("Command")
 
@@ -22,23 +27,16 @@ class Call:
     Where robots are `keyed`, any part of a body that is not understood could be a key.
     """
 
+    _trace: Trace
+
     def __init__(self, request: Exchange, keyed: bool, loses_reply: Callable[[], bool]) -> None:
         self._request = request
+        self._keyed = keyed
         self._loses_reply = loses_reply
-        self._size = len(request.body)
         self._fields: JSONObject = {}
-        client = request.address
-        try:
-            self._fields = request.fields(keyed)
-            with suppress(Refusal):
-                client = f"robot {read_sn(self._fields)}"
-        finally:
-            if request.body and (keyed or "key" in self._fields):
-                request.body = without_keys(self._fields)
-            self._trace = request.trace_as(RECORD.kind, client)
-        self.wants_detail = read_switch(
-            {"detail": request.argument("detail"), **self._fields}, "detail"
-        )
+        self.wants_detail = False
+        #: The game that the reply is about, once that is known.
+        self.match: ChessMatch | None = None
 
     @property
     def bearer(self) -> str | None:
@@ -46,20 +44,51 @@ class Call:
         scheme, _, credential = header.decode("latin-1").strip().partition(" ")
         return credential.strip() or None if scheme.lower() == "bearer" else None
 
+    @property
+    def origin(self) -> str:
+        """This server, as the client reached it. Empty if it did not say."""
+        host = self._request.getHeader("Host")
+        return f"{'https' if self._request.isSecure() else 'http'}://{host}" if host else ""
+
+    def asks_for(self, name: str) -> bool:
+        """A switch, in the body or in the query string."""
+        fields = self._fields if name in self._fields else {name: self._request.argument(name)}
+        return switch(fields, name)
+
     def read(self, reader: Callable[[JSONObject], Command]) -> Command:
-        command = reader(self._fields)
-        self._trace.understood(command, self._size)
+        command = None
+        try:
+            self._read_body()
+            command = reader(self._fields)
+        finally:
+            self._open_trace(self._named_robot(), command)
         return command
+
+    async def admit(
+        self, lobby: Lobby, path_id: str | None, reader: Callable[[JSONObject], Command]
+    ) -> tuple[Seat, Command]:
+        """Read a request that has a game's token, which also tells whose robot it is about."""
+        understood = sn = None
+        try:
+            self._read_body()
+            ticket = read_ticket(self._fields, None if path_id is None else read_path_id(path_id))
+            command = reader(self._fields)
+            understood = ticket if command is None else (ticket, command)
+            seat = await lobby.admit(ticket)
+            self.match, sn = seat.match, seat.match.state.terms.robots.get(seat.side)
+        finally:
+            named = self._named_robot() if sn is None and given(self._fields, "sn") else None
+            self._open_trace(sn or named, understood)
+        return seat, command
 
     def explain(self, refusal: Refusal) -> None:
         """Some refusals have status 200 and a fixed body, so the reason goes in a header."""
         self._trace.refused(refusal)
-        self._request.setHeader(
-            replies.REASON_HEADER, refusal.reason.encode("ascii", "backslashreplace")
-        )
+        reason = refusal.reason.encode("ascii", "backslashreplace")
+        self._request.setHeader(replies.REASON_HEADER, reason)
 
-    async def reply(self, fields: JSONObject, detail: Callable[[], JSONObject] = dict) -> bytes:
-        return await self.reply_bytes(encode_json(self._with(fields, detail)), "application/json")
+    async def reply(self, fields: JSONObject, more: Callable[[], JSONObject] = dict) -> bytes:
+        return await self.reply_bytes(encode_json(self._with(fields, more)), "application/json")
 
     async def reply_bytes(self, body: bytes, content_type: str) -> bytes:
         if self._loses_reply():
@@ -68,13 +97,36 @@ class Call:
             await Deferred[None]()  # Klein cancels this once the connection has closed.
         return self._request.reply_bytes(body, content_type)
 
-    def refuse(
-        self, refusal: Refusal, fields: JSONObject, detail: Callable[[], JSONObject]
-    ) -> bytes:
-        status = replies.STATUSES[refusal.code]
-        return self._request.refuse(refusal, status, **self._with(fields, detail))
+    def refuse(self, refusal: OutOfStep) -> bytes:
+        assert self.match is not None
+        game = self.match.state
+        fields = self._with(
+            replies.out_of_step(refusal),
+            lambda: detail.of_position(game, game.ending or refusal.reason),
+        )
+        return self._request.refuse(refusal, replies.STATUSES[refusal.code], **fields)
 
-    def _with(self, fields: JSONObject, detail: Callable[[], JSONObject]) -> JSONObject:
+    def _read_body(self) -> None:
+        self._fields = self._request.fields(self._keyed)
+        self.wants_detail = self.asks_for("detail")
+
+    def _named_robot(self) -> str | None:
+        with suppress(Refusal):
+            return serial_number(self._fields)
+        return None
+
+    def _open_trace(self, sn: str | None, understood: object) -> None:
+        request, size = self._request, len(self._request.body)
+        if request.body and (self._keyed or "key" in self._fields):
+            request.body = without_keys(self._fields)
+        self._trace = request.trace_as(RECORD.kind, f"robot {sn}" if sn else request.address)
+        if understood is not None:
+            self._trace.understood(understood, size)
+
+    def _with(self, fields: JSONObject, more: Callable[[], JSONObject]) -> JSONObject:
         if not self.wants_detail:
             return fields
-        return fields | {name: value for name, value in detail().items() if name not in fields}
+        extra = more()
+        if self.match is not None and (reading := self.match.clock_reading()):
+            extra["clock"] = reading
+        return fields | {name: value for name, value in extra.items() if name not in fields}

@@ -10,7 +10,7 @@ from boardsvc.core.flags import StartupError
 from boardsvc.core.flags.text_file import read_toml
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.chessrobot.options import ROBOT_KEYS
-from boardsvc.games.chessrobot.wire.requests import LONGEST_SN, read_sn
+from boardsvc.games.chessrobot.wire.fields import LONGEST_SN, serial_number
 
 _KEY = re.compile(r"[!-~]+")  # what any client can put in a header
 _ADVICE = 'the file needs a line for each robot, such as "7" = "its-key"'
@@ -45,7 +45,7 @@ def read_keys(path: Path) -> RobotKeys:
     keys: dict[str, str] = {}
     for name, key in table.items():
         try:
-            sn = read_sn({"sn": name})
+            sn = serial_number({"sn": name})
         except Refusal:
             raise fault(f"an sn must be 1 to {LONGEST_SN} printable characters") from None
         if isinstance(key, dict):

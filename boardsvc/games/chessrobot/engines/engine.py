@@ -5,6 +5,9 @@ from typing import Protocol
 import chess
 from attrs import frozen
 
+from boardsvc.games.chessrobot.rules.game import Game
+from boardsvc.games.chessrobot.rules.positions import board_at
+
 #: The score of having mated. Each half-move that a mate is still away takes one off.
 MATE = 100_000
 
@@ -25,6 +28,12 @@ class Position:
         recent = board.copy(stack=max(board.halfmove_clock, 1))
         moves = tuple(move.uci() for move in recent.move_stack)
         return Position(board.copy(stack=False), recent.root().fen(), moves)
+
+    @staticmethod
+    def of_game(game: Game) -> "Position":
+        start = min(game.repeatable_from(), max(game.ply - 1, 0))
+        moves = tuple(moved.uci for moved in game.moves[start:])
+        return Position(board_at(game.fen), game.fen_at(start), moves)
 
     def replayed(self) -> chess.Board:
         """A board of the caller's own, with those moves on its stack."""

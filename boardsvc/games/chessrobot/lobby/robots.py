@@ -12,7 +12,7 @@ from twisted.internet.interfaces import IReactorTime
 from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.games.chessrobot.lobby.standbys import Standbys
+from boardsvc.games.chessrobot.lobby.long_polls import LongPolls
 
 MAX_ROBOTS = 20_000
 
@@ -42,24 +42,32 @@ def too_many_robots(limit: int) -> Unavailable:
     return Unavailable("too-many-robots", f"the server is at its limit of {limit} robots")
 
 
+def robots_of(row: MatchRow) -> list[str]:
+    """Those of an unfinished game. While it is waiting, only those that have yet to move."""
+    return [sn for sn in (row.key, row.second_key) if sn is not None]
+
+
 class _Games:
     """At most one game a robot, found from either side."""
 
     def __init__(self) -> None:
         self.by_robot: dict[str, MatchRow] = {}
-        self._robots: dict[int, str] = {}
+        self._robots: dict[int, set[str]] = {}
 
     def add(self, sn: str, row: MatchRow) -> None:
         self.remove_robot(sn)
-        self.by_robot[sn], self._robots[row.id] = row, sn
+        self.by_robot[sn] = row
+        self._robots.setdefault(row.id, set()).add(sn)
 
     def remove_robot(self, sn: str) -> None:
         if row := self.by_robot.pop(sn, None):
-            del self._robots[row.id]
+            self._robots[row.id].remove(sn)
+            if not self._robots[row.id]:
+                del self._robots[row.id]
 
     def remove_game(self, game_id: int) -> None:
-        if game_id in self._robots:
-            del self.by_robot[self._robots.pop(game_id)]
+        for sn in self._robots.pop(game_id, ()):
+            del self.by_robot[sn]
 
 
 class Robots:
@@ -75,10 +83,10 @@ class Robots:
         simulated: Collection[str] = (),
         limit: int = MAX_ROBOTS,
     ) -> None:
-        self.standbys = Standbys(clock)
+        self.standbys = LongPolls[str](clock)
         self._clock = clock
         self._standby_seconds = standby_seconds
-        self._simulated = simulated
+        self.simulated = simulated
         self._limit = limit
         self._seen: OrderedDict[str, float] = OrderedDict()  # longest silent first
         self._available_until: OrderedDict[str, float] = OrderedDict()  # soonest first
@@ -117,7 +125,7 @@ class Robots:
         """Keep a robot for one request while its game is made. If that fails, it is as it was."""
         if sn in self._reserved or sn in self._staged.by_robot:
             raise NotAvailable("that robot already has a game waiting; play or resign that one")
-        if sn not in self._simulated:
+        if sn not in self.simulated:
             if not self._is_available(sn):
                 raise NotAvailable(
                     f"that robot has not stood by in the last {self._standby_seconds:g} s, or has "
@@ -131,22 +139,21 @@ class Robots:
 
     async def page(self, after: str, limit: int) -> list[RobotPresence]:
         """In order of `sn`."""
-        known = {*self._seen, *self._staged.by_robot, *self._simulated}
+        known = {*self._seen, *self._staged.by_robot, *self.simulated}
         return [self._presence(sn) for sn in nsmallest(limit, (sn for sn in known if sn > after))]
 
     def game_changed(self, row: MatchRow) -> None:
-        """Follow a chess match, whose `key` is its robot until it is over."""
         self._forget_game(row.id)
-        sn = row.key
-        if sn is None or sn in self._simulated or sn in self._staged.by_robot:
-            return
-        if row.phase is Phase.WAITING:
-            self._available_until.pop(sn, None)
-            self._staged.add(sn, row)
-            self.standbys.wake(sn)
-        elif not self._is_available(sn):  # else it has restarted, and left this game behind
-            self._see(sn)
-            self._playing.add(sn, row)
+        for sn in robots_of(row):
+            if sn in self.simulated or sn in self._staged.by_robot:
+                continue
+            if row.phase is Phase.WAITING:
+                self._available_until.pop(sn, None)
+                self._staged.add(sn, row)
+                self.standbys.wake(sn)
+            elif not self._is_available(sn):  # else it has restarted, and left this game behind
+                self._see(sn)
+                self._playing.add(sn, row)
 
     async def withdraw(self, game_id: int) -> None:
         """Stop offering a game that turned out not to be staged."""
@@ -169,7 +176,7 @@ class Robots:
             self._playing.remove_robot(self._seen.popitem(last=False)[0])
 
     def _presence(self, sn: str) -> RobotPresence:
-        if sn in self._simulated:
+        if sn in self.simulated:
             return RobotPresence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
         if row := self._staged.by_robot.get(sn):
             return RobotPresence(

@@ -1,1 +1,1 @@
-"""Chess between a person and a robot: what is legal, what a text means, and how a game ends."""
+"""Chess for people at robots' boards: what is legal, what a text means, and how a game ends."""

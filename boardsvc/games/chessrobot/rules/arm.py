@@ -6,7 +6,8 @@ from typing import TypeAlias
 import chess
 from attrs import frozen
 
-from boardsvc.games.chessrobot.rules.game import Moved, position
+from boardsvc.games.chessrobot.rules.events import Moved
+from boardsvc.games.chessrobot.rules.positions import board_at
 
 
 @frozen
@@ -50,7 +51,7 @@ def steps_of_line(fen: str, line: Sequence[Moved]) -> list[Step]:
     """From the position `fen` to the end of `line`."""
     steps = []
     for moved in line:
-        steps += steps_to_make(position(fen), chess.Move.from_uci(moved.uci))
+        steps += steps_to_make(board_at(fen), chess.Move.from_uci(moved.uci))
         fen = moved.fen
     return steps
 

@@ -1,113 +1,98 @@
-"""A game as an immutable value, and the events that advance it."""
+"""A game as an immutable value, and how events advance it."""
 
-from enum import StrEnum
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import TypeAlias
 
 import chess
 from attrs import evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+from boardsvc.core.seating import Bot, Person, Seating
+from boardsvc.games.chessrobot.rules.events import (
+    Colour,
+    Configured,
+    Declined,
+    Ended,
+    Ending,
+    Event,
+    Followed,
+    Moved,
+    Offered,
+    OpponentSeated,
+    Proposal,
+    Reopened,
+    Staged,
+    TakenBack,
+    Timed,
+)
+from boardsvc.games.chessrobot.rules.positions import board_at
+
+Visible: TypeAlias = Moved | TakenBack | Offered | Declined | Ended | Stopped
 
 
-class Colour(StrEnum):
-    WHITE = "white"
-    BLACK = "black"
+@frozen
+class Terms:
+    """Who plays, and how. `starter` is the colour of the person for whom the game was started."""
+
+    seating: Seating = field(factory=lambda: Seating.empty(Colour))
+    robots: Mapping[Colour, str] = field(factory=dict, repr=False)  # their serial numbers
+    starter: Colour = Colour.WHITE
+    elo: int = 0
+    nonce: str | None = field(default=None, repr=False)
+    setup: Configured = field(factory=Configured)
+    reopens: int | None = None
+    #: The sides that have read the game's events.
+    followers: frozenset[Colour] = frozenset()
 
     @property
-    def other(self) -> "Colour":
-        return Colour.BLACK if self is Colour.WHITE else Colour.WHITE
-
-    @staticmethod
-    def of(side: chess.Color) -> "Colour":
-        return Colour.WHITE if side == chess.WHITE else Colour.BLACK
-
-
-class Ending(StrEnum):
-    CHECKMATE = "checkmate"
-    STALEMATE = "stalemate"
-    INSUFFICIENT_MATERIAL = "insufficient-material"
-    FIVEFOLD_REPETITION = "fivefold-repetition"
-    SEVENTY_FIVE_MOVES = "seventy-five-moves"
-    RESIGNATION = "resignation"
+    def between_people(self) -> bool:
+        return len(self.seating.people) == 2
 
 
 @frozen
-class Staged:
-    """A robot is given a game. `person` is the colour of its opponent; `nonce` is the UI's."""
+class HistoryEntry:
+    """Something that the players' devices are told of, with the game as it left it."""
 
-    sn: str = field(repr=False)
-    token: str = field(repr=False)
-    elo: int
-    person: Colour
-    nonce: str | None = field(default=None, repr=False)
-
-
-@frozen
-class Moved:
-    """One half-move, with the position that it leads to."""
-
-    uci: str
-    san: str
-    fen: str
-
-
-@frozen
-class TakenBack:
-    """The line is cut to its first `ply` half-moves, which lead to `fen`."""
-
+    event: Visible
     ply: int
     fen: str
-
-
-@frozen
-class Ended:
-    ending: Ending
-    winner: Colour | None
-
-
-Event: TypeAlias = Staged | Moved | TakenBack | Ended | Stopped
+    timed: Timed | None
+    fen_before: str
+    #: For a takeback: the moves, and the side that had put its pieces back itself.
+    undone: tuple[Moved, ...] = ()
+    put_back_by: Colour | None = None
 
 
 @frozen
 class Game:
-    sn: str = field(default="", repr=False)
-    token: str = field(default="", repr=False)
-    elo: int = 0
-    person: Colour = Colour.WHITE
-    nonce: str | None = field(default=None, repr=False)
+    terms: Terms = field(factory=Terms)
+    #: The present line. Moves that were taken back are only in `history`.
     moves: tuple[Moved, ...] = ()
-    undone: tuple[Moved, ...] = ()  # by a takeback, if no move has followed it
-    begun: bool = False  # the person has moved, so the robot must have received the game
+    history: tuple[HistoryEntry, ...] = ()
+    #: The sides that have moved, and so must have received the game.
+    begun: frozenset[Colour] = frozenset()
+    offers: tuple[Offered, ...] = ()
+    timed: Timed | None = None
     end: Ended | Stopped | None = None
 
     @property
     def phase(self) -> Phase:
         if self.end is not None:
             return Phase.FINISHED
-        return Phase.PLAYING if self.begun else Phase.WAITING
+        everyone = self.begun and self.begun.issuperset(self.terms.seating.people)
+        return Phase.PLAYING if everyone else Phase.WAITING
 
     @property
     def ply(self) -> int:
         return len(self.moves)
 
     @property
-    def turn(self) -> Colour:
-        return Colour.BLACK if self.ply % 2 else Colour.WHITE
-
-    @property
     def fen(self) -> str:
-        return self.fen_at(self.ply)
+        return self.moves[-1].fen if self.moves else self.terms.setup.fen
 
     @property
-    def robots_move(self) -> Moved | None:
-        """The last half-move, if it was the robot's."""
-        return self.moves[-1] if self.moves and self.turn is self.person else None
-
-    @property
-    def persons_last_ply(self) -> int:
-        """How many half-moves came before the person's last; negative if there is none."""
-        return self.ply - (2 if self.turn is self.person else 1)
+    def turn(self) -> Colour:
+        return Colour.to_move_in(self.fen)
 
     @property
     def ending(self) -> Ending | StopReason | None:
@@ -119,35 +104,91 @@ class Game:
     def winner(self) -> Colour | None:
         return self.end.winner if isinstance(self.end, Ended) else None
 
+    @property
+    def last_takeback(self) -> HistoryEntry | None:
+        """If no move has followed it."""
+        for entry in reversed(self.history):
+            if isinstance(entry.event, Moved | TakenBack):
+                return entry if entry.undone else None
+        return None
+
+    def last_ply_of(self, side: Colour) -> int:
+        """How many half-moves of the line come before that side's last; negative with none."""
+        return self.ply - (2 if self.turn is side else 1)
+
     def fen_at(self, ply: int) -> str:
-        return self.moves[ply - 1].fen if ply else chess.STARTING_FEN
+        return self.moves[ply - 1].fen if ply else self.terms.setup.fen
+
+    def repeatable_from(self) -> int:
+        """The first ply whose position could still occur again."""
+        return max(self.ply - int(self.fen.rsplit(" ", 2)[1]), 0)
 
     def board(self) -> chess.Board:
         """The position, with as much of its past as could still be repeated."""
-        reversible = int(self.fen.split()[4])
-        start = self.ply - reversible
-        board = position(self.fen_at(start))
+        start = self.repeatable_from()
+        board = board_at(self.fen_at(start))
         for moved in self.moves[start:]:
             board.push(chess.Move.from_uci(moved.uci))
         return board
 
-
-def position(fen: str) -> chess.Board:
-    """A board of the caller's own. One move needs the same one thrice, and a FEN reads slowly."""
-    return _read_fen(fen).copy(stack=False)
-
-
-_read_fen = lru_cache(maxsize=1024)(chess.Board)
+    def offer_of(self, what: Proposal) -> Offered | None:
+        return next((offer for offer in self.offers if offer.what is what), None)
 
 
 def apply(game: Game, event: Event) -> Game:
     match event:
-        case Staged(sn, token, elo, person, nonce):
-            return Game(sn, token, elo, person, nonce)
         case Moved():
-            begun = game.begun or game.turn is game.person
-            return evolve(game, moves=(*game.moves, event), undone=(), begun=begun)
-        case TakenBack(ply):
-            return evolve(game, moves=game.moves[:ply], undone=game.moves[ply:])
+            return _after_move(game, event)
+        case TakenBack():
+            return _after_takeback(game, event)
+        case Reopened(earlier):
+            return evolve(game, terms=evolve(game.terms, reopens=earlier), begun=frozenset())
+        case Timed():
+            return evolve(game, timed=event)
+        case Offered(what=what) | Declined(what=what):
+            offers = tuple(offer for offer in game.offers if offer.what is not what)
+            offers += (event,) if isinstance(event, Offered) else ()
+            return evolve(game, history=_noting(game, event), offers=offers)
         case Ended() | Stopped():
-            return evolve(game, end=game.end or event)
+            if game.end is not None:
+                return game
+            return evolve(game, history=_noting(game, event), offers=(), end=event)
+    return evolve(game, terms=_terms_after(game.terms, event))
+
+
+def _terms_after(terms: Terms, event: Staged | Configured | OpponentSeated | Followed) -> Terms:
+    match event:
+        case Staged(sn, token, elo, person, nonce):
+            seating = terms.seating.holding(person, Person(token) if token else Bot())
+            return Terms(seating.holding(person.other, Bot()), {person: sn}, person, elo, nonce)
+        case Configured():
+            return evolve(terms, setup=event)
+        case OpponentSeated(sn, token):
+            side = terms.starter.other
+            robots = terms.robots if sn is None else {**terms.robots, side: sn}
+            return evolve(terms, seating=terms.seating.holding(side, Person(token)), robots=robots)
+        case Followed(side):
+            return evolve(terms, followers=terms.followers | {side})
+
+
+def _after_move(game: Game, moved: Moved) -> Game:
+    side = moved.side
+    entry = HistoryEntry(moved, game.ply + 1, moved.fen, game.timed, game.fen)
+    # A move turns down the opponent's offer of a draw, and outdates any takeback.
+    offers = game.offers and tuple(
+        offer for offer in game.offers if offer == Offered(side, Proposal.DRAW)
+    )
+    moves, history = (*game.moves, moved), (*game.history, entry)
+    return Game(game.terms, moves, history, game.begun | {side}, offers, game.timed, game.end)
+
+
+def _after_takeback(game: Game, event: TakenBack) -> Game:
+    offer = game.offer_of(Proposal.TAKEBACK)
+    put_back_by = offer.side if offer and offer.by_hand else None
+    kept, undone = game.moves[: event.ply], game.moves[event.ply :]
+    entry = HistoryEntry(event, event.ply, event.fen, game.timed, game.fen, undone, put_back_by)
+    return evolve(game, moves=kept, history=(*game.history, entry), offers=())
+
+
+def _noting(game: Game, event: Visible) -> tuple[HistoryEntry, ...]:
+    return (*game.history, HistoryEntry(event, game.ply, game.fen, game.timed, game.fen))

@@ -1,208 +1,202 @@
-"""What each command leads to: events, the answer that it had before, or a Refusal."""
+"""Who may play, what a reported move means, and what answers it."""
 
 import hmac
-from typing import TypeAlias
 
 import chess
-from attrs import field, frozen
+from attrs import frozen
 
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal, quote
-from boardsvc.games.chessrobot.rules.game import (
+from boardsvc.games.chessrobot.rules.commands import (
+    GameOver,
+    NotYourTurn,
+    OutOfStep,
+    Play,
+    Start,
+    Ticket,
+    WrongPly,
+)
+from boardsvc.games.chessrobot.rules.events import (
+    AUTOMATIC_ENDINGS,
     Colour,
+    Declined,
     Ended,
     Ending,
     Event,
-    Game,
     Moved,
+    Offered,
     TakenBack,
-    position,
 )
+from boardsvc.games.chessrobot.rules.game import Game, HistoryEntry
 from boardsvc.games.chessrobot.rules.notation import read_move
 from boardsvc.games.chessrobot.rules.objections import IllegalMove
-from boardsvc.games.chessrobot.rules.occupancy import Occupancy, sense_move
-
-MIN_ELO, MAX_ELO = 100, 3200
-
-_ENDINGS = {
-    chess.Termination.CHECKMATE: Ending.CHECKMATE,
-    chess.Termination.STALEMATE: Ending.STALEMATE,
-    chess.Termination.INSUFFICIENT_MATERIAL: Ending.INSUFFICIENT_MATERIAL,
-    chess.Termination.FIVEFOLD_REPETITION: Ending.FIVEFOLD_REPETITION,
-    chess.Termination.SEVENTYFIVE_MOVES: Ending.SEVENTY_FIVE_MOVES,
-}
-
-
-@frozen
-class Standby:
-    """A robot asks for a game, and will `wait` that many seconds for one."""
-
-    sn: str
-    wait: float = 0.0
-    resume: bool = False
-    key: str | None = field(default=None, repr=False)
-
-
-@frozen
-class Start:
-    """Stage a game on a robot. With no colour for the person, it is drawn.
-
-    The `nonce` is a secret of the UI's own making, by which its retry is known.
-    """
-
-    sn: str
-    elo: int
-    person: Colour | None
-    nonce: str | None = field(default=None, repr=False)
-
-
-@frozen
-class Ticket:
-    """What a client shows to be let into a game. Only a robot knows its `sn`."""
-
-    game_id: int
-    token: str = field(repr=False)
-    sn: str | None = None
-
-
-@frozen
-class Play:
-    """The person's move. `ply`, if given, is the count of half-moves played before it."""
-
-    report: str | Occupancy
-    ply: int | None = None
+from boardsvc.games.chessrobot.rules.occupancy import (
+    NoneFits,
+    Occupancy,
+    differing_squares,
+    sense_move,
+)
+from boardsvc.games.chessrobot.rules.positions import board_at
 
 
 @frozen
 class Answer:
-    """What came of the person's move: the robot's move, the end of the game, or both."""
+    """What came of a person's move: the opponent's move, the end of the game, or both."""
 
-    move: str | None
-    ending: Ending | None = None
-
-
-Verdict: TypeAlias = chess.Move | Answer
+    reply: HistoryEntry | None
+    ending: Ending | StopReason | None = None
 
 
-class OutOfStep(Refusal):
-    """The command is sound, but the game is not where its sender takes it to be."""
+class PutBack(NoneFits):
+    """The sensors show the position before the person's last move."""
+
+    def __init__(self, differs: list[str]) -> None:
+        reason = "the pieces stand as before the last move; take it back, or put them right"
+        super().__init__(reason, differs)
 
 
-class GameOver(OutOfStep):
-    def __init__(self, ending: Ending | StopReason) -> None:
-        super().__init__("game-over", f"the game is over ({ending}); stand by for a new one")
-        self.ending = ending
-
-
-def admit(game: Game, ticket: Ticket) -> None:
-    if not _same_secret(ticket.token, game.token):
+def admit(game: Game, ticket: Ticket) -> Colour:
+    """The side that the ticket is for."""
+    side: Colour | None = game.terms.seating.seat_with(ticket.token)
+    if side is None:
         raise Refusal(
             "wrong-token",
             f"that is not the token of game {ticket.game_id}; send the one that came with its id",
         )
-    if ticket.sn not in (None, game.sn):
+    if ticket.sn not in (None, game.terms.robots.get(side)):
         raise Refusal(
             "wrong-robot",
             f"game {ticket.game_id} is on another robot; send the sn that it was started with",
         )
+    return side
 
 
 def started_by(game: Game, start: Start) -> bool:
     """Whether `start` is a retry of the request that staged `game`."""
-    return bool(start.nonce and game.nonce and _same_secret(start.nonce, game.nonce))
+    offered, kept = (
+        each.encode(errors="replace") for each in (start.nonce or "", game.terms.nonce or "")
+    )
+    return bool(kept) and hmac.compare_digest(offered, kept)
 
 
-def judge(game: Game, play: Play) -> Verdict:
-    """The new move that `play` makes, or the same Answer again if it repeats the last one."""
-    if game.ending is None and play.ply in (None, game.ply):
+def judge(game: Game, side: Colour, play: Play) -> chess.Move | None:
+    """The new move that `play` makes, or None if it repeats that side's last."""
+    in_step = game.end is None and play.ply in (None, game.ply)
+    refusal: Refusal
+    if in_step and game.turn is side:
         try:
-            return _read(game.fen, play)
-        except IllegalMove:
-            if not _is_retry(game, play):
-                raise
-    if _is_retry(game, play):
-        return last_answer(game)
-    if game.ending is not None:
-        raise GameOver(game.ending)
-    sent = quote(play.report) if isinstance(play.report, str) else "the occupancy"
-    raise _wrong_ply(game, sent, play.ply)
+            return _read(game, game.fen, side, play)
+        except IllegalMove as illegal:
+            refusal = illegal
+    elif game.ending is not None:
+        refusal = GameOver(game.ending)
+    elif in_step:
+        refusal = NotYourTurn(side)
+    else:
+        sent = quote(play.report) if isinstance(play.report, str) else "the occupancy"
+        refusal = WrongPly(sent, play.ply, game.ply)
+    if _is_retry(game, side, play):
+        return None
+    if in_step and isinstance(play.report, Occupancy) and _is_put_back(game, side, play.report):
+        raise PutBack(differing_squares(board_at(game.fen), play.report))
+    raise refusal
 
 
-def plays(game: Game, play: Play, move: chess.Move) -> bool:
+def plays(game: Game, side: Colour, play: Play, move: chess.Move) -> bool:
     """Whether `play` asks for `move` in the game's present position."""
-    return play.ply in (None, game.ply) and _means(game.fen, play, move.uci())
+    return play.ply in (None, game.ply) and _means(game, game.fen, side, play, move.uci())
 
 
-def make(board: chess.Board, move: chess.Move) -> list[Event]:
-    """Make a legal move on `board`, and give the events that record it."""
-    san = board.san_and_push(move)
-    events: list[Event] = [Moved(move.uci(), san, board.fen())]
-    if outcome := board.outcome():
-        winner = None if outcome.winner is None else Colour.of(outcome.winner)
-        events.append(Ended(_ENDINGS[outcome.termination], winner))
-    return events
+def last_move_of(game: Game, side: Colour) -> int | None:
+    """Its index in the history. None if there is none, or a takeback has followed."""
+    for index in range(len(game.history) - 1, -1, -1):
+        event = game.history[index].event
+        if isinstance(event, TakenBack):
+            break  # or a robot would be told to make an old move a second time
+        if isinstance(event, Moved) and event.side is side:
+            return index
+    return None
 
 
-def resign(game: Game) -> list[Event]:
-    """The person gives up. Doing so twice is doing so once."""
+def is_answered(game: Game, index: int) -> bool:
+    """Whether anything but offers has followed the move at that index of the history."""
+    return any(not isinstance(each.event, Offered | Declined) for each in game.history[index + 1 :])
+
+
+def answer_to(game: Game, index: int) -> Answer | None:
+    """To the move at that index of the history, whatever has happened since. None if the other
+    person has yet to move."""
+    for number in range(index + 1, len(game.history)):
+        entry = game.history[number]
+        match entry.event:
+            case Moved():
+                was_last = number + 2 == len(game.history)
+                ended_it = was_last and game.ending in AUTOMATIC_ENDINGS.values()
+                return Answer(entry, game.ending if ended_it else None)
+            case TakenBack():
+                raise OutOfStep(
+                    "taken-back", "that move has been taken back; the game's events have the steps"
+                )
+            case Offered() | Declined():
+                continue
+        return Answer(None, game.ending)
+    return None
+
+
+def move_to_make(game: Game, side: Colour) -> HistoryEntry | None:
+    """The opponent's move, if that is the last thing to have changed the board."""
+    for entry in reversed(game.history):
+        if isinstance(entry.event, Moved | TakenBack):
+            return (
+                entry if isinstance(entry.event, Moved) and entry.event.side is not side else None
+            )
+    return None
+
+
+def resign(game: Game, side: Colour) -> list[Event]:
+    return _end_once(game, Ended(Ending.RESIGNATION, side.other))
+
+
+def abort(game: Game, side: Colour) -> list[Event]:
+    made = sum(isinstance(each.event, Moved) and each.event.side is side for each in game.history)
+    if game.end is None and made > 1:
+        raise OutOfStep("too-late-to-abort", "a game is aborted before one's second move; resign")
+    return _end_once(game, Ended(Ending.ABORT, None))
+
+
+def _end_once(game: Game, ended: Ended) -> list[Event]:
+    """Doing so twice is doing so once."""
     if game.ending is None:
-        return [Ended(Ending.RESIGNATION, game.person.other)]
-    if game.ending is Ending.RESIGNATION:
+        return [ended]
+    if game.end == ended:
         return []
     raise GameOver(game.ending)
 
 
-def take_back(game: Game, ply: int | None) -> list[Event]:
-    """Undo the person's last move and its answer. Only its `ply` can mark a takeback as a retry."""
-    if game.undone and ply == game.ply + len(game.undone):
-        return []
-    if game.ending is not None:
-        raise GameOver(game.ending)
-    if ply not in (None, game.ply):
-        raise _wrong_ply(game, "the takeback", ply)
-    if (kept := game.persons_last_ply) < 0:
-        raise OutOfStep("nothing-to-take-back", "the person has no move to take back")
-    return [TakenBack(kept, game.fen_at(kept))]
-
-
-def last_answer(game: Game) -> Answer:
-    """The answer to the person's last move, whatever has befallen the game since."""
-    reply = game.robots_move.uci if game.robots_move else None
-    if isinstance(game.end, Ended) and game.end.ending is not Ending.RESIGNATION:
-        return Answer(reply, game.end.ending)
-    return Answer(reply)
-
-
-def _is_retry(game: Game, play: Play) -> bool:
-    last = game.persons_last_ply
-    return (
-        last >= 0
-        and not game.undone  # or the robot would be told to make an old move a second time
-        and play.ply in (None, last)
-        and _means(game.fen_at(last), play, game.moves[last].uci)
+def _is_retry(game: Game, side: Colour, play: Play) -> bool:
+    if (index := last_move_of(game, side)) is None:
+        return False
+    entry = game.history[index]
+    assert isinstance(entry.event, Moved)
+    return play.ply in (None, entry.ply - 1) and _means(
+        game, entry.fen_before, side, play, entry.event.uci
     )
 
 
-def _read(fen: str, play: Play) -> chess.Move:
+def _is_put_back(game: Game, side: Colour, occupancy: Occupancy) -> bool:
+    before = game.last_ply_of(side)
+    return before >= 0 and not occupancy.differences(board_at(game.fen_at(before)))
+
+
+def _read(game: Game, fen: str, side: Colour, play: Play) -> chess.Move:
     if isinstance(play.report, Occupancy):
-        return sense_move(position(fen), play.report)
-    return read_move(position(fen), play.report)
+        return sense_move(board_at(fen), play.report)
+    chosen = game.terms.setup.notation if side is game.terms.starter else None
+    return read_move(board_at(fen), play.report, play.notation or chosen)
 
 
-def _means(fen: str, play: Play, uci: str) -> bool:
+def _means(game: Game, fen: str, side: Colour, play: Play, uci: str) -> bool:
     try:
-        return _read(fen, play).uci() == uci
+        return _read(game, fen, side, play).uci() == uci
     except IllegalMove:
         return False
-
-
-def _wrong_ply(game: Game, sent: str, ply: int | None) -> OutOfStep:
-    return OutOfStep(
-        "wrong-ply",
-        f"{sent} came with ply {ply}, but {game.ply} half-moves are played; "
-        "fetch the board and go on from there",
-    )
-
-
-def _same_secret(offered: str, kept: str) -> bool:
-    return hmac.compare_digest(offered.encode(errors="replace"), kept.encode(errors="replace"))

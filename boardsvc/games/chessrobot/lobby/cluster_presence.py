@@ -9,19 +9,20 @@ from boardsvc.core.interfaces.cluster import Presence, PresenceStore
 from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.registry import GameRegistry
+from boardsvc.games.chessrobot.lobby.long_polls import LongPolls
 from boardsvc.games.chessrobot.lobby.robots import (
     MAX_ROBOTS,
     NotAvailable,
     RobotPresence,
     RobotState,
+    robots_of,
     too_many_robots,
 )
-from boardsvc.games.chessrobot.lobby.standbys import Standbys
 from boardsvc.games.chessrobot.record import RECORD
 
 
-class Fleet:
-    """Stands in for `Robots`. The journal says who has a game, and the register who is there."""
+class ClusterPresence:
+    """Stands in for `Robots`. The journal says who has a game, and the store who is there."""
 
     def __init__(
         self,
@@ -29,14 +30,14 @@ class Fleet:
         standby_seconds: float,
         simulated: Collection[str],
         registry: GameRegistry,
-        register: PresenceStore,
+        store: PresenceStore,
     ) -> None:
-        self.standbys = Standbys(clock)
+        self.standbys = LongPolls[str](clock)
         self._clock = clock
         self._standby_seconds = standby_seconds
-        self._simulated = simulated
+        self.simulated = simulated
         self._registry = registry
-        self._register = register
+        self._store = store
 
     async def stand_by(self, sn: str) -> int | None:
         return await self._stand_by(sn, self._standby_seconds)
@@ -48,15 +49,15 @@ class Fleet:
                 await woken
 
     async def resume(self, sn: str, row: MatchRow) -> None:
-        await self._register.mark(sn, 0, MAX_ROBOTS)
+        await self._store.mark(sn, 0, MAX_ROBOTS)
 
     @asynccontextmanager
     async def reserve(self, sn: str) -> AsyncIterator[None]:
         self._registry.cluster.require_awake()
-        if sn in self._simulated:
+        if sn in self.simulated:
             yield
             return
-        async with self._register.reserve(sn) as reserved:
+        async with self._store.reserve(sn) as reserved:
             if not reserved:
                 raise NotAvailable(
                     "that robot has a game waiting, or has not stood by in the last "
@@ -65,14 +66,15 @@ class Fleet:
             yield
 
     async def page(self, after: str, limit: int) -> list[RobotPresence]:
-        known = {each.name: _presence(each) for each in await self._register.page(after, limit)}
-        for sn in self._simulated:
+        known = {each.name: _presence(each) for each in await self._store.page(after, limit)}
+        for sn in self.simulated:
             known[sn] = RobotPresence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
         return [known[sn] for sn in sorted(known) if sn > after][:limit]
 
     def game_changed(self, row: MatchRow) -> None:
-        if row.key is not None and row.phase is Phase.WAITING:
-            self.standbys.wake(row.key)
+        if row.phase is Phase.WAITING:
+            for sn in robots_of(row):
+                self.standbys.wake(sn)
 
     async def withdraw(self, game_id: int) -> None:
         # It can only still be waiting if it is damaged, and then every node would trip over it.
@@ -82,8 +84,8 @@ class Fleet:
 
     async def _stand_by(self, sn: str, seconds: float) -> int | None:
         query = Query(RECORD.kind, Phase.WAITING, key=sn, limit=1)
-        staged = [] if sn in self._simulated else await self._registry.journal.rows(query)
-        if not await self._register.mark(sn, 0 if staged else seconds, MAX_ROBOTS) and not staged:
+        staged = [] if sn in self.simulated else await self._registry.journal.rows(query)
+        if not await self._store.mark(sn, 0 if staged else seconds, MAX_ROBOTS) and not staged:
             raise too_many_robots(MAX_ROBOTS)
         return staged[0].id if staged else None
 

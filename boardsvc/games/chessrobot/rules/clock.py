@@ -1,0 +1,86 @@
+"""The chess clock. It is told for how many seconds the side to move has been `waited` for.
+
+It runs once every person has made a first move, as until then a robot may not have the game.
+"""
+
+import chess
+
+from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.lifecycle import Phase
+from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event, Timed
+from boardsvc.games.chessrobot.rules.game import Game
+from boardsvc.games.chessrobot.rules.positions import board_at
+
+
+def is_running(game: Game) -> bool:
+    return game.terms.setup.control is not None and game.phase is Phase.PLAYING
+
+
+def seconds_to_flag(game: Game, waited: float) -> float:
+    """Of a clock that is running."""
+    return _stored(game, game.timed)[game.turn] + _allowance(game) - waited
+
+
+def reading(game: Game, waited: float) -> JSONObject | None:
+    """`delay` is what remains of the arm's allowance, before the `running` side's time counts."""
+    if game.terms.setup.control is None:
+        return None
+    times, running = _times(game, waited), is_running(game)
+    return {
+        **{side.value: round(seconds, 3) for side, seconds in times.items()},
+        "running": game.turn if running else None,
+        "delay": round(max(_allowance(game) - waited, 0), 3) if running else 0,
+    }
+
+
+def times_at(game: Game, timed: Timed | None) -> JSONObject:
+    return {side.value: seconds for side, seconds in _stored(game, timed).items()}
+
+
+def press(game: Game, waited: float, now: float, engine_took: float | None = None) -> Timed:
+    """The side to move has moved, and perhaps the engine has replied. It never loses on time."""
+    times, control = _times(game, waited), game.terms.setup.control
+    if control and is_running(game):
+        times[game.turn] += control.increment
+        if engine_took is not None:
+            engine = game.turn.other
+            times[engine] = max(times[engine] - engine_took, 0) + control.increment
+    return _timed(times, now)
+
+
+def interrupt(game: Game, waited: float, now: float) -> Timed:
+    """The turn ends with no move. The time that it took stays spent."""
+    return _timed(_times(game, waited), now)
+
+
+def fall_of_flag(game: Game, waited: float, now: float) -> list[Event]:
+    """It loses the game, unless the opponent could never mate."""
+    if not is_running(game) or seconds_to_flag(game, waited) > 0:
+        return []
+    opponent = game.turn.other
+    side = chess.WHITE if opponent is Colour.WHITE else chess.BLACK
+    winner = None if board_at(game.fen).has_insufficient_material(side) else opponent
+    return [interrupt(game, waited, now), Ended(Ending.TIME, winner)]
+
+
+def _times(game: Game, waited: float) -> dict[Colour, float]:
+    times = _stored(game, game.timed)
+    if is_running(game):
+        times[game.turn] = max(times[game.turn] - max(waited - _allowance(game), 0), 0)
+    return times
+
+
+def _stored(game: Game, timed: Timed | None) -> dict[Colour, float]:
+    if timed is not None:
+        return {Colour.WHITE: timed.white, Colour.BLACK: timed.black}
+    control = game.terms.setup.control
+    return dict.fromkeys(Colour, control.base if control else 0.0)
+
+
+def _allowance(game: Game) -> float:
+    control = game.terms.setup.control
+    return control.arm if control and game.turn in game.terms.robots else 0.0
+
+
+def _timed(times: dict[Colour, float], now: float) -> Timed:
+    return Timed(round(times[Colour.WHITE], 3), round(times[Colour.BLACK], 3), now)

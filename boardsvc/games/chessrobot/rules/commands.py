@@ -1,0 +1,106 @@
+"""What clients ask for, and the refusals that mean that a game is not where they take it to be."""
+
+from attrs import field, frozen
+
+from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.refusal import Refusal
+from boardsvc.games.chessrobot.rules.events import Colour, Configured, Ending
+from boardsvc.games.chessrobot.rules.notation import Notation
+from boardsvc.games.chessrobot.rules.occupancy import Occupancy
+
+MIN_ELO, MAX_ELO = 100, 3200
+
+
+@frozen
+class Standby:
+    """A robot asks for a game, and will `wait` that many seconds for one."""
+
+    sn: str
+    wait: float = 0.0
+    resume: bool = False
+    key: str | None = field(default=None, repr=False)
+
+
+@frozen
+class Start:
+    """Stage a game on a robot. With no colour for the person, it is drawn.
+
+    The `nonce` is a secret of the UI's own making, by which its retry is known. A game
+    `between_people` has its second person at the robot `opponent_sn`, or else in a browser.
+    """
+
+    sn: str
+    elo: int
+    person: Colour | None
+    nonce: str | None = field(default=None, repr=False)
+    setup: Configured = field(factory=Configured)
+    between_people: bool = False
+    opponent_sn: str | None = None
+
+
+@frozen
+class Ticket:
+    """What a client shows to be let into a game. Only a robot knows its `sn`."""
+
+    game_id: int
+    token: str = field(repr=False)
+    sn: str | None = None
+
+
+@frozen
+class Play:
+    """The person's move. `ply`, if given, is the count of half-moves played before it.
+
+    `wait` limits the seconds for which the request is held for another person's move.
+    """
+
+    report: str | Occupancy
+    ply: int | None = None
+    notation: Notation | None = None
+    wait: float | None = None
+
+
+@frozen
+class Ask:
+    """For a takeback or a draw. With neither switch, it accepts an offer or else makes one."""
+
+    ply: int | None = None
+    accept: bool = False
+    decline: bool = False
+
+
+@frozen
+class Follow:
+    """Up to `limit` of the events past the first `after`, waiting `wait` seconds for one."""
+
+    after: int
+    wait: float
+    limit: int
+
+
+class OutOfStep(Refusal):
+    """The command is sound, but the game is not where its sender takes it to be."""
+
+
+class GameOver(OutOfStep):
+    def __init__(self, ending: Ending | StopReason) -> None:
+        super().__init__("game-over", f"the game is over ({ending}); stand by for a new one")
+        self.ending = ending
+
+
+class NotYourTurn(OutOfStep):
+    def __init__(self, side: Colour) -> None:
+        super().__init__(
+            "not-your-turn",
+            f"it is {side.other}'s turn; wait for that move by reading the game's events, or by "
+            "sending your last move again",
+        )
+
+
+class WrongPly(OutOfStep):
+    def __init__(self, sent: str, ply: int | None, played: int) -> None:
+        super().__init__(
+            "wrong-ply",
+            f"{sent} came with ply {ply}, but {played} half-moves are played; "
+            "fetch the board and go on from there",
+        )
