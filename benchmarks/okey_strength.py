@@ -12,24 +12,22 @@ from random import Random
 
 from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.strategy import BotLevel
-from boardsvc.games.okey.bot.brain import choose_throw, wants_offer
-from boardsvc.games.okey.bot.sight import sight_of
+from boardsvc.games.okey.bot.brain import choose
 from boardsvc.games.okey.rules.events import Won
-from boardsvc.games.okey.rules.table import SEATS, Table, after, apply
-from boardsvc.games.okey.rules.turns import Draw, Take, play, shuffle_and_deal, throwing
+from boardsvc.games.okey.rules.seat_view import view_for
+from boardsvc.games.okey.rules.seats import SEATS
+from boardsvc.games.okey.rules.table import Table, after, apply
+from boardsvc.games.okey.rules.turns import play, shuffle_and_deal
 
-TARGET_SHARE = 0.40
+TARGET_SHARE = 0.42
 TARGET_MS = 20
 
 
 def play_turn(table, level):
-    seat = table.deal.turn
-    pickup = Take() if wants_offer(sight_of(table.deal), level) else Draw()
-    table = after(table, play(table, seat, pickup))
-    if table.ending is not None:
-        return table
-    throw = throwing(table.deal, choose_throw(sight_of(table.deal), level))
-    return after(table, play(table, seat, throw))
+    seat = table.turn
+    while table.turn == seat:
+        table = after(table, play(table, seat, choose(view_for(table, seat), (), level, 0)))
+    return table
 
 
 def play_game(rng, seat, level, against, turn_ms):

@@ -1,7 +1,5 @@
 """`boardsvc bot okey`: the brain as an ordinary client of any server of this protocol."""
 
-from contextlib import suppress
-
 from twisted.internet.defer import DeferredQueue
 from twisted.internet.interfaces import ITransport
 from twisted.internet.protocol import Protocol, connectionDone
@@ -10,22 +8,27 @@ from twisted.python.failure import Failure
 
 from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
+from boardsvc.core.bots.player import BotPlayer
 from boardsvc.core.flags.server import BOT_LEVEL
 from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
-from boardsvc.games.okey.bot.sight import Sight
-from boardsvc.games.okey.bot.thinker import Thinker
+from boardsvc.games.okey.bot.brain import STRATEGY
 from boardsvc.games.okey.options import DEFAULT_PORT
+from boardsvc.games.okey.rules.events import Drew
 from boardsvc.games.okey.rules.rack import arrange, require_full_hand, tiles_in
+from boardsvc.games.okey.rules.seat_view import DealView, SeatView
+from boardsvc.games.okey.rules.seats import SEATS, seat_before
 from boardsvc.games.okey.rules.tiles import FALSE_JOKER, Tile
+from boardsvc.games.okey.rules.turns import Move, Take, Throw
 from boardsvc.games.okey.wire.framing import Frame, Framer
-from boardsvc.games.okey.wire.tiles import read_rack, read_slot, read_tile, write_rack
+from boardsvc.games.okey.wire.tiles import read_integer, read_rack, read_slot, read_tile, write_rack
 
 GAME_ID = flags.Flag[int | None](
     "game-id", flags.whole_number(0, 2**63 - 1), None, "join this room, not a random one", "N"
 )
 
 RETRY_AFTER = 1.0
+_MORE_PLAYERS = "more players; run more bots with --count, or give the server --bots-after"
 # The server played a turn for us while we were thinking about it.
 _TOO_LATE = ("out-of-turn", "game-over")
 
@@ -72,14 +75,14 @@ class _Player:
     def __init__(self, run: BotRun, connection: _Connection) -> None:
         self._run = run
         self._connection = connection
-        self._thinker = Thinker(run.workers, run.settings[BOT_LEVEL])
+        self._bot = BotPlayer(STRATEGY, run.workers, run.settings[BOT_LEVEL], run.random)
         self._last_request = b""
         self._room: JSONObject = {}
         # A server that names no okey has only its jokers for wild tiles.
         self._okey = FALSE_JOKER
-        self._indicator: tuple[Tile, ...] = ()
+        self._indicator: Tile | None = None
         self._hand: tuple[Tile, ...] = ()
-        self._thrown: list[Tile] = []
+        self._piles: dict[int, list[Tile]] = {seat: [] for seat in SEATS}
 
     async def play(self) -> str:
         number = self._run.settings[GAME_ID]
@@ -98,40 +101,50 @@ class _Player:
                 await self._recover(message)
             case {"game_id": _, "player_id": _}:
                 self._room = message
+                if self._seat != SEATS[-1]:
+                    self._run.waiting_for(_MORE_PLAYERS)
             case {"reply": 1, "action": "get"}:
                 await self._pick_up(read_slot(message.get("discard")))
             case {"reply": 1, "action": "throw"}:
                 await self._throw(read_tile(message.get("get"), "get"))
             case {"thrown": tile}:
-                self._thrown.append(read_tile(tile, "thrown"))
-            case {"taken": tile}:
-                with suppress(ValueError):  # it was thrown before we sat down
-                    self._thrown.remove(read_tile(tile, "taken"))
+                self._piles[_seat(message.get("player"))].append(read_tile(tile, "thrown"))
+            case {"taken": _}:
+                del self._piles[seat_before(_seat(message.get("player")))][-1:]
 
     def _note_tiles(self, message: JSONObject) -> None:
         if "okey" in message:
             self._okey = read_tile(message["okey"], "okey")
         if "indicator" in message:
-            self._indicator = (read_tile(message["indicator"], "indicator"),)
+            self._indicator = read_tile(message["indicator"], "indicator")
         if "hand" in message:
             self._hand = tiles_in(read_rack(message["hand"]))
 
     async def _pick_up(self, offered: Tile | None) -> None:
-        taking = await self._thinker.wants_offer(self._sight(offered=offered))
+        pile = self._piles[seat_before(self._seat)]
+        if offered is not None and offered not in pile[-1:]:  # thrown before we sat down
+            pile.append(offered)
+        taking = await self._choose(offered=offered) == Take()
         self._send("game", "take" if taking else "draw", game_id=self._room.get("game_id"))
 
     async def _throw(self, gained: Tile) -> None:
-        sight = self._sight(gained)
-        kept = list(sight.hand)
-        kept.remove(await self._thinker.choose_throw(sight))
+        throw = await self._choose(pickup=Drew(self._seat, gained))
+        assert isinstance(throw, Throw)
         # As a string, which is the one form that every server takes.
-        rack = encode_json(write_rack(arrange(sorted(kept)), self._okey)).decode()
+        rack = encode_json(write_rack(arrange(sorted(tiles_in(throw.kept))), self._okey)).decode()
         self._send("game", "throw", game_id=self._room.get("game_id"), hand=rack)
 
-    def _sight(self, *gained: Tile, offered: Tile | None = None) -> Sight:
+    async def _choose(self, pickup: Drew | None = None, offered: Tile | None = None) -> Move:
         require_full_hand(self._hand)
-        piles = self._thrown if offered is None else self._thrown[:-1]
-        return Sight(self._okey, (*self._hand, *gained), offered, (*self._indicator, *piles))
+        piles = tuple(map(tuple, self._piles.values()))
+        deal = DealView(
+            self._indicator, self._okey, self._hand, pickup, offered, piles, turn=self._seat
+        )
+        return await self._bot.choose(SeatView(self._seat, deal), ())
+
+    @property
+    def _seat(self) -> int:
+        return _seat(self._room.get("player_id"))
 
     async def _recover(self, error: JSONObject) -> None:
         if error.get("code") == "journal-failure":
@@ -149,3 +162,8 @@ class _Player:
         if not winner:
             return "nobody won"
         return f"won {end.get('points')} points" if winner == seat else f"lost to player {winner}"
+
+
+def _seat(value: object) -> int:
+    """Another server may count its seats from 0."""
+    return ((read_integer(value) or 0) - 1) % len(SEATS) + 1

@@ -1,54 +1,61 @@
-"""One running room: who is connected to which seat, and who must act by when."""
+"""One running room: what Okey adds to a TurnMatch."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Protocol, TypeAlias
+from math import ceil
+from typing import Protocol, TypeAlias, cast
 
-from attrs import frozen
-
-from boardsvc.core.interfaces.journal import JournalFailure
-from boardsvc.core.lifecycle import Phase
-from boardsvc.core.match import Match, MatchContext
+from boardsvc.core import turnmatch
+from boardsvc.core.host import Host
+from boardsvc.core.interfaces.journal import JournalFailure, LeaseLost
+from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.match import MatchContext
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.core.turnclock import TurnClock
-from boardsvc.games.okey.bot.thinker import Thinker
-from boardsvc.games.okey.rules import seating
-from boardsvc.games.okey.rules.events import Dealt, Event, Left, Seated, Threw, TimedOut
-from boardsvc.games.okey.rules.table import SEATS, Table, after, apply
-from boardsvc.games.okey.rules.turns import Move, play
+from boardsvc.core.seating import Left
+from boardsvc.games.okey import options
+from boardsvc.games.okey.bot.brain import STRATEGY
+from boardsvc.games.okey.chat_limit import ChatLimit
+from boardsvc.games.okey.rules import seating, turns
+from boardsvc.games.okey.rules.events import Event, Exhausted, TimedOut, Won
+from boardsvc.games.okey.rules.seat_view import SeatView
+from boardsvc.games.okey.rules.table import Table, after, apply
 
 #: Gives the events that make a new room.
 Opening: TypeAlias = Callable[[], Awaitable[Sequence[Event]]]
 
 BOT_PAUSE = 0.01
 DEMO_PAUSE = 2.0
+#: Before the deal, for someone whose connection has dropped.
+KEEP_FOR = 600.0
+#: A client that vanishes without a word is noticed only when it is sent something.
+LONGEST_WAIT = 6 * 3600.0
 
 
-class Client(Protocol):
-    """A person's connection, as a match knows it."""
+class Client(turnmatch.Client, Protocol):
+    """A person's connection, as a room knows it."""
 
     @property
     def address(self) -> str: ...
 
-    def seated(self, match: "OkeyMatch", seat: int) -> None: ...
+    @property
+    def extended(self) -> bool: ...
 
-    def unseated(self, refusal: Refusal) -> None:
-        """The seat is no longer this connection's, which is to be closed."""
+    def freed(self) -> None:
+        """It has no seat any more, and may enter another room."""
 
-    def witness(self, event: Event, table: Table, seat: int) -> None: ...
+    def refused(self, refusal: Refusal) -> None: ...
 
-    def player_joined(self, seat: int) -> None: ...
+    def player_joined(self, seat: int, view: SeatView) -> None: ...
 
     def player_disconnected(self, seat: int) -> None: ...
 
+    def player_left(self, seat: int) -> None: ...
 
-@frozen
-class HouseRules:
-    turn_timeout: float
-    require_token: bool
-    bots_after: float | None
-    thinker: Thinker
+    def player_said(self, seat: int, text: str) -> None: ...
+
+    def player_wants_rematch(self, seat: int) -> None: ...
 
 
 def not_seated() -> Refusal:
@@ -57,151 +64,183 @@ def not_seated() -> Refusal:
     )
 
 
-class OkeyMatch(Match[Table, Event]):
-    def __init__(self, context: MatchContext[Table, Event], house: HouseRules) -> None:
-        super().__init__(context)
-        self._house = house
-        self._clients: dict[int, Client] = {}
-        self._arriving = 0
-        self._admitted: tuple[Seated, Client] | None = None  # while that is being committed
-        self._released = False
-        self._person_clock = TurnClock(self, house.turn_timeout, self._play_for_person)
-        self._bot_clock = TurnClock(
-            self, BOT_PAUSE if self.recorded else DEMO_PAUSE, self._play_for_bot
-        )
-        self._wait_for_bots = Timer(self.clock, self.fill_with_bots)
+class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
+    def __init__(
+        self,
+        context: MatchContext[Table, Event],
+        host: Host,
+        discard: Callable[["OkeyMatch"], None],
+    ) -> None:
+        super().__init__(context, host, STRATEGY)
+        self.chat_limit = ChatLimit(self.clock)
+        self._settings = host.settings
+        self._discard = discard
+        self._deal_pause = Timer(self.clock, lambda: self.insist(self._decide_next_deal))
+        self._waiting = Timer(self.clock, self._waited_too_long)
 
     @property
-    def in_use(self) -> bool:
-        return self._attended or bool(self._arriving)
+    def welcomes_bots(self) -> bool:
+        return self.state.room.public
 
     @property
-    def free_seats(self) -> int:
-        """How many more may be sent here, counting those who are still being seated."""
-        if self._released or self.phase is not Phase.WAITING:
-            return 0
-        return max(len(seating.open_seats(self.state, self._clients.keys())) - self._arriving, 0)
+    def bot_pause(self) -> float:
+        if not self.recorded:
+            return DEMO_PAUSE
+        return self._settings[options.BOT_PACE] if self.state.extended else BOT_PAUSE
 
-    async def enter(
+    @property
+    def seconds_left(self) -> int:
+        return ceil(round(self.turn_clock.seconds_left or 0, 3))
+
+    def players(self) -> list[Client]:
+        return cast(list[Client], list(self.clients.values()))
+
+    def view_for(self, seat: int | None) -> SeatView:
+        return cast(SeatView, self.rules.view_for(self.state, seat))
+
+    def view(self) -> JSONObject:
+        absent = self._absent_seats() if self.state.ending is None else []
+        return super().view() | {"absent": absent} if absent else super().view()
+
+    def vacant_seats(self, state: Table) -> list[int]:
+        awaited = seating.absent_seats if state.room.reserved else seating.open_seats
+        return awaited(state, self.clients.keys())
+
+    def fill_with_bots(self) -> None:
+        if self.state.room.reserved:
+            raise Refusal("no-bots", "a tournament's table waits for its own players")
+        super().fill_with_bots()
+
+    async def admit(
         self, client: Client, arrival: seating.Arrival, opening: Opening | None = None
     ) -> None:
         """Seat a client. `opening` is used if it turns out to be the first."""
+        require_token = self._settings[options.REQUIRE_TOKEN]
 
-        async def decide() -> Sequence[Event]:
+        async def decide() -> tuple[int, Sequence[Event]]:
             events = list(await opening()) if opening and not self.state.number else []
-            table, present = after(self.state, events), self._clients.keys()
-            seated = seating.admit(table, present, arrival, require_token=self._house.require_token)
-            if table.deal is not None and apply(table, seated) == table:
-                # Nothing to record, so people can come back even while the journal cannot write.
-                self._connect(seated.seat, client)
-                return []
-            self._admitted = seated, client
-            return [
-                *events,
-                seated,
-                *seating.deal_if_full(table, {*present, seated.seat}, self.random),
-            ]
+            table, present = after(self.state, events), self.clients.keys()
+            seated = seating.admit(table, present, arrival, require_token=require_token)
+            return seated.seat, [] if apply(table, seated) == table else [*events, seated]
 
-        self._arriving += 1
+        async def decide_unrecorded() -> tuple[int, Sequence[Event]]:
+            return (await decide())[0], []
+
+        async def record() -> Sequence[Event]:
+            still_here = self.state.ending is None and self.seat_of(client) is not None
+            return (await decide())[1] if still_here else []
+
         try:
-            await self.submit(decide)
-        finally:
-            self._arriving -= 1
-            self._admitted = None
+            await self.enter(client, decide)
+        except JournalFailure as failure:
+            if isinstance(failure, LeaseLost) or not (arrival.token and self.state.deal):
+                raise
+            # A token gets its seat back even while the journal cannot write.
+            await self.enter(client, decide_unrecorded)
+            self.insist(record)
 
-    async def move(self, client: Client, move: Move) -> None:
-        def decide() -> Sequence[Event]:
-            if (seat := self._seat_of(client)) is None:
-                raise not_seated()
-            return play(self.state, seat, move)
+    async def give_up(self, client: Client) -> None:
+        if self.state.ending is None:
+            await self.submit(lambda: seating.give_up(self.state, self._seat(client)))
+        if (seat := self.seat_of(client)) is not None:
+            self._drop(seat)
+            self.set_clocks()
 
-        await self.submit(decide)
+    async def opt_in(self, client: Client) -> None:
+        await self.submit(lambda: turns.opt_in(self.state, self._seat(client)))
 
-    def leave(self, client: Client) -> None:
-        if (seat := self._seat_of(client)) is None:
-            return
-        del self._clients[seat]
-        self.touch()
-        for other in list(self._clients.values()):
-            other.player_disconnected(seat)
-        self._set_clocks()
-        if self.phase is Phase.WAITING and self.in_use:
-            spawn(self._give_up(seat))
+    def decide_timeout(self) -> Awaitable[Sequence[Event]]:
+        async def play_for_person() -> Sequence[Event]:
+            timed_out = TimedOut(self.state.dealt.turn)
+            return [timed_out, *await self.play_turn(apply(self.state, timed_out))]
 
-    def fill_with_bots(self) -> None:
-        def decide() -> Sequence[Event]:
-            if self._released or (self.recorded and not self._clients):
-                return []
-            return seating.fill_with_bots(self.state, self._clients.keys(), self.random)
+        return play_for_person()
 
-        self.insist(decide)
+    def turn_changed(self, seat: int | None) -> None:
+        chosen = self.state.room.choices.turn_seconds
+        self.turn_clock.allow(chosen or self._settings[options.TURN_TIMEOUT])
+
+    def arrived(self, seat: int) -> None:
+        for other, client in list(self.clients.items()):
+            if other != seat:
+                cast(Client, client).player_joined(seat, self.view_for(other))
+        self._attendance_changed()
+
+    def departed(self, seat: int) -> None:
+        for client in self.players():
+            client.player_disconnected(seat)
+        self._attendance_changed()
+        # A lone host may have gone to share the room's number, so its seat is given out last.
+        lone_host = not (self.in_use or self.state.room.public)
+        if self.phase is Phase.WAITING and not (lone_host or self.state.people[seat].hold):
+            spawn(self._free([seat]))
 
     def announce(self, event: Event) -> None:
-        for seat, client in list(self._clients.items()):
-            client.witness(event, self.state, seat)
-        match event:
-            case Seated(seat) if self._admitted is not None and self._admitted[0] is event:
-                self._connect(seat, self._admitted[1])
-            case Dealt() | Threw():
-                self._stop_clocks()
-                self._set_clocks()
+        if isinstance(event, Left) and event.seat in self.clients:
+            self._drop(event.seat)
+        super().announce(event)
+        if isinstance(event, Won | Exhausted) and self.state.between_deals:
+            for seat, person in self.state.people.items():
+                if not person.extended and seat in self.clients:
+                    cast(Client, self.clients.pop(seat)).freed()
 
-    def release(self) -> None:
-        self._released = True
-        self._stop_clocks()
+    def set_clocks(self) -> None:
+        super().set_clocks()
+        if self.state.deal is not None or self.state.ending is not None or self.released:
+            self._waiting.cancel()
+        if self.released or not self.clients or not self.state.between_deals:
+            self._deal_pause.cancel()
+        elif not self._deal_pause.running:
+            self._deal_pause.start(self._settings[options.DEAL_PAUSE])
 
-    def dismiss(self, refusal: Refusal) -> None:
-        clients, self._clients = self._clients, {}
-        for client in clients.values():
-            client.unseated(refusal)
+    def _seat(self, client: Client) -> int:
+        if (seat := self.seat_of(client)) is None:
+            raise not_seated()
+        return cast(int, seat)
 
-    @property
-    def _attended(self) -> bool:
-        return bool(self._clients) or len(self.state.bots) == len(SEATS)
+    def _absent_seats(self) -> list[int]:
+        return seating.absent_seats(self.state, self.clients.keys())
 
-    def _seat_of(self, client: Client) -> int | None:
-        return next((seat for seat, other in self._clients.items() if other is client), None)
+    def _drop(self, seat: int) -> None:
+        del self.clients[seat]
+        for client in self.players():
+            client.player_left(seat)
+        self._attendance_changed()
 
-    def _connect(self, seat: int, client: Client) -> None:
-        stale = self._clients.pop(seat, None)
-        others = list(self._clients.values())
-        self._clients[seat] = client
-        client.seated(self, seat)
-        if stale is not None:
-            stale.unseated(Refusal("replaced", "another connection took your seat with its token"))
+    def _decide_next_deal(self) -> Sequence[Event]:
+        due = self.state.between_deals and not self.released
+        return self.rules.start(self.state, self.random) if due else []
+
+    def _attendance_changed(self) -> None:
+        if self.released:
+            return
+        if self.phase is Phase.WAITING:
+            dropped = not self.clients or (self._absent_seats() and not self.state.room.reserved)
+            self._waiting.start(KEEP_FOR if dropped else LONGEST_WAIT)
+        self._publish(self, ())
+
+    def _waited_too_long(self) -> None:
+        if not self.in_use:
+            self._discard(self)
+        elif (absent := self._absent_seats()) and not self.state.room.reserved:
+            self._waiting.start(LONGEST_WAIT)
+            spawn(self._free(absent))
         else:
-            for other in others:
-                other.player_joined(seat)
-        self._set_clocks()
+            spawn(self._close())
 
-    async def _give_up(self, seat: int) -> None:
+    async def _free(self, seats: list[int]) -> None:
         def decide() -> Sequence[Event]:
-            vacant = seat in seating.open_seats(self.state, self._clients.keys())
-            return [Left(seat)] if vacant and self.phase is Phase.WAITING else []
+            if self.phase is not Phase.WAITING or self.state.room.reserved:
+                return []
+            absent = self._absent_seats()
+            return [Left(seat) for seat in seats if seat in absent]
 
-        # Unrecorded, the seat is still free; it is only the last to be given out.
+        # Unrecorded, a seat that is not held is still free; it is only the last to be given out.
         with suppress(JournalFailure):
             await self.submit(decide)
+            self._attendance_changed()
 
-    def _set_clocks(self) -> None:
-        """Start whichever clock should be running. One that runs already keeps its time."""
-        table, bots_after = self.state, self._house.bots_after
-        if self._released or not self._attended:
-            self._stop_clocks()
-        elif table.deal is not None:
-            clock = self._bot_clock if table.deal.turn in table.bots else self._person_clock
-            if not clock.running:
-                clock.start()
-        elif table.public and bots_after is not None and not self._wait_for_bots.running:
-            self._wait_for_bots.start(bots_after)
-
-    def _stop_clocks(self) -> None:
-        self._person_clock.stop()
-        self._bot_clock.stop()
-        self._wait_for_bots.cancel()
-
-    async def _play_for_person(self) -> Sequence[Event]:
-        return [TimedOut(self.state.dealt.turn), *await self._play_for_bot()]
-
-    async def _play_for_bot(self) -> Sequence[Event]:
-        return await self._house.thinker.finish_turn(self.state)
+    async def _close(self) -> None:
+        self._waiting.start(KEEP_FOR)  # to try again, if this cannot be written
+        with suppress(JournalFailure):
+            await self.stop(StopReason.ABANDONED)

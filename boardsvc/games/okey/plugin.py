@@ -6,33 +6,24 @@ from typing import Any, cast
 from twisted.internet.defer import Deferred
 
 from boardsvc.core.bots.demo import Demo
-from boardsvc.core.flags.server import BOT_LEVEL, DEMO, bots_after
+from boardsvc.core.flags.server import DEMO
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.http import Routes
 from boardsvc.games.okey import api, client, options
-from boardsvc.games.okey.bot.thinker import Thinker
-from boardsvc.games.okey.lobby.guesses import Guesses
 from boardsvc.games.okey.lobby.rooms import Lobby
-from boardsvc.games.okey.match import HouseRules, OkeyMatch
-from boardsvc.games.okey.protocol.connection import Manners, OkeyFactory
-from boardsvc.games.okey.protocol.passage import Guest
+from boardsvc.games.okey.protocol.connection import OkeyFactory, WireOptions
+from boardsvc.games.okey.protocol.forwarding import OwnerSession
 from boardsvc.games.okey.protocol.player import Player
 from boardsvc.games.okey.record import RECORD
-from boardsvc.games.okey.wire.messages import Dialect
+from boardsvc.games.okey.wire.dialect import Dialect
 
 
 class OkeyService(GameService):
     def __init__(self, host: Host) -> None:
         super().__init__()
         settings = host.settings
-        house = HouseRules(
-            turn_timeout=settings[options.TURN_TIMEOUT],
-            require_token=settings[options.REQUIRE_TOKEN],
-            bots_after=bots_after(settings),
-            thinker=Thinker(host.workers, settings[BOT_LEVEL]),
-        )
-        manners = Manners(
+        wire = WireOptions(
             dialect=Dialect(
                 flat_hand=settings[options.HAND] is options.HandShape.FLAT,
                 wrapped_broadcasts=settings[options.BROADCASTS] is options.Broadcasts.WRAPPED,
@@ -41,17 +32,21 @@ class OkeyService(GameService):
             lines=settings[options.FRAMING] is options.Framing.LINES,
             gap=settings[options.GAP],
         )
-        roster = host.registry.enrol(RECORD, lambda context: OkeyMatch(context, house))
-        self._lobby = Lobby(roster, Guesses(host.clock))
-        self.factory = OkeyFactory(host.connections, self._lobby, manners)
+        self._lobby = Lobby(host)
+        self.factory = OkeyFactory(host.connections, self._lobby, wire)
         host.registry.cluster.receive(
-            RECORD.kind, lambda visitor: Guest(Player(visitor, self._lobby, manners.dialect))
+            RECORD.kind, lambda client: OwnerSession(Player(client, self._lobby, wire.dialect))
         )
         self.routes = [
-            Routes((api.PREFIX,), api.OkeyAPI().app, openapi=files(__package__) / "openapi.json")
+            Routes(
+                (api.PREFIX,),
+                api.OkeyAPI().app,
+                openapi=files(__package__) / "openapi.json",
+                cors=True,
+            )
         ]
         if settings[DEMO]:
-            Demo(roster, host.clock).setServiceParent(self)
+            Demo(self._lobby.roster, host.clock).setServiceParent(self)
 
     def stopService(self) -> Deferred[Any]:
         self._lobby.close()

@@ -1,46 +1,62 @@
 """How Okey's events are stored, and what a spectator may see of them."""
 
-from functools import cache, cached_property
+from collections.abc import Iterable
+from functools import cached_property
 
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.record import RecordFormat, Summary
+from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
+from boardsvc.core.record import Entry, Summary
+from boardsvc.core.seating import BotSeated, Left, Named, Seating
+from boardsvc.core.turnrecord import ABANDONED_AFTER, TurnRecord
+from boardsvc.games.okey.rules.classic import RULES
 from boardsvc.games.okey.rules.events import (
-    BotSeated,
     Dealt,
     Drew,
     Event,
     Exhausted,
-    Left,
     Opened,
+    OptedIn,
     Seated,
+    Showed,
     Threw,
     TimedOut,
     Took,
     Won,
 )
-from boardsvc.games.okey.rules.table import SEATS, Bot, Deal, Person, Player, Table, apply
+from boardsvc.games.okey.rules.rack import HAND_SIZE, Rack
+from boardsvc.games.okey.rules.scoring import Line, value_of
+from boardsvc.games.okey.rules.seat_view import DealView, SeatView, view_for
+from boardsvc.games.okey.rules.seats import SEATS
+from boardsvc.games.okey.rules.table import Table
 from boardsvc.games.okey.rules.tiles import BY_NAME, Tile
 
-ABANDONED_AFTER = 24 * 3600.0
-
 # A field that is not listed is never shown, so a new one is secret until someone says otherwise.
-_SHOWN_LIVE = {"type", "public", "seat", "indicator", "wins", "points", "melds", "reason"}
+_SHOWN_LIVE = {
+    *("type", "public", "choices", "seat", "name", "indicator"),
+    *("wins", "last", "points", "melds", "reason"),
+}
 _SHOWN_AFTERWARDS = _SHOWN_LIVE | {"hands", "tile", "rack"}
+_NAMES: dict[Tile | None, str | None] = {None: None} | {BY_NAME[name]: name for name in BY_NAME}
 
 
-class OkeyRecord(RecordFormat[Table, Event]):
+class OkeyRecord(TurnRecord[Table, Event]):
     kind = "okey"
+    version = 2
+    rules = RULES
     resumable = True
     events = {
         "opened": Opened,
         "seated": Seated,
+        "opted-in": OptedIn,
         "bot-seated": BotSeated,
         "left": Left,
+        "named": Named,
         "dealt": Dealt,
+        "showed": Showed,
         "timed-out": TimedOut,
         "drew": Drew,
         "took": Took,
@@ -51,56 +67,52 @@ class OkeyRecord(RecordFormat[Table, Event]):
 
     @cached_property
     def converter(self) -> Converter:
-        converter = make_converter()
-        converter.register_unstructure_hook_func(lambda kind: kind is Tile, cache(str))
+        converter = make_converter(omit_if_default=True)
+        converter.register_unstructure_hook_func(lambda kind: kind is Tile, _NAMES.__getitem__)
+        converter.register_unstructure_hook_func(lambda kind: kind == Rack, _names)
         converter.register_structure_hook_func(
             lambda kind: kind is Tile, lambda name, _: BY_NAME[name]
         )
         return converter
 
-    def initial(self) -> Table:
-        return Table()
+    def upgrade(self, version: int, fields: JSONObject) -> JSONObject:
+        """Version 2 only added events, and fields that have defaults."""
+        return fields if version == 1 else super().upgrade(version, fields)
 
-    def apply(self, state: Table, event: Event) -> Table:
-        return apply(state, event)
+    def seating(self, state: Table) -> Seating:
+        return state.seating
 
     def phase(self, state: Table) -> Phase:
         return state.phase
 
     def key(self, state: Table) -> str | None:
-        return str(state.number) if state.number else None
+        return str(state.room.number) if state.room.number else None
 
     def idle_limit(self, state: Table) -> float:
         return ABANDONED_AFTER
 
     def summary(self, state: Table) -> Summary:
-        match state.ending, state.deal:
-            case Won(seat, points), _:
-                return Summary(f"Player {seat} wins {points} points", f"player {seat}")
-            case Exhausted(), _:
-                return Summary("The stock ran out")
-            case Stopped(), _:
-                return Summary("Stopped with no winner")
-            case _, Deal(turn=turn, stock=stock):
-                return Summary(f"Player {turn} to play, {len(stock)} in the stock")
-        taken = sum(_kind_of(player) is not None for player in state.players)
-        return Summary(f"{taken} of {len(SEATS)} seats taken")
+        if state.ending is not None:
+            return _verdict(state)
+        if state.deal is None:
+            return Summary(f"{len(state.seating.participants)} of {len(SEATS)} seats taken")
+        if state.turn is None:
+            return Summary(f"Deal {state.sheet.deal} is over")
+        turn = f"Player {state.turn} to play, {len(state.deal.stock)} in the stock"
+        return Summary(f"Deal {state.sheet.deal}: {turn}" if state.is_match else turn)
 
     def view(self, state: Table) -> JSONObject:
-        view: JSONObject = {"players": [_kind_of(player) for player in state.players]}
-        if (deal := state.deal) is not None:
-            view |= {
-                "indicator": str(deal.indicator),
-                "okey": str(deal.okey),
-                "stock": len(deal.stock),
-                "turn": deal.turn if state.ending is None else None,
-                "held": [len(deal.hand(seat)) for seat in SEATS],
-                "piles": [list(map(str, pile)) for pile in deal.piles],
-            }
-            if state.ending is not None:
-                view["hands"] = [list(map(str, deal.hand(seat))) for seat in SEATS]
-        if state.ending is not None:
-            view["ending"] = self.to_json(state.ending)
+        seen = view_for(state, None)
+        view = _seats_json(seen) | (_deal_json(seen.deal) if seen.deal else {})
+        if seen.sheet.scores:
+            lines = list(map(_line_json, seen.sheet.lines))
+            view |= {"deal": seen.sheet.deal, "scores": seen.sheet.scores, "sheet": lines}
+            if seen.deal and seen.deal.ending:
+                view["deal_ending"] = self.to_json(seen.deal.ending)
+        if seen.ending is not None:
+            view["ending"] = self.to_json(seen.ending)
+            if seen.sheet.scores or seen.choices.partners:
+                view["winners"] = seen.winners
         return view
 
     def public(self, event: Event, finished: bool) -> JSONObject:
@@ -109,14 +121,60 @@ class OkeyRecord(RecordFormat[Table, Event]):
             shown = shown | {"tile"}
         return {name: value for name, value in self.to_json(event).items() if name in shown}
 
+    def entry_json(self, row: MatchRow, entry: Entry[Table, Event]) -> JSONObject:
+        event = super().entry_json(row, entry)
+        if entry.state.is_match and isinstance(entry.event, Won | Exhausted):
+            event["hands"] = list(map(_names, view_for(entry.state, None).dealt.hands))
+        return event
 
-def _kind_of(player: Player | None) -> str | None:
-    match player:
-        case Bot():
-            return "bot"
-        case Person(left=False):
-            return "person"
-    return None
+
+def _names(slots: Iterable[Tile | None]) -> list[str | None]:
+    return list(map(_NAMES.__getitem__, slots))
+
+
+def _verdict(table: Table) -> Summary:
+    if isinstance(table.ending, Stopped):
+        return Summary(NO_WINNER)
+    if not table.winners:
+        return Summary("The stock ran out, and nobody wins")
+    *others, last = table.winners
+    who = f"Players {', '.join(map(str, others))} and {last}" if others else f"Player {last}"
+    won = table.ending
+    what = f"{won.points} points" if isinstance(won, Won) and not table.is_match else "the match"
+    return Summary(f"{who} {'win' if others else 'wins'} {what}", who.lower())
+
+
+def _seats_json(seen: SeatView) -> JSONObject:
+    players = [next((p for p in seen.players if p.seat == str(seat)), None) for seat in SEATS]
+    view: JSONObject = {"players": [p and ("bot" if p.bot else "person") for p in players]}
+    if seen.extended:
+        view |= {"names": [p and p.name for p in players], "partners": seen.choices.partners}
+    return view
+
+
+def _deal_json(deal: DealView) -> JSONObject:
+    held = [HAND_SIZE + (deal.throwing and seat == deal.turn) for seat in SEATS]
+    view = {
+        "indicator": _NAMES[deal.indicator],
+        "okey": _NAMES[deal.okey],
+        "stock": deal.stock,
+        "turn": deal.turn,
+        "held": list(map(len, deal.hands)) or held,
+        "piles": list(map(_names, deal.piles)),
+    }
+    if deal.shown_by is not None:
+        view["shown"] = deal.shown_by
+    return view | {"hands": list(map(_names, deal.hands))} if deal.hands else view
+
+
+def _line_json(line: Line) -> JSONObject:
+    return {
+        "deal": line.deal,
+        "type": "won" if isinstance(line.event, Won) else "showed",
+        "seat": line.event.seat,
+        "points": value_of(line.event),
+        "scores": line.scores,
+    }
 
 
 RECORD = OkeyRecord()

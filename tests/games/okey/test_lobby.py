@@ -1,7 +1,8 @@
 """Getting a seat, and getting it back."""
 
-from boardsvc.games.okey.lobby.guesses import BURST
-from tests.games.okey.room import RoomTestCase
+from boardsvc.games.okey.lobby.join_limit import BURST
+from tests.games.okey.hands import WINNING
+from tests.games.okey.room import RoomTestCase, wired
 
 
 class WaitingRoomTests(RoomTestCase):
@@ -36,12 +37,35 @@ class WaitingRoomTests(RoomTestCase):
         first, *_ = self.gather(4)
         self.assertRefused(self.player().join(first), "room-full")
 
-    def test_an_empty_waiting_room_is_dropped(self):
+    def test_an_empty_waiting_room_is_dropped_after_ten_minutes(self):
         players = self.gather(2)
         for player in players:
             player.client.hang_up()
+        self.server.advance(601)
         self.assertEqual(self.player().join(players[0])[0]["error"], "Game id not exist")
         self.assertEqual(self.server.get("/api/v1/matches")["matches"], [])
+
+    def test_a_lone_host_may_drop_to_share_the_number_and_keeps_its_seat(self):
+        [host] = self.gather(1)
+        host.client.hang_up()
+        self.server.advance(599)
+        self.assertEqual(self.player().join(host)[0]["player_id"], 2)
+        self.server.advance(60)
+        self.assertEqual(self.player().rejoin(host), [host.room])
+
+    def test_a_held_seat_is_kept_from_others_for_ten_minutes(self):
+        [host], page = self.gather(1), self.player()
+        page.join(host, hold=True)
+        page.client.hang_up()
+        self.assertEqual(self.player().join(host)[0]["player_id"], 3)
+        self.assertEqual(self.server.get("/api/v1/matches/1")["view"]["absent"], [2])
+        self.server.advance(601)
+        self.assertEqual(self.player().join(host)[0]["player_id"], 2)
+
+    def test_a_room_that_has_waited_six_hours_is_closed(self):
+        [host] = self.gather(1)
+        self.server.advance(6 * 3600 + 1)
+        self.assertEqual(host.hear()[0]["msg"], "The game was abandoned")
 
     def test_random_never_enters_a_room_made_by_create(self):
         self.gather(1)
@@ -105,12 +129,56 @@ class RejoiningTests(RoomTestCase):
         self.assertEqual(second.hear(), [])
         self.assertEqual(fresh.move("draw")[0]["action"], "throw")
 
-    def test_a_plain_join_takes_the_only_vacant_seat_and_ends_the_old_token(self):
+    def test_an_opponent_cannot_take_a_vacant_seat(self):
         _, second, *_ = self.start()
         second.client.hang_up()
-        reply, start = self.player().join(second)
+        self.assertRefused(self.player("10.0.0.1").join(second), "token-needed")
+
+    def test_a_plain_join_gets_its_addresss_seat_and_the_first_token_takes_it_back(self):
+        _, second, *_ = self.start()
+        second.client.hang_up()
+        plain = self.player("10.0.0.2")
+        reply, start = plain.join(second)
         self.assertEqual((reply["player_id"], start["hand"]), (2, second.rack))
-        self.assertRefused(self.player().rejoin(second), "wrong-token")
+        self.assertNotEqual(reply["token"], second.room["token"])
+        self.server = self.server.restart()
+        self.assertEqual(self.player().rejoin(second)[0], second.room)
+        self.assertRefused(self.player().rejoin(plain), "wrong-token")
+
+    def test_a_plain_join_never_gets_a_seat_whose_client_has_used_a_token(self):
+        _, second, *_ = self.start()
+        self.server.disk.fill()
+        back = self.player("10.0.0.2")
+        back.rejoin(second)
+        self.server.disk.free()
+        self.server.advance(5)
+        self.server = self.server.restart()
+        self.assertRefused(self.player("10.0.0.2").join(second), "token-needed")
+
+    def test_a_plain_join_never_gets_a_seat_of_the_console_nor_does_the_console_make_one(self):
+        self.serve()
+        page = self.player()
+        page.client.protocol.on_seated = lambda role, match_id: None
+        page.create(bots=2)
+        friend = self.player("10.0.0.2")
+        friend.join(page)
+        page.client.hang_up()
+        friend.client.hang_up()
+        self.assertRefused(self.player().join(page), "token-needed")
+        self.assertRefused(self.player("10.0.0.2").join(page, hold=True), "token-needed")
+
+    def test_a_token_gets_the_result_for_a_day(self):
+        first, second, third, _ = self.start(top="yellow11")
+        second.client.hang_up()
+        first.move("draw")
+        end = first.move("throw", hand=wired(WINNING))[-1]
+        self.server = self.server.restart(after=23 * 3600)
+        back = self.player()
+        self.assertEqual(back.rejoin(second), [second.room, end])
+        self.assertRefused(back.join(second, token=third.room["token"] + "x"), "no-such-room")
+        self.assertRefused(back.join(second), "no-such-room")
+        self.server.advance(3601)
+        self.assertRefused(self.player().rejoin(second), "no-such-room")
 
     def test_of_several_vacant_seats_a_plain_join_gets_only_its_own_addresss(self):
         _, second, third, _ = self.start()
@@ -138,7 +206,7 @@ class GuessingTests(RoomTestCase):
     def setUp(self):
         self.serve()
         [self.host] = self.gather(1)
-        for number in range(BURST):
+        for number in range(1, BURST + 1):
             self.assertRefused(self.guess(number), "no-such-room")
 
     def guess(self, number):

@@ -61,7 +61,7 @@ class TimeoutTests(RoomTestCase):
         self.assertEqual(self.server.get("/api/v1/matches/1")["state"], "playing")
         self.server.advance(120)
         self.assertEqual(self.server.get("/api/v1/matches/1")["stopped"], "abandoned")
-        self.assertRefused(self.player().rejoin(players[0]), "no-such-room")
+        self.assertEqual(self.player().rejoin(players[0])[-1]["msg"], "The game was abandoned")
 
 
 class BotTests(RoomTestCase):

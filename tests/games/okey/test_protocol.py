@@ -83,7 +83,7 @@ class GameTests(RoomTestCase):
         self.assertEqual(
             end, {"reply": 0, "action": "end", "winner": 1, "points": 2, "msg": "Player 1 wins"}
         )
-        self.assertRefused(self.player().rejoin(first), "no-such-room")
+        self.assertRefused(self.player().join(first), "no-such-room")
         self.assertEqual(second.create()[0]["player_id"], 1)
 
     def test_a_draw_on_the_empty_stock_ends_the_game_with_no_winner(self):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import quote, urlencode
 
 from boardsvc.games.okey.record import RECORD
 from boardsvc.games.okey.rules.events import Threw
@@ -62,6 +63,12 @@ class CheckRouteTests(RoomTestCase):
         self.assertEqual((status, answer["win"]), (200, True))
         self.assertIn(wired("red1 red2 red3"), answer["melds"])
 
+    def test_the_body_may_be_percent_encoded_or_a_form(self):
+        body = self.about(wired(WINNING))
+        form = urlencode({name: json.dumps(value) for name, value in body.items()})
+        for text in (quote(json.dumps(body)), form):
+            self.assertEqual(self.check(text.encode()), self.check(body))
+
     def test_any_other_hand_gets_a_plain_no(self):
         self.assertEqual(self.check(self.about(wired(ONE_SHORT))), (200, {"win": False}))
 
@@ -70,6 +77,5 @@ class CheckRouteTests(RoomTestCase):
             (self.about(wired(WINNING)[1:]), "the rack has 13 tiles; it needs 14"),
             (self.about(None), "hand is not a rack; send rows of tiles, or a list of tiles"),
             ({"hand": wired(WINNING)}, "indicator is missing or empty; it must be a tile"),
-            ([], "the body must be an object with indicator and hand"),
         ]:
             self.assertEqual(self.check(body), (400, {"error": error}))

@@ -11,7 +11,8 @@ from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.okey.rules.events import Drew, Exhausted, Took
 from boardsvc.games.okey.rules.rack import arrange
-from boardsvc.games.okey.rules.table import SEATS, Table, apply
+from boardsvc.games.okey.rules.seats import SEATS
+from boardsvc.games.okey.rules.table import Table, apply
 from boardsvc.games.okey.rules.tiles import ALL_TILES, FALSE_JOKER
 from boardsvc.games.okey.rules.turns import Draw, Take, play, shuffle_and_deal, throwing
 from tests.games.okey.hands import ONE_SHORT, WINNING, dealt, keeping, played, tile, tiles

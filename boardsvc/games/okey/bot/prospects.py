@@ -18,7 +18,8 @@ from boardsvc.games.okey.rules.rack import HAND_SIZE
 from boardsvc.games.okey.rules.tiles import COPIES, NUMBERED, Tile, face
 
 # Tuned by play. They are below the true chances, which keeps far-off plans from drowning near ones.
-CHANCE_OF_A_COPY = 0.015
+CHANCE_OF_A_COPY = 0.02
+CHANCE_OF_ANY_TILE = 0.08  # for a place in a meld that no held tile begins
 CHANCE_OF_AN_OKEY = 0.003
 
 _FEWEST_HELD = {3: 1, 4: 3, 5: 4}  # by a meld's size; emptier melds add time and no strength
@@ -79,7 +80,7 @@ class _Plans:
         tiles, wilds, places = node >> 6, node >> 4 & 3, node & 15
         known = self._onward
         if not tiles:
-            total = CHANCE_OF_A_COPY ** (places - wilds) if places >= wilds else 0.0
+            total = CHANCE_OF_ANY_TILE ** (places - wilds) if places >= wilds else 0.0
         else:
             unit, copies, steps = self._choices.get(tiles) or self._choose(tiles)
             left_out, laid = node - copies, []

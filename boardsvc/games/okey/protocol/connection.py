@@ -1,22 +1,35 @@
 """One client's TCP connection."""
 
-from attrs import frozen
+from collections.abc import Awaitable
+
+from attrs import evolve, frozen
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 from twisted.internet.task import deferLater
 
-from boardsvc.core.commands import BYTES_PER_TURN, CommandConnection
+from boardsvc.core.commands import CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.interfaces.cluster import OwnedByAnotherNode, Unreachable
 from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.games.okey.lobby.rooms import Lobby
-from boardsvc.games.okey.protocol.passage import Passage
+from boardsvc.games.okey.protocol.forwarding import Forwarder
 from boardsvc.games.okey.protocol.player import Player
 from boardsvc.games.okey.rules.turns import Throw
 from boardsvc.games.okey.wire import messages
-from boardsvc.games.okey.wire.framing import Framer
-from boardsvc.games.okey.wire.requests import Join, Play, Request, RequestParser
+from boardsvc.games.okey.wire.dialect import Dialect
+from boardsvc.games.okey.wire.masking import Masker, masked
+from boardsvc.games.okey.wire.requests import (
+    Chat,
+    Create,
+    Entry,
+    Join,
+    JoinRandom,
+    ListRooms,
+    Play,
+    Request,
+    RequestParser,
+)
 
 # A join outwaits the lease of a node that has gone.
 JOIN_WITHIN = 15.0
@@ -26,10 +39,10 @@ _BYTES_A_TILE = 64
 
 
 @frozen
-class Manners:
+class WireOptions:
     """How the server speaks on this port."""
 
-    dialect: messages.Dialect
+    dialect: Dialect
     greeting: bool
     lines: bool
     gap: float
@@ -37,43 +50,53 @@ class Manners:
 
 class OkeyProtocol(CommandConnection[Request]):
     kind = "okey"
+    unterminated_cure = "close the JSON object"
+    parser: RequestParser
 
-    def __init__(self, connections: Connections, lobby: Lobby, manners: Manners) -> None:
-        super().__init__(connections, RequestParser(self._use_lines), manners.gap)
+    def __init__(self, connections: Connections, lobby: Lobby, wire: WireOptions) -> None:
+        super().__init__(connections, RequestParser(self._use_lines), wire.gap)
         self._lobby = lobby
-        self._manners = manners
-        self._player = Player(self, lobby, manners.dialect, self.engage)
-        self._passage: Passage | None = None
-        self._lookahead = Framer(self._use_lines)
-        self._lookahead_left = BYTES_PER_TURN
-        if manners.lines:
+        self._wire = wire
+        self._player = Player(self, lobby, wire.dialect, self.engage)
+        self._forwarder: Forwarder | None = None
+        self._has_listed = False
+        self._masker = Masker()
+        if wire.lines:
             self._use_lines()
 
     def opened(self) -> None:
         self.write_through()
-        if self._manners.greeting:
+        if self._wire.greeting:
             self.send(messages.encode(messages.GREETING))
 
+    def without_secrets(self, data: bytes) -> bytes:
+        return self._masker.mask(data)
+
+    def unparsed(self) -> bytes:
+        return masked(super().unparsed())
+
     def received(self, data: bytes) -> None:
+        super().received(data)
         # The parser waits while a command is handled, and so would see a newline that came in a
         # packet of its own only after the reply had gone.
-        if self._lookahead_left > 0:
-            self._lookahead.feed(data[: self._lookahead_left])
-            self._lookahead_left -= len(data)
-        super().received(data)
+        if self._inbox:
+            self.parser.peek(self._inbox)
 
-    async def handle(self, command: Request) -> None:
-        if self._passage is not None:
-            await self._passage.handle(command)
-        elif isinstance(command, Join):
-            await self._join(command)
-        else:
-            await self._player.handle(command)
+    def handle(self, command: Request) -> Awaitable[object] | None:
+        if isinstance(command, Entry):
+            return self._enter(command)
+        if isinstance(command, ListRooms):
+            self._has_listed = True
+            self.send(messages.encode(messages.room_list(self._lobby.waiting_rooms())))
+            return None
+        return (self._forwarder or self._player).handle(command)
 
     def size_of(self, command: Request) -> int:
         match command:
             case Join(token=str(token)):
                 return len(token)
+            case Chat(text):
+                return len(text)
             case Play(move=Throw(kept)):
                 return len(kept) * _BYTES_A_TILE
         return 0
@@ -82,23 +105,36 @@ class OkeyProtocol(CommandConnection[Request]):
         self.send(messages.encode(messages.error(refusal)))
 
     def say_goodbye(self) -> None:
-        seated = self._player.match or self._passage
+        seated = self._player.playing or self._forwarder
         cure = "join with your game_id and token" if seated else "connect again"
         self.explain(
             Unavailable("shutdown", f"the server is shutting down; {cure} when it is back")
         )
 
     def departed(self) -> None:
-        (self._passage or self._player).leave()
+        (self._forwarder or self._player).leave()
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
-        self._passage = None
+        self._forwarder = None
         if refusal is None:
             self.disengage()
         else:
             self.expel(refusal)
 
-    async def _join(self, join: Join) -> None:
+    async def _enter(self, entry: Entry) -> None:
+        if self._forwarder is not None:
+            await self._forwarder.make_free()
+        wishes = entry.wishes
+        through_console = self.on_seated is not None
+        wishes = evolve(
+            wishes,
+            hold=wishes.hold or through_console,
+            extended=wishes.extended or self._has_listed,
+        )
+        entry = evolve(entry, wishes=wishes)
+        await (self._player.enter(entry) if isinstance(entry, Create) else self._join(entry))
+
+    async def _join(self, join: Join | JoinRandom) -> None:
         deadline = self.clock.seconds() + JOIN_WITHIN
         while True:
             try:
@@ -109,18 +145,19 @@ class OkeyProtocol(CommandConnection[Request]):
                 if self._ended or self.closing or self.clock.seconds() >= deadline:
                     raise
 
-    async def _join_once(self, join: Join) -> None:
+    async def _join_once(self, join: Join | JoinRandom) -> None:
         try:
-            await self._player.handle(join)
+            await self._player.enter(join)
         except OwnedByAnotherNode as elsewhere:
-            await self._pass_through(elsewhere, join)
+            await self._forward(elsewhere, join)
 
-    async def _pass_through(self, elsewhere: OwnedByAnotherNode, join: Join) -> None:
-        passage = Passage(self)
-        with self._lobby.joining_elsewhere(self.address, join.token):
-            await passage.join(elsewhere.owner, join)
-        if passage.seated:
-            self._passage = passage
+    async def _forward(self, elsewhere: OwnedByAnotherNode, join: Join | JoinRandom) -> None:
+        forwarder = Forwarder(self)
+        token = join.token if isinstance(join, Join) else None
+        with self._lobby.joining_elsewhere(self.address, token):
+            await forwarder.join(elsewhere.owner, join)
+        if forwarder.seated:
+            self._forwarder = forwarder
             self.engage("player at another node", elsewhere.match_id)
 
     def _use_lines(self) -> None:
@@ -128,10 +165,10 @@ class OkeyProtocol(CommandConnection[Request]):
 
 
 class OkeyFactory(Factory[OkeyProtocol]):
-    def __init__(self, connections: Connections, lobby: Lobby, manners: Manners) -> None:
+    def __init__(self, connections: Connections, lobby: Lobby, wire: WireOptions) -> None:
         self._connections = connections
         self._lobby = lobby
-        self._manners = manners
+        self._wire = wire
 
     def buildProtocol(self, addr: IAddress | None) -> OkeyProtocol:
-        return OkeyProtocol(self._connections, self._lobby, self._manners)
+        return OkeyProtocol(self._connections, self._lobby, self._wire)

@@ -5,34 +5,50 @@ from typing import TypeAlias
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import Stopped
+from boardsvc.core.seating import BotSeated, Left, Named
 from boardsvc.games.okey.rules.melds import Meld
 from boardsvc.games.okey.rules.rack import Rack
 from boardsvc.games.okey.rules.tiles import Tile
 
 
 @frozen
+class Choices:
+    """What a room's first player asked for. The defaults give one deal, each for themselves."""
+
+    points: int = 0  # with which everyone starts a match
+    partners: bool = False
+    turn_seconds: int = 0
+
+
+NO_CHOICES = Choices()
+
+
+@frozen
 class Opened:
     number: int = field(repr=False)
     public: bool  # made by `random`, and so open to strangers
+    choices: Choices = NO_CHOICES
+    reserved: bool = False  # a tournament's, whose seats are given out in advance
 
 
 @frozen
 class Seated:
-    """A person took a seat, or took it back with a new token or from a new address."""
+    """A person took a seat, or took it back and something about them has changed."""
 
     seat: int
     token: str = field(repr=False)
     address: str = field(repr=False)
+    name: str = ""
+    declare: bool = False  # wins only by saying so
+    extended: bool = False  # has asked for more than the original protocol has
+    hold: bool = False  # will come back with the token, so nothing else gets the seat
+    used_token: bool = False  # has done so
+    player: int | None = None  # if it has proved to be a registered one
 
 
 @frozen
-class BotSeated:
-    seat: int
-
-
-@frozen
-class Left:
-    """A person left before the deal, and so anyone may have the seat."""
+class OptedIn:
+    """A seated person made their first request that the original protocol lacks."""
 
     seat: int
 
@@ -42,6 +58,13 @@ class Dealt:
     indicator: Tile
     hands: tuple[tuple[Tile, ...], ...]
     stock: tuple[Tile, ...]
+
+
+@frozen
+class Showed:
+    """The gösterge: a player showed the indicator's twin."""
+
+    seat: int
 
 
 @frozen
@@ -69,6 +92,7 @@ class Threw:
     tile: Tile
     rack: Rack
     wins: bool  # Won follows, and so the next seat gets no turn
+    last: bool = False  # Exhausted follows
 
 
 @frozen
@@ -80,10 +104,11 @@ class Won:
 
 @frozen
 class Exhausted:
-    """A player drew on the empty stock."""
+    """A player drew on the empty stock, or everyone has had their last turn."""
 
 
-Ending: TypeAlias = Won | Exhausted | Stopped
-Event: TypeAlias = (
-    Opened | Seated | BotSeated | Left | Dealt | TimedOut | Drew | Took | Threw | Ending
-)
+#: What closes a deal. A gösterge does so only by ending the match.
+Ending: TypeAlias = Won | Exhausted | Showed | Stopped
+SeatEvent: TypeAlias = Seated | OptedIn | BotSeated | Left | Named
+TurnEvent: TypeAlias = TimedOut | Drew | Took | Threw
+Event: TypeAlias = Opened | SeatEvent | Dealt | TurnEvent | Ending

@@ -121,3 +121,12 @@ def _ways_to_fill(meld: Meld, first: Tile, faces: Counter[Tile], wilds: int) -> 
 
 def points(layout: Layout, thrown: Tile, okey: Tile) -> int:
     return 2 * (2 if layout.is_pairs else 1) * (2 if thrown == okey else 1)
+
+
+def winning_throws(hand: Sequence[Tile], okey: Tile) -> dict[Tile, int]:
+    """Of 15 tiles, each whose throw leaves a win, with its points."""
+    return {
+        tile: points(layout, tile, okey)
+        for at, tile in enumerate(hand)
+        if (layout := judge([*hand[:at], *hand[at + 1 :]], okey))
+    }

@@ -1,91 +1,76 @@
 """The state of one room, and how each event changes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import reduce
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, cast
 
-from attrs import evolve, field, frozen
+from attrs import evolve
 
-from boardsvc.core.lifecycle import Phase
+from boardsvc.core.lifecycle import Phase, Stopped
+from boardsvc.core.seating import BotSeated, Left, Named, Seating
+from boardsvc.games.okey.rules.deal import Deal, advance, begin
 from boardsvc.games.okey.rules.events import (
-    BotSeated,
+    NO_CHOICES,
+    Choices,
     Dealt,
     Drew,
     Ending,
     Event,
-    Left,
+    Exhausted,
     Opened,
+    OptedIn,
     Seated,
+    SeatEvent,
+    Showed,
     Threw,
     TimedOut,
     Took,
+    Won,
 )
-from boardsvc.games.okey.rules.rack import Rack, arrange, tiles_in
-from boardsvc.games.okey.rules.tiles import Tile, okey_for
-
-SEATS = (1, 2, 3, 4)
-
-_T = TypeVar("_T")
+from boardsvc.games.okey.rules.scoring import ScoreSheet, new_sheet, scored, side_of
+from boardsvc.games.okey.rules.seats import SEATS, Person
 
 
-@frozen
-class Person:
-    token: str = field(repr=False)
-    address: str = field(repr=False)
-    left: bool = False
-
-
-@frozen
-class Bot:
-    pass
-
-
-Player: TypeAlias = Person | Bot
-
-
-@frozen
-class Deal:
-    """Where the 106 tiles are, and whose turn it is."""
-
-    indicator: Tile
-    racks: tuple[Rack, ...]
-    stock: tuple[Tile, ...]
-    piles: tuple[tuple[Tile, ...], ...] = ((),) * len(SEATS)
-    turn: int = 1
-    pickup: Drew | Took | None = None  # the fifteenth tile, until the throw
-    timed_out: bool = False
+class Table(NamedTuple):
+    room: Opened = Opened(0, public=False)
+    seating: Seating = Seating.empty(SEATS)
+    extended: bool = False  # someone here has asked for more than the original protocol has
+    sheet: ScoreSheet = ScoreSheet()
+    deal: Deal | None = None  # the latest
+    ending: Ending | None = None  # of the whole game
+    #: The table as it was when each person's part in a match ended with their one deal.
+    earlier: tuple["Table", ...] = ()
 
     @property
-    def okey(self) -> Tile:
-        return okey_for(self.indicator)
+    def number(self) -> int:
+        return self.room.number
 
     @property
-    def offered(self) -> Tile | None:
-        """The tile that the seat whose turn it is may take."""
-        pile = self.piles[seat_before(self.turn) - 1]
-        return pile[-1] if pile and self.pickup is None else None
+    def choices(self) -> Choices:
+        return self.room.choices
 
-    def rack(self, seat: int) -> Rack:
-        return self.racks[seat - 1]
+    @property
+    def is_match(self) -> bool:
+        return bool(self.sheet.scores)
 
-    def hand(self, seat: int) -> tuple[Tile, ...]:
-        extra = (self.pickup.tile,) if self.pickup and seat == self.turn else ()
-        return tiles_in(self.rack(seat)) + extra
-
-
-@frozen
-class Table:
-    number: int = field(default=0, repr=False)
-    public: bool = False
-    players: tuple[Player | None, ...] = (None,) * len(SEATS)
-    deal: Deal | None = None
-    ending: Ending | None = None
+    @property
+    def people(self) -> Mapping[int, Person]:
+        return cast("Mapping[int, Person]", self.seating.people)
 
     @property
     def phase(self) -> Phase:
         if self.ending is not None:
             return Phase.FINISHED
         return Phase.WAITING if self.deal is None else Phase.PLAYING
+
+    @property
+    def turn(self) -> int | None:
+        deal = self.deal
+        return None if deal is None or deal.ending is not None else deal.turn
+
+    @property
+    def between_deals(self) -> bool:
+        return self.phase is Phase.PLAYING and self.turn is None
 
     @property
     def dealt(self) -> Deal:
@@ -95,69 +80,80 @@ class Table:
         return self.deal
 
     @property
-    def people(self) -> dict[int, Person]:
-        return {
-            seat: player
-            for seat, player in zip(SEATS, self.players, strict=True)
-            if isinstance(player, Person)
-        }
+    def winners(self) -> tuple[int, ...]:
+        if not isinstance(self.ending, Won | Showed):
+            return ()
+        return self.sheet.leaders if self.is_match else side_of(self.ending.seat, self.choices)
 
-    @property
-    def bots(self) -> frozenset[int]:
-        return frozenset(seat for seat in SEATS if isinstance(self.players[seat - 1], Bot))
-
-
-def seat_before(seat: int) -> int:
-    return (seat - 2) % len(SEATS) + 1
-
-
-def seat_after(seat: int) -> int:
-    return seat % len(SEATS) + 1
+    def declares(self, seat: int) -> bool:
+        """Whether this seat wins only by saying so."""
+        person = self.people.get(seat)
+        return person.declare if person else self.is_match
 
 
 def apply(table: Table, event: Event) -> Table:
     match event:
-        case Opened(number, public):
-            return evolve(table, number=number, public=public)
-        case Seated(seat, token, address):
-            return evolve(table, players=_put(table.players, seat, Person(token, address)))
-        case BotSeated(seat):
-            return evolve(table, players=_put(table.players, seat, Bot()))
-        case Left(seat):
-            person = evolve(table.people[seat], left=True)
-            return evolve(table, players=_put(table.players, seat, person))
-        case Dealt(indicator, hands, stock):
-            return evolve(table, deal=Deal(indicator, tuple(map(arrange, hands)), stock))
-        case TimedOut() | Drew() | Took() | Threw():
-            return evolve(table, deal=_apply_to_deal(table.dealt, event))
-        case _:
-            return evolve(table, ending=event)
+        case Drew() | Threw() | Took() | TimedOut():
+            return table._replace(deal=advance(table.dealt, event))
+        case Opened():
+            return table._replace(room=event, sheet=new_sheet(event.choices))
+        case Seated() | OptedIn() | Left() | BotSeated() | Named():
+            return _change_seat(table, event)
+        case Dealt():
+            first = SEATS[table.sheet.deal % len(SEATS)]
+            sheet = evolve(table.sheet, deal=table.sheet.deal + 1)
+            return table._replace(sheet=sheet, deal=begin(event, first))
+        case Showed(seat):
+            sheet = scored(table.sheet, event, table.choices)
+            table = table._replace(sheet=sheet, deal=table.dealt._replace(shown_by=seat))
+            return _close_deal(table, event) if sheet.decided else table
+        case Won():
+            sheet = scored(table.sheet, event, table.choices)
+            return _close_deal(table._replace(sheet=sheet), event)
+        case Exhausted() | Stopped():
+            return _close_deal(table, event)
 
 
 def after(table: Table, events: Iterable[Event]) -> Table:
     return reduce(apply, events, table)
 
 
-def _apply_to_deal(deal: Deal, event: TimedOut | Drew | Took | Threw) -> Deal:
+def _change_seat(table: Table, event: SeatEvent) -> Table:
+    seat = event.seat
     match event:
-        case TimedOut():
-            return evolve(deal, timed_out=True)
-        case Drew():
-            return evolve(deal, stock=deal.stock[1:], pickup=event)
-        case Took(seat):
-            giver = seat_before(seat)
-            piles = _put(deal.piles, giver, deal.piles[giver - 1][:-1])
-            return evolve(deal, piles=piles, pickup=event)
-        case Threw(seat, tile, rack):
-            return evolve(
-                deal,
-                racks=_put(deal.racks, seat, rack),
-                piles=_put(deal.piles, seat, (*deal.piles[seat - 1], tile)),
-                turn=seat_after(seat),
-                pickup=None,
-                timed_out=False,
-            )
+        case Seated():
+            return _reseated(table, table.seating.holding(seat, _person(table, event)))
+        case OptedIn():
+            person = evolve(table.people[seat], extended=True)
+            return _reseated(table, table.seating.holding(seat, person))
+        case BotSeated() if table.between_deals and not table.people[seat].left:
+            table = table._replace(earlier=(*table.earlier, table))
+    return _reseated(table, table.seating.after(event))
 
 
-def _put(by_seat: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:
-    return (*by_seat[: seat - 1], value, *by_seat[seat:])
+def _reseated(table: Table, seating: Seating) -> Table:
+    table = table._replace(seating=seating)
+    asked = any(person.extended and not person.left for person in table.people.values())
+    return table._replace(extended=asked or table.choices != NO_CHOICES)
+
+
+def _person(table: Table, seated: Seated) -> Person:
+    former = table.people.get(seated.seat)
+    return Person(
+        token=seated.token,
+        first_token=former.first_token if former and table.deal else seated.token,
+        address=seated.address,
+        name=seated.name,
+        player=seated.player,
+        declare=seated.declare,
+        extended=seated.extended,
+        hold=seated.hold,
+        used_token=seated.used_token,
+    )
+
+
+def _close_deal(table: Table, ending: Ending) -> Table:
+    if table.turn is not None:
+        table = table._replace(deal=table.dealt._replace(ending=ending))
+    goes_on = table.is_match and not table.sheet.decided and not isinstance(ending, Stopped)
+    return table if goes_on else table._replace(ending=ending)

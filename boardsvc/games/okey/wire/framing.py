@@ -57,12 +57,19 @@ class Framer:
         if not (self._buffer or self._noise) and (whole := _one_object(data)) is not None:
             self._frames += 1
             frames.append(whole)
+            if self._frames > 1:
+                return frames
             data = data[data.rindex(b"}") + 1 :]
         self._buffer += data
         while (frame := self._next_frame()) is not None:
             self._frames += 1
             frames.append(frame)
         return frames
+
+    def peek(self, waiting: bytes | bytearray) -> None:
+        """Notice that newline in bytes that are yet to be fed."""
+        if self._frames == 1 and not self.unparsed and b"\n" in waiting[: _end_of(_BLANK, waiting)]:
+            self._on_lines()
 
     def flush(self) -> list[Frame]:
         """The client has gone silent: give up on an open object that will never close."""

@@ -1,23 +1,16 @@
-"""All that the server says, in the dialect that its clients expect."""
+"""What the server says in every dialect: errors, and the news of a room."""
 
-from attrs import frozen
+from collections.abc import Iterable, Sequence
 
+from boardsvc.core.interfaces.rows import Participant
 from boardsvc.core.jsontext import JSONObject, encode_json
-from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.okey.rules.events import (
-    BotSeated,
-    Dealt,
-    Drew,
-    Ending,
-    Event,
-    Exhausted,
-    Threw,
-    Took,
-    Won,
-)
-from boardsvc.games.okey.rules.table import Deal, Table
-from boardsvc.games.okey.wire.tiles import write_melds, write_rack, write_tile
+from boardsvc.games.okey.rules.events import Choices
+from boardsvc.games.okey.rules.seat_view import SeatView
+from boardsvc.games.okey.rules.seats import SEATS
+
+#: What existing clients read at a time. Every message is shorter.
+READ_SIZE = 2048
 
 GREETING = {
     "reply": 1,
@@ -35,20 +28,15 @@ _KNOWN_ERRORS = {
     "no-hand": "No card to throw",
     "nothing-to-take": "Last player have not discard yet",
 }
-_THROW_PROMPTS = {
-    Drew: "You choose to draw a new card, now choose which to throw",
-    Took: "You choose to get last player's card, now choose which to throw",
-}
-_STOPS = {
-    StopReason.ABANDONED: "The game was abandoned",
-    StopReason.INTERRUPTED: "The game was interrupted",
-    StopReason.OPERATOR: "The operator ended the game",
-}
 
 
 def encode(message: JSONObject) -> bytes:
     # Some clients split at }{, which compact JSON has only where a string quotes the client.
     return encode_json(message).replace(b"}{", rb"}\u007b")
+
+
+def fits(message: JSONObject) -> bool:
+    return len(encode(message) + b"\n") < READ_SIZE
 
 
 def error(refusal: Refusal) -> JSONObject:
@@ -57,89 +45,55 @@ def error(refusal: Refusal) -> JSONObject:
     return {"reply": 1, "error": refusal.reason, "code": refusal.code}
 
 
-def joined(seat: int) -> JSONObject:
-    return {"reply": 0, "msg": f"Player {seat} join the game"}
+def room_reply(view: SeatView, token: str) -> JSONObject:
+    reply = {"reply": 0, "game_id": view.number, "player_id": view.seat, "token": token}
+    if view.extended:
+        return reply | write_choices(view.choices) | {"players": write_players(view.players)}
+    return reply
+
+
+def joined(seat: int, view: SeatView) -> JSONObject:
+    news = {"reply": 0, "msg": f"Player {seat} join the game"}
+    return news | {"players": write_players(view.players)} if view.extended else news
 
 
 def disconnected(seat: int) -> JSONObject:
     return {"reply": 0, "msg": f"Player {seat} disconnected."}
 
 
-@frozen
-class Dialect:
-    flat_hand: bool = False
-    wrapped_broadcasts: bool = False
+def left(seat: int) -> JSONObject:
+    return {"reply": 0, "action": "leave", "player": seat}
 
-    def welcome(self, table: Table, seat: int) -> list[JSONObject]:
-        """For whoever has just taken a seat: the room reply, and the game so far."""
-        token = table.people[seat].token
-        reply = {"reply": 0, "game_id": table.number, "player_id": seat, "token": token}
-        if table.deal is None:
-            return [reply, *map(joined, sorted(table.bots))]
-        return [reply, self._game_start(table.deal, seat), *self._prompt(table, seat)]
 
-    def report(self, event: Event, table: Table, seat: int) -> list[JSONObject]:
-        """What one seat is told of an event. `table` is as the event left it."""
-        match event:
-            case BotSeated(player):
-                return [joined(player)]
-            case Dealt():
-                return [self._game_start(table.dealt, seat), *self._prompt(table, seat)]
-            case Drew(player):
-                return [*self._prompt(table, seat), self._broadcast("draw", player=player)]
-            case Took(player, tile):
-                taken = write_tile(tile, table.dealt.okey)
-                news = self._broadcast("take", player=player, taken=taken)
-                return [*self._prompt(table, seat), news]
-            case Threw(player, tile, wins=wins):
-                thrown = write_tile(tile, table.dealt.okey)
-                news = self._broadcast("throw", player=player, thrown=thrown)
-                return [news] if wins else [news, *self._prompt(table, seat)]
-            case Won() | Exhausted() | Stopped():
-                return [self._end(event, table)]
-        return []
+def wants_rematch(seat: int) -> JSONObject:
+    return {"reply": 0, "action": "rematch", "player": seat}
 
-    def _game_start(self, deal: Deal, seat: int) -> JSONObject:
-        return {"reply": 0, "msg": "Game Start", **self._own_tiles(deal, seat)}
 
-    def _prompt(self, table: Table, seat: int) -> list[JSONObject]:
-        deal = table.dealt
-        if seat != deal.turn or deal.timed_out:
-            return []
-        if deal.pickup is not None:
-            tile, text = write_tile(deal.pickup.tile, deal.okey), _THROW_PROMPTS[type(deal.pickup)]
-            return [{"reply": 1, "action": "throw", "get": tile, "msg": text}]
-        return [
-            {
-                "reply": 1,
-                "action": "get",
-                "game_id": table.number,
-                **self._own_tiles(deal, seat),
-                "discard": write_tile(deal.offered, deal.okey),
-                "stock": len(deal.stock),
-                "msg": "Take or draw a new card.",
-            }
-        ]
+def chat(seat: int, text: str) -> JSONObject:
+    return {"reply": 0, "action": "chat", "player": seat, "text": text}
 
-    def _own_tiles(self, deal: Deal, seat: int) -> JSONObject:
-        return {
-            "hand": write_rack(deal.rack(seat), deal.okey, flat=self.flat_hand),
-            "indicator": write_tile(deal.indicator, deal.okey),
-            "okey": write_tile(deal.okey, deal.okey),
-        }
 
-    def _end(self, ending: Ending, table: Table) -> JSONObject:
-        match ending:
-            case Won(seat, points, melds):
-                shown = write_melds(melds, table.dealt.okey)
-                text = f"Player {seat} wins"
-                return self._broadcast("end", winner=seat, points=points, melds=shown, msg=text)
-            case Exhausted():
-                text = "The stock is empty, and nobody wins"
-            case Stopped(reason):
-                text = _STOPS[reason]
-        return self._broadcast("end", winner=0, points=0, melds=[], msg=text)
+def room_list(views: Iterable[SeatView]) -> JSONObject:
+    """As many of these rooms as fit."""
+    rooms: list[JSONObject] = []
+    message = {"reply": 0, "action": "list", "rooms": rooms}
+    for view in views:
+        rooms.append(write_choices(view.choices) | {"players": write_players(view.players)})
+        if not fits(message):
+            rooms.pop()
+            break
+    return message
 
-    def _broadcast(self, action: str, **fields: object) -> JSONObject:
-        news = {"action": action, **fields}
-        return {"reply": 0, "msg": news} if self.wrapped_broadcasts else {"reply": 0, **news}
+
+def write_choices(choices: Choices) -> JSONObject:
+    return {
+        "points": choices.points,
+        "partners": choices.partners,
+        "turn_seconds": choices.turn_seconds,
+    }
+
+
+def write_players(players: Sequence[Participant]) -> list[JSONObject]:
+    """A free seat has no name, as Unity cannot read a null."""
+    taken = {player.seat: {"name": player.name, "bot": player.bot} for player in players}
+    return [taken.get(str(seat), {"name": "", "bot": False}) for seat in SEATS]

@@ -3,47 +3,105 @@
 from collections.abc import Callable
 from typing import TypeAlias, cast
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from boardsvc.core.jsontext import JSONObject, decode_json, encode_json
 from boardsvc.core.refusal import Refusal, quote
-from boardsvc.games.okey.rules.seating import MOST_BOTS, no_such_room
+from boardsvc.core.text import fold
+from boardsvc.games.okey.rules.events import NO_CHOICES, Choices
+from boardsvc.games.okey.rules.seating import MOST_BOTS, NO_WISHES, Wishes, no_such_room
+from boardsvc.games.okey.rules.seats import SEATS
 from boardsvc.games.okey.rules.tiles import FALSE_JOKER
-from boardsvc.games.okey.rules.turns import Draw, Move, Take, Throw
+from boardsvc.games.okey.rules.turns import Draw, Move, Show, Take, Throw
+from boardsvc.games.okey.wire.fields import given, read_number, read_switch, read_text
 from boardsvc.games.okey.wire.framing import Frame, Framer
 from boardsvc.games.okey.wire.tiles import read_integer, read_rack, write_tile
 
-_COMMANDS = {"room": ("create", "join", "random"), "game": ("draw", "take", "throw")}
+MOST_POINTS = 100
+LONGEST_TURN = 3600
+LONGEST_NAME = 32
+LONGEST_CHAT = 200
 
 
 @frozen
 class Create:
     bots: int = 0
+    choices: Choices = NO_CHOICES
+    wishes: Wishes = NO_WISHES
 
 
 @frozen
 class JoinRandom:
-    pass
+    choices: Choices = NO_CHOICES
+    wishes: Wishes = NO_WISHES
 
 
 @frozen
 class Join:
     number: int = field(repr=False)
     token: str | None = field(default=None, repr=False)
+    wishes: Wishes = NO_WISHES
+
+
+@frozen
+class ListRooms:
+    pass
 
 
 @frozen
 class Play:
-    number: int = field(repr=False)
+    number: int | None = field(repr=False)  # a `show` need not name its room
     move: Move
 
 
-Request: TypeAlias = Create | JoinRandom | Join | Play
+@frozen
+class AskState:
+    pass
+
+
+@frozen
+class Chat:
+    text: str = field(repr=False)
+
+
+@frozen
+class Leave:
+    pass
+
+
+@frozen
+class Rematch:
+    pass
+
+
+Entry: TypeAlias = Create | JoinRandom | Join
+AtTable: TypeAlias = Play | AskState | Chat | Leave | Rematch
+Request: TypeAlias = Entry | ListRooms | AtTable
+
+_READERS: dict[str, dict[str, Callable[[JSONObject], Request]]] = {
+    "room": {
+        "create": lambda m: Create(read_number(m, "bots", MOST_BOTS), *_choices_and_wishes(m)),
+        "join": lambda m: Join(_room(m), _token(m), _wishes(m, read_number(m, "seat", len(SEATS)))),
+        "random": lambda m: JoinRandom(*_choices_and_wishes(m)),
+        "list": lambda m: ListRooms(),
+        "leave": lambda m: Leave(),
+        "rematch": lambda m: Rematch(),
+        "chat": lambda m: _chat(m),
+    },
+    "game": {
+        "draw": lambda m: Play(_room(m), Draw()),
+        "take": lambda m: Play(_room(m), Take()),
+        "throw": lambda m: Play(_room(m), _throw(m)),
+        "show": lambda m: Play(_room(m) if given(m, "game_id") else None, Show()),
+        "state": lambda m: AskState(),
+    },
+}
 
 
 class RequestParser:
     def __init__(self, on_lines: Callable[[], None] = lambda: None) -> None:
         self._framer = Framer(on_lines)
+        self.peek = self._framer.peek
 
     @property
     def unparsed(self) -> bytes:
@@ -56,18 +114,27 @@ class RequestParser:
         return [_understand(frame) for frame in self._framer.flush()]
 
 
-def write_request(request: Join | Play) -> bytes:
+def write_request(request: Join | JoinRandom | AtTable) -> bytes:
     """As one node passes it to another."""
-    message: JSONObject = {"action": "game", "game_id": request.number}
+    fields: JSONObject = {}
     match request:
-        case Join(token=token):
-            message |= {"action": "room", "command": "join", "token": token}
-        case Play(move=Throw(kept)):
-            slots = [write_tile(tile, FALSE_JOKER) for tile in kept]
-            message |= {"command": "throw", "hand": slots}
-        case Play(move=move):
-            message["command"] = "draw" if move == Draw() else "take"
-    return encode_json(message)
+        case Join(number, token, wishes):
+            command, fields = "join", {"game_id": number, "token": token, **asdict(wishes)}
+        case JoinRandom(choices, wishes):
+            command, fields = "random", asdict(choices) | asdict(wishes)
+        case Play(number, move):
+            command, fields = type(move).__name__.lower(), {"game_id": number}
+            if isinstance(move, Throw):
+                slots = [write_tile(tile, FALSE_JOKER) for tile in move.kept]
+                fields |= {"hand": slots, "finish": move.finish}
+        case Chat(text):
+            command, fields = "chat", {"text": text}
+        case AskState():
+            command = "state"
+        case Leave() | Rematch():
+            command = type(request).__name__.lower()
+    action = "room" if command in _READERS["room"] else "game"
+    return encode_json({"action": action, "command": command, **fields})
 
 
 def read_request(data: bytes) -> Request:
@@ -83,69 +150,64 @@ def _understand(frame: Frame) -> Request | Refusal:
 
 
 def _read_request(message: JSONObject) -> Request:
-    match _command(message):
-        case "create":
-            return Create(_bots(message))
-        case "random":
-            return JoinRandom()
-        case "join":
-            return Join(_room_number(message), _token(message))
-        case "draw":
-            return Play(_room_number(message), Draw())
-        case "take":
-            return Play(_room_number(message), Take())
-        case _:
-            return Play(_room_number(message), _throw(message))
-
-
-def _given(message: JSONObject, key: str) -> object:
-    """Unity's serialiser cannot leave a field out, so it sends an empty string for none."""
-    value = message.get(key)
-    return None if value == "" else value
-
-
-def _command(message: JSONObject) -> object:
-    action, command = _given(message, "action"), _given(message, "command")
+    action, command = given(message, "action"), given(message, "command")
     if action is None or command is None:
         raise Refusal("no-command", "every message needs both an action and a command")
-    if not isinstance(action, str) or action not in _COMMANDS:
-        raise Refusal("unknown-action", f"{quote(str(action))} is not an action; use room or game")
-    if command not in _COMMANDS[action]:
+    action, command = str(action), str(command)
+    readers = _READERS.get(action) or _READERS.get(fold(action))
+    if readers is None:
+        raise Refusal("unknown-action", f"{quote(action)} is not an action; use room or game")
+    read = readers.get(command) or readers.get(fold(command))
+    if read is None:
         raise Refusal(
             "unknown-command",
-            f"{quote(str(command))} is not a {action} command; "
-            f"use one of {', '.join(_COMMANDS[action])}",
+            f"{quote(command)} is not a {fold(action)} command; use one of {', '.join(readers)}",
         )
-    return command
+    return read(message)
 
 
-def _room_number(message: JSONObject) -> int:
-    value = _given(message, "game_id")
-    if value is None:
+def _room(message: JSONObject) -> int:
+    number = read_integer(given(message, "game_id") or 0)
+    if number == 0:
         raise Refusal("no-game-id", "add game_id, the number in the room reply")
-    number = read_integer(value)
     if number is None:
         raise no_such_room()
-    return number
+    return number if number.bit_length() < 64 else -1  # no room's either, and it can be passed on
 
 
 def _token(message: JSONObject) -> str | None:
-    token = _given(message, "token")
+    token = given(message, "token")
     if token is None or isinstance(token, str):
         return token
     raise Refusal("bad-token", "token is not a string; send the one in the room reply, or none")
 
 
-def _bots(message: JSONObject) -> int:
-    value = _given(message, "bots")
-    count = 0 if value is None else read_integer(value)
-    if count is None or not 0 <= count <= MOST_BOTS:
-        raise Refusal("bad-bots", f"bots is {quote(str(value))}; use 0 to {MOST_BOTS}")
-    return count
+def _choices_and_wishes(message: JSONObject) -> tuple[Choices, Wishes]:
+    choices = Choices(
+        read_number(message, "points", MOST_POINTS),
+        read_switch(message, "partners"),
+        read_number(message, "turn_seconds", LONGEST_TURN),
+    )
+    return choices, _wishes(message, chose=choices != NO_CHOICES)
+
+
+def _wishes(message: JSONObject, seat: int = 0, *, chose: bool = False) -> Wishes:
+    name, declare = read_text(message, "name", LONGEST_NAME), read_switch(message, "declare")
+    extended = bool(chose or name or declare or seat or read_switch(message, "extended"))
+    hold, key = read_switch(message, "hold"), given(message, "player_key")
+    if key is not None and not isinstance(key, str):
+        raise Refusal("bad-player-key", "player_key is not a string; put it in quotation marks")
+    return Wishes(name, declare, extended, hold, seat or None, key)
+
+
+def _chat(message: JSONObject) -> Chat:
+    if text := read_text(message, "text", LONGEST_CHAT):
+        return Chat(text)
+    raise Refusal("no-text", "add text, the line that you want to say")
 
 
 def _throw(message: JSONObject) -> Throw:
-    hand = _given(message, "hand")
-    if hand is None:
+    hand = given(message, "hand")
+    if hand is None and message.get("hand") != {}:
         raise Refusal("no-hand", "add hand: the 14 tiles that you keep, without the one you throw")
-    return Throw(read_rack(hand))
+    return Throw(read_rack(hand), read_switch(message, "finish"))

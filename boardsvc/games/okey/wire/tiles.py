@@ -5,6 +5,7 @@ from typing import Any
 
 from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text import fold
 from boardsvc.games.okey.rules.melds import Meld
 from boardsvc.games.okey.rules.rack import ROW_LENGTH, Rack, arrange, tiles_in
 from boardsvc.games.okey.rules.tiles import (
@@ -19,8 +20,11 @@ from boardsvc.games.okey.rules.tiles import (
 )
 
 _LONGEST_INTEGER = 18
-# Most clients send slots back as they got them.
-_AS_WRITTEN: dict[object, Tile | None] = {("empty", 0): None, **{tile: tile for tile in NUMBERED}}
+_AS_WRITTEN: dict[tuple[str, int], Tile | None] = {
+    ("empty", 0): None,
+    **{(tile.color.value, tile.number): tile for tile in NUMBERED},
+    **{("joker", number): FALSE_JOKER for number in NUMBERS},
+}
 
 
 @cache
@@ -57,27 +61,23 @@ def read_integer(value: object) -> int | None:
 
 
 def read_slot(value: object) -> Tile | None:
-    if type(value) is dict:
-        written = value.get("color"), value.get("number")
-        if type(written[0]) is str and type(written[1]) is int and written in _AS_WRITTEN:
-            return _AS_WRITTEN[written]
-    return _read_loosely(value)
-
-
-def _read_loosely(value: object) -> Tile | None:
     if value is None:
         return None
+    if isinstance(value, dict) and value.get("color") in (None, "") and not value.get("number"):
+        return None  # as Unity writes a slot that holds nothing
     if not isinstance(value, dict) or not isinstance(value.get("color"), str):
         raise Refusal(
             "bad-tile", f"{quote(str(value))} is not a tile; one has a color and a number"
         )
-    color, number = value["color"].lower(), read_integer(value.get("number"))
+    color, number = fold(value["color"]), read_integer(value.get("number"))
     if color == "empty":
         return None
     if color == Color.JOKER:
         return FALSE_JOKER
     if color not in COLORS:
-        raise Refusal("bad-tile", f"{quote(color)} is not a color; use {', '.join(Color)} or empty")
+        raise Refusal(
+            "bad-tile", f"{quote(value['color'])} is not a color; use {', '.join(Color)} or empty"
+        )
     if number is None or number not in NUMBERS:
         raise Refusal(
             "bad-tile",
@@ -93,14 +93,33 @@ def read_tile(value: object, name: str) -> Tile:
     return tile
 
 
+def from_string(value: object, name: str) -> object:
+    """The JSON in a string, which is how forms and existing clients send what is nested."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return decode_json(value) if value else None
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"in the string that {name} holds, {refusal}") from None
+
+
 def read_rack(value: object) -> Rack:
     """Rows of slots, a flat list of them, or a string that holds either in JSON."""
-    if isinstance(value, str):
-        try:
-            value = decode_json(value)
-        except Refusal as refusal:
-            raise Refusal(refusal.code, f"in the string that hand holds, {refusal}") from None
+    value = from_string(value, "hand")
     if not isinstance(value, list):
         raise Refusal("bad-hand", "hand is not a rack; send rows of tiles, or a list of tiles")
     rows = value if all(isinstance(row, list) for row in value) else [value]
-    return arrange(*([read_slot(slot) for slot in row] for row in rows))
+    return arrange(*map(_read_row, rows))
+
+
+def _read_row(row: list[Any]) -> list[Tile | None]:
+    try:
+        # Most clients send slots back as they got them. Python's True would pass for a 1.
+        return [
+            _AS_WRITTEN[slot["color"], slot["number"]]
+            if slot["number"] is not True
+            else read_slot(slot)
+            for slot in row
+        ]
+    except (KeyError, TypeError):
+        return [read_slot(slot) for slot in row]

@@ -9,7 +9,7 @@ FORGIVE_EVERY = 1.0
 MAX_ADDRESSES = 10_000
 
 
-class Guesses:
+class JoinLimit:
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
         self._forgiven_at: dict[str, float] = {}  # the address that failed longest ago is first

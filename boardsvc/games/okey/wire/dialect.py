@@ -1,0 +1,170 @@
+"""What one seat is told of the game, in the dialect that the server's clients expect."""
+
+from attrs import frozen
+
+from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.lifecycle import Stopped, StopReason
+from boardsvc.core.seating import BotSeated
+from boardsvc.games.okey.rules.events import (
+    Dealt,
+    Drew,
+    Event,
+    Exhausted,
+    Showed,
+    Threw,
+    Took,
+    Won,
+)
+from boardsvc.games.okey.rules.rack import SLOTS
+from boardsvc.games.okey.rules.seat_view import DealView, SeatView
+from boardsvc.games.okey.rules.tiles import FALSE_JOKER
+from boardsvc.games.okey.wire.messages import fits, joined, room_reply, write_players
+from boardsvc.games.okey.wire.tiles import write_melds, write_rack, write_tile
+
+PILE_TILES_SHOWN = 5
+
+_THROW_PROMPTS = {
+    Drew: "You choose to draw a new card, now choose which to throw",
+    Took: "You choose to get last player's card, now choose which to throw",
+}
+_STOPS = {
+    StopReason.ABANDONED: "The game was abandoned",
+    StopReason.INTERRUPTED: "The game was interrupted",
+    StopReason.OPERATOR: "The operator ended the game",
+}
+_NOT_DEALT = DealView(None, FALSE_JOKER, (None,) * SLOTS)
+
+
+@frozen
+class Dialect:
+    """`seconds` is always the time that is left of the present turn, or 0 if it has no limit."""
+
+    flat_hand: bool = False
+    wrapped_broadcasts: bool = False
+
+    def welcome(
+        self, view: SeatView, token: str, seconds: int, *, with_state: bool = False
+    ) -> list[JSONObject]:
+        """For whoever has just taken a seat: the room reply, and the game so far."""
+        reply = room_reply(view, token)
+        state = [self.state(view, seconds)] if with_state else []
+        if view.ending or (view.deal and view.deal.ending):
+            return [reply, *state, self._end(view)]
+        if view.deal is None:
+            bots = [joined(int(player.seat), view) for player in view.players if player.bot]
+            return [reply, *bots, *state]
+        return [reply, self._game_start(view), *state, *self._prompt(view, seconds)]
+
+    def report(self, event: Event, view: SeatView, seconds: int) -> list[JSONObject]:
+        """What a seat is told of an event. Any tile that it names comes from `view`."""
+        match event:
+            case Drew():
+                return [*self._prompt(view, seconds), self._broadcast("draw", player=event.seat)]
+            case Threw():
+                deal = view.dealt
+                thrown = write_tile(deal.offered, deal.okey)
+                news = self._broadcast("throw", player=event.seat, thrown=thrown)
+                return [news] if event.wins or event.last else [news, *self._prompt(view, seconds)]
+            case Took(player, tile):  # but for this one, which lay face up
+                taken = write_tile(tile, view.dealt.okey)
+                news = self._broadcast("take", player=player, taken=taken)
+                return [*self._prompt(view, seconds), news]
+            case BotSeated(player):
+                return [joined(player, view)]
+            case Dealt():
+                return [self._game_start(view), *self._prompt(view, seconds)]
+            case Showed(player):
+                news = {"reply": 0, "action": "show", "player": player, "scores": view.sheet.scores}
+                shown = [news] if view.person and view.person.extended else []
+                return [*shown, self._end(view)] if view.ending else shown
+            case Won() | Exhausted() | Stopped():
+                return [self._end(view)]
+        return []
+
+    def state(self, view: SeatView, seconds: int) -> JSONObject:
+        deal = view.deal or _NOT_DEALT
+        players = write_players(view.players)
+        state = {
+            "reply": 0,
+            "action": "state",
+            **self._own_tiles(deal),
+            "drawn": write_tile(deal.pickup and deal.pickup.tile, deal.okey),
+            "piles": [
+                {
+                    "count": len(pile),
+                    "tiles": [write_tile(tile, deal.okey) for tile in pile[-PILE_TILES_SHOWN:]],
+                }
+                for pile in deal.piles
+            ],
+            "turn": deal.turn or 0,
+            "seconds": seconds,
+            "stock": deal.stock,
+            "shown": deal.shown_by or 0,
+            "players": players,
+            "deal": view.sheet.deal,
+            "scores": view.sheet.scores,
+        }
+        while not fits(state):  # four long names outside ASCII, beside full piles
+            longest = max(players, key=lambda player: len(player["name"].encode()))
+            longest["name"] = longest["name"][:-2] + "\N{HORIZONTAL ELLIPSIS}"
+        return state
+
+    def _game_start(self, view: SeatView) -> JSONObject:
+        start = {"reply": 0, "msg": "Game Start", **self._own_tiles(view.dealt)}
+        if view.extended:
+            start["players"] = write_players(view.players)
+        if view.sheet.scores:
+            start |= {"deal": view.sheet.deal, "scores": view.sheet.scores}
+        return start
+
+    def _prompt(self, view: SeatView, seconds: int) -> list[JSONObject]:
+        deal = view.dealt
+        if view.seat != deal.turn or deal.timed_out:
+            return []
+        if deal.pickup is not None:
+            tile, text = write_tile(deal.pickup.tile, deal.okey), _THROW_PROMPTS[type(deal.pickup)]
+            prompt = {"reply": 1, "action": "throw", "get": tile, "msg": text}
+        else:
+            prompt = {
+                "reply": 1,
+                "action": "get",
+                "game_id": view.number,
+                **self._own_tiles(deal),
+                "discard": write_tile(deal.offered, deal.okey),
+                "stock": deal.stock,
+                "msg": "Take or draw a new card.",
+            }
+        if view.extended or (view.person and view.person.hold):
+            prompt["seconds"] = seconds
+        return [prompt]
+
+    def _own_tiles(self, deal: DealView) -> JSONObject:
+        return {
+            "hand": write_rack(deal.rack, deal.okey, flat=self.flat_hand),
+            "indicator": write_tile(deal.indicator, deal.okey),
+            "okey": write_tile(deal.indicator and deal.okey, deal.okey),
+        }
+
+    def _end(self, view: SeatView) -> JSONObject:
+        end: JSONObject = {"winner": 0, "points": 0, "melds": []}
+        match view.ending or view.dealt.ending:
+            case Won(seat, points, melds):
+                shown = write_melds(melds, view.dealt.okey)
+                end = {"winner": seat, "points": points, "melds": shown}
+                end["msg"] = f"Player {seat} wins"
+            case Showed(seat):
+                end["msg"] = f"Player {seat} shows the indicator's twin, which ends the match"
+            case Exhausted():
+                end["msg"] = "The stock is empty, and nobody wins"
+            case Stopped(reason):
+                end["msg"] = _STOPS[reason]
+        if view.sheet.scores:
+            end |= {"scores": view.sheet.scores, "match_over": view.ending is not None}
+        if view.ending and (view.sheet.scores or view.choices.partners):
+            end["winners"] = view.winners
+        return self._broadcast("end", **end)
+
+    def _broadcast(self, action: str, **fields: object) -> JSONObject:
+        if self.wrapped_broadcasts:
+            return {"reply": 0, "msg": {"action": action, **fields}}
+        return {"reply": 0, "action": action, **fields}
