@@ -2,7 +2,8 @@
 
     python robot.py http://localhost:8080 SN
 
-If the server has robot keys, put this robot's in the environment as ROBOT_KEY.
+If the server has robot keys, put this robot's in the environment as ROBOT_KEY. In a tournament,
+put the player's there as PLAYER_KEY.
 """
 
 import argparse
@@ -17,6 +18,8 @@ from twisted.web.client import RequestTransmissionFailed, ResponseFailed
 WAIT_SECONDS = 25
 REPLY_SECONDS = WAIT_SECONDS + 10
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5.0
+
+BLACK_AT_HOME = "rnbqkbnr/pppppppp/8/8/"
 
 LOST = (
     error.ConnectError,
@@ -59,52 +62,116 @@ class Server:
             return response.text("utf-8").addCallback(lambda body: (response.code, body))
 
         sent = treq.post(self.url + path, json=fields, headers=self.headers, persistent=False)
-        # However a cancelled request fails, it is the timeout that matters.
-        return sent.addCallback(read).addTimeout(REPLY_SECONDS, self.reactor, time_out)
+
+        def give_up(_):
+            # First, as treq would report the request as lost, and `post` would send it again.
+            reply.errback(defer.CancelledError())
+            sent.cancel()
+
+        def pass_on(result):
+            if not reply.called:
+                reply.callback(result)
+
+        reply = defer.Deferred(give_up)
+        sent.addCallback(read).addBoth(pass_on)
+        return reply.addTimeout(REPLY_SECONDS, self.reactor)
 
 
-def time_out(result, seconds):
-    raise defer.TimeoutError(f"no reply in {seconds} s")
-
-
-async def collect_game(server, sn, resume):
+async def collect_game(server, sn, **fields):
     print(f"robot {sn} is standing by")
-    standby = {"sn": sn, "wait": WAIT_SECONDS, "resume": resume, "detail": True}
+    standby = {"sn": sn, "wait": WAIT_SECONDS, "detail": True, **fields}
     while not (game := await server.post("/api/robots/", **standby)):
         pass  # The server has done the waiting.
     print(f"game {game['id']}: the person plays {game['player']}")
     return game
 
 
-async def play(server, table, game):
-    ticket = {"id": game["id"], "token": game["token"], "detail": True}
-    if game["ply"] > 1:  # A resumed game: nobody knows how far the arm had got.
-        await table.set_up(game["fen"])
-    else:
-        await table.set_up()
-        await table.carry_out(game["steps"])
+class Game:
+    """The arm moves only for the game's events, so it follows a phone as it does its own board."""
 
-    reply = game
-    while reply.get("result", "AI_MOVE") == "AI_MOVE":
-        move = {**ticket, "ply": reply["ply"], "occupancy": await table.persons_move(reply["fen"])}
-        reply = await server.post("/api/games/play", **move)
-        if "candidates" in reply:
-            choice = await table.ask_which(reply["candidates"])
-            reply = await server.post("/api/games/play", **move, move=choice)
-        if reply.get("illegal") or "error" in reply:
-            print(reply["reason"])
-            await table.set_up(reply["fen"])
+    def __init__(self, server, table, game):
+        self.server, self.table = server, table
+        self.ticket = {"id": game["id"], "token": game["token"]}
+        self.turn = game["player"][0].lower()  # as a FEN has it
+        self.now = game  # the last event, with the `fen` and `ply` that the pieces show
+        self.seen = 0
+        self.made_here = None  # the person's move, which the arm need not make
+
+    async def play(self):
+        await self.catch_up()
+        while self.now.get("type") != "end":
+            if self.made_here or self.now["fen"].split()[1] != self.turn:
+                await self.follow(await self.read_events(wait=WAIT_SECONDS))
+            else:
+                await self.take_turn()
+        return f"{self.now['result']} ({self.now['reason']}) after {self.now['ply']} half-moves"
+
+    async def take_turn(self):
+        """Wait for the person to move, unless something else happens first."""
+        moved = defer.ensureDeferred(self.table.persons_move(self.now["fen"]))
+        news = defer.ensureDeferred(self.read_events(wait=WAIT_SECONDS))
+        first, result = await defer.race([moved, news])  # It cancels the other.
+        await (self.follow(result) if first else self.report(result))
+
+    async def catch_up(self):
+        """The arm makes an opening move. For any other past, the person sets the pieces up."""
+        past = []
+        while events := await self.read_events():
+            past += events
+            self.seen = events[-1]["n"]
+        self.now = past[-1] if past else self.now
+        if len(past) == 1 and self.now["fen"].startswith(BLACK_AT_HOME):
+            await self.table.set_up()
+            await self.table.carry_out(self.now["steps"])
         else:
-            await table.carry_out(reply["steps"])
-    return f"{reply['result']} ({reply['reason']}) after {reply['ply']} half-moves"
+            await self.table.set_up(self.now["fen"])
+
+    async def read_events(self, wait=0):
+        follow = {**self.ticket, "after": self.seen, "wait": wait}
+        return (await self.server.post("/api/games/events", **follow))["events"]
+
+    async def report(self, occupancy):
+        """`wait` brings the reply soon even if the opponent is a person. Its move is an event."""
+        move = {**self.ticket, "ply": self.now["ply"], "occupancy": occupancy}
+        move |= {"detail": True, "wait": 0.1}
+        reply = await self.server.post("/api/games/play", **move)
+        if "candidates" in reply:
+            move["move"] = await self.table.ask_which(reply["candidates"])
+            reply = await self.server.post("/api/games/play", **move)
+        if reply.get("takeback"):  # The person has put the pieces back.
+            await self.ask("takeback")
+            while self.now["type"] not in ("takeback", "decline", "end"):
+                await self.follow(await self.read_events(wait=WAIT_SECONDS))
+            await self.table.set_up(self.now["fen"])
+        elif reply.get("illegal") or "error" in reply:
+            print(reply["reason"])
+            await self.table.set_up(self.now["fen"])
+        else:
+            self.made_here = move.get("move") or reply["played"]
+
+    async def follow(self, events):
+        for event in events:
+            self.now, self.seen = event, event["n"]
+            if self.made_here and event.get("move") == self.made_here:
+                self.made_here = None
+            elif event["type"] == "offer" and event["player"][0].lower() != self.turn:
+                agrees = await self.table.ask_to_agree(event["offer"])
+                await self.ask(event["offer"], accept=agrees, decline=not agrees)
+            else:
+                await self.table.carry_out(event["steps"])
+
+    async def ask(self, what, **fields):
+        path = f"/api/games/{self.ticket['id']}/{what}"
+        await self.server.post(path, **self.ticket, ply=self.now["ply"], **fields)
 
 
-async def main(reactor, url, sn):
+async def main(reactor, url, sn, name):
     key = os.environ.get("ROBOT_KEY", "").strip()
+    who = {"name": name, "player_key": os.environ.get("PLAYER_KEY", "")}
     server = Server(reactor, url, key)
     try:
-        game = await collect_game(server, sn, resume=bool(key))
-        print(await play(server, Table(), game))
+        game = await collect_game(server, sn, resume=bool(key), **who)
+        print(await Game(server, Table(), game).play())
     except Refused as refusal:
         raise SystemExit(str(refusal)) from None
 
@@ -113,7 +180,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Play one game as a simulated chess robot.")
     parser.add_argument("url", help="the server, such as http://localhost:8080")
     parser.add_argument("sn", help="this robot's serial number")
+    parser.add_argument("--name", default="", help="the person's name, which spectators see")
     arguments = parser.parse_args()
     if not arguments.url.startswith(("http://", "https://")):
         parser.error("the server's URL must start with http:// or https://")
-    task.react(main, [arguments.url, arguments.sn])
+    task.react(main, [arguments.url, arguments.sn, arguments.name])

@@ -1,6 +1,6 @@
 """The hardware, simulated: pieces, sensors, an arm, and a person who moves at random.
 
-Replace the four async methods with your own. Only the pretend person needs to know any chess.
+Replace the five async methods with your own. Only the pretend person needs to know any chess.
 """
 
 import random
@@ -18,7 +18,10 @@ class Table:
         self.pieces = chess.BaseBoard(fen.split()[0])
 
     async def persons_move(self, fen):
-        """Wait until the person presses the button, and read the sensors from a8 to h1."""
+        """Wait until the person presses the button, and read the sensors from a8 to h1.
+
+        It is cancelled if something else happens first, such as a takeback from a phone.
+        """
         board = chess.Board(fen)
         if board.board_fen() != self.pieces.board_fen():
             raise RuntimeError(f"the pieces stand as {self.pieces.board_fen()}, not as {fen}")
@@ -32,6 +35,11 @@ class Table:
         """Let the person say which move it was, when the sensors cannot tell."""
         print(f"which of {', '.join(candidates)}?")
         return self.last_move.uci()
+
+    async def ask_to_agree(self, offer):
+        """Let the person answer the opponent's offer of a "draw" or a "takeback"."""
+        print(f"the opponent offers a {offer}")
+        return offer == "takeback"
 
     async def carry_out(self, steps):
         """Drive the arm."""

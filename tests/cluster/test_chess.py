@@ -16,13 +16,13 @@ class ChessTests(NodesCase):
     async def start_game(self, sn="R1"):
         await self.one.post("/api/robots/", {"sn": sn})
         game = await self.two.post("/api/games/", {"sn": sn, "player": "white"})
-        self.id, self.ticket = game["id"], {"id": game["id"], "token": game["token"]}
+        self.game_id, self.ticket = game["id"], {"id": game["id"], "token": game["token"]}
 
     def play(self, node, move):
         return node.post("/api/games/play", {**self.ticket, "move": move})
 
     async def moves(self, node):
-        view = (await node.get(f"/api/v1/matches/{self.id}"))["view"]
+        view = (await node.get(f"/api/v1/matches/{self.game_id}"))["view"]
         return [move["uci"] for move in view["moves"]]
 
     async def test_nodes_take_turns_and_both_show_the_whole_game(self):
@@ -35,7 +35,7 @@ class ChessTests(NodesCase):
             played += [move, reply["move"]]
             self.assertEqual(await self.moves(other), played)
             self.assertEqual(await self.play(other, move), reply)
-        await self.two.post(f"/api/games/{self.id}/resign", self.ticket)
+        await self.two.post(f"/api/games/{self.game_id}/resign", self.ticket)
         self.assertEqual((await self.play(self.one, "b2b3"))["result"], "RESIGN")
 
     async def test_of_two_moves_at_once_one_is_kept_and_the_same_move_is_answered_alike(self):
@@ -98,7 +98,7 @@ class ChessTests(NodesCase):
         self.assertEqual(await states(), ["playing"])
         refused = await self.one.post("/api/games/", {"sn": "R1", "player": "white"})
         self.assertEqual(refused, {"error": "Robot not available"})
-        await self.stop_match(self.two, self.id)
+        await self.stop_match(self.two, self.game_id)
         self.assertEqual(await states(), ["offline"])
         self.assertEqual(await self.one.post("/api/robots/", {"sn": "R1"}), {})
         self.assertEqual(await states(), ["available"])
@@ -115,7 +115,7 @@ class ChessTests(NodesCase):
         await self.start_game()
         self.sql("UPDATE events SET body = '{'")
         await self.start_game()
-        self.assertEqual((await self.one.post("/api/robots/", {"sn": "R1"}))["id"], self.id)
+        self.assertEqual((await self.one.post("/api/robots/", {"sn": "R1"}))["id"], self.game_id)
 
     async def test_request_that_waited_at_a_frozen_node_is_refused(self):
         await self.start_game()

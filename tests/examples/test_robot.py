@@ -16,6 +16,8 @@ from twisted.trial.unittest import TestCase
 from boardsvc.core.lifecycle import Phase
 from boardsvc.games.chessrobot.plugin import GAME
 from tests.games.chessrobot.conversation import Conversation
+from tests.games.chessrobot.games import after, in_uci
+from tests.games.chessrobot.table import sensed
 from tests.support.checkout import ROOT
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR
@@ -27,30 +29,69 @@ KEY = "sevens-key"
 
 
 class ChosenMoves(Conversation):
-    """What a person who moves at random may never do."""
+    """What a person who moves at random may never do. Each test's person moves when told to."""
+
+    def setUp(self):
+        super().setUp()
+        with patch.object(sys, "path", [str(ROBOT.parent), *sys.path]):
+            self.robot = SimpleNamespace(**runpy.run_path(ROBOT))
+        del sys.modules["table"]
+        self.output = self.enterContext(redirect_stdout(io.StringIO()))
+        self.begin()
+        self.table, self.button = self.robot.Table(), defer.DeferredQueue()
+        self.table.persons_move = lambda fen: self.button.get()
+        game = self.post("/api/robots/", sn=1, detail=True).json()
+        playing = self.robot.Game(
+            SimpleNamespace(post=self.post_for_robot), self.table, game
+        ).play()
+        self.playing = defer.ensureDeferred(playing)
+
+    async def post_for_robot(self, path, **fields):
+        response = self.post(path, **fields)
+        while response.status is None:
+            await task.deferLater(self.server.clock, 1)
+        return response.json()
+
+    def person_sets(self, moves):
+        board = after(moves).board()
+        self.table.pieces = chess.BaseBoard(board.board_fen())
+        self.table.last_move = chess.Move.from_uci(in_uci(moves)[-1])
+        self.button.put(sensed(board))
+        self.server.advance(2)
+
+    def assert_pieces(self, moves):
+        self.server.advance(2)
+        self.assertEqual(
+            (self.table.pieces.board_fen(), self.fen()), (self.fen().split()[0], after(moves).fen)
+        )
 
     def test_it_asks_which_capture_was_made_and_stops_when_a_ui_resigns(self):
         self.engine_plays("d7d5", "f7f5", "c8f5")
-        self.begin()
-        moves = ["e2e4", "a2a3", "e4f5", "h2h3"]
-
-        def persons_choice(legal):
-            if len(moves) == 1:
-                self.resign()
-            return chess.Move.from_uci(moves.pop(0))
-
-        async def post(path, **fields):
-            return self.post(path, **fields).json()
-
-        with patch.object(sys, "path", [str(ROBOT.parent), *sys.path]):
-            robot = SimpleNamespace(**runpy.run_path(ROBOT))
-        del sys.modules["table"]
-        game = self.post("/api/robots/", sn=1, detail=True).json()
-        with patch("random.choice", persons_choice), redirect_stdout(io.StringIO()) as output:
-            playing = robot.play(SimpleNamespace(post=post), robot.Table(), game)
-            outcome = self.successResultOf(playing)
-        self.assertIn("which of e4d5, e4f5?\narm: remove f5\narm: move c8 f5\n", output.getvalue())
+        for moves in "e4", "e4 d5 a3", "e4 d5 a3 f5 exf5":
+            self.person_sets(moves)
+        self.resign()
+        self.server.advance(2)
+        steps = "which of e4d5, e4f5?\narm: remove f5\narm: move c8 f5\n"
+        self.assertIn(steps, self.output.getvalue())
+        outcome = self.successResultOf(self.playing)
         self.assertEqual(outcome, "RESIGN (resignation) after 6 half-moves")
+
+    def test_its_arm_carries_out_a_takeback_and_a_move_from_a_phone(self):
+        self.engine_plays("d7d5", "d8d5", "c7c6", "c6d5")
+        for moves in "e4", "e4 d5 exd5":
+            self.person_sets(moves)
+        self.take_back()
+        self.assert_pieces("e4 d5")
+        self.play("Nc3")
+        self.assert_pieces("e4 d5 Nc3 c6")
+        self.person_sets("e4 d5 Nc3 c6 exd5")
+        self.assert_pieces("e4 d5 Nc3 c6 exd5 cxd5")
+
+    def test_pieces_put_back_by_hand_take_the_move_back(self):
+        self.engine_plays("e7e5", "b8c6")
+        for moves in "e4", "e4 e5 Nf3", "e4 e5":
+            self.person_sets(moves)
+        self.assert_pieces("e4 e5")
 
 
 class ExampleRobot(TestCase):

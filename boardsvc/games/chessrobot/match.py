@@ -16,7 +16,13 @@ from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.games.chessrobot.downtime import Downtime
 from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.rules import clock, offers, referee
-from boardsvc.games.chessrobot.rules.commands import Ask, GameOver, OutOfStep, Play
+from boardsvc.games.chessrobot.rules.commands import (
+    Ask,
+    GameOver,
+    NotInATournament,
+    OutOfStep,
+    Play,
+)
 from boardsvc.games.chessrobot.rules.events import Colour, Ended, Event, Offered, TakenBack
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.offers import Outcome, Ruling
@@ -126,7 +132,19 @@ class ChessMatch(Match[Game, Event]):
         if offers.follow(self.state, side):
             await self.submit(lambda: offers.follow(self.state, side))
 
+    async def name(self, side: Colour, naming: Sequence[Event]) -> None:
+        """Say who has a seat, unless the start has."""
+
+        def decide() -> Sequence[Event]:
+            is_named = self.state.terms.seating.people[side].name
+            return [] if is_named or self.state.end else naming
+
+        if decide():
+            await self.submit(decide)
+
     async def hint(self) -> chess.Move:
+        if self.state.terms.in_tournament:
+            raise NotInATournament("hints")
         if self.state.terms.between_people:
             raise OutOfStep("no-hints", "there are no hints in a game between people")
         if self.state.ending is not None:

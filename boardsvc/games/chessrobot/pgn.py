@@ -43,6 +43,9 @@ def _headers(row: MatchRow, game: Game) -> dict[str, str]:
     }
     for side in sorted(game.terms.seating.bots, reverse=True):
         headers |= {side.title(): "Robot", f"{side.title()}Elo": str(game.terms.elo)}
+    for side, holder in game.terms.seating.holders.items():
+        if holder is not None and holder.name:
+            headers[side.title()] = holder.name
     if control := game.terms.setup.control:
         headers["TimeControl"] = f"{control.base:g}+{control.increment:g}"
     return headers | {"Termination": _termination(game)}

@@ -17,6 +17,7 @@ from boardsvc.games.chessrobot.demo import DEMO_ROBOT, ChessDemo
 from boardsvc.games.chessrobot.engines.service import Engines
 from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
+from boardsvc.games.chessrobot.lobby.entrants import Entrants
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.options import OPTIONS, ROBOT_KEYS, STANDBY_TIMEOUT
 from boardsvc.games.chessrobot.record import RECORD
@@ -34,7 +35,8 @@ class ChessService(GameService):
         engines = Engines(host, rng)
         engines.setServiceParent(self)
         self.note = f"engine: {engines.description}"
-        self._lobby = Lobby(host.registry, host.clock, robots, engines.player, rng)
+        entrants = Entrants(host.players, settings[STANDBY_TIMEOUT])
+        self._lobby = Lobby(host.registry, host.clock, robots, entrants, engines.player, rng)
         keys = read_keys(path) if (path := settings[ROBOT_KEYS]) else None
         api = RobotAPI(self._lobby, Reviews(engines.reviewer), keys, _reply_losses(settings))
         self.routes = [api.routes(), OperatorAPI(robots).routes()]

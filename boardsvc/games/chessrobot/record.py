@@ -4,6 +4,7 @@ from boardsvc.core.interfaces.rows import MatchRow, Participant
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase
 from boardsvc.core.record import Entry, RecordFormat, Summary
+from boardsvc.core.seating import Named
 from boardsvc.games.chessrobot.pgn import write_pgn
 from boardsvc.games.chessrobot.rules import events
 from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event
@@ -28,8 +29,10 @@ class ChessRecord(RecordFormat[Game, Event]):
         "offered": events.Offered,
         "declined": events.Declined,
         "ended": events.Ended,
+        "named": Named,
+        "paired": events.Paired,
     }
-    secrets = {"sn", "token", "nonce"}
+    secrets = {"sn", "token", "nonce", "player"}
     resumable = True
     leased = False
     export_suffix = "pgn"

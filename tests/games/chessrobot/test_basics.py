@@ -94,8 +94,20 @@ class Start(Basics):
         ]:
             self.assert_error(self.begin_with(fen=fen), 400, cause)
 
+    def test_a_name_from_the_start_or_else_the_standby_is_shown_and_stays_text(self):
+        self.begin_with(name=' Ayşe  "A\\" ')
+        self.post("/api/robots/", sn=1, name="Robot's label")
+        self.assertIn(
+            '[White "Ayşe \\"A\\\\\\""]',
+            self.server.request("GET", "/api/games/1/pgn").body.decode(),
+        )
+        self.resign()
+        self.begin_with()
+        self.post("/api/robots/", sn=1, name="Team 3")
+        names = [each["name"] for each in self.server.get("/api/v1/matches/2")["participants"]]
+        self.assertEqual(names, ["Team 3", "Bot"])
+
     def test_a_notation_comes_with_the_start_or_with_a_move(self):
-        self.engine_plays("a7a6", "a6a5")
         self.begin_with(notation="DE")
         self.restart()
         self.engine_plays("a7a6", "a6a5")

@@ -15,7 +15,7 @@ from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.rules.commands import OutOfStep
 from boardsvc.games.chessrobot.wire import detail, replies
-from boardsvc.games.chessrobot.wire.fields import given, serial_number, switch, without_keys
+from boardsvc.games.chessrobot.wire.fields import KEYS, given, serial_number, switch, without_keys
 from boardsvc.games.chessrobot.wire.requests import read_path_id, read_ticket
 
 Command = TypeVar("Command")
@@ -117,7 +117,8 @@ class Call:
 
     def _open_trace(self, sn: str | None, understood: object) -> None:
         request, size = self._request, len(self._request.body)
-        if request.body and (self._keyed or "key" in self._fields):
+        may_hold_key = not KEYS.isdisjoint(self._fields) or b"player_key" in request.body
+        if request.body and (self._keyed or may_hold_key):
             request.body = without_keys(self._fields)
         self._trace = request.trace_as(RECORD.kind, f"robot {sn}" if sn else request.address)
         if understood is not None:

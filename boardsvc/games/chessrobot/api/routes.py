@@ -68,7 +68,7 @@ class RobotAPI:
             reason = "`resume` is ignored, as this server has no robot keys to tell who is asking"
             call.explain(Refusal("resume-needs-keys", reason))
         resume = standby.resume and self._keys is not None
-        seat = await self._lobby.stand_by(standby.sn, standby.wait, resume)
+        seat = await self._lobby.stand_by(standby, request.address, resume)
         if seat is None:
             return await call.reply(replies.NO_GAME)
         call.match, game = seat.match, seat.match.state

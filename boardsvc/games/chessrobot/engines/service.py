@@ -47,10 +47,12 @@ class Engines(MultiService):
             if options or nodes:
                 flag = ENGINE_OPTIONS if options else NODES
                 raise StartupError(f"{flag} is for a UCI engine; name one with {ENGINE}")
-            workers = WorkerPool(host.reactor, size=1, low_priority=True)
+            workers = host.workers
+            if host.reactor is not None:  # else this host starts no processes
+                workers = WorkerPool(host.reactor, size=1, low_priority=True)
+                workers.setServiceParent(self)
             self.player = builtin
             self.reviewer = BuiltinEngine(workers, REVIEW_SECONDS, rng, depth=BUILTIN_REVIEW_DEPTH)
-            workers.setServiceParent(self)
             return
         program = probe(command, options or {}, nodes)
         pool = EnginePool(host.reactor, program, settings[THINK], host.workers.size)

@@ -12,6 +12,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+from boardsvc.core.players import Entrant
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry
@@ -19,12 +20,13 @@ from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.games.chessrobot.downtime import Downtime
 from boardsvc.games.chessrobot.engines.engine import Engine
 from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
+from boardsvc.games.chessrobot.lobby.entrants import Entrants, Identity, pairing_events
 from boardsvc.games.chessrobot.lobby.long_polls import LongPolls
 from boardsvc.games.chessrobot.lobby.robots import NotAvailable, Robots, robots_of
 from boardsvc.games.chessrobot.match import ChessMatch, engine_move
 from boardsvc.games.chessrobot.record import RECORD, STAGED_SECONDS
 from boardsvc.games.chessrobot.rules import referee
-from boardsvc.games.chessrobot.rules.commands import OutOfStep, Start, Ticket
+from boardsvc.games.chessrobot.rules.commands import OutOfStep, Standby, Start, Ticket
 from boardsvc.games.chessrobot.rules.events import Colour, Configured, Event, OpponentSeated, Staged
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.reopening import reopen
@@ -44,6 +46,12 @@ class Seat:
     def has_turn(self) -> bool:
         return RULES.to_move(self.match.state) is self.side
 
+    def is_open_to(self, who: Identity) -> bool:
+        """A tournament's game goes only to its entrant, whoever else gives that `sn`."""
+        terms = self.match.state.terms
+        entrant = terms.seating.people[self.side].player
+        return not terms.in_tournament or (who.player is not None and who.player.id == entrant)
+
 
 class Lobby:
     def __init__(
@@ -51,6 +59,7 @@ class Lobby:
         registry: GameRegistry,
         clock: IReactorTime,
         robots: Robots | ClusterPresence,
+        entrants: Entrants,
         engine: Engine,
         rng: Random,
     ) -> None:
@@ -59,12 +68,14 @@ class Lobby:
         self._journal = registry.journal
         self._clock = clock
         self._robots = robots
+        self._entrants = entrants
         self._engine = engine
         self._rng = rng
         self._starting: dict[Start, SharedResult[ChessMatch]] = {}
         self._watchers = LongPolls[int](clock)
         self._closed = False
         registry.subscribe(self._game_changed, kind=RECORD.kind)
+        entrants.offer_games(self.roster, self._stage_pairing)
 
     async def recover(self) -> None:
         """Learn which games are staged, so that no standby has to ask the journal."""
@@ -76,21 +87,28 @@ class Lobby:
         self._robots.standbys.wake_all()
         self._watchers.wake_all()
 
-    async def stand_by(self, sn: str, wait: float, resume: bool) -> Seat | None:
+    async def stand_by(self, standby: Standby, address: str, resume: bool) -> Seat | None:
         """The robot's staged game, or one in play if it may `resume`. Else it is available.
 
         A robot is given its game only on its person's turn, as it then asks for a move.
         """
-        deadline = self._clock.seconds() + wait
-        seat = await self._seat_of(sn, resume)
-        if seat is None and wait:
-            await self._robots.wait_for_game(sn, wait)
-            seat = await self._collect(sn)
+        sn, deadline = standby.sn, self._clock.seconds() + standby.wait
+        who = self._entrants.identify(address, standby.who)
+        available = not self._entrants.includes(who)
+        seat = await self._seat_of(sn, resume, available)
+        if seat is None and who.player and not available:
+            self._entrants.stand_by(who.player, sn, standby.wait)
+        if seat is None and standby.wait:
+            await self._robots.wait_for_game(sn, standby.wait, available)
+            seat = await self._collect(sn, available)
         if seat and not seat.has_turn and (left := deadline - self._clock.seconds()) > 0:
             other = seat.side.other
             await self.watch(seat.match.id, left, lambda game: RULES.to_move(game) is not other)
-            seat = await self._seat_of(sn, resume)
-        return seat if seat and seat.has_turn else None
+            seat = await self._seat_of(sn, resume, available)
+        if seat is None or not seat.has_turn or not seat.is_open_to(who):
+            return None
+        await seat.match.name(seat.side, who.naming(seat.side))
+        return seat
 
     async def start(self, start: Start, address: str) -> ChessMatch:
         if start.nonce is None:
@@ -132,15 +150,15 @@ class Lobby:
                     return match
                 await woken
 
-    async def _seat_of(self, sn: str, resume: bool) -> Seat | None:
+    async def _seat_of(self, sn: str, resume: bool, available: bool) -> Seat | None:
         if resume and (match := await self._newest_game(sn)) and match.phase is Phase.PLAYING:
             match.touch()
             await self._robots.resume(sn, match.row)
             return _seat_at(match, sn)
-        return await self._collect(sn)
+        return await self._collect(sn, available)
 
-    async def _collect(self, sn: str) -> Seat | None:
-        while (game_id := await self._robots.stand_by(sn)) is not None:
+    async def _collect(self, sn: str, available: bool) -> Seat | None:
+        while (game_id := await self._robots.stand_by(sn, available)) is not None:
             if (match := await self._still_staged(game_id)) is None:
                 await self._robots.withdraw(game_id)
             elif sn in robots_of(match.row):
@@ -171,6 +189,8 @@ class Lobby:
             del self._starting[start]
 
     async def _stage(self, start: Start, address: str) -> ChessMatch:
+        who = self._entrants.identify(address, start.who)
+        self._entrants.require_free(start.sn)
         async with AsyncExitStack() as reservations:
             await reservations.enter_async_context(self._robots.reserve(start.sn))
             if start.opponent_sn is not None:
@@ -181,13 +201,26 @@ class Lobby:
                 events.append(start.setup)
             if start.between_people:
                 events.append(OpponentSeated(start.opponent_sn, _new_token()))
-            game = reduce(RULES.apply, events, RULES.initial())
-            if game.turn in game.terms.seating.bots:
-                events += await engine_move(self._engine, game, self._rng)
-            return await self.roster.begin(address, *events)
+            events += who.naming(person)
+            return await self.roster.begin(address, *await self._with_opening(events))
+
+    async def _stage_pairing(self, match: ChessMatch, entrants: Sequence[Entrant]) -> None:
+        events = await self._with_opening(pairing_events(entrants, _new_token))
+        for sn in (entrant.client for entrant in entrants if entrant.client is not None):
+            if await self._collect(sn, available=False):
+                raise NotAvailable("that robot already has a game waiting")
+        await match.submit(lambda: events)
+
+    async def _with_opening(self, events: list[Event]) -> list[Event]:
+        """And the engine's first move, if it is to begin."""
+        game = reduce(RULES.apply, events, RULES.initial())
+        if game.turn in game.terms.seating.people:
+            return events
+        return events + await engine_move(self._engine, game, self._rng)
 
     async def _reserve_opponent(self, reservations: AsyncExitStack, sn: str) -> None:
         try:
+            self._entrants.require_free(sn)
             if sn in self._robots.simulated:
                 raise NotAvailable('that robot collects no game; send "opponent": "person" instead')
             await reservations.enter_async_context(self._robots.reserve(sn))

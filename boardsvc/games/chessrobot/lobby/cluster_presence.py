@@ -39,13 +39,14 @@ class ClusterPresence:
         self._registry = registry
         self._store = store
 
-    async def stand_by(self, sn: str) -> int | None:
-        return await self._stand_by(sn, self._standby_seconds)
+    async def stand_by(self, sn: str, available: bool = True) -> int | None:
+        return await self._stand_by(sn, self._standby_seconds if available else 0)
 
-    async def wait_for_game(self, sn: str, seconds: float) -> None:
+    async def wait_for_game(self, sn: str, seconds: float, available: bool) -> None:
         # Held before looking, so that a game which is staged meanwhile is not missed.
         with self.standbys.hold(sn, seconds) as woken:
-            if await self._stand_by(sn, max(seconds, self._standby_seconds)) is None:
+            present = max(seconds, self._standby_seconds) if available else 0
+            if await self._stand_by(sn, present) is None:
                 await woken
 
     async def resume(self, sn: str, row: MatchRow) -> None:

@@ -93,8 +93,8 @@ class Robots:
         self._reserved: set[str] = set()
         self._staged, self._playing = _Games(), _Games()
 
-    async def stand_by(self, sn: str) -> int | None:
-        """The id of the robot's staged game. If it has none, it is now available."""
+    async def stand_by(self, sn: str, available: bool = True) -> int | None:
+        """The id of the robot's staged game. If it has none, it is now `available`, or not."""
         if staged := self._staged.by_robot.get(sn):
             self._see(sn)
             return staged.id
@@ -104,12 +104,13 @@ class Robots:
             raise too_many_robots(self._limit)
         self._see(sn)
         self._playing.remove_robot(sn)
-        self._available_until[sn] = self._clock.seconds() + self._standby_seconds
-        self._available_until.move_to_end(sn)
+        self._available_until.pop(sn, None)
+        if available:
+            self._available_until[sn] = self._clock.seconds() + self._standby_seconds
         return None
 
-    async def wait_for_game(self, sn: str, seconds: float) -> None:
-        """Return once the robot has a staged game, or after `seconds`. It stays available."""
+    async def wait_for_game(self, sn: str, seconds: float, available: bool) -> None:
+        """Return once the robot has a staged game, or after `seconds`."""
         if sn not in self._staged.by_robot:
             with self.standbys.hold(sn, seconds) as woken:
                 await woken

@@ -12,6 +12,14 @@ MIN_ELO, MAX_ELO = 100, 3200
 
 
 @frozen
+class Introduction:
+    """A `name` is only a label. The key proves a registered player."""
+
+    name: str = ""
+    player_key: str | None = field(default=None, repr=False)
+
+
+@frozen
 class Standby:
     """A robot asks for a game, and will `wait` that many seconds for one."""
 
@@ -19,6 +27,7 @@ class Standby:
     wait: float = 0.0
     resume: bool = False
     key: str | None = field(default=None, repr=False)
+    who: Introduction = field(factory=Introduction)
 
 
 @frozen
@@ -36,6 +45,7 @@ class Start:
     setup: Configured = field(factory=Configured)
     between_people: bool = False
     opponent_sn: str | None = None
+    who: Introduction = field(factory=Introduction)
 
 
 @frozen
@@ -95,6 +105,11 @@ class NotYourTurn(OutOfStep):
             f"it is {side.other}'s turn; wait for that move by reading the game's events, or by "
             "sending your last move again",
         )
+
+
+class NotInATournament(OutOfStep):
+    def __init__(self, what: str) -> None:
+        super().__init__("tournament-game", f"a tournament's game has no {what}")
 
 
 class WrongPly(OutOfStep):

@@ -7,6 +7,7 @@ import chess
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import Stopped
+from boardsvc.core.seating import Named
 from boardsvc.games.chessrobot.rules.notation import Notation
 
 
@@ -93,6 +94,11 @@ class OpponentSeated:
 
 
 @frozen
+class Paired:
+    """A tournament made this game, so nobody gets help or a second chance in it."""
+
+
+@frozen
 class Moved:
     """One half-move, with the position that it leads to."""
 
@@ -162,6 +168,8 @@ Event: TypeAlias = (
     Staged
     | Configured
     | OpponentSeated
+    | Named
+    | Paired
     | Moved
     | TakenBack
     | Reopened

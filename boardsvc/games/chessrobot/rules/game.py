@@ -7,7 +7,7 @@ import chess
 from attrs import evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.seating import Bot, Person, Seating
+from boardsvc.core.seating import Bot, Named, Person, Seating
 from boardsvc.games.chessrobot.rules.events import (
     Colour,
     Configured,
@@ -19,6 +19,7 @@ from boardsvc.games.chessrobot.rules.events import (
     Moved,
     Offered,
     OpponentSeated,
+    Paired,
     Proposal,
     Reopened,
     Staged,
@@ -41,6 +42,7 @@ class Terms:
     nonce: str | None = field(default=None, repr=False)
     setup: Configured = field(factory=Configured)
     reopens: int | None = None
+    in_tournament: bool = False
     #: The sides that have read the game's events.
     followers: frozenset[Colour] = frozenset()
 
@@ -156,7 +158,9 @@ def apply(game: Game, event: Event) -> Game:
     return evolve(game, terms=_terms_after(game.terms, event))
 
 
-def _terms_after(terms: Terms, event: Staged | Configured | OpponentSeated | Followed) -> Terms:
+def _terms_after(
+    terms: Terms, event: Staged | Configured | OpponentSeated | Named | Paired | Followed
+) -> Terms:
     match event:
         case Staged(sn, token, elo, person, nonce):
             seating = terms.seating.holding(person, Person(token) if token else Bot())
@@ -167,6 +171,10 @@ def _terms_after(terms: Terms, event: Staged | Configured | OpponentSeated | Fol
             side = terms.starter.other
             robots = terms.robots if sn is None else {**terms.robots, side: sn}
             return evolve(terms, seating=terms.seating.holding(side, Person(token)), robots=robots)
+        case Named():
+            return evolve(terms, seating=terms.seating.after(event))
+        case Paired():
+            return evolve(terms, in_tournament=True)
         case Followed(side):
             return evolve(terms, followers=terms.followers | {side})
 

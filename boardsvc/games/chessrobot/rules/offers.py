@@ -6,7 +6,13 @@ from itertools import takewhile
 
 from attrs import frozen
 
-from boardsvc.games.chessrobot.rules.commands import Ask, GameOver, OutOfStep, WrongPly
+from boardsvc.games.chessrobot.rules.commands import (
+    Ask,
+    GameOver,
+    NotInATournament,
+    OutOfStep,
+    WrongPly,
+)
 from boardsvc.games.chessrobot.rules.events import (
     Colour,
     Declined,
@@ -48,6 +54,8 @@ def follow(game: Game, side: Colour) -> list[Event]:
 
 def take_back(game: Game, side: Colour, ask: Ask) -> Ruling:
     """Undo a side's last move, and any answer. Only its `ply` can mark a takeback as a retry."""
+    if game.terms.in_tournament:
+        raise NotInATournament("takebacks")
     if (last := game.last_takeback) and ask.ply == last.ply + len(last.undone) and not ask.decline:
         return Ruling(Outcome.DONE)
     _require_in_step(game, ask, "the takeback")

@@ -9,6 +9,7 @@ from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.chessrobot.rules.commands import (
     GameOver,
+    NotInATournament,
     NotYourTurn,
     OutOfStep,
     Play,
@@ -158,6 +159,8 @@ def resign(game: Game, side: Colour) -> list[Event]:
 
 
 def abort(game: Game, side: Colour) -> list[Event]:
+    if game.terms.in_tournament:
+        raise NotInATournament("abort; resign instead")
     made = sum(isinstance(each.event, Moved) and each.event.side is side for each in game.history)
     if game.end is None and made > 1:
         raise OutOfStep("too-late-to-abort", "a game is aborted before one's second move; resign")
@@ -185,7 +188,8 @@ def _is_retry(game: Game, side: Colour, play: Play) -> bool:
 
 def _is_put_back(game: Game, side: Colour, occupancy: Occupancy) -> bool:
     before = game.last_ply_of(side)
-    return before >= 0 and not occupancy.differences(board_at(game.fen_at(before)))
+    allowed = before >= 0 and not game.terms.in_tournament
+    return allowed and not occupancy.differences(board_at(game.fen_at(before)))
 
 
 def _read(game: Game, fen: str, side: Colour, play: Play) -> chess.Move:

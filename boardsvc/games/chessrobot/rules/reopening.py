@@ -1,6 +1,7 @@
 """Taking back a move that walked into mate. A finished game stays so: a new one has its moves."""
 
-from boardsvc.games.chessrobot.rules.commands import OutOfStep
+from boardsvc.core.seating import Named
+from boardsvc.games.chessrobot.rules.commands import NotInATournament, OutOfStep
 from boardsvc.games.chessrobot.rules.events import (
     Colour,
     Ended,
@@ -16,11 +17,14 @@ from boardsvc.games.chessrobot.rules.game import Game
 def reopen(game_id: int, game: Game, side: Colour, token: str) -> list[Event]:
     """The first events of the new game. It ends on a takeback, whose steps restore the board."""
     terms, kept = game.terms, game.last_ply_of(side)
+    if terms.in_tournament:
+        raise NotInATournament("takebacks")
     if terms.between_people or game.end != Ended(Ending.CHECKMATE, side.other) or kept < 0:
         raise OutOfStep("cannot-reopen", "only a game in which the engine has mated is reopened")
     return [
         Staged(terms.robots[side], token, terms.elo, side),
         terms.setup,
+        *([Named(side, name)] if (name := terms.seating.people[side].name) else []),
         *([game.timed] if game.timed else []),
         *game.moves,
         TakenBack(kept, game.fen_at(kept)),

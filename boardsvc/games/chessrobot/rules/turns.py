@@ -66,6 +66,7 @@ class ChessRules(TurnRules[Game, Colour, chess.Move, Event, JSONObject]):
             "elo": terms.elo,
             "person": terms.starter,
             "opponent": "person" if terms.between_people else "engine",
+            "tournament": terms.in_tournament,
             "start": terms.setup.fen,
             "fen": state.fen,
             "turn": state.turn,

@@ -47,10 +47,13 @@ _EXPECTED = {
     "after": "the count of events that you have had, from 0",
     "limit": "the most events to send",
     "key": "the robot's key as text",
+    "name": "the person's name as text",
+    "player_key": "the player's key as text",
     "nonce": f"random text of up to {LONGEST_NONCE} characters",
     **dict.fromkeys(("detail", "resume", "accept", "decline", "reopen", "review"), "true or false"),
 }
-_SECRETS = ("token", "sn", "opponent_sn", "key", "nonce")
+_SECRETS = ("token", "sn", "opponent_sn", "key", "player_key", "nonce")
+KEYS = frozenset(("key", "player_key"))
 
 
 def given(fields: JSONObject, name: str) -> bool:
@@ -151,5 +154,5 @@ def wrong(fields: JSONObject, name: str) -> Refusal:
 
 def without_keys(fields: JSONObject) -> bytes:
     """A body as the inspector may show it. A key could be in any field that no route reads."""
-    shown = {name: fields[name] for name in fields if name in _EXPECTED and name != "key"}
+    shown = {name: fields[name] for name in fields if name in _EXPECTED and name not in KEYS}
     return encode_json(shown) + b" (the rest is hidden, as it may hold a key)"

@@ -30,7 +30,7 @@ RESULTS: dict[Ending | StopReason | None, str] = {
     None: "AI_MOVE",
 }
 
-_FORBIDDEN = ("wrong-token", "wrong-robot", "missing-key", "wrong-key")
+_FORBIDDEN = ("wrong-token", "wrong-robot", "missing-key", "wrong-key", "unknown-key")
 _CONFLICTS = (
     "engine-thinking",
     "not-your-turn",
@@ -40,6 +40,7 @@ _CONFLICTS = (
     "no-offer",
     "opponent-cannot-answer",
     "no-hints",
+    "tournament-game",
     "too-late-to-abort",
     "cannot-reopen",
     "game-over",

@@ -5,6 +5,7 @@ import re
 import chess
 
 from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.players import read_name
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.rules import positions
 from boardsvc.games.chessrobot.rules.commands import (
@@ -12,6 +13,7 @@ from boardsvc.games.chessrobot.rules.commands import (
     MIN_ELO,
     Ask,
     Follow,
+    Introduction,
     Play,
     Standby,
     Start,
@@ -29,6 +31,7 @@ _OCCUPANCY = re.compile(r"[01]{64}|[.wb]{64}")
 _CLOCK = re.compile(
     r"\s*([0-9]{1,4}(?:[.,][0-9]{1,6})?)(?:[\s+|]+([0-9]{1,4}(?:[.,][0-9]{1,6})?))?\s*"
 )
+_INTRODUCTION = ("name", "player_key")
 _PLAYERS = {"white": Colour.WHITE, "black": Colour.BLACK, "random": None}
 _OPPONENT_IS_A_PERSON = {"person": True, "engine": False}
 _NOTATIONS = {notation.value: notation for notation in Notation}
@@ -37,7 +40,7 @@ _NOTATIONS = {notation.value: notation for notation in Notation}
 def read_standby(fields: JSONObject) -> Standby:
     key = None if fields.get("key") is None else field.secret(fields, "key")
     resume = field.switch(fields, "resume")
-    return Standby(field.serial_number(fields), _wait(fields), resume, key or None)
+    return Standby(field.serial_number(fields), _wait(fields), resume, key or None, _who(fields))
 
 
 def read_start(fields: JSONObject) -> Start:
@@ -49,7 +52,7 @@ def read_start(fields: JSONObject) -> Start:
     if nonce and len(nonce) > field.LONGEST_NONCE:
         raise field.wrong(fields, "nonce")
     person = field.choice(fields, "player", _PLAYERS)
-    return Start(sn, elo, person, nonce, _setup(fields), *_opponent(fields, sn))
+    return Start(sn, elo, person, nonce, _setup(fields), *_opponent(fields, sn), _who(fields))
 
 
 def read_path_id(segment: str) -> int:
@@ -87,6 +90,13 @@ def read_ask(fields: JSONObject) -> Ask:
 def read_follow(fields: JSONObject) -> Follow:
     limit = min(field.count(fields, "limit") or field.MOST_EVENTS, field.MOST_EVENTS)
     return Follow(field.count(fields, "after"), _wait(fields), limit)
+
+
+def _who(fields: JSONObject) -> Introduction:
+    name, key = (
+        field.secret(fields, each) if field.given(fields, each) else "" for each in _INTRODUCTION
+    )
+    return Introduction(read_name(name), key or None)
 
 
 def _wait(fields: JSONObject) -> float:

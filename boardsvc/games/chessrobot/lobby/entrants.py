@@ -1,0 +1,83 @@
+"""Who the people at the robots are, and the games that a tournament gives them."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from attrs import frozen
+
+from boardsvc.core.players import Entrant, Player, Players, TournamentGame
+from boardsvc.core.roster import Roster
+from boardsvc.core.seating import Named
+from boardsvc.core.strategy import BotLevel
+from boardsvc.games.chessrobot.lobby.robots import NotAvailable
+from boardsvc.games.chessrobot.match import ChessMatch
+from boardsvc.games.chessrobot.record import RECORD
+from boardsvc.games.chessrobot.rules.commands import Introduction
+from boardsvc.games.chessrobot.rules.events import Colour, Event, OpponentSeated, Paired, Staged
+from boardsvc.games.chessrobot.wire.requests import DEFAULT_ELO
+
+ELO_OF_LEVEL = {BotLevel.EASY: 800, BotLevel.NORMAL: 1400, BotLevel.HARD: 2000}
+
+
+@frozen
+class Identity:
+    """A registered `player`, if the client proved to be one, and the name to show."""
+
+    name: str = ""
+    player: Player | None = None
+
+    def naming(self, side: Colour) -> list[Event]:
+        player = self.player.id if self.player else None
+        return [Named(side, self.name, player)] if self.name else []
+
+
+class Entrants:
+    def __init__(self, players: Players, standby_seconds: float) -> None:
+        self._players = players
+        self._standby_seconds = standby_seconds
+        self._robots: dict[Player, str] = {}  # where each entrant last stood by
+
+    def offer_games(
+        self,
+        roster: Roster[ChessMatch],
+        begin: Callable[[ChessMatch, Sequence[Entrant]], Awaitable[object]],
+    ) -> None:
+        self._players.offer(
+            TournamentGame(roster=roster, seats=tuple(Colour), begin=begin, bots_alone=False)
+        )
+
+    def identify(self, address: str, introduction: Introduction) -> Identity:
+        player = self._players.identify(address, introduction.player_key)
+        return Identity(player.name if player else introduction.name, player)
+
+    def includes(self, who: Identity) -> bool:
+        return self._players.is_entrant(RECORD.kind, who.player)
+
+    def stand_by(self, player: Player, sn: str, wait: float) -> None:
+        self._robots[player] = sn
+        if self._players.game_of(RECORD.kind, player) is None:
+            seconds = max(wait, self._standby_seconds)
+            self._players.wait(RECORD.kind, player, sn, lambda: None, seconds)
+
+    def require_free(self, sn: str) -> None:
+        """Refuse a robot that an entrant is at."""
+        for player, robot in list(self._robots.items()):
+            if not self._players.is_entrant(RECORD.kind, player):
+                del self._robots[player]
+            elif robot == sn:
+                raise NotAvailable("that robot is in a tournament, which gives it its games")
+
+
+def pairing_events(entrants: Sequence[Entrant], new_token: Callable[[], str]) -> list[Event]:
+    """Stage a game on the robot of each person. White's entrant comes first."""
+    seats = dict(zip(Colour, entrants, strict=True))
+    robots = {side: each.client for side, each in seats.items() if each.player.level is None}
+    if None in robots.values() or len(set(robots.values())) < len(robots):
+        raise NotAvailable("each person needs a robot of their own that is standing by")
+    (starter, sn), *others = robots.items()
+    level = seats[starter.other].player.level
+    return [
+        Staged(sn, new_token(), ELO_OF_LEVEL[level] if level else DEFAULT_ELO, starter),
+        *(OpponentSeated(other, new_token()) for _, other in others),
+        *(Named(side, e.player.name, e.player.id, e.player.level) for side, e in seats.items()),
+        Paired(),
+    ]
