@@ -2,12 +2,14 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 
-from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.cli.common.early_socket import listen_early
 from boardsvc.core.system.startup import prepare_process
+
+BAD_ARGUMENTS = 2  # argparse's status
 
 # Only the chosen one is imported.
 SUBCOMMANDS = {
@@ -45,21 +47,36 @@ def usage() -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
-    summaries = {name: text for group in SUBCOMMANDS.values() for name, text in group.items()}
-    if name in ("-h", "--help", "--version"):
-        print(f"boardsvc {version('boardsvc')}" if name == "--version" else usage())
-        return
-    if name not in summaries:
-        Parser(prog="boardsvc").error(f"no command {name!r}; choose from {', '.join(summaries)}")
+    early_socket = listen_early(rest) if name == "zappy" else None
+    if name == "--version":
+        print(f"boardsvc {import_module('importlib.metadata').version('boardsvc')}")
+    elif name in ("-h", "--help"):
+        print(usage())
+    else:
+        _run(name, rest, Namespace(early_socket=early_socket))
+
+
+def _run(name: str, argv: Sequence[str], arguments: Namespace) -> None:
+    from boardsvc.cli.common.arguments import CommandError, Parser  # after `listen_early`
+
+    names = [name for group in SUBCOMMANDS.values() for name in group]
+    if name not in names:
+        Parser(prog="boardsvc").error(f"no command {name!r}; choose from {', '.join(names)}")
     prepare_process()
+    status = None
     try:
         subcommand = import_module(f"boardsvc.cli.{name}")
+        if hasattr(subcommand, "failure_status"):
+            status = subcommand.failure_status(argv)
         parser = Parser(prog=f"boardsvc {name}", description=subcommand.__doc__)
         subcommand.configure(parser)
-        subcommand.run(parser.parse_args(rest))
+        subcommand.run(parser.parse_args(argv, arguments))
         sys.stdout.flush()
     except CommandError as error:
-        sys.exit(f"boardsvc {name}: {error}")
+        print(f"boardsvc {name}: {error}", file=sys.stderr)
+        sys.exit(status or 1)
+    except SystemExit as end:
+        sys.exit(status if status and end.code == BAD_ARGUMENTS else end.code)
     except BrokenPipeError:  # `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:

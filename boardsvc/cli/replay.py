@@ -22,9 +22,12 @@ from boardsvc.games.zappy import options
 from boardsvc.games.zappy.record import RECORD
 from boardsvc.games.zappy.replay.frames import RecordedWorld
 from boardsvc.games.zappy.replay.protocol import ReplayFactory
+from boardsvc.games.zappy.variants import variant_named
 
 PORT = evolve(options.PORT, name="port", default=4243, help="where GUIs connect")
-DIALECT = evolve(options.DIALECT, name="dialect")
+DIALECT = evolve(
+    options.DIALECT, name="dialect", help="where `#` stands (default: as its variant has it)"
+)
 FREQ = evolve(options.FREQ, name="freq", help="ticks a second (default: as recorded)")
 
 
@@ -56,9 +59,8 @@ def run(arguments: Namespace) -> None:
 async def _serve(arguments: Namespace, recorded: RecordedWorld, reactor: Any) -> None:
     settings = settings_from(arguments, [PORT, INTERFACE])
     connections = Connections(reactor, Inspector(reactor), settings)
-    factory = ReplayFactory(
-        connections, recorded, arguments.dialect, arguments.freq or recorded.freq
-    )
+    dialect = arguments.dialect or variant_named(recorded.began.like).dialect
+    factory = ReplayFactory(connections, recorded, dialect, arguments.freq or recorded.freq)
     listener = Listener(reactor, PORT, settings, factory)
     try:
         listener.privilegedStartService()

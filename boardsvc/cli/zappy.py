@@ -1,29 +1,33 @@
 """Serve Zappy with the reference server's command line, and its console on standard input."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from socket import socket
 from threading import Thread
 from typing import Any
 
 from attrs import evolve
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.threads import blockingCallFromThread
-from twisted.logger import ILogObserver, LogEvent, Logger, LogLevel, formatEvent, globalLogPublisher
+from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent, globalLogPublisher
 from zope.interface import provider
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
+from boardsvc.cli.common.narrator import Narrator
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.cli.common.zappy_server import add_flags, serving
 from boardsvc.core.flags import Flag, Settings, on_or_off
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.system.adopt import AdoptedEndpoint
 from boardsvc.core.system.terminal import keep_running_in_background, open_terminal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Keep, Lab
-from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.terminal import Terminal, typed_lines
+from boardsvc.games.zappy.variants import DEFAULT, VARIANTS
 
 FLAGS: list[Flag[Any]] = [
     options.PORT,
@@ -34,9 +38,14 @@ FLAGS: list[Flag[Any]] = [
     evolve(HTTP_PORT, default=None, help="the web console and the operator's routes"),
     evolve(DATA, default=None, help="store the worlds in this folder"),
 ]
-MILESTONES = (b"pnw ", b"plv ", b"pdi ", b"seg ")
 
-log = Logger()
+
+def failure_status(argv: Sequence[str]) -> int | None:
+    """That of the variant, which is looked for here since the rest may not parse."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--like", str(options.LIKE), nargs="?")
+    like = parser.parse_known_args(argv)[0].like or ""
+    return VARIANTS.get(like.lower(), DEFAULT).failure_status
 
 
 def configure(parser: Parser) -> None:
@@ -50,7 +59,7 @@ def configure(parser: Parser) -> None:
         switch = checked(on_or_off)
         parser.add_argument(name, type=switch, default=default, metavar=metavar, help=text)
     parser.add_argument(
-        "-v", "--verbose", action="store_true", help="log each birth, level, death and victory"
+        "-v", "--verbose", action="store_true", help="log births, levels, failed rituals and deaths"
     )
     add_flags(parser, *FLAGS)
 
@@ -65,14 +74,17 @@ def run(arguments: Namespace) -> None:
     lab = Lab(
         keep=Keep.NONE if arguments.data is None else Keep.VISITED,
         paused=not arguments.auto_start,
-        observer=_Narrator() if arguments.verbose else None,
+        observer=Narrator() if arguments.verbose else None,
     )
     keep_running_in_background()
     globalLogPublisher.addObserver(_print_news)
-    run_reactor(partial(_serve, settings, lab))
+    run_reactor(partial(_serve, settings, lab, arguments.early_socket))
 
 
-async def _serve(settings: Settings, lab: Lab, reactor: Any) -> None:
+async def _serve(settings: Settings, lab: Lab, listening: socket | None, reactor: Any) -> None:
+    if listening is not None:
+        endpoint = AdoptedEndpoint(reactor, listening)
+        settings = Settings({**settings.given, options.PORT.name: endpoint})
     async with serving(reactor, settings, lab, open_terminal()) as (_, worlds):
         quit: Deferred[None] = Deferred()
         terminal = Terminal(lambda: worlds.current, lambda: reactor.callLater(0, quit.cancel))
@@ -100,13 +112,3 @@ def _print_news(event: LogEvent) -> None:
     if event["log_level"] is LogLevel.info and event["log_namespace"].startswith("boardsvc."):
         with suppress(OSError):
             print(formatEvent(event), file=sys.stderr)
-
-
-class _Narrator:
-    def saw(self, tick: int, lines: bytes) -> None:
-        for line in lines.split(b"\n"):
-            if line.startswith(MILESTONES):
-                log.info("tick {tick}: {line}", tick=tick, line=line.decode())
-
-    def refused(self, player: Player, refusal: Refusal) -> None:
-        """The inspector logs those that matter."""

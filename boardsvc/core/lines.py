@@ -15,6 +15,8 @@ class LineParser(Generic[Command]):
     are asked for, so it may be replaced between two.
     """
 
+    optional_ending = b"\r"
+
     def __init__(self, parse_line: Callable[[bytes], Command | Refusal], limit: int = 1024) -> None:
         self.parse_line = parse_line
         self.unparsed = b""
@@ -34,7 +36,7 @@ class LineParser(Generic[Command]):
                 yield Oversized("line-too-long", reason)
                 return
             try:
-                yield self.parse_line(line.removesuffix(b"\r"))
+                yield self.parse_line(line.removesuffix(self.optional_ending))
             except Refusal as refusal:
                 yield refusal
 

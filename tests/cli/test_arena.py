@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
+from boardsvc.cli.arena.entrants import Entrant
 from boardsvc.cli.arena.intervals import wilson
-from boardsvc.cli.arena.plan import Entrant
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.process import BIN, eventually, run

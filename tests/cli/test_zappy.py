@@ -45,7 +45,11 @@ class ZappyCommandTests(TestCase):
         self.type("/tile 4 4\n/quit\n")
         self.assertEqual(await self.server.status(), 0)
         self.assertEqual(await ai.rest(), b"dead\n")
-        for text in ("/tp: no player 9 is alive\n", "Tile: [4][4]\nFood: ", "tick 0: pnw #0 "):
+        for text in (
+            "/tp: no player 9 is alive\n",
+            "Tile: [4][4]\nFood: ",
+            "tick 0: player 0 of B joined",
+        ):
             self.assertIn(text, self.server.output)
         self.assertNotIn("Traceback", self.server.output)
         self.assertEqual(list(self.folder.iterdir()), [])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from boardsvc.games.zappy.wire.ai import parse_command
+from boardsvc.games.zappy.wire.commands import parse_command
 from boardsvc.games.zappy.wire.parser import ClientParser
 from boardsvc.games.zappy.wire.requests import parse_request
 from tests.fuzz.target import Target, assert_all_can_leave, script, steps

@@ -3,13 +3,15 @@
 import sys
 from argparse import Namespace
 from functools import partial
+from threading import RLock
 from typing import Any
 
 from attrs import evolve
 from tqdm import tqdm
 
 from boardsvc.cli.arena import report
-from boardsvc.cli.arena.plan import BUILTIN, Entrant, Outcome, Plan
+from boardsvc.cli.arena.entrants import BUILTIN, MAX_CLIENTS, TEAMS, Entrant, read_teams
+from boardsvc.cli.arena.plan import Outcome, Plan
 from boardsvc.cli.arena.series import archive, play_all
 from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.common.run_reactor import run_reactor
@@ -28,11 +30,12 @@ JOBS = flags.number("jobs", usable_cores(), "how many at once", low=1, high=256)
 FIRST_SEED = evolve(SEED, default=1, help="the first game's seed; each game adds one")
 MAX_TICKS = flags.number("max-ticks", 30_000, "end a game that lasts longer", low=1, high=10**9)
 CLIENTS = flags.Flag[int | None](
-    "clients", flags.whole_number(1, 10_000), None, "start so many a team (default: -c)", "N"
+    "clients", flags.whole_number(1, MAX_CLIENTS), None, "start so many a team (default: -c)", "N"
 )
 PER_EGG = flags.switch("per-egg", "also start one for each egg that a player lays")
 JSON = flags.switch("json", "print the result as JSON")
 WORLD: list[flags.Flag[Any]] = [
+    options.LIKE,
     options.WIDTH,
     options.HEIGHT,
     options.SLOTS,
@@ -45,6 +48,7 @@ WORLD: list[flags.Flag[Any]] = [
     options.NO_HUNGER,
     options.HATCH,
     options.LOOK_EGGS,
+    options.BOT_LEVEL,
 ]
 
 
@@ -53,12 +57,12 @@ def configure(parser: Parser) -> None:
         "--team",
         type=checked(Entrant.parse),
         action="append",
-        required=True,
+        default=[],
         metavar="NAME=COMMAND",
-        help=f"{BUILTIN}, or a command with {{host}}, {{port}}, {{team}} and {{seed}} filled in; "
-        "it runs without a shell",
+        help=f"{BUILTIN}[:LEVEL], or a command with {{host}}, {{port}}, {{team}} and {{seed}} "
+        "filled in; it runs without a shell",
     )
-    for flag in (GAMES, JOBS, FIRST_SEED, MAX_TICKS, CLIENTS, PER_EGG, JSON, DATA):
+    for flag in (TEAMS, GAMES, JOBS, FIRST_SEED, MAX_TICKS, CLIENTS, PER_EGG, JSON, DATA):
         parser.add_flag(flag)
     add_flags(parser, *WORLD)
 
@@ -66,6 +70,7 @@ def configure(parser: Parser) -> None:
 def run(arguments: Namespace) -> None:
     plans = _plans(arguments)
     outcomes: list[Outcome] = []
+    tqdm.set_lock(RLock())  # its own lock would start a helper process
     # With disable=None, there is a bar only on a terminal.
     bar = tqdm(total=len(plans), unit="game", file=sys.stderr, disable=None, leave=False)
     try:
@@ -79,15 +84,21 @@ def run(arguments: Namespace) -> None:
     finally:
         if outcomes:  # those played before a Ctrl-C count too
             summary = report.summarise(outcomes)
-            print(encode_json(summary).decode() if arguments.json else report.as_text(summary))
+            logs = next((outcome.log.parent for outcome in outcomes if outcome.log), None)
+            print(
+                encode_json(summary).decode() if arguments.json else report.as_text(summary, logs)
+            )
 
 
 def _plans(arguments: Namespace) -> list[Plan]:
-    entrants: list[Entrant] = arguments.team
+    with explaining():
+        entrants = [*(read_teams(arguments.teams) if arguments.teams else ()), *arguments.team]
+    if not entrants:
+        raise CommandError(f"name the teams with --team or {TEAMS}")
     try:
         teams = options.checked_teams([entrant.team for entrant in entrants])
     except ValueError as error:
-        raise CommandError(f"--team {error}") from None
+        raise CommandError(f"{TEAMS if arguments.teams else '--team'} {error}") from None
     world = flags.Settings({**settings_from(arguments, WORLD).given, options.TEAMS.name: teams})
     with explaining():
         options.setup_from(world, Lab())  # a wrong scenario is told of once, and at once

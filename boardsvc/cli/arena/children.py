@@ -1,6 +1,8 @@
 """A child process, of which the arena wants to know how it ended."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from signal import Signals
 from typing import Any
 
@@ -15,24 +17,21 @@ KEPT_ERRORS = 2000  # bytes
 
 
 class Child(ProcessProtocol):
-    """Its standard input stays open, and silent. Only a referee's output is kept."""
+    """Its standard input stays open, and silent."""
 
     transport: IProcessTransport
 
-    def __init__(self, reactor: Any, command: Sequence[str], *, is_referee: bool = False) -> None:
-        self.output = bytearray()
+    def __init__(self, clock: Any, on_output: Callable[[bytes], object]) -> None:
         #: Fires when it has exited, with what went wrong, if anything did.
         self.exited: Deferred[str | None] = Deferred()
         #: Fires when its output is all here too. A process that it forked can put that off.
         self.ended: Deferred[None] = Deferred()
         self._errors = b""
-        self._clock = reactor
-        self._is_referee = is_referee
-        spawn_child(reactor, self, command, discard_output=not is_referee, cleans_up=is_referee)
+        self._clock = clock
+        self._on_output = on_output
 
     def outReceived(self, data: bytes) -> None:
-        if self._is_referee:
-            self.output += data
+        self._on_output(data)
 
     def errReceived(self, data: bytes) -> None:
         self._errors = (self._errors + data)[-KEPT_ERRORS:]
@@ -52,3 +51,16 @@ class Child(ProcessProtocol):
         last_line = self._errors.decode(errors="replace").strip().rpartition("\n")[2]
         words = "".join(filter(str.isprintable, last_line))[:200]
         return (how if end.signal else f"status {end.exitCode}") + (f": {words}" if words else "")
+
+
+class Client(Child):
+    """An AI. Both of its streams are its output."""
+
+    def start(self, reactor: Any, command: Sequence[str], folder: Path | None) -> None:
+        # It is killed at the game's end, and Python would lose what it had buffered.
+        environment = {"PYTHONUNBUFFERED": "1", **os.environ}
+        spawn_child(reactor, self, command, environment, folder=folder)
+
+    def errReceived(self, data: bytes) -> None:
+        super().errReceived(data)
+        self.outReceived(data)

@@ -6,13 +6,15 @@ from typing import Any
 
 from twisted.internet.defer import Deferred
 
-from boardsvc.cli.arena.children import Child
-from boardsvc.cli.arena.plan import Ending, Entrant, Plan, Tally
+from boardsvc.cli.arena.children import Client
+from boardsvc.cli.arena.client_log import ClientLog
+from boardsvc.cli.arena.entrants import Entrant
+from boardsvc.cli.arena.plan import Ending, Plan, Tally
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
-from boardsvc.games.zappy.bot.in_process import InProcessTeam
+from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.entities import NO_PARENT, Player
 from boardsvc.games.zappy.rules.refusals import STARVED
@@ -20,6 +22,7 @@ from boardsvc.games.zappy.rules.refusals import STARVED
 HOST = "127.0.0.1"
 JOIN_WITHIN = 20.0
 SETTLE = 1.0  # for the further connections of a client that opens several
+NAMED_AS_IDLE = 3  # players of each team
 MAX_RUNNING = 100  # clients of one team; past it, `--per-egg` starts no more
 
 
@@ -31,11 +34,11 @@ class Game:
 
     def __init__(self, reactor: Any, plan: Plan) -> None:
         self.teams = {entrant.team: Tally() for entrant in plan.entrants}
+        self.log = ClientLog()
         self._reactor = reactor
         self._plan = plan
         self._rng = Random(f"{plan.seed} arena")
         self._commands = {each.team: each for each in plan.entrants if each.command}
-        self._bots: list[InProcessTeam] = []
         self._tallies: dict[int, Tally] = {}  # by player
         self._running: Counter[str] = Counter()
         self._to_hatch: deque[Entrant] = deque()
@@ -53,9 +56,12 @@ class Game:
             await self._seat(entrant)
         self._resume()
         ending = await self._over
-        for team in self._bots:
-            team.dismiss()
-        await live.recording.stop(StopReason.OPERATOR)
+        await live.stop(StopReason.OPERATOR)
+        if live.setup.clock is ClockKind.TURBO and (idle_time := live.idle_time):
+            for name, team in live.world.teams.items():
+                worst = idle_time.longest(NAMED_AS_IDLE, team)
+                self.teams[name].held_back = idle_time.share(team)
+                self.teams[name].held_back_by = {player.number: share for player, share in worst}
         return ending
 
     def saw(self, tick: int, lines: bytes) -> None:
@@ -66,8 +72,6 @@ class Game:
                     self._rose(int(number[1:]), int(level), tick)
                 case b"plv", number, level:
                     self._rose(int(number), int(level), tick)
-                case b"pdi", number:
-                    self._tallies[int(number)].gone += 1
                 case b"eht", number if self._plan.per_egg:
                     self._matured(int(number))
                 case b"seg", _:
@@ -75,21 +79,23 @@ class Game:
         if not self._live.clock.paused:
             self._end_if_deserted()
 
-    def refused(self, player: Player, refusal: Refusal) -> None:
+    def refused(self, tick: int, player: Player, refusal: Refusal) -> None:
         tally = self.teams[player.team.name]
-        if refusal is STARVED:
-            tally.starved += 1
-        else:
-            tally.refusals[refusal.code] += 1
-            tally.reasons.setdefault(refusal.code, refusal.reason)
+        tally.refusals[refusal.code] += 1
+        tally.reasons.setdefault(refusal.code, refusal.reason)
+
+    def left(self, tick: int, player: Player, fate: str, post_mortem: str) -> None:
+        if self._ending in (None, Ending.DIED_OUT):
+            tally = self.teams[player.team.name]
+            tally.gone += 1
+            tally.starved += fate == STARVED.code
 
     async def _seat(self, entrant: Entrant) -> None:
         team, tally = self._live.world.teams[entrant.team], self.teams[entrant.team]
         if entrant.command is None:
-            self._bots.append(InProcessTeam(self._live, entrant.team, self._new_rng()))
-            self._bots[-1].start()
+            self._live.seat_bots(entrant.team, entrant.level or self._live.setup.bot_level)
             return
-        for _ in range(self._plan.clients or team.free_slots):
+        for _ in range(entrant.clients or self._plan.clients or team.free_slots):
             # An AI may fill its team's slots by itself.
             if team.free_slots and self._ending is None:
                 await self._start_client(entrant)
@@ -106,7 +112,12 @@ class Game:
         command = entrant.filled_in(host=HOST, port=self._port, team=entrant.team, seed=seed)
         joined = self._await_join(entrant.team, JOIN_WITHIN)
         self._running[entrant.team] += 1
-        Child(self._reactor, command).exited.addCallback(self._exited, entrant.team, joined)
+        client = Client(self._reactor, self.log.open(entrant.team).add)
+        try:
+            client.start(self._reactor, command, entrant.folder)
+        except OSError as error:
+            client.exited.callback(f"the error: {error.strerror}")
+        client.exited.addCallback(self._exited, entrant.team, joined)
         await joined
 
     def _await_join(self, team: str, seconds: float) -> Deferred[bool]:
@@ -163,9 +174,6 @@ class Game:
             self._ending = ending
             self._live.world.stop()
             self._reactor.callLater(0, self._over.callback, ending)
-
-    def _new_rng(self) -> Random:
-        return Random(self._rng.getrandbits(256))
 
 
 def _fire(deferred: Deferred[bool], result: bool) -> None:

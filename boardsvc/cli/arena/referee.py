@@ -17,8 +17,9 @@ from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.interfaces.rows import StoredEvent
 from boardsvc.core.system.children import leaving_no_process
 from boardsvc.games.zappy.match.setup import Keep, Lab
-from boardsvc.games.zappy.options import PORT, STRICT_SLOTS
+from boardsvc.games.zappy.options import LIKE, PORT, STRICT_SLOTS
 from boardsvc.games.zappy.record import RECORD
+from boardsvc.games.zappy.variants import variant_named
 
 
 async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any) -> None:
@@ -29,7 +30,7 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
         HTTP_PORT.name: None,
         DATA.name: None,
         SEED.name: plan.seed,
-        STRICT_SLOTS.name: True,
+        STRICT_SLOTS.name: not variant_named(plan.world[LIKE]).rules.get("returns_slots"),
     }
     game = Game(reactor, plan)
     lab = Lab(keep=Keep.ALL, paused=True, observer=game)
@@ -37,22 +38,21 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
         live = worlds.current
         ending = await game.play(live, server.listeners[RECORD.kind].port_number or 0)
         events: list[StoredEvent] = []
-        while page := await server.journal.events(live.recording.id, len(events)):
+        while page := await server.journal.events(live.id, len(events)):
             events += page
-        row, ticks, repeatable = live.recording.row, live.world.tick, live.clock.repeatable
-        results.append(
-            Outcome(
-                plan.number,
-                plan.seed,
-                ending,
-                row.winner,
-                ticks,
-                repeatable,
-                game.teams,
-                row,
-                events,
-            )
+        outcome = Outcome(
+            number=plan.number,
+            seed=plan.seed,
+            ending=ending,
+            winner=live.row.winner,
+            ticks=live.world.tick,
+            not_repeatable_because=live.clock.disturbance,
+            teams=game.teams,
+            row=live.row,
+            events=events,
+            client_output=game.log.as_text(),
         )
+        results.append(outcome)
 
 
 def main() -> None:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import median_low
+from pathlib import Path
+from statistics import fmean, median_low
 
 from boardsvc.cli.arena.intervals import wilson
 from boardsvc.cli.arena.plan import Ending, Outcome
@@ -17,24 +18,38 @@ def summarise(outcomes: Sequence[Outcome]) -> JSONObject:
     outcomes = sorted(outcomes, key=lambda outcome: outcome.number)
     return {
         "teams": [_team(name, outcomes) for name in outcomes[0].teams],
-        "games": [
-            {
-                "match": outcome.row.id,
-                "seed": outcome.seed,
-                "ending": outcome.ending,
-                "winner": outcome.winner,
-                "ticks": outcome.ticks,
-                "repeatable": outcome.repeatable,
-            }
-            for outcome in outcomes
-        ],
+        "games": [_game(outcome) for outcome in outcomes],
     }
+
+
+def _game(outcome: Outcome) -> JSONObject:
+    game: JSONObject = {
+        "match": outcome.row.id,
+        "seed": outcome.seed,
+        "ending": outcome.ending,
+        "winner": outcome.winner,
+        "ticks": outcome.ticks,
+        "repeatable": outcome.not_repeatable_because is None,
+    }
+    if outcome.not_repeatable_because is not None:
+        game["not_repeatable_because"] = outcome.not_repeatable_because
+    return game | ({"held_back": players} if (players := _held_back(outcome)) else {})
+
+
+def _held_back(outcome: Outcome) -> list[JSONObject]:
+    players: list[JSONObject] = [
+        {"player": number, "team": team, "share": share}
+        for team, tally in outcome.teams.items()
+        for number, share in tally.held_back_by.items()
+    ]
+    return sorted(players, key=lambda player: -player["share"])
 
 
 def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
     tallies = [outcome.teams[name] for outcome in outcomes]
     wins = sum(outcome.winner == name for outcome in outcomes)
     ticks = {n: [tally.reached[n] for tally in tallies if n in tally.reached] for n in LEVELS}
+    held_back = [tally.held_back for tally in tallies if tally.held_back is not None]
     refusals = sum((tally.refusals for tally in tallies), Counter[str]())
     reasons = {code: text for tally in reversed(tallies) for code, text in tally.reasons.items()}
     return {
@@ -49,6 +64,7 @@ def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
         "starved": sum(tally.starved for tally in tallies),
         "disconnected": sum(max(0, tally.gone - tally.starved) for tally in tallies),
         "crashes": sum(tally.crashes for tally in tallies),
+        "held_back": round(fmean(held_back), 3) if held_back else None,
         "crash": next((tally.last_crash for tally in tallies if tally.last_crash), None),
         "refusals": [
             {"code": code, "count": count, "reason": reasons[code]}
@@ -57,11 +73,11 @@ def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
     }
 
 
-def as_text(summary: JSONObject) -> str:
-    return "\n".join(_lines(summary["teams"], summary["games"]))
+def as_text(summary: JSONObject, logs: Path | None) -> str:
+    return "\n".join(_lines(summary["teams"], summary["games"], logs))
 
 
-def _lines(teams: list[JSONObject], games: list[JSONObject]) -> Iterator[str]:
+def _lines(teams: list[JSONObject], games: list[JSONObject], logs: Path | None) -> Iterator[str]:
     endings = Counter(game["ending"] for game in games)
     repeatable = sum(game["repeatable"] for game in games)
     yield (
@@ -70,10 +86,11 @@ def _lines(teams: list[JSONObject], games: list[JSONObject]) -> Iterator[str]:
     )
     labels = ["", "wins", "95% interval", *(f"level {level}" for level in LEVELS)]
     counted = ["players", "starved", "disconnected", "crashes"]
-    columns = [labels + counted, *(_column(team, counted) for team in teams)]
+    columns = [[*labels, *counted, "held time back"], *(_column(team, counted) for team in teams)]
     widths = [max(map(len, column)) for column in columns]
     for row in zip(*columns, strict=True):
-        yield "   ".join(map(str.ljust, row, widths)).rstrip()
+        if any(row[1:]):
+            yield "   ".join(map(str.ljust, row, widths)).rstrip()
     yield "\nA level shows the median tick of a team's first rise to it, and in how many games."
     for team in teams:
         if team["refusals"]:
@@ -82,8 +99,22 @@ def _lines(teams: list[JSONObject], games: list[JSONObject]) -> Iterator[str]:
             yield f"{refusal['count']:>9,}  {refusal['code']}: {refusal['reason']}"
         if team["crash"]:
             yield f"\nA client of {team['name']} ended with {team['crash']}"
+    yield from _about_the_clock(games)
+    if logs is not None:
+        yield f"\nWhat the clients printed is in {logs / 'ID.log'}."
     first, last = games[0]["match"], games[-1]["match"]
     yield f"\nTo watch one: boardsvc replay ID, with an ID from {first} to {last}."
+
+
+def _about_the_clock(games: list[JSONObject]) -> Iterator[str]:
+    idle = [(player, game["match"]) for game in games for player in game.get("held_back", ())]
+    if idle:
+        yield "\nTime is held back while a player has no command under way. Most of all by:"
+    for player, match in sorted(idle, key=lambda each: -each[0]["share"])[:COMMONEST]:
+        name = f"player {player['player']} of {player['team']}"
+        yield f"{player['share']:>9.0%}  {name}, in match {match}"
+    if game := next((game for game in games if not game["repeatable"]), None):
+        yield f"\nMatch {game['match']} is not repeatable: {game['not_repeatable_because']}."
 
 
 def _column(team: JSONObject, counted: list[str]) -> list[str]:
@@ -92,5 +123,13 @@ def _column(team: JSONObject, counted: list[str]) -> list[str]:
         f"{level['median_tick']:,} in {level['games']}" if level["games"] else "never"
         for level in team["levels"]
     )
+    held_back = "" if team["held_back"] is None else f"{team['held_back']:.0%}"
     counts = (f"{team[key]:,}" for key in counted)
-    return [team["name"], str(team["wins"]), f"{low:.0%} to {high:.0%}", *levels, *counts]
+    return [
+        team["name"],
+        str(team["wins"]),
+        f"{low:.0%} to {high:.0%}",
+        *levels,
+        *counts,
+        held_back,
+    ]

@@ -14,9 +14,11 @@ from boardsvc.cli.arena.children import Child
 from boardsvc.cli.arena.plan import Outcome, Plan
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.cli.common.zappy_server import explaining
+from boardsvc.core.system.children import spawn_child
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.store import Append, StoreError
 
+LOGS = "arena-logs"
 REFEREE = (sys.executable, "-P", "-m", "boardsvc.cli.arena.referee")
 
 
@@ -36,12 +38,14 @@ async def play_all(
 
 
 async def _play(reactor: Any, plan: Plan) -> Outcome:
-    referee = Child(reactor, REFEREE, is_referee=True)
+    output = bytearray()
+    referee = Child(reactor, output.extend)
+    spawn_child(reactor, referee, REFEREE, cleans_up=True)
     referee.transport.write(pickle.dumps(plan))
     if fault := await referee.exited:
         raise CommandError(f"the game of seed {plan.seed} ended with {fault}")
     await referee.ended
-    result: Outcome | CommandError = pickle.loads(referee.output)
+    result: Outcome | CommandError = pickle.loads(output)
     if isinstance(result, CommandError):
         raise result
     return result
@@ -60,8 +64,9 @@ def archive(data: Path) -> Iterator[Callable[[Outcome], Outcome]]:
         try:
             store.commit([Append(row, outcome.events)])
         except StoreError as error:
-            raise CommandError(f"{folder.journal_path}: {error}") from None
-        return evolve(outcome, row=row, events=())
+            raise CommandError(f"{folder.journal_path} {error}") from None
+        log = _write_log(data / LOGS / f"{row.id}.log", outcome.client_output)
+        return evolve(outcome, row=row, events=(), client_output="", log=log)
 
     try:
         with closing(store):
@@ -69,3 +74,14 @@ def archive(data: Path) -> Iterator[Callable[[Outcome], Outcome]]:
             yield keep
     finally:
         folder.release()
+
+
+def _write_log(path: Path, text: str) -> Path | None:
+    if not text:
+        return None
+    try:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {error.strerror}") from None
+    return path

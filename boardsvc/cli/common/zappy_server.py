@@ -29,7 +29,8 @@ LETTERS: Mapping[str, str] = {
 def add_flags(parser: Parser, *flags: Flag[Any]) -> None:
     """Each is offered by the reference's letter or without its prefix, and as the server has it."""
     for flag in flags:
-        parser.add_flag(flag, *dict.fromkeys([_spelling(flag.name), str(flag)]))
+        french = ["-t"] if flag.name == options.FREQ.name else []
+        parser.add_flag(flag, *dict.fromkeys([_spelling(flag.name), *french, str(flag)]))
 
 
 @contextmanager

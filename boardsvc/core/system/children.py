@@ -34,6 +34,7 @@ def spawn_child(
     priority: Priority = Priority.SAME,
     discard_output: bool = False,
     cleans_up: bool = False,
+    folder: Path | None = None,
 ) -> "ProcessTree":
     """Start `command`, whose first word is a path, or raise OSError. Ctrl-C does not reach it.
 
@@ -41,9 +42,10 @@ def spawn_child(
     `cleans_up` gets SIGTERM, where there is one, instead of being killed when this process dies.
     """
     environment = dict(os.environ if environment is None else environment)
+    path = folder and str(folder)
     if sys.platform == "win32":
         try:
-            process = reactor.spawnProcess(protocol, command[0], command, environment)
+            process = reactor.spawnProcess(protocol, command[0], command, environment, path)
         except OSError as error:  # Twisted passes pywin32's error as the only argument
             cause = error.strerror or getattr(error.args[0], "strerror", str(error))
             raise OSError(error.errno, cause) from None
@@ -55,7 +57,9 @@ def spawn_child(
         with Path(os.devnull).open("wb") as nowhere:
             pipes = {0: "w", 1: nowhere.fileno() if discard_output else "r", 2: "r"}
             return ProcessTree(
-                reactor.spawnProcess(protocol, command[0], command, environment, childFDs=pipes)
+                reactor.spawnProcess(
+                    protocol, command[0], command, environment, path, childFDs=pipes
+                )
             )
 
 

@@ -1,4 +1,4 @@
-"""The operator's controls over HTTP. They act on the present world."""
+"""Zappy over HTTP: the operator's controls, and the players' stories."""
 
 from collections.abc import Mapping
 from importlib.resources import files
@@ -6,10 +6,14 @@ from typing import Any
 
 from twisted.web import http
 
+from boardsvc.core.flags import whole_number
 from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.http.body import FormFields
+from boardsvc.core.interfaces.rows import MAX_MATCH_ID
 from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.zappy.match.controls import Controls
+from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.view import player_view
 from boardsvc.games.zappy.match.worlds import Worlds
 from boardsvc.games.zappy.rules.resources import WORDS, Resource
@@ -35,23 +39,22 @@ class ZappyAPI:
         openapi = files(__package__) / "openapi.json"
         self.routes = Routes((PREFIX,), self.app, operator=True, openapi=openapi)
 
-    @property
-    def _controls(self) -> Controls:
-        return Controls(self._worlds.current)
+    def _controls(self, request: Exchange) -> Controls:
+        return Controls(_named_world(self._worlds, request))
 
     @app.route(f"{PREFIX}/world", methods=["GET", "PATCH"])
     def world(self, request: Exchange) -> bytes:
         if request.method == b"PATCH":
             optional = {"paused": bool, "freq": int, "hunger": bool, "refill": bool, "slots": int}
-            self._controls.set_world(**_body(request, optional=optional))
-        live = self._worlds.current
-        return request.reply({"match": live.recording.id, **live.view()})
+            self._controls(request).set_world(**_body(request, optional=optional))
+        live = _named_world(self._worlds, request)
+        return request.reply({"match": live.id, **live.view()})
 
     @app.route(f"{PREFIX}/tiles/<int(max=999999):x>/<int(max=999999):y>", methods=["GET", "PATCH"])
     def tile(self, request: Exchange, x: int, y: int) -> bytes:
         if request.method == b"PATCH":
-            self._controls.set_tile(x, y, _by_resource(_body(request, optional=_COUNTS)))
-        live = self._worlds.current
+            self._controls(request).set_tile(x, y, _by_resource(_body(request, optional=_COUNTS)))
+        live = _named_world(self._worlds, request)
         live.flush()
         pile = live.world.floor.piles[live.world.tile_at(x, y)]
         return request.reply({"x": x, "y": y, **dict(zip(WORDS, pile, strict=True))})
@@ -59,13 +62,13 @@ class ZappyAPI:
     @app.route(f"{PREFIX}/players/<int:number>", methods=["PATCH", "DELETE"])
     def player(self, request: Exchange, number: int) -> bytes:
         if request.method == b"DELETE":
-            self._controls.kill(number)
+            self._controls(request).kill(number)
             return request.reply({})
         body = _body(request, optional={**_PLACE, "level": int, "inventory": dict})
         if ("x" in body) != ("y" in body):
             raise Refusal("missing-field", "`x` and `y` must be given together")
         inventory = _checked(body.get("inventory", {}), {}, _COUNTS)
-        self._controls.set_player(
+        self._controls(request).set_player(
             number,
             at=(body["x"], body["y"]) if "x" in body else None,
             level=body.get("level"),
@@ -76,27 +79,55 @@ class ZappyAPI:
 
     @app.route(f"{PREFIX}/eggs", methods=["POST"])
     def eggs(self, request: Exchange) -> bytes:
-        self._controls.lay_egg(**_body(request, {"team": str, **_PLACE}))
+        self._controls(request).lay_egg(**_body(request, {"team": str, **_PLACE}))
         return request.reply({})
 
     @app.route(f"{PREFIX}/rituals", methods=["POST"])
     def rituals(self, request: Exchange) -> bytes:
-        self._controls.begin_ritual(**_body(request, _PLACE, {"level": int}))
+        self._controls(request).begin_ritual(**_body(request, _PLACE, {"level": int}))
         return request.reply({})
 
     @app.route(f"{PREFIX}/broadcasts", methods=["POST"])
     def broadcasts(self, request: Exchange) -> bytes:
-        self._controls.broadcast(**_body(request, {"text": str, **_PLACE}))
+        self._controls(request).broadcast(**_body(request, {"text": str, **_PLACE}))
         return request.reply({})
 
     @app.route(f"{PREFIX}/messages", methods=["POST"])
     def messages(self, request: Exchange) -> bytes:
         body = _body(request, {"to": str, "text": str})
-        tell = {"ais": self._controls.tell_ais, "guis": self._controls.tell_guis}
+        tell = {"ais": self._controls(request).tell_ais, "guis": self._controls(request).tell_guis}
         if body["to"] not in tell:
             raise Refusal("wrong-field", f"`to` must be ais or guis, not {quote(body['to'])}")
         tell[body["to"]](body["text"])
         return request.reply({})
+
+
+class StoryAPI:
+    """Public, as the GUI wire is."""
+
+    app = json_app(STATUSES)
+
+    def __init__(self, worlds: Worlds) -> None:
+        self._worlds = worlds
+        openapi = files(__package__) / "openapi-story.json"
+        self.routes = Routes((f"{PREFIX}/story",), self.app, cors=True, openapi=openapi)
+
+    @app.route(f"{PREFIX}/story", methods=["GET"])
+    def story(self, request: Exchange) -> bytes:
+        after = request.parameter("after", whole_number(0, MAX_MATCH_ID)) or 0
+        live = _named_world(self._worlds, request)
+        live.flush()
+        lines = live.reporter.story.after(after)
+        return request.reply({"lines": [(*when, text.decode("latin-1")) for *when, text in lines]})
+
+
+def _named_world(worlds: Worlds, request: Exchange) -> LiveWorld:
+    """A page that was drawn for one world names it, and so never acts on the next."""
+    match_id = request.parameter("match", whole_number(1, MAX_MATCH_ID))
+    live = worlds.current if match_id is None else worlds.running(match_id)
+    if live is None:
+        raise Refusal("world-over", f"match {match_id} is not the world that is being played")
+    return live
 
 
 def _body(
@@ -104,7 +135,17 @@ def _body(
     required: Mapping[str, type] | None = None,
     optional: Mapping[str, type] | None = None,
 ) -> JSONObject:
-    return _checked(decode_json(request.body), required or {}, optional or {})
+    fields, types = request.fields(), {**(required or {}), **(optional or {})}
+    if isinstance(fields, FormFields):  # whose values are all text
+        fields = {key: _from_form(text, types.get(key, str)) for key, text in fields.items()}
+    return _checked(fields, required or {}, optional or {})
+
+
+def _from_form(text: str, wanted: type) -> Any:
+    try:
+        return text if wanted is str else decode_json(text.encode())
+    except Refusal:
+        return text
 
 
 def _checked(value: Any, required: Mapping[str, type], optional: Mapping[str, type]) -> JSONObject:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from random import Random
 
+from attrs import evolve
 from twisted.internet import error as network
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import ITransport
@@ -19,9 +20,13 @@ from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.bot.reports import team_key
+from boardsvc.games.zappy.bot.translation import Translator
 from boardsvc.games.zappy.options import DEFAULT_PORT
+from boardsvc.games.zappy.options import LIKE as SERVER_LIKE
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
+from boardsvc.games.zappy.variants import variant_named
 from boardsvc.games.zappy.wire.parser import GRAPHIC
+from boardsvc.games.zappy.wire.vocabulary import ENGLISH, FRENCH
 
 # In seconds.
 GREETING_TIMEOUT = 10.0
@@ -40,6 +45,7 @@ TEAM = flags.Flag("team", _team, "red", "the team to play for", "NAME")
 SECRET = flags.Flag[bytes | None](
     "secret", os.fsencode, None, "bots of other processes with the same one are teammates", "TEXT"
 )
+LIKE = evolve(SERVER_LIKE, name="like", help="the server's variant (default: told by its greeting)")
 
 
 class Outcome(Enum):
@@ -95,6 +101,7 @@ class BotGroup:
                     break
                 if run.reactor.seconds() >= deadline:
                     raise BotFailure(f"team {run.settings[TEAM]} is full or unknown; see {TEAM}")
+            run.waiting_for(f"a free slot in team {run.settings[TEAM]}")
             await self._wait_for_an_egg(run)
         return player
 
@@ -130,7 +137,7 @@ class BotGroup:
         return player
 
 
-BOT = BotClient("zappy", DEFAULT_PORT, BotGroup().play, (TEAM, SECRET))
+BOT = BotClient("zappy", DEFAULT_PORT, BotGroup().play, (TEAM, SECRET, LIKE))
 
 
 class _Player(LineOnlyReceiver):
@@ -144,6 +151,7 @@ class _Player(LineOnlyReceiver):
         self.admitted: Deferred[bool] = Deferred()
         self.gone: Deferred[None] = Deferred()
         self._team = run.settings[TEAM]
+        self._like = run.settings[LIKE]
         self._hang_up = Timer(run.reactor, lambda: self.transport.loseConnection())
         self._on_line: Callable[[bytes], None] = self._on_greeting
 
@@ -158,7 +166,7 @@ class _Player(LineOnlyReceiver):
             self.outcome = Outcome.ROSE_TO_THE_TOP
             self._hang_up.start(LINGER)
         elif command := self.brain.next_command():
-            self.sendLine(command)
+            self.sendLine(self._translator.to_server(command))
 
     def lineReceived(self, line: bytes) -> None:
         self._on_line(line.strip())
@@ -171,7 +179,10 @@ class _Player(LineOnlyReceiver):
             self.gone.callback(None)
 
     def _on_greeting(self, line: bytes) -> None:
-        if line == b"WELCOME":
+        usual = FRENCH if line == FRENCH.greeting.strip() else ENGLISH
+        self._words = variant_named(self._like).vocabulary if self._like else usual
+        self._translator = Translator(self._words)
+        if line == self._words.greeting.strip():
             self._on_line = self._on_slots
             self.sendLine(self._team.encode())
         else:
@@ -188,8 +199,8 @@ class _Player(LineOnlyReceiver):
         self.transport.loseConnection()
 
     def _on_play(self, line: bytes) -> None:
-        if line != b"dead":
-            self.brain.hear(line)
+        if line != self._words.dead.strip():
+            self.brain.hear(self._translator.from_server(line))
         elif self.outcome is Outcome.ALIVE:
             self.outcome = Outcome.DIED
             self.transport.loseConnection()

@@ -4,10 +4,11 @@ from typing import TypeAlias
 
 from attrs import evolve, frozen
 
-from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow, Participant
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped, StopReason
 from boardsvc.core.record import Entry, RecordFormat, Summary
+from boardsvc.core.turnrules import LOSS, WIN
 from boardsvc.games.zappy.wire import gui
 
 CUT_NOTICE = gui.smg("the recording was cut here")
@@ -21,6 +22,7 @@ class Began:
     width: int
     height: int
     teams: tuple[str, ...]
+    like: str | None = None  # the variant
 
 
 @frozen
@@ -28,10 +30,19 @@ class Streamed:
     """Ticks, each with whole lines. A broadcast may hold any byte, so the text is Latin-1."""
 
     frames: tuple[tuple[int, str], ...]
+    #: Shaped as the frames, but for no GUI: `why N gone FATE` and `why N ritual REASON`.
+    reasons: tuple[tuple[int, str], ...] = ()
 
     @property
     def lines(self) -> bytes:
         return "".join(text for _, text in self.frames).encode("latin-1")
+
+
+@frozen
+class BotsJoined:
+    """The built-in bots play a team."""
+
+    team: str
 
 
 @frozen
@@ -55,7 +66,7 @@ class Won:
     team: str
 
 
-Event: TypeAlias = Began | Streamed | Cut | Disturbed | Won | Stopped
+Event: TypeAlias = Began | Streamed | BotsJoined | Cut | Disturbed | Won | Stopped
 
 
 @frozen
@@ -63,6 +74,7 @@ class WorldSummary:
     """What is known of a recorded world without playing its stream."""
 
     began: Began | None = None
+    bots: frozenset[str] = frozenset()
     cut: bool = False
     winner: str | None = None
     stopped: StopReason | None = None
@@ -73,6 +85,7 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
     events = {
         "began": Began,
         "streamed": Streamed,
+        "bots-joined": BotsJoined,
         "cut": Cut,
         "disturbed": Disturbed,
         "won": Won,
@@ -83,7 +96,8 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
 
     def to_json(self, event: Event) -> JSONObject:
         if isinstance(event, Streamed):  # its thousands of frames are JSON values already
-            return {"type": "streamed", "frames": event.frames}
+            reasons = {"reasons": event.reasons} if event.reasons else {}
+            return {"type": "streamed", "frames": event.frames, **reasons}
         return super().to_json(event)
 
     def initial(self) -> WorldSummary:
@@ -95,6 +109,8 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
                 return evolve(state, began=event)
             case Streamed() | Disturbed():
                 return state
+            case BotsJoined(team):
+                return evolve(state, bots=state.bots | {team})
             case Cut():
                 return evolve(state, cut=True)
             case Won(team=team):
@@ -110,7 +126,17 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
     def summary(self, state: WorldSummary) -> Summary:
         if (began := state.began) is None:
             return Summary("an empty world")
-        return Summary(f"{' v '.join(began.teams)} on {began.width}×{began.height}", state.winner)
+        world = f"{' v '.join(began.teams)} on {began.width}×{began.height}"
+        if state.winner:
+            return Summary(f"{state.winner} won: {world}", state.winner)
+        return Summary(NO_WINNER if state.stopped else world)
+
+    def participants(self, state: WorldSummary) -> tuple[Participant, ...]:
+        def score(team: str) -> float | None:
+            return None if state.winner is None else WIN if team == state.winner else LOSS
+
+        teams = state.began.teams if state.began else ()
+        return tuple(Participant(team, team, team in state.bots, score(team)) for team in teams)
 
     def view(self, state: WorldSummary) -> JSONObject:
         return {"recording_cut": state.cut}

@@ -8,6 +8,7 @@ from typing import Any
 
 from boardsvc.core.flags import on_or_off
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text import decode
 from boardsvc.games.zappy.match.controls import Controls
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.grid import Grid
@@ -50,7 +51,7 @@ def typed_lines(descriptor: int) -> Iterator[str]:
             rest = line
             while rest and not rest.endswith(b"\n"):
                 rest = file.readline(MAX_TYPED)
-            yield line.decode("utf-8-sig", "replace")
+            yield decode(line, "replace")
 
 
 class Terminal:

@@ -61,7 +61,7 @@ class Mirror:
         ):
             return word
         is_number = index >= 3 if name == "pic" else index in NUMBERS_AT.get(name, ())
-        marked = self.dialect == "hash" or (self.dialect, name) == ("table", "pnw")
+        marked = self.dialect in ("hash", "42") or (self.dialect, name) == ("table", "pnw")
         assert word.startswith("#") == (is_number and marked), (name, index, word)
         return int(word.removeprefix("#"))
 

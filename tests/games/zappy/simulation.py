@@ -11,7 +11,8 @@ from boardsvc.games.zappy.bot.reports import team_key
 from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.settings import Settings
 from boardsvc.games.zappy.rules.world import World
-from boardsvc.games.zappy.wire.ai import AIWriter, encode_admission, parse_command
+from boardsvc.games.zappy.wire.ai import AIWriter, encode_admission
+from boardsvc.games.zappy.wire.commands import parse_command
 from boardsvc.games.zappy.wire.gui import GUIWriter
 from tests.games.zappy.opponents import Opponent
 

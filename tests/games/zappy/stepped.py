@@ -7,7 +7,8 @@ from boardsvc.games.zappy.rules.grid import Orientation
 from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.settings import Settings
 from boardsvc.games.zappy.rules.world import World
-from boardsvc.games.zappy.wire.ai import AIWriter, parse_command
+from boardsvc.games.zappy.wire.ai import AIWriter
+from boardsvc.games.zappy.wire.commands import parse_command
 from boardsvc.games.zappy.wire.gui import GUIWriter
 
 NORTH, EAST, SOUTH, WEST = Orientation

@@ -25,6 +25,9 @@ class ScriptedRun:
     def __init__(self):
         self.reactor, self.settings, self.random = task.Clock(), Settings(), Random(1)
 
+    def waiting_for(self, what):
+        self.awaited = what
+
     async def connect(self, protocol):
         self.protocol, self.transport = protocol, StringTransport()
         protocol.makeConnection(self.transport)

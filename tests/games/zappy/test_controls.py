@@ -1,6 +1,6 @@
 """The operator's controls: typed as on the reference's console, and over HTTP."""
 
-import os
+from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -178,13 +178,11 @@ class TerminalTests(Watched):
             self.assertEqual(refusal.code, "wrong-arguments")
 
     def test_a_script_is_read_as_editors_save_it(self):
-        reading, writing = os.pipe()
-        self.addCleanup(os.close, reading)
-        os.write(writing, b"\xef\xbb\xbf/pause\r\n" + b"x" * (MAX_TYPED + 9) + b"\n\xff\n/quit")
-        os.close(writing)
-        self.assertEqual(
-            list(typed_lines(reading)), ["/pause\r\n", "x" * MAX_TYPED, "\ufffd\n", "/quit"]
-        )
+        path = Path(self.mktemp())
+        path.write_bytes(b"\xef\xbb\xbf/pause\r\n" + b"x" * (MAX_TYPED + 9) + b"\n\xff\n/quit")
+        with path.open("rb") as file:
+            typed = list(typed_lines(file.fileno()))
+        self.assertEqual(typed, ["/pause\r\n", "x" * MAX_TYPED, "\ufffd\n", "/quit"])
 
 
 class RouteTests(Watched):

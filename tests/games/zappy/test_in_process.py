@@ -54,7 +54,7 @@ class SeatingTests(SynchronousTestCase):
         server.tick(50)
         server.registry.live(1).stop(StopReason.OPERATOR)
         server.advance(1)
-        self.assertEqual((server.live.recording.id, headcount(server)["red"]), (2, 6))
+        self.assertEqual((server.live.id, headcount(server)["red"]), (2, 6))
 
     def test_shutdown_leaves_no_timer(self):
         server = ZappyServer("--zappy-bots", "red")

@@ -23,7 +23,7 @@ class ReplayTests(SynchronousTestCase):
         )
         factory = ReplayFactory(server.connections, recorded, Dialect(dialect), recorded.freq)
         gui = server.connect(factory=factory)
-        self.assertEqual(gui.read(), b"WELCOME\n")
+        self.assertEqual(gui.read(), b"BIENVENUE\n" if dialect == "42" else b"WELCOME\n")
         gui.send(greeting)
         return gui
 
@@ -38,7 +38,7 @@ class ReplayTests(SynchronousTestCase):
             server.advance(4.1)
             stream = gui.read()
             self.assertEqual(stream[-8:], b"seg red\n")
-            self.assertEqual(stream.count(b"\nbct 4 4 ") > 1, dialect != "hash")
+            self.assertEqual(stream.count(b"\nbct 4 4 ") > 1, dialect in ("table", "bare"))
             self.assertEqual(Mirror(dialect).feed(stream).state, played[dialect])
 
     def test_it_runs_as_fast_as_it_was_played_until_sst(self):

@@ -5,7 +5,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.games.zappy.rules.commands import Broadcast, Forward, Invalid, Set, Take
 from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.wire import gui, requests
-from boardsvc.games.zappy.wire.ai import parse_command
+from boardsvc.games.zappy.wire.commands import parse_command
 from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.parser import ClientParser, Hello
 from tests.support.cutting import cuttings

@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 from boardsvc.games.zappy.rules.commands import Incantation
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.rules.resources import EMPTY_PILE, Pile, Resource
-from boardsvc.games.zappy.wire.ai import parse_command
+from boardsvc.games.zappy.wire.commands import parse_command
 
 T = TypeVar("T")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from random import Random
 
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body, Steps
 from boardsvc.games.zappy.bot.forage import forage
@@ -33,12 +34,19 @@ class Brain:
     It calls `recruit` when one more client should join its team, with a brain of its own.
     """
 
-    def __init__(self, key: bytes, rng: Random, recruit: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        key: bytes,
+        rng: Random,
+        recruit: Callable[[], object],
+        level: BotLevel = BotLevel.HARD,
+    ) -> None:
         self._rng = rng
         self._recruit = recruit
+        self._goal = plan.GOALS[level]
         self._body = Body()
         self._team = Team(self._body, ReportCodec(key, rng))
-        self._meeting = Meeting(self._body, self._team, rng)
+        self._meeting = Meeting(self._body, self._team, rng, self._goal)
         self._life: Steps[None] | None = None
         self._journey_ticks = 0
         self._next_call = 0
@@ -75,7 +83,9 @@ class Brain:
             yield from body.check_inventory()
             yield from team.keep_in_touch(Activity.ROAMING)
             yield from self._fill_ranks()
-            if body.level == 1:
+            if self._goal <= body.level < TOP_LEVEL:
+                yield from self._just_eat()
+            elif body.level == 1:
                 yield from self._rise_alone()
             elif self._meeting.call():
                 yield from self._meeting.attend()
@@ -102,13 +112,18 @@ class Brain:
     def _should_call(self) -> bool:
         body, team = self._body, self._team
         return (
-            body.level < TOP_LEVEL
+            body.level < self._goal
             and body.age >= self._next_call
             and team.has_food(plan.food_to_top(body.level, self._journey_ticks))
             and team.caller() is None
             and team.must_rise()
             and max(team.stones_lacking()[1:]) <= 0
         )
+
+    def _just_eat(self) -> Steps[None]:
+        """A team that has reached its goal leaves the stones, and most food, to the others."""
+        wanted = [2 * _SPARE_FOOD - self._body.food]
+        yield from forage(self._body, wanted, [1], self._rng)
 
     def _forage(self) -> Steps[None]:
         body = self._body

@@ -6,76 +6,86 @@ in microseconds, less than a trip to a worker would cost the reactor.
 
 from collections.abc import Callable
 from random import Random
+from typing import Protocol
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.zappy.bot.brain import Brain
-from boardsvc.games.zappy.match.live import LiveWorld
+from boardsvc.games.zappy.bot.translation import Translator
+from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.elevation import PLAYERS_TO_WIN
-from boardsvc.games.zappy.wire.ai import parse_command
+from boardsvc.games.zappy.rules.entities import Player
+from boardsvc.games.zappy.wire.commands import parse_command
+from boardsvc.games.zappy.wire.vocabulary import Vocabulary
 
 KEY_BYTES = 32
 
 
-class InProcessTeam:
-    """Plays one team of one world. Given the same `rng` and the same lines, it does the same."""
+class BotWorld(Protocol):
+    def join(self, seat: "Bot", team: str, *, bot: bool) -> Player: ...
+    def submit(self, player: Player, *commands: Command) -> None: ...
 
-    def __init__(self, live: LiveWorld, team: str, rng: Random) -> None:
-        self._live = live
+
+class InProcessTeam:
+    """Plays one team of one world. Given the same `rng` and the same lines, it does the same.
+
+    A world is halfway through telling its players when it calls a seat. So bots only listen then,
+    and the world calls `answer` later, if the team `has_news`.
+    """
+
+    def __init__(
+        self, world: BotWorld, team: str, level: BotLevel, vocabulary: Vocabulary, rng: Random
+    ) -> None:
+        self.has_news = False
+        self._world = world
         self._team = team
+        self._level = level
+        self._translator = Translator(vocabulary)
         self._rng = rng
         self._key = rng.randbytes(KEY_BYTES)
-        self._bots: list[_Bot] = []
+        self._bots: dict[Player, Bot] = {}
         self._recruits = 0
-        self._dismissed = False
-        # A world is halfway through telling its players when it calls a seat.
-        self._turn = Timer(live.recording.clock, self._answer)
 
     def start(self) -> None:
         self._hatch(PLAYERS_TO_WIN)
 
-    def dismiss(self) -> None:
-        """Send nothing more. The players stay where they are."""
-        self._dismissed = True
-        self._turn.cancel()
-
-    def _wake(self) -> None:
-        if not (self._turn.running or self._dismissed):
-            self._turn.start(0)
-
-    def _answer(self) -> None:
-        self._bots = [each for each in self._bots if each.player.alive]
-        for bot in self._bots:
+    def answer(self) -> None:
+        self.has_news = False
+        self._bots = {player: bot for player, bot in self._bots.items() if player.alive}
+        for player, bot in self._bots.items():
             if command := bot.brain.next_command():
-                self._live.submit(bot.player, parse_command(command))
+                self._world.submit(player, parse_command(command))
         recruits, self._recruits = self._recruits, 0
         self._hatch(recruits if self._bots else PLAYERS_TO_WIN)
+
+    def _hear(self, brain: Brain, line: bytes) -> None:
+        self.has_news = True
+        brain.hear(self._translator.from_server(line))
 
     def _recruit(self) -> None:
         self._recruits += 1
 
     def _hatch(self, count: int) -> None:
         for _ in range(count):
-            brain = Brain(self._key, Random(self._rng.getrandbits(256)), self._recruit)
+            rng = Random(self._rng.getrandbits(256))
+            bot = Bot(Brain(self._key, rng, self._recruit, self._level), self._hear)
             try:
-                self._bots.append(_Bot(self._live, self._team, brain, self._wake))
+                self._bots[self._world.join(bot, self._team, bot=True)] = bot
             except Refusal:  # no slot; those who have one lay eggs for the rest
                 return
 
 
-class _Bot:
+class Bot:
     """The `Seat` of one bot."""
 
-    def __init__(self, live: LiveWorld, team: str, brain: Brain, wake: Callable[[], None]) -> None:
+    def __init__(self, brain: Brain, hear: Callable[[Brain, bytes], None]) -> None:
         self.brain = brain
-        self._wake = wake
-        self.player = live.join(self, team, bot=True)
+        self._hear = hear
 
     def send(self, message: bytes) -> None:
         # Not `splitlines`: a stranger's broadcast may hold a carriage return.
         for line in message.split(b"\n")[:-1]:
-            self.brain.hear(line)
-        self._wake()
+            self._hear(self.brain, line)
 
     def note(self, refusal: Refusal) -> None:
         """The brain has had its `ko`."""

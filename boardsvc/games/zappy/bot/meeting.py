@@ -6,7 +6,7 @@ from boardsvc.games.zappy.bot.body import Body, Steps, pile_on
 from boardsvc.games.zappy.bot.plan import FOOD_RESERVE
 from boardsvc.games.zappy.bot.reports import Activity
 from boardsvc.games.zappy.bot.team import Mate, Team
-from boardsvc.games.zappy.rules.elevation import NEEDS, TOP_LEVEL
+from boardsvc.games.zappy.rules.elevation import NEEDS
 from boardsvc.games.zappy.rules.resources import Resource
 
 # In ticks.
@@ -19,10 +19,11 @@ _MAX_STRIDE = 8
 
 
 class Meeting:
-    def __init__(self, body: Body, team: Team, rng: Random) -> None:
+    def __init__(self, body: Body, team: Team, rng: Random, goal: int) -> None:
         self._body = body
         self._team = team
         self._rng = rng
+        self._goal = goal
 
     def lead(self, patience: int) -> Steps[None]:
         """Call our peers here and raise them, until something is lacking or goes wrong."""
@@ -75,7 +76,7 @@ class Meeting:
             and caller.report.activity in (Activity.CALLING, Activity.OFFERING)
             and body.age < caller.age + _CALL_EXPIRES_AFTER
             and body.food >= FOOD_RESERVE - 1  # so that the caller gives up first
-            and body.level < TOP_LEVEL
+            and body.level < self._goal
         ):
             return caller
         return None
@@ -83,7 +84,7 @@ class Meeting:
     def _may_lead(self) -> bool:
         team = self._team
         return (
-            self._body.level < TOP_LEVEL
+            self._body.level < self._goal
             and team.caller() is None
             and team.must_rise()
             and team.has_food(FOOD_RESERVE)

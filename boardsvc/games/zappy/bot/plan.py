@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from functools import cache
 
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.zappy.rules.elevation import NEEDS, PLAYERS_TO_WIN, TOP_LEVEL
 from boardsvc.games.zappy.rules.resources import EMPTY_PILE, Pile
-from boardsvc.games.zappy.rules.world import MEAL_TICKS
+from boardsvc.games.zappy.rules.settings import MEAL_TICKS
 
 #: Enough to live through a ritual and find more afterwards.
 FOOD_RESERVE = 5
+
+#: The level past which a team holds no ritual of its own.
+GOALS = {BotLevel.EASY: 3, BotLevel.NORMAL: 6, BotLevel.HARD: TOP_LEVEL}
 
 _TICKS_A_LEVEL = 360  # a ritual, and laying out its stones
 

@@ -37,34 +37,38 @@ class MapRepeater:
 
 
 class Audience:
-    """All get the same bytes, which are put in their dialect once."""
+    """All GUIs of one dialect get the same bytes, which are spelt once."""
 
-    def __init__(self, world: World, dialect: Dialect, seconds: Callable[[], float]) -> None:
-        self.dialect = dialect
-        self.viewers: dict[Viewer, None] = {}
-        self.held: list[bytes] = []
+    def __init__(self, world: World, seconds: Callable[[], float]) -> None:
+        self.viewers: dict[Viewer, Dialect] = {}
+        self.held: dict[Dialect, list[bytes]] = {}
         self._world = world
-        self._repeater = MapRepeater(world.grid, dialect, seconds)
+        self._in_use: set[Dialect] = set()
+        self._repeaters = {each: MapRepeater(world.grid, each, seconds) for each in Dialect}
 
-    def add(self, viewer: Viewer, freq: int) -> None:
+    def add(self, viewer: Viewer, dialect: Dialect, freq: int) -> None:
         """Whatever is shown from now on queues up behind the viewer's snapshot."""
-        self.viewers[viewer] = None
-        viewer.stream(map(self.dialect.spell, gui.snapshot(self._world, freq)))
+        self.viewers[viewer] = dialect
+        self._in_use.add(dialect)
+        viewer.stream(gui.snapshot(self._world, freq, dialect))
 
     def remove(self, viewer: Viewer) -> None:
-        self.viewers.pop(viewer, None)
+        dialect = self.viewers.pop(viewer, None)
+        if dialect is not None and dialect not in self.viewers.values():
+            self._in_use.remove(dialect)
 
     def hold(self, lines: bytes, *, after_refill: bool) -> None:
         """Keep one tick's lines for the next `show`."""
-        if not self.viewers:
-            return
-        self.held.append(lines)
-        if after_refill and not self._world.winner and self._repeater.is_due():
-            self.held += gui.whole_map(self._world)
+        for dialect in self._in_use:
+            held = self.held.setdefault(dialect, [])
+            held.append(lines)
+            if after_refill and not self._world.winner and self._repeaters[dialect].is_due():
+                held += gui.whole_map(self._world)
 
     def show(self) -> None:
         if self.held:
-            lines = self.dialect.spell(b"".join(self.held))
-            self.held.clear()
-            for viewer in list(self.viewers) if lines else ():
-                viewer.send(lines)
+            spelt = {dialect: dialect.spell(b"".join(held)) for dialect, held in self.held.items()}
+            self.held = {}
+            for viewer, dialect in list(self.viewers.items()):
+                if lines := spelt.get(dialect):
+                    viewer.send(lines)

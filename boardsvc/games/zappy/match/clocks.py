@@ -32,12 +32,18 @@ class RealClock:
     ) -> None:
         """`step` takes the world to a tick, which is never beyond its next event."""
         self.paused = False
-        #: Whether the same seed, joining order and AIs would have made the same game so far.
-        self.repeatable = False
+        #: Why the same seed, joining order and AIs may not make the same game, if they may not.
+        self.disturbance: str | None = (
+            f"the {self.kind} clock runs on while a player thinks; use lockstep"
+        )
         self._world = world
         self._pace = pace
         self._now = now
         self._step = step
+
+    @property
+    def repeatable(self) -> bool:
+        return self.disturbance is None
 
     def due(self) -> float:
         tick = self._world.next_tick
@@ -118,7 +124,7 @@ class LockstepClock(TurboClock):
         on_disturbed: Callable[[str], None],
     ) -> None:
         super().__init__(world, pace, now, step)
-        self.repeatable = True
+        self.disturbance = None
         self._limit = limit
         self._on_disturbed = on_disturbed
         self._gathering = True
@@ -216,8 +222,8 @@ class LockstepClock(TurboClock):
         self._wait(self._deadline)
 
     def _disturb(self, cause: str) -> None:
-        if self.repeatable:
-            self.repeatable = False
+        if self.disturbance is None:
+            self.disturbance = cause
             self._on_disturbed(cause)
 
 

@@ -44,6 +44,7 @@ class Controls:
             if refill is not None:
                 world.land.set_refills(refill)
             if slots is not None:
+                world.slots = slots
                 for team in world.teams.values():
                     world.land.eggs.scatter(team, slots - len(team.players) - team.egg_count)
 

@@ -5,12 +5,16 @@ from contextlib import contextmanager
 from random import Random
 from typing import Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.lifecycle import Stopped, StopReason
+from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.strategy import BotLevel
+from boardsvc.games.zappy.bot.in_process import InProcessTeam
 from boardsvc.games.zappy.match.audience import Audience, Viewer
 from boardsvc.games.zappy.match.clocks import (
     AT_ONCE,
@@ -20,12 +24,14 @@ from boardsvc.games.zappy.match.clocks import (
     RealClock,
     TurboClock,
 )
+from boardsvc.games.zappy.match.idle_time import IdleTime
 from boardsvc.games.zappy.match.pace import Pace
 from boardsvc.games.zappy.match.progress import Progress
 from boardsvc.games.zappy.match.recording import Recording
+from boardsvc.games.zappy.match.reporter import Reporter
 from boardsvc.games.zappy.match.setup import Keep, Setup
-from boardsvc.games.zappy.match.view import view_of
-from boardsvc.games.zappy.record import Began, Disturbed, Won
+from boardsvc.games.zappy.match.view import held_back_view, view_of
+from boardsvc.games.zappy.record import Began, BotsJoined, Disturbed, Won
 from boardsvc.games.zappy.rules import refusals
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.entities import Player
@@ -33,6 +39,7 @@ from boardsvc.games.zappy.rules.floor import Floor
 from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire import gui
 from boardsvc.games.zappy.wire.ai import AIWriter, encode_admission
+from boardsvc.games.zappy.wire.dialect import Dialect
 
 # Ticks pass while a busy world writes. Keeping up with them puts more replies in each write.
 WRITES_PER_CATCH_UP = 32
@@ -50,7 +57,7 @@ class Seat(Protocol):
 
 
 class LiveWorld:
-    """One timer serves the whole world. Each time it fires, every client gets one write."""
+    """A LiveGame. One timer serves the whole world. When it fires, each client gets one write."""
 
     def __init__(
         self,
@@ -62,32 +69,80 @@ class LiveWorld:
     ) -> None:
         self.setup = setup
         self.recording = recording
-        self._now = recording.clock.seconds
-        self._observer = setup.lab.observer
+        self._match = recording.match
+        self._now = self._match.clock.seconds
         self._on_end = on_end
         self._seats: dict[Player, Seat] = {}
-        self._ais = AIWriter(self._refused)
-        self._guis = gui.GUIWriter(setup.world.grid)
+        self._ais = AIWriter(self._refused, setup.variant.vocabulary)
+        self._guis = gui.GUIWriter(setup.world.grid, setup.variant.order)
         self.world = World(setup.world, rng, self._ais, self._guis, floor)
         self._guis.drain()  # the first eggs, which every snapshot holds
+        self._bots: dict[str, InProcessTeam] = {}
+        self._bot_seeds = Random(rng.getrandbits(256))
         self.pace = Pace(setup.freq, self._now())
         self.clock = self._make_clock()
         self.clock.paused = setup.lab.paused
-        self.audience = Audience(self.world, setup.dialect, self._audience_seconds)
+        self.audience = Audience(self.world, self._audience_seconds)
+        self.reporter = Reporter(setup, recording)
+        #: None under the real clock, which nobody can hold back.
+        self.idle_time = None if setup.clock is ClockKind.REAL else IdleTime(self._now)
         self._progress = Progress(self.world)
-        self._timer = Timer(recording.clock, self._run)
+        self._timer = Timer(self._match.clock, self._run)
         self._timer_due = NEVER
         self._ended = False
         self._closed = False
-        recording.live_view = self.view
-        recording.on_stop = self._stop
         self._set_timer()
+
+    @property
+    def id(self) -> int:
+        return self._match.id
+
+    @property
+    def row(self) -> MatchRow:
+        return self._match.row
+
+    @property
+    def phase(self) -> Phase:
+        return self._match.phase
+
+    @property
+    def recorded(self) -> bool:
+        return self._match.recorded
+
+    def stop(self, reason: StopReason) -> Deferred[None]:
+        if not self._ended:
+            self.flush()
+            if reason is StopReason.OPERATOR:
+                self.say("the operator has ended this world")
+            self.world.stop()
+            self.flush()
+            self._end(Stopped(reason))
+        return self.recording.settled()
+
+    def fill_with_bots(self) -> None:
+        with self.editing() as world:
+            empty = [
+                name
+                for name, team in world.teams.items()
+                if team.free_slots and not team.players and name not in self._bots
+            ]
+        if not empty:
+            raise Refusal("no-bots", "every team has players already")
+        self.seat_bots(empty[-1], self.setup.bot_level)
+
+    def seat_bots(self, team: str, level: BotLevel) -> None:
+        rng = Random(self._bot_seeds.getrandbits(256))
+        self._bots[team] = InProcessTeam(self, team, level, self.setup.variant.vocabulary, rng)
+        self.recording.mark(BotsJoined(team))
+        self._bots[team].start()
+        if len(self._bots) == len(self.world.teams):
+            self.clock.set_paused(self.clock.paused)  # lockstep now waits for no client
 
     def join(self, seat: Seat, team: str, *, bot: bool = False) -> Player:
         """Hatch a player for `seat` and tell it so, or raise a Refusal."""
         with self.editing() as world:
             world.make_room(team)
-            if not (bot or self.recording.recorded or self.setup.lab.keep is Keep.NONE):
+            if not (bot or self.recorded or self.setup.lab.keep is Keep.NONE):
                 self._close_frame()
                 self.recording.start_over()
             if not self.recording.begun:
@@ -95,11 +150,13 @@ class LiveWorld:
             player = world.join(team)
             self._seats[player] = seat
             self.clock.joined(bot=bot)
+        self._note_idleness(player)
         seat.send(encode_admission(player, world.grid))
         return player
 
     def submit(self, player: Player, *commands: Command) -> None:
         self.clock.submit(player, commands)
+        self._note_idleness(player)
         self._set_timer()
 
     def leave(self, player: Player) -> None:
@@ -108,9 +165,9 @@ class LiveWorld:
         self._seats.pop(player, None)
         self._set_timer()
 
-    def watch(self, viewer: Viewer) -> None:
+    def watch(self, viewer: Viewer, dialect: Dialect) -> None:
         self.flush()
-        self.audience.add(viewer, self.pace.freq)
+        self.audience.add(viewer, dialect, self.pace.freq)
 
     @contextmanager
     def editing(self) -> Iterator[World]:
@@ -127,12 +184,14 @@ class LiveWorld:
         """Running commands keep their remaining ticks."""
         self.clock.catch_up()
         self.pace.change_freq(freq, self._now())
-        self._tell_guis(gui.sgt(freq))
+        self._guis.pending.append(gui.sgt(freq))
+        self._wake_at(AT_ONCE)
 
     def say(self, text: str) -> None:
         """Speak to every GUI, as the operator."""
         self.clock.catch_up()
-        self._tell_guis(gui.smg(text))
+        self._guis.tell(gui.smg(text))
+        self._wake_at(AT_ONCE)
 
     def tell_ais(self, line: bytes) -> None:
         with self.editing() as world:
@@ -141,7 +200,8 @@ class LiveWorld:
 
     def view(self) -> JSONObject:
         self.flush()
-        return {
+        view = {
+            **self._match.view(),
             "freq": self.pace.freq,
             "clock": self.clock.kind,
             "paused": self.clock.paused,
@@ -149,6 +209,12 @@ class LiveWorld:
             "progress": self._progress.points(),
             **view_of(self.world),
         }
+        if self.setup.like is not None:
+            view["like"] = self.setup.like
+        if self.idle_time is not None:
+            view["not_repeatable_because"] = self.clock.disturbance
+            view["held_back"] = held_back_view(self.idle_time)
+        return view
 
     def flush(self) -> None:
         """Bring the world up to now, and every client up to the world."""
@@ -165,6 +231,8 @@ class LiveWorld:
         for viewer in list(self.audience.viewers):
             viewer.close()
         for seat in list(self._seats.values()):
+            if not self.world.winner:
+                seat.send(self.setup.variant.vocabulary.dead)
             seat.close()
 
     def _make_clock(self) -> RealClock:
@@ -182,6 +250,8 @@ class LiveWorld:
         return self.world.tick / 1000 if self.setup.clock is ClockKind.LOCKSTEP else self._now()
 
     def _run(self) -> None:
+        for team in self._bots_with_news():
+            team.answer()
         self._timer_due = NEVER
         self.clock.run()
         self._deliver()
@@ -194,11 +264,15 @@ class LiveWorld:
     def _close_frame(self) -> None:
         """File what GUIs are to be told under the present tick, before time moves on."""
         if self._guis.pending:
-            after_refill, lines = self._guis.has_refilled, self._guis.drain()
-            self.recording.add(self.world.tick, lines)
+            guis, tick = self._guis, self.world.tick
+            after_refill, notable, departed = guis.has_refilled, guis.notable, guis.departed
+            lines = guis.drain()
             self.audience.hold(lines, after_refill=after_refill)
-            if self._observer is not None:
-                self._observer.saw(self.world.tick, lines)
+            self.reporter.saw(tick, lines, notable)
+            for player in () if self._ended else departed:
+                self.reporter.left(tick, player)
+                if self.idle_time is not None:
+                    self.idle_time.left(player)
 
     def _deliver(self) -> None:
         for count, player in enumerate(list(self._ais.pending), 1):
@@ -206,38 +280,36 @@ class LiveWorld:
                 self.clock.catch_up()
             if (lines := self._ais.take(player)) and (seat := self._seats.get(player)):
                 seat.send(lines)
-                if cause := player.cause_of_death:
-                    self._report_death(player, seat, cause)
+                if player.cause_of_death:
+                    self._seats.pop(player, None)
+                    seat.died(self.reporter.explain_death(player, player.cause_of_death))
+                elif self.idle_time is not None:
+                    self.idle_time.update(player)
         self._close_frame()
         self._progress.sample()
         self.audience.show()
+        if self.idle_time is not None:
+            is_on = not (self.clock.paused or self.world.stopped)
+            self.idle_time.set_running(is_on and bool(self.world.players))
         if self.world.winner:
             self._end(Won(self.world.tick, self.world.winner.name))
         self._set_timer()
 
-    def _report_death(self, player: Player, seat: Seat, cause: Refusal) -> None:
-        self._seats.pop(player, None)
-        if self._observer is not None:
-            self._observer.refused(player, cause)
-        seat.died(cause)
+    def _note_idleness(self, player: Player) -> None:
+        if self.idle_time is not None:
+            self.idle_time.update(player)
 
     def _refused(self, player: Player, refusal: Refusal) -> None:
         if seat := self._seats.get(player):
             seat.note(refusal)
-        if self._observer is not None:
-            self._observer.refused(player, refusal)
+        self.reporter.refused(self.world.tick, player, refusal)
+
+    def _bots_with_news(self) -> list[InProcessTeam]:
+        return [] if self.world.stopped else [each for each in self._bots.values() if each.has_news]
 
     def _disturbed(self, cause: str) -> None:
-        log.info("World {id} is not repeatable: {cause}.", id=self.recording.id, cause=cause)
+        log.info("World {id} is not repeatable: {cause}.", id=self.id, cause=cause)
         self.recording.mark(Disturbed(self.world.tick, cause))
-
-    def _stop(self, reason: StopReason) -> None:
-        self.flush()
-        if reason is StopReason.OPERATOR:
-            self.say("the operator has ended this world")
-        self.world.stop()
-        self.flush()
-        self._end(Stopped(reason))
 
     def _end(self, event: Won | Stopped) -> None:
         if not self._ended:
@@ -248,17 +320,18 @@ class LiveWorld:
     def _begin_recording(self) -> None:
         self._close_frame()
         settings = self.world.settings
-        began = Began(self.world.tick, settings.width, settings.height, settings.teams)
+        began = Began(
+            self.world.tick, settings.width, settings.height, settings.teams, self.setup.like
+        )
         self.recording.begin(began, gui.snapshot(self.world, self.pace.freq))
-
-    def _tell_guis(self, line: bytes) -> None:
-        self._guis.pending.append(line)
-        self._wake_at(AT_ONCE)
+        for team in self._bots:
+            self.recording.mark(BotsJoined(team))
 
     def _set_timer(self) -> None:
         if self._timer_due != AT_ONCE:
             has_output = self._ais.pending or self._guis.pending or self.audience.held
-            self._wake_at(AT_ONCE if has_output else self.clock.due())
+            has_work = has_output or (self._bots and self._bots_with_news())
+            self._wake_at(AT_ONCE if has_work else self.clock.due())
 
     def _wake_at(self, due: float) -> None:
         """The timer is only ever brought forward, so that most commands leave it alone."""

@@ -6,9 +6,11 @@ from typing import Protocol
 from attrs import frozen
 
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.settings import Settings
+from boardsvc.games.zappy.variants import Variant, variant_named
 from boardsvc.games.zappy.wire.dialect import Dialect
 
 
@@ -26,7 +28,10 @@ class Observer(Protocol):
     def saw(self, tick: int, lines: bytes) -> None:
         """Some of the GUI stream, in the `table` dialect."""
 
-    def refused(self, player: Player, refusal: Refusal) -> None: ...
+    def refused(self, tick: int, player: Player, refusal: Refusal) -> None: ...
+
+    def left(self, tick: int, player: Player, fate: str, post_mortem: str) -> None:
+        """`fate` is "starved", "killed" or "disconnected"."""
 
 
 @frozen(kw_only=True)
@@ -43,8 +48,21 @@ class Setup:
     world: Settings
     freq: int
     lock_freq: bool
-    dialect: Dialect
+    #: If not, a world begins only when it is asked for, so that none waits in the lobby.
+    has_port: bool
+    like: str | None
+    #: Only if a flag has chosen it.
+    given_dialect: Dialect | None
     clock: ClockKind
     think_limit: float
     bot_teams: tuple[str, ...]
+    bot_level: BotLevel
     lab: Lab
+
+    @property
+    def variant(self) -> Variant:
+        return variant_named(self.like)
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.given_dialect or self.variant.dialect

@@ -1,12 +1,14 @@
 """A running world as a spectator may see it."""
 
 from boardsvc.core.jsontext import JSONObject
+from boardsvc.games.zappy.match.idle_time import IdleTime
 from boardsvc.games.zappy.rules.entities import Player, Team
 from boardsvc.games.zappy.rules.grid import Grid, Tile
 from boardsvc.games.zappy.rules.world import World
 
 # Larger lists would hold up the reactor for every request. The GUI wire has them.
 MAX_LISTED = 10_000
+MAX_HOLDING_BACK = 12
 
 
 def view_of(world: World) -> JSONObject:
@@ -35,6 +37,13 @@ def view_of(world: World) -> JSONObject:
         "eggs": list(eggs) if len(world.eggs) <= MAX_LISTED else None,
         "tiles": world.floor.piles.copy() if grid.size <= MAX_LISTED else None,
     }
+
+
+def held_back_view(idle_time: IdleTime) -> list[JSONObject]:
+    return [
+        {"player": player.number, "team": player.team.name, "share": share}
+        for player, share in idle_time.longest(MAX_HOLDING_BACK)
+    ]
 
 
 def _at(grid: Grid, tile: Tile) -> JSONObject:

@@ -5,7 +5,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.refusals import DEATHS, PART_OF_PLAY
-from boardsvc.games.zappy.wire.ai import DEAD, KO
+from boardsvc.games.zappy.wire.ai import KO
 
 
 class AI:
@@ -16,7 +16,7 @@ class AI:
         self._player = live.join(self, team)
 
     def __str__(self) -> str:
-        return f"player {self._player.number} of {self._player.team.name}"
+        return str(self._player)
 
     def submit(self, *commands: Command) -> None:
         self._live.submit(self._player, *commands)
@@ -26,12 +26,16 @@ class AI:
 
     def explain(self, refusal: Refusal) -> None:
         """Only what ends the connection comes here; the world itself answers commands."""
-        if refusal not in DEATHS:
+        if refusal.code not in DEATHS:
             self._live.flush()
-            self.send(KO)
+            if refusal.code == "dropped":
+                self.say_goodbye()
+            else:
+                self.send(KO)
 
     def say_goodbye(self) -> None:
-        self.send(DEAD)  # the one word after which an AI expects the connection to close
+        """With the one word after which an AI expects the connection to close."""
+        self.send(self._live.setup.variant.vocabulary.dead)
 
     def send(self, message: bytes) -> None:
         self._connection.send(message)

@@ -9,16 +9,22 @@ from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.pace import checked_freq
+from boardsvc.games.zappy.protocol.warnings import DialectDoubt
 from boardsvc.games.zappy.wire import gui, requests
+from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.requests import Request
 
 
 class GUI:
-    def __init__(self, connection: Connection, live: LiveWorld) -> None:
+    def __init__(self, connection: Connection, live: LiveWorld, dialect: Dialect | None) -> None:
+        """`dialect` is that of its port, if the port has its own."""
         self._connection = connection
         self._live = live
         self._streaming: Deferred[None] | None = None
-        live.watch(self)
+        self._dialect = dialect or live.setup.dialect
+        chosen = dialect or live.setup.given_dialect or live.setup.like
+        self._doubt = None if chosen else DialectDoubt(connection.clock.seconds)
+        live.watch(self, self._dialect)
 
     def __str__(self) -> str:
         return "GUI"
@@ -37,18 +43,29 @@ class GUI:
         self._live.audience.remove(self)
         self._streamed()
 
+    def hung_up(self) -> None:
+        if self._doubt is not None:
+            self._doubt.hung_up(self._connection.trace)
+
     def explain(self, refusal: Refusal) -> None:
-        self.send(requests.encode_refusal(refusal))
+        dropped = refusal.code == "dropped"
+        self.send(gui.smg(refusal.reason) if dropped else requests.encode_refusal(refusal))
 
     def say_goodbye(self) -> None:
         self.send(gui.smg("the server is shutting down"))
 
     def send(self, message: bytes) -> None:
-        self._connection.send(message)
+        if self._doubt is not None:
+            self._doubt.sent(message)
+        if message:
+            self._connection.send(message)
 
     def stream(self, chunks: Iterator[bytes]) -> None:
         def to_the_end() -> Iterator[bytes]:
-            yield from chunks
+            for chunk in chunks:
+                if self._doubt is not None:
+                    self._doubt.sent(chunk)
+                yield chunk
             self._streamed()
 
         self._streaming = Deferred()
@@ -71,7 +88,7 @@ class GUI:
         world = self._live.world
         match request:
             case requests.MapContent():
-                self.stream(gui.whole_map(world))
+                self.stream(gui.whole_map(world, self._dialect))
                 return
             case requests.MapSize():
                 reply = gui.msz(world.grid)
@@ -90,5 +107,5 @@ class GUI:
                 reply = gui.sgt(self._live.pace.freq)
             case requests.SetFreq(freq):
                 self._change_freq(freq)
-                reply = gui.sst(freq)
-        self.send(self._live.audience.dialect.spell(reply))
+                reply = gui.sst(freq) if self._live.setup.variant.echoes_sst else b""
+        self.send(self._dialect.spell(reply))

@@ -16,10 +16,11 @@ from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.match.audience import MapRepeater
 from boardsvc.games.zappy.match.pace import Pace, checked_freq
 from boardsvc.games.zappy.replay.frames import RecordedWorld, ReplayState
+from boardsvc.games.zappy.variants import variant_named
 from boardsvc.games.zappy.wire import gui, requests
 from boardsvc.games.zappy.wire.ai import KO
 from boardsvc.games.zappy.wire.dialect import Dialect
-from boardsvc.games.zappy.wire.parser import GRAPHIC, WELCOME, ClientParser, Hello, Message
+from boardsvc.games.zappy.wire.parser import GRAPHIC, ClientParser, Hello, Message, greeting
 
 CHUNK = 64 * 1024
 
@@ -47,7 +48,7 @@ class ReplayConnection(CommandConnection[Message]):
         self._answered: Deferred[None] | None = None
 
     def opened(self) -> None:
-        self.send(WELCOME)
+        self.send(greeting(self._dialect))
 
     async def handle(self, command: Any) -> None:
         if isinstance(command, Hello):
@@ -105,7 +106,8 @@ class ReplayConnection(CommandConnection[Message]):
             case requests.SetFreq(freq):
                 self._pace.change_freq(checked_freq(freq), self.clock.seconds())
                 self._set_timer()
-                return gui.sst(freq) + gui.sgt(freq)
+                echoes = variant_named(self._recorded.began.like).echoes_sst
+                return gui.sst(freq) * echoes + gui.sgt(freq)
         return gui.msz(self._state.grid)
 
     def _play(self) -> None:

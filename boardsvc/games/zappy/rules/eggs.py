@@ -8,7 +8,9 @@ from boardsvc.games.zappy.rules.entities import NO_PARENT, Egg, Team
 from boardsvc.games.zappy.rules.grid import Tile
 from boardsvc.games.zappy.rules.listeners import WorldListener
 from boardsvc.games.zappy.rules.schedule import Schedule
-from boardsvc.games.zappy.rules.settings import MAX_EGGS, Settings, Start
+from boardsvc.games.zappy.rules.settings import MAX_EGGS, MEAL_TICKS, Settings, Start
+
+STARVES_AFTER = 10 * MEAL_TICKS  # as a newborn would
 
 
 class Eggs:
@@ -56,10 +58,11 @@ class Eggs:
         self._remove(egg)
         return egg
 
-    def break_all_on(self, tile: Tile) -> None:
-        for egg in list(self.by_tile.get(tile, {}).values()):
+    def break_all_on(self, tile: Tile) -> list[Egg]:
+        eggs = list(self.by_tile.get(tile, {}).values())
+        for egg in eggs:
             self._remove(egg)
-            self._guis.egg_broken(egg)
+        return eggs
 
     def _starts(self, team: Team) -> Iterator[Start]:
         return (start for start in self._settings.starts if start.team == team.name)
@@ -71,6 +74,13 @@ class Eggs:
         if egg.number in self.by_number:
             egg.team.mature_eggs[egg.number] = egg
             self._guis.egg_matured(egg)
+            if self._settings.eggs_starve and self._settings.hunger and egg.parent != NO_PARENT:
+                self._schedule.after(STARVES_AFTER, self._starve, egg)
+
+    def _starve(self, egg: Egg) -> None:
+        if egg.number in self.by_number:
+            self._remove(egg)
+            self._guis.egg_starved(egg)
 
     def _remove(self, egg: Egg) -> None:
         del self.by_number[egg.number]

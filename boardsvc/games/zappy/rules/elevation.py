@@ -1,5 +1,6 @@
 """What a ritual needs, level by level, and what wins the game."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 from attrs import frozen
@@ -7,6 +8,7 @@ from attrs import frozen
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules.entities import Team
 from boardsvc.games.zappy.rules.resources import Pile, Resource
+from boardsvc.games.zappy.rules.settings import Settings
 
 TOP_LEVEL = 8
 PLAYERS_TO_WIN = 6
@@ -30,12 +32,17 @@ NEEDS = {
 }
 
 
+def needs_under(settings: Settings) -> Mapping[int, Needs]:
+    return NEEDS if settings.sibur_for_level_3 else NEEDS | {2: Needs(2, (0, 1, 1, 0, 0, 0, 0))}
+
+
 @lru_cache(maxsize=1024)
-def shortfall(level: int, players: int, pile: Pile, *, at_end: bool = False) -> Refusal | None:
+def shortfall(
+    level: int, needs: Needs | None, players: int, pile: Pile, *, at_end: bool = False
+) -> Refusal | None:
     """Why so many players cannot rise from `level` on this pile, if they cannot."""
-    if level == TOP_LEVEL:
+    if needs is None:
         return Refusal("top-level", f"level {TOP_LEVEL} is the highest; help the others to it")
-    needs = NEEDS[level]
     lacking = [
         f"{needs.stones[stone] - pile[stone]} more {stone.word}"
         for stone in Resource

@@ -9,9 +9,11 @@ from attrs import Factory, define, field
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.grid import Orientation, Tile
+from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.settings import Start
 
 NO_PARENT = -1
+RECENT_COMMANDS = 5
 
 
 @define(eq=False)
@@ -54,6 +56,14 @@ class Player:
     ritual: Ritual | None = field(default=None, repr=False)
     mealtime: int | None = None
     cause_of_death: Refusal | None = None  # None too for one whose client left
+    excess: int = 0  # the commands that have met its full queue since it last had room
+    # For its post-mortem.
+    last_meal: int = 0
+    last_food_taken: int | None = None
+    recent: deque[tuple[int, Command]] = Factory(lambda: deque(maxlen=RECENT_COMMANDS))
+
+    def __str__(self) -> str:
+        return f"player {self.number} of {self.team.name}"
 
     @property
     def is_busy(self) -> bool:
@@ -66,3 +76,5 @@ class Ritual:
     level: int  # that of its participants as it began
     caster: Player | None  # None if the operator began it
     participants: list[Player]  # the living ones, the caster first
+    #: The last thing that took a participant or a stone away, and when.
+    incidents: dict[Player | Resource, str] = Factory(dict)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-# Tiles are numbered row by row, from the north-west corner.
+# Tiles are numbered row by row, from (0, 0).
 Tile: TypeAlias = int
 
 
@@ -32,6 +32,7 @@ AHEAD = {
 class Grid:
     width: int
     height: int
+    south: int = 1  # what a step to the south adds to y
 
     @property
     def size(self) -> int:
@@ -49,29 +50,31 @@ class Grid:
     def step(self, tile: Tile, facing: Orientation) -> Tile:
         y, x = divmod(tile, self.width)
         dx, dy = AHEAD[facing]
-        return (y + dy) % self.height * self.width + (x + dx) % self.width
+        return (y + dy * self.south) % self.height * self.width + (x + dx) % self.width
 
     def sight(self, tile: Tile, facing: Orientation, level: int) -> tuple[Tile, ...]:
         """The tiles that a player sees: its own, then each row ahead from left to right."""
-        return _sight(self.width, self.height, tile, facing, level)
+        return _sight(self.width, self.height, self.south, tile, facing, level)
 
     def direction(self, hearer: Tile, facing: Orientation, source: Tile) -> int:
         """Where a sound comes from: 1 is ahead, and 2 to 8 go round by the left; 0 is here."""
         if hearer == source:
             return 0
         width, height = self.width, self.height
-        # Of two equally short ways, these give the negative one: the western or northern.
+        # Of two equally short ways, these give the negative one.
         dx = (source % width - hearer % width + width // 2) % width - width // 2
         dy = (source // width - hearer // width + height // 2) % height - height // 2
-        return _as_faced(_sector(dx, dy), facing)
+        return _as_faced(_sector(dx, dy * self.south), facing)
 
 
 @lru_cache(maxsize=8192)
 def _sight(
-    width: int, height: int, tile: Tile, facing: Orientation, level: int
+    width: int, height: int, south: int, tile: Tile, facing: Orientation, level: int
 ) -> tuple[Tile, ...]:
     y, x = divmod(tile, width)
-    return tuple([(y + dy) % height * width + (x + dx) % width for dx, dy in cone(facing, level)])
+    return tuple(
+        [(y + dy * south) % height * width + (x + dx) % width for dx, dy in cone(facing, level)]
+    )
 
 
 @cache

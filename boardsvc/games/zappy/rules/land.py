@@ -1,11 +1,11 @@
 """The map with all that is on it, and what each everyday command does there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
 from boardsvc.games.zappy.rules import refusals
 from boardsvc.games.zappy.rules.eggs import Eggs
-from boardsvc.games.zappy.rules.entities import Player
+from boardsvc.games.zappy.rules.entities import Player, Ritual
 from boardsvc.games.zappy.rules.floor import Floor
 from boardsvc.games.zappy.rules.grid import Orientation, Tile, pushed_from
 from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
@@ -32,6 +32,7 @@ class Land:
         self.floor = floor
         self.eggs = Eggs(settings, rng, schedule, guis)
         self.players: dict[int, Player] = {}
+        self.rituals_on: dict[Tile, list[Ritual]] = {}
         self._crowds: dict[Tile, list[Player]] = {}
         self._settings = settings
         self._rng = rng
@@ -57,20 +58,28 @@ class Land:
         return [other for other in self._crowds[player.tile] if other is not player]
 
     def move(self, player: Player, tile: Tile) -> None:
-        self._step_off(player)
-        player.tile = tile
-        self._crowds.setdefault(tile, []).append(player)
+        """As the operator does."""
+        self.note_absence(player, f"the operator moved {player}")
+        self._put(player, tile)
         self._guis.moved(player)
 
     def use_up(self, tile: Tile, stones: Pile) -> None:
         for stone in Resource:
             self.floor.add(tile, stone, -stones[stone])
+        self._note_loss(tile, filter(stones.__getitem__, Resource), "another ritual used up")
         self._plan_refill()
 
     def lay_out(self, tile: Tile, pile: Pile) -> None:
+        lessened = [each for each in Resource if pile[each] < self.floor.piles[tile][each]]
+        self._note_loss(tile, lessened, "the operator removed")
         self.floor.lay_out(tile, pile)
         self._guis.tile_changed(tile, pile)
         self._plan_refill()
+
+    def note_absence(self, player: Player, cause: str) -> None:
+        """Keep what took a player from its ritual, in case that fails."""
+        if player.ritual is not None:
+            player.ritual.incidents[player] = f"{cause} on tick {self._schedule.tick}"
 
     def set_refills(self, refills: bool) -> None:
         self.refills = refills
@@ -86,7 +95,8 @@ class Land:
         self._ais.heard(text, directions)
 
     def forward(self, player: Player) -> None:
-        self.move(player, self.grid.step(player.tile, player.facing))
+        self._put(player, self.grid.step(player.tile, player.facing))
+        self._guis.moved(player)
         self._ais.succeeded(player)
 
     def turn(self, player: Player, facing: Orientation) -> None:
@@ -111,6 +121,10 @@ class Land:
         if not self.floor.piles[player.tile][resource]:
             self._ais.failed(player, refusals.NOT_ON_TILE[resource])
             return
+        if not resource:
+            player.last_food_taken = self._schedule.tick
+        elif player.tile in self.rituals_on:
+            self._note_loss(player.tile, [resource], f"{player} took")
         self._guis.took(player, resource)
         self._hand_over(player, resource, 1)
         self._plan_refill()
@@ -135,16 +149,28 @@ class Land:
         self._ais.succeeded(player)
 
     def eject(self, pusher: Player) -> None:
+        spares_eggs = self._settings.eject_spares_hidden_eggs and not self._settings.look_eggs
         victims = self.others_with(pusher)
-        if not victims and pusher.tile not in self.eggs.by_tile:
+        eggs = [] if spares_eggs else self.eggs.break_all_on(pusher.tile)
+        if not (victims or eggs or spares_eggs):
             self._ais.failed(pusher, refusals.NOTHING_TO_EJECT)
             return
         for victim in victims:
-            self.move(victim, self.grid.step(pusher.tile, pusher.facing))
+            self.note_absence(victim, f"{pusher} ejected {victim}")
+            self._put(victim, self.grid.step(pusher.tile, pusher.facing))
             self._ais.was_pushed(victim, pushed_from(pusher.facing, victim.facing))
-        self._guis.ejected(pusher)
-        self.eggs.break_all_on(pusher.tile)
+        self._guis.ejected(pusher, victims, eggs)
         self._ais.succeeded(pusher)
+
+    def _note_loss(self, tile: Tile, stones: Iterable[Resource], who_did: str) -> None:
+        for stone in stones:
+            for ritual in self.rituals_on.get(tile, ()):
+                ritual.incidents[stone] = f"{who_did} {stone.word} on tick {self._schedule.tick}"
+
+    def _put(self, player: Player, tile: Tile) -> None:
+        self._step_off(player)
+        player.tile = tile
+        self._crowds.setdefault(tile, []).append(player)
 
     def _step_off(self, player: Player) -> None:
         crowd = self._crowds[player.tile]

@@ -33,20 +33,11 @@ STARVED = Refusal(
     "starved", "the player had no food at mealtime; it must `Take food` once in 126 ticks"
 )
 KILLED = Refusal("killed", "the operator killed the player")
-DEATHS = (STARVED, KILLED)
+DEATHS = (STARVED.code, KILLED.code)
+RITUAL_FAILURES = ("ritual-needs", "ritual-spoiled", "pushed-away", "top-level")
 
 # What even a well-written AI runs into, and so is no news for the log.
-PART_OF_PLAY = frozenset(
-    {
-        "not-on-tile",
-        "not-carried",
-        "nothing-to-eject",
-        "pushed-away",
-        "ritual-needs",
-        "ritual-spoiled",
-        "top-level",
-    }
-)
+PART_OF_PLAY = frozenset({"not-on-tile", "not-carried", "nothing-to-eject", *RITUAL_FAILURES})
 
 
 @cache

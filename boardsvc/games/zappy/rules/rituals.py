@@ -1,6 +1,6 @@
 """Rituals, from the gathering of their participants to each one's result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import attrgetter
 
 from boardsvc.core.refusal import Refusal
@@ -10,12 +10,16 @@ from boardsvc.games.zappy.rules.entities import Player, Ritual
 from boardsvc.games.zappy.rules.grid import Tile
 from boardsvc.games.zappy.rules.land import Land
 from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
+from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.schedule import Schedule
+
+MAX_CAUSES = 6  # that one refusal names
 
 
 class Rituals:
     def __init__(
         self,
+        needs: Mapping[int, elevation.Needs],
         land: Land,
         schedule: Schedule,
         ais: PlayerListener,
@@ -24,6 +28,7 @@ class Rituals:
     ) -> None:
         """`on_freed` is given the participants of each ritual that has ended."""
         self._running: list[Ritual] = []
+        self._needs = needs
         self._land = land
         self._schedule = schedule
         self._ais = ais
@@ -40,8 +45,7 @@ class Rituals:
             for other in self._land.others_with(caster)
             if other.level == caster.level and other.ritual is None
         ]
-        pile = self._land.floor.piles[caster.tile]
-        if refusal := elevation.shortfall(caster.level, len(participants), pile):
+        if refusal := self._shortfall(caster.tile, caster.level, len(participants)):
             caster.queue.popleft()
             self._ais.failed(caster, refusal)
         else:
@@ -53,19 +57,28 @@ class Rituals:
         free = [player for player in crowd if player.ritual is None]
         level = level or (free[0].level if free else 1)
         participants = [player for player in free if player.level == level]
-        if refusal := elevation.shortfall(level, len(participants), self._land.floor.piles[tile]):
+        if refusal := self._shortfall(tile, level, len(participants)):
             raise Refusal(refusal.code, refusal.reason)  # a cached one would keep its tracebacks
         self._begin(Ritual(tile, level, None, participants))
 
     def lose(self, player: Player) -> None:
         """A player has left the world."""
         if ritual := player.ritual:
+            cause = player.cause_of_death
+            self._land.note_absence(player, f"{player} {'died' if cause else 'disconnected'}")
             ritual.participants.remove(player)
             if not ritual.participants:
                 self._end(ritual)
 
+    def _shortfall(
+        self, tile: Tile, level: int, players: int, at_end: bool = False
+    ) -> Refusal | None:
+        pile = self._land.floor.piles[tile]
+        return elevation.shortfall(level, self._needs.get(level), players, pile, at_end=at_end)
+
     def _begin(self, ritual: Ritual) -> None:
         self._running.append(ritual)
+        self._land.rituals_on.setdefault(ritual.tile, []).append(ritual)
         for player in ritual.participants:
             player.ritual = ritual
             if player.due is not None:
@@ -78,29 +91,46 @@ class Rituals:
         if ritual not in self._running:  # it ended early, with its last participant
             return
         self._running.remove(ritual)
+        self._land.rituals_on[ritual.tile].remove(ritual)
+        if not self._land.rituals_on[ritual.tile]:
+            del self._land.rituals_on[ritual.tile]
         if ritual.caster and ritual.caster.alive:
             ritual.caster.queue.popleft()
-        self._guis.ritual_ended(ritual, self._judge(ritual))
-        self._guis.tile_changed(ritual.tile, self._land.floor.piles[ritual.tile])
+        risen = self._judge(ritual)
+        self._guis.ritual_ended(ritual, risen, self._land.floor.piles[ritual.tile])
         # All are free before any goes on, since its next command may begin another ritual.
         for player in ritual.participants:
             player.ritual = None
         self._on_freed(ritual.participants)
 
-    def _judge(self, ritual: Ritual) -> bool:
-        """Give each participant its result; returns whether the ritual succeeded."""
-        present = sum(player.tile == ritual.tile for player in ritual.participants)
-        pile = self._land.floor.piles[ritual.tile]
-        spoiled = elevation.shortfall(ritual.level, present, pile, at_end=True)
+    def _judge(self, ritual: Ritual) -> list[Player]:
+        """Give each participant its result; returns those who rose."""
+        present = [player for player in ritual.participants if player.tile == ritual.tile]
+        spoiled = self._shortfall(ritual.tile, ritual.level, len(present), at_end=True)
         for player in ritual.participants:
-            if player.tile != ritual.tile:
-                self._ais.failed(player, refusals.PUSHED_AWAY)
+            if player not in present:
+                self._ais.failed(player, _explained(refusals.PUSHED_AWAY, ritual, [player]))
             elif spoiled:
-                self._ais.failed(player, spoiled)
+                self._ais.failed(player, _explained(spoiled, ritual, self._missed(ritual, present)))
             else:
                 player.level = ritual.level + 1
                 self._ais.rose(player)
-                self._guis.level_changed(player)
-        if not spoiled:
-            self._land.use_up(ritual.tile, elevation.NEEDS[ritual.level].stones)
-        return not spoiled
+        if spoiled:
+            return []
+        self._land.use_up(ritual.tile, self._needs[ritual.level].stones)
+        return present
+
+    def _missed(self, ritual: Ritual, present: list[Player]) -> Iterator[Player | Resource]:
+        """Of what was taken from a ritual, that which it lacks at its end."""
+        needs, pile = self._needs[ritual.level], self._land.floor.piles[ritual.tile]
+        for each in ritual.incidents:
+            if isinstance(each, Resource):
+                if pile[each] < needs.stones[each]:
+                    yield each
+            elif each not in present and len(present) < needs.players:
+                yield each
+
+
+def _explained(refusal: Refusal, ritual: Ritual, missed: Iterable[Player | Resource]) -> Refusal:
+    causes = [ritual.incidents[each] for each in missed if each in ritual.incidents]
+    return Refusal(refusal.code, "; ".join([refusal.reason, *causes[:MAX_CAUSES]]))

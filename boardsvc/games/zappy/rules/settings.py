@@ -7,6 +7,8 @@ from attrs import field, frozen
 from boardsvc.games.zappy.rules.grid import Grid, Orientation, Tile
 from boardsvc.games.zappy.rules.resources import Pile
 
+MEAL_TICKS = 126
+
 MAX_SIDE = 500
 MAX_EGGS = 10_000  # of one team
 # The most of one resource that an operator or a scenario may put in one place.
@@ -44,7 +46,14 @@ class Settings:
     piles: Mapping[Tile, Pile] = field(factory=dict)
     starts: tuple[Start, ...] = ()  # each team's are taken in this order
     by_number: bool = False  # on one tick, players act by number, not in the order that they asked
+    # The ways of other servers.
+    leaky_queue: bool = False  # some of a long burst of commands get into a full queue
+    sibur_for_level_3: bool = True
+    y_grows_north: bool = False
+    returns_slots: bool = False  # a death leaves an egg, up to `slots` players and eggs
+    eject_spares_hidden_eggs: bool = False  # unless `look_eggs`; it then always succeeds
+    eggs_starve: bool = False  # a player's egg, if no client takes it
 
     @property
     def grid(self) -> Grid:
-        return Grid(self.width, self.height)
+        return Grid(self.width, self.height, -1 if self.y_grows_north else 1)

@@ -16,9 +16,11 @@ from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.rituals import Rituals
 from boardsvc.games.zappy.rules.schedule import Schedule
-from boardsvc.games.zappy.rules.settings import Settings, Start
+from boardsvc.games.zappy.rules.settings import MEAL_TICKS, Settings, Start
 
-MEAL_TICKS = 126
+# Of the commands that meet a full but leaky queue, the first few are lost, and then every other.
+LEAKS_AFTER = 5
+MAX_LEAKY_QUEUE = 100
 
 
 class World:
@@ -41,6 +43,7 @@ class World:
         for tile, pile in settings.piles.items():
             self.floor.lay_out(tile, pile)
         self.hunger = settings.hunger
+        self.slots = settings.slots
         self._rng = rng
         self._ais = ais
         self._guis = guis
@@ -50,7 +53,9 @@ class World:
         self.players = self.land.players
         self.eggs = self.land.eggs.by_number
         self.teams = {name: Team(name) for name in settings.teams}
-        self.rituals = Rituals(self.land, self._schedule, ais, guis, self._go_on)
+        self.rituals = Rituals(
+            elevation.needs_under(settings), self.land, self._schedule, ais, guis, self._go_on
+        )
         self.winner: Team | None = None
         self._effects = self._table_of_effects()
         for team in self.teams.values():
@@ -114,6 +119,7 @@ class World:
         player = Player(
             next(self._numbers), team, egg.tile, facing, [*start.inventory], start.level
         )
+        player.last_meal = self.tick
         team.players[player.number] = player
         self.land.add(player)
         self._guis.joined(player, egg)
@@ -132,6 +138,7 @@ class World:
         self.land.remove(player)
         self._guis.left(player)
         self._revive(player.team)
+        self._return_slot(player.team)
         self.rituals.lose(player)
 
     def kill(self, player: Player, cause: Refusal) -> None:
@@ -152,10 +159,15 @@ class World:
         """Take commands, which an idle player does not begin until `proceed`."""
         if not player.alive or self._schedule.stopped:
             return
-        room = self.settings.queue - len(player.queue)
-        player.queue += commands[:room]
-        for _ in commands[room:]:
-            self._ais.ignored(player, refusals.queue_full(self.settings.queue))
+        if room := max(0, self.settings.queue - len(player.queue)):
+            player.queue += commands[:room]
+            player.excess = 0
+        for command in commands[room:]:
+            player.excess += 1
+            if self._leaks(player):
+                player.queue.append(command)
+            else:
+                self._ais.ignored(player, refusals.queue_full(self.settings.queue))
 
     def proceed(self, player: Player) -> None:
         if player.due is None and not self._schedule.stopped:
@@ -181,6 +193,19 @@ class World:
         if not (team.players or self.settings.strict_slots or self.stopped):
             self.land.eggs.top_up(team)
 
+    def _return_slot(self, team: Team) -> None:
+        returns = self.settings.returns_slots and not (self.settings.strict_slots or self.stopped)
+        if returns and len(team.players) + team.egg_count < self.slots:
+            self.land.eggs.scatter(team, 1)
+
+    def _leaks(self, player: Player) -> bool:
+        return (
+            self.settings.leaky_queue
+            and player.excess > LEAKS_AFTER
+            and not player.excess % 2
+            and len(player.queue) < MAX_LEAKY_QUEUE
+        )
+
     def _plan_meal(self, player: Player) -> None:
         player.mealtime = (
             self._schedule.after(MEAL_TICKS, self._eat, player) if self.hunger else None
@@ -191,6 +216,7 @@ class World:
             return
         if player.inventory[Resource.FOOD]:
             player.inventory[Resource.FOOD] -= 1
+            player.last_meal = self._schedule.tick
             self._guis.inventory_changed(player)
             self._plan_meal(player)
         else:
@@ -202,6 +228,7 @@ class World:
             command = player.queue[0]
             kind = type(command)
             if kind is commands.Incantation:
+                player.recent.append((self._schedule.tick, command))
                 self.rituals.cast(player)
                 continue
             if player.ticks_left is None:
@@ -213,12 +240,14 @@ class World:
             if ticks:
                 player.due = self._schedule.after(ticks, self._finish, player)
                 return
+            player.recent.append((self._schedule.tick, command))
             self._effects[kind](player, player.queue.popleft())
 
     def _finish(self, player: Player) -> None:
-        if player.due == self._schedule.tick:  # else it has died, or a ritual has paused it
+        if player.due == (tick := self._schedule.tick):  # else it is dead, or paused by a ritual
             player.due = None
             command = player.queue.popleft()
+            player.recent.append((tick, command))
             self._effects[type(command)](player, command)
             self._proceed(player)
 

@@ -1,6 +1,7 @@
 """What GUIs are told, in the `table` dialect."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import chain
 
@@ -8,9 +9,18 @@ from boardsvc.games.zappy.rules.entities import Egg, Player, Ritual, Team
 from boardsvc.games.zappy.rules.grid import Grid, Tile
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.world import World
+from boardsvc.games.zappy.wire.dialect import Dialect
 
 TILES_PER_CHUNK = 2500  # about 60 KB, and a millisecond or two
 EGGS_PER_CHUNK = 1000
+
+
+class Order(Enum):
+    """In which order the lines of one event come."""
+
+    DEFAULT = auto()
+    REFERENCE = auto()
+    FRENCH = auto()
 
 
 def msz(grid: Grid) -> bytes:
@@ -74,23 +84,29 @@ def pic(grid: Grid, ritual: Ritual) -> bytes:
     return b"pic %d %d %d %s\n" % (*grid.position(ritual.tile), ritual.level, numbers)
 
 
-def whole_map(world: World) -> Iterator[bytes]:
+def whole_map(world: World, dialect: Dialect = Dialect.TABLE) -> Iterator[bytes]:
     """Every tile as it is now, however much later the chunks are asked for."""
-    return _map_chunks(world.grid, world.floor.piles.copy())
+    chunks = _rows if dialect is Dialect.FRENCH else _columns
+    return chunks(world.grid, world.floor.piles.copy())
 
 
-def snapshot(world: World, freq: int) -> Iterator[bytes]:
+def snapshot(world: World, freq: int, dialect: Dialect = Dialect.TABLE) -> Iterator[bytes]:
     """All that a new GUI is told, true of this moment, in chunks of whole lines."""
     grid = world.grid
-    lines = [tna(world.teams)]
-    for player in world.players.values():
-        lines += pnw(grid, player), pin(grid, player), plv(player)
+    players = [(pnw(grid, each), pin(grid, each), plv(each)) for each in world.players.values()]
+    if dialect is Dialect.FRENCH:
+        # Its manual has only `pnw` and `enw` here, and no egg without a parent. A GUI that reads
+        # just that much stops at the second `sgt`.
+        lines = [*chain.from_iterable(zip(*players, strict=True)), sgt(freq)]
+    else:
+        lines = [*chain.from_iterable(players)]
     mature = set[int]().union(*(team.mature_eggs for team in world.teams.values()))
     eggs = _egg_chunks(grid, list(world.eggs.values()), mature)
     rest = b"".join(pic(grid, ritual) for ritual in world.rituals)
     rest += seg(world.winner.name) if world.winner else b""
-    head = msz(grid) + sgt(freq)
-    return chain([head], whole_map(world), [b"".join(lines)], eggs, [rest] if rest else [])
+    head, teams = msz(grid) + sgt(freq), tna(world.teams) + b"".join(lines)
+    chunks = chain([head], whole_map(world, dialect), [teams], eggs, [rest] if rest else [])
+    return map(dialect.spell, chunks)
 
 
 def _egg_chunks(grid: Grid, eggs: Sequence[Egg], mature: Container[int]) -> Iterator[bytes]:
@@ -101,8 +117,13 @@ def _egg_chunks(grid: Grid, eggs: Sequence[Egg], mature: Container[int]) -> Iter
         )
 
 
-def _map_chunks(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
-    """Column by column, as the reference sends it."""
+def _rows(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
+    for first in range(0, grid.size, TILES_PER_CHUNK):
+        tiles = enumerate(piles[first : first + TILES_PER_CHUNK], first)
+        yield b"".join(bct(grid, tile, pile) for tile, pile in tiles)
+
+
+def _columns(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
     width, columns = grid.width, TILES_PER_CHUNK // grid.height
     for first in range(0, width, columns):
         lines = [
@@ -121,19 +142,32 @@ def _counts(pile: Pile) -> bytes:
 class GUIWriter:
     """The world's `WorldListener`: it gathers one stream, for all GUIs, until that is drained."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, order: Order = Order.DEFAULT) -> None:
         self.pending: list[bytes] = []
+        #: Those of the pending lines that belong in a player's story.
+        self.notable: list[bytes] = []
+        self.departed: list[Player] = []
         self.has_refilled = False
         self._grid = grid
+        self._order = order
 
     def drain(self) -> bytes:
         lines = b"".join(self.pending)
         self.pending.clear()
+        self.notable, self.departed = [], []
         self.has_refilled = False
         return lines
 
+    def tell(self, line: bytes) -> None:
+        """Add a notable line."""
+        self.pending.append(line)
+        self.notable.append(line)
+
     def joined(self, player: Player, egg: Egg) -> None:
-        self.pending += pnw(self._grid, player), pin(self._grid, player), b"ebo %d\n" % egg.number
+        born = [pnw(self._grid, player), pin(self._grid, player)]
+        hatched = [b"ebo %d\n" % egg.number]
+        self.pending += hatched + born if self._order is Order.FRENCH else born + hatched
+        self.notable.append(born[0])
 
     def moved(self, player: Player) -> None:
         self.pending.append(ppo(self._grid, player))
@@ -148,7 +182,7 @@ class GUIWriter:
         self.pending.append(pin(self._grid, player))
 
     def level_changed(self, player: Player) -> None:
-        self.pending.append(plv(player))
+        self.tell(plv(player))
 
     def tile_changed(self, tile: Tile, pile: Pile) -> None:
         self.pending.append(bct(self._grid, tile, pile))
@@ -157,13 +191,21 @@ class GUIWriter:
         self.has_refilled = True
 
     def broadcast(self, player: Player, text: bytes) -> None:
-        self.pending.append(b"pbc %d %s\n" % (player.number, text))
+        self.tell(b"pbc %d %s\n" % (player.number, text))
 
-    def ejected(self, pusher: Player) -> None:
-        self.pending.append(b"pex %d\n" % pusher.number)
+    def ejected(self, pusher: Player, victims: Sequence[Player], eggs: Sequence[Egg]) -> None:
+        pushed = [b"pex %d\n" % pusher.number]
+        moved = [ppo(self._grid, victim) for victim in victims]
+        broken = [b"edi %d\n" % egg.number for egg in eggs]
+        self.pending += {
+            Order.DEFAULT: moved + pushed + broken,
+            Order.REFERENCE: moved + broken + pushed,
+            Order.FRENCH: pushed + moved + broken,
+        }[self._order]
+        self.notable += pushed
 
     def began_fork(self, player: Player) -> None:
-        self.pending.append(b"pfk %d\n" % player.number)
+        self.tell(b"pfk %d\n" % player.number)
 
     def egg_laid(self, egg: Egg) -> None:
         self.pending.append(enw(self._grid, egg))
@@ -171,17 +213,23 @@ class GUIWriter:
     def egg_matured(self, egg: Egg) -> None:
         self.pending.append(eht(egg))
 
-    def egg_broken(self, egg: Egg) -> None:
+    def egg_starved(self, egg: Egg) -> None:
         self.pending.append(b"edi %d\n" % egg.number)
 
     def ritual_began(self, ritual: Ritual) -> None:
-        self.pending.append(pic(self._grid, ritual))
+        self.tell(pic(self._grid, ritual))
 
-    def ritual_ended(self, ritual: Ritual, succeeded: bool) -> None:
-        self.pending.append(b"pie %d %d %d\n" % (*self._grid.position(ritual.tile), succeeded))
+    def ritual_ended(self, ritual: Ritual, risen: Sequence[Player], pile: Pile) -> None:
+        levels = [plv(player) for player in risen]
+        ended = [b"pie %d %d %d\n" % (*self._grid.position(ritual.tile), bool(risen))]
+        for line in ended + levels if self._order is Order.FRENCH else levels + ended:
+            self.tell(line)
+        if risen or self._order is not Order.REFERENCE:
+            self.tile_changed(ritual.tile, pile)
 
     def left(self, player: Player) -> None:
-        self.pending.append(b"pdi %d\n" % player.number)
+        self.tell(b"pdi %d\n" % player.number)
+        self.departed.append(player)
 
     def won(self, team: Team) -> None:
         self.pending.append(seg(team.name))

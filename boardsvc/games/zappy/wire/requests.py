@@ -6,7 +6,7 @@ from typing import TypeAlias
 from attrs import fields, frozen
 
 from boardsvc.core.refusal import Refusal, quote
-from boardsvc.games.zappy.wire.hints import unknown
+from boardsvc.games.zappy.wire.hints import hidden_byte, unknown
 
 
 @frozen
@@ -91,7 +91,9 @@ def parse_request(line: bytes) -> Request | Refusal:
         arguments = [argument.removeprefix(b"#") for argument in arguments]
     if len(arguments) != len(fields(request)) or not all(map(_NUMBER.fullmatch, arguments)):
         numbers = ", in whole numbers" if fields(request) else ""
-        return Refusal("wrong-arguments", f"{quote(line)} should read `{usage}`{numbers}")
+        hidden = hidden_byte(line.strip())
+        reason = f"{quote(line.strip())} should read `{usage}`{numbers}"
+        return Refusal("wrong-arguments", reason + (f"; it {hidden}" if hidden else ""))
     return request(*map(int, arguments))
 
 

@@ -1,0 +1,65 @@
+"""Signs that a client was written for another server, each with the flag that it needs."""
+
+import re
+from collections.abc import Callable
+
+from boardsvc.core.connection.inspector import Trace
+from boardsvc.core.refusal import quote
+from boardsvc.games.zappy.rules.commands import Command, Invalid
+from boardsvc.games.zappy.variants import DEFAULT, VARIANTS, Variant
+
+JUST_AFTER = 2.0  # seconds
+
+_REFERENCE = VARIANTS["newer"]
+_TRY_A_REFERENCE = "test with --zappy-like older or --zappy-like newer"
+# A name that only lacks its capital is a slip, and no sign of another language.
+_ENGLISH = {name.lower() for name in DEFAULT.vocabulary.commands.values()}
+_FOREIGN = {
+    name: like
+    for like in ("42", "42-english")
+    for name in VARIANTS[like].vocabulary.commands.values()
+    if name not in _ENGLISH
+}
+_NUMBERED = b"enw eht pnw pin plv ebo ppo pgt pdr pbc pex pfk edi pic pdi".split()
+
+
+def check_hello(trace: Trace, variant: Variant, line: bytes) -> None:
+    if variant is DEFAULT and line.endswith(b"\r"):
+        reason = "both reference servers take the CR of a CRLF for part of the team's name"
+        trace.warn("reference-refuses", f"{reason}; {_TRY_A_REFERENCE}")
+
+
+def check_command(trace: Trace, variant: Variant, line: bytes, command: Command) -> None:
+    if isinstance(command, Invalid):
+        name = line.strip().partition(b" ")[0]
+        if command.refusal.code == "unknown-command" and (like := _FOREIGN.get(name)):
+            reason = f"{quote(name)} is a command of another Zappy; use --zappy-like {like}"
+            trace.warn("other-variant", reason)
+    elif variant is DEFAULT and isinstance(theirs := _REFERENCE.parser.parse(line), Invalid):
+        reason = f"both reference servers answer `ko` here: {theirs.refusal.reason}"
+        trace.warn("reference-refuses", f"{reason}; {_TRY_A_REFERENCE}")
+
+
+class DialectDoubt:
+    """A GUI that cannot read where we put `#` dies at its first line of some kind."""
+
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self._unsent = list(_NUMBERED)
+        self._first: tuple[float, bytes] | None = None
+
+    def sent(self, lines: bytes) -> None:
+        text = b"\n" + lines
+        new = [kind for kind in self._unsent if b"\n" + kind in text]
+        if new and (line := re.search(rb"\n((%s).*)" % b"|".join(new), text)):
+            self._unsent = [kind for kind in self._unsent if kind not in new]
+            self._first = self._now(), line[1]
+
+    def hung_up(self, trace: Trace) -> None:
+        if self._first is not None and self._now() - self._first[0] <= JUST_AFTER:
+            trace.warn(
+                "gui-dialect",
+                f"the GUI hung up just after {quote(self._first[1])}. If it could not read that, "
+                "use --zappy-like older (no `#` before numbers) or --zappy-like newer (`#` before "
+                "all), or only their --zappy-dialect, bare or hash",
+            )
