@@ -1,6 +1,10 @@
 """A real browser on a real server's console."""
 
+import os
 import shutil
+import time
+from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -8,6 +12,7 @@ from tests.support.blocking import PATIENCE, TOKEN, ServerCase
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DESKTOP = {"width": 1280, "height": 900}
+PHONE = {"width": 390, "height": 720}
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -38,6 +43,13 @@ class ConsoleCase(ServerCase):
         tab.goto(f"{self.url}#{path}")
         return tab
 
+    def wait_until(self, condition):
+        """For what the server does in its own process, and no page shows."""
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
+
     def _new_page(self, context):
         page = context.new_page()
         page.set_default_timeout(PATIENCE * 1000)
@@ -57,3 +69,59 @@ def button(page, name):
 def agree(page, action):
     """Answer the page's question with the button that goes ahead."""
     button(page.get_by_role("dialog"), action).click()
+
+
+def focused(page):
+    return page.locator(":focus")
+
+
+def screenshot(page, name):
+    """For a person to look at, when BOARDSVC_SCREENSHOTS names a folder."""
+    if folder := os.environ.get("BOARDSVC_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+@contextmanager
+def suspended(page):
+    """No script of the page runs, and no timer, as in a tab that a phone has put to sleep."""
+    session = page.context.new_cdp_session(page)
+    session.send("Debugger.enable")
+    session.send("Debugger.pause")
+    yield
+    session.detach()
+
+
+class Link:
+    """Stands between a page and the server, to lose or delay the next request with some text."""
+
+    def __init__(self, page):
+        self._lose = self._hold = None
+        self._held = []
+        page.route_web_socket("**/api/v1/console", self._connect)
+        page.reload()
+
+    def lose(self, text):
+        self._lose = text
+
+    def hold(self, text):
+        self._hold = text
+
+    def release(self):
+        self._hold = None
+        while self._held:
+            self._server.send(self._held.pop(0))
+
+    def _connect(self, socket):
+        server = self._server = socket.connect_to_server()
+
+        def forward(message):
+            if self._lose and self._lose in message:
+                self._lose = None
+                server.close()
+                socket.close()
+            elif self._hold and self._hold in message:
+                self._held.append(message)
+            else:
+                server.send(message)
+
+        socket.on_message(forward)

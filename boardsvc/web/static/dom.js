@@ -4,6 +4,8 @@
 const listeners = new WeakMap();
 /** The user changes these, so `patch` leaves them as they are. */
 const USERS_ATTRIBUTES = ["open", "tabindex"];
+/** What the user enters stands, until a page draws another value than it drew before. */
+const FORM_PROPERTIES = ["value", "checked"];
 
 function relay(event) {
   return listeners.get(event.currentTarget)[event.type]?.call(event.currentTarget, event);
@@ -39,10 +41,9 @@ export function fill(element, ...children) {
 
 /** `h("a.button.primary", {href, onclick}, "text", child)` */
 export function h(selector, attributes, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const element = build(document.createElement(tag), attributes, children);
-  element.classList.add(...classes);
-  return element;
+  const [tag, ...fixed] = selector.split(".");
+  const names = [...fixed, attributes?.class].filter(Boolean).join(" ");
+  return build(document.createElement(tag), { ...attributes, class: names || null }, children);
 }
 
 export function svg(tag, attributes, ...children) {
@@ -62,6 +63,7 @@ function update(old, fresh) {
     if (value === old.getAttribute(name) || USERS_ATTRIBUTES.includes(name)) continue;
     if (value === null) old.removeAttribute(name);
     else setAttribute(old, name, value);
+    if (FORM_PROPERTIES.includes(name) && old[name] !== fresh[name]) old[name] = fresh[name];
   }
   listen(old, listeners.get(fresh) ?? {});
   updateChildren(old, [...fresh.childNodes]);
@@ -102,22 +104,6 @@ export function redraw(element, data, draw) {
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-/** Make a grid of buttons one tab stop, with the arrow keys moving inside it. */
-export function arrowKeys(grid, columns) {
-  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
-  const rest = (on) => {
-    for (const cell of grid.children) cell.tabIndex = cell === on ? 0 : -1;
-  };
-  rest(grid.firstElementChild);
-  grid.addEventListener("focusin", (event) => rest(event.target));
-  grid.addEventListener("keydown", (event) => {
-    if (!(event.key in steps)) return;
-    const cells = [...grid.children];
-    cells[cells.indexOf(event.target) + steps[event.key]]?.focus();
-    event.preventDefault();
-  });
-}
-
 /**
  * Attributes that make a grid of buttons one tab stop, with the arrow keys moving inside it.
  * Give its first button a `tabindex` of 0, and the others -1.
@@ -147,6 +133,12 @@ export function toast(problem) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => element.toggleAttribute("hidden", true), 6000);
 }
+
+/** The names whose values are true, for a `class` attribute. */
+export const classes = (marks) =>
+  Object.keys(marks)
+    .filter((name) => marks[name])
+    .join(" ");
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

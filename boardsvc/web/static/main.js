@@ -5,7 +5,7 @@ import { showHistory } from "./history.js";
 import { showInspector } from "./inspector.js";
 import { showLobby } from "./lobby.js";
 import { showMatch, showPlay } from "./match.js";
-import { operator, pause, Refused } from "./net.js";
+import { operator, pause, Refused, sentence, Unreachable } from "./net.js";
 import { ask, questionBeforeLeaving } from "./page.js";
 import { showReplay } from "./replay.js";
 
@@ -57,9 +57,10 @@ async function route() {
     await show(root, signal, ...pattern.exec(path).slice(1));
   } catch (error) {
     if (signal.aborted) return;
-    const unreachable = error instanceof Refused ? error.status >= 500 : /fetch|load/i.test(error);
-    showProblem(root, unreachable ? "The server does not answer. Trying again…" : error.message);
-    if (!unreachable) return;
+    const passing =
+      error instanceof Unreachable || (error instanceof Refused && error.status >= 500);
+    if (!passing) return showProblem(root, sentence(error));
+    showProblem(root, `${sentence(error)} Trying again…`);
     await pause(RETRY_MS);
     if (!signal.aborted) route();
   }
@@ -99,9 +100,10 @@ addEventListener("operatorchange", () => {
 addEventListener("hashchange", navigate);
 addEventListener("unhandledrejection", (event) => {
   // A refused click, or a page that was left, is no fault of the script's.
-  const expected = event.reason instanceof Refused || event.reason?.name === "AbortError";
-  if (expected) event.preventDefault();
-  toast(event.reason);
+  const { reason } = event;
+  const left = reason?.name === "AbortError";
+  if (left || reason instanceof Refused || reason instanceof Unreachable) event.preventDefault();
+  if (!left) toast(sentence(reason));
 });
 setTheme(localStorage.getItem(THEME));
 route();

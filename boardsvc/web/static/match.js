@@ -1,76 +1,109 @@
 // Watching one match live, and the frame around a game's own page for playing.
 
-import { fill, h, redraw } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { followMatch } from "./follow_match.js";
 import { gameCalled } from "./games.js";
-import { call, follow, operate, operator, pause } from "./net.js";
-import { downloadButton, matchHeading, seatBotButton } from "./parts.js";
+import { call, follow, operate, operator, pause, sentence } from "./net.js";
+import { ask, runPage } from "./page.js";
+import { downloadButton, matchHeading, problemLine, seatBotButton } from "./parts.js";
 
 const RESULT_MS = 4000;
 
-function actions(match) {
-  const over = match.state === "finished";
-  const stored = match.recorded && match.events > 0;
-  const stop = () =>
-    confirm(`End match ${match.id} for its players?`) &&
-    operate("POST", `api/v1/operator/matches/${match.id}/stop`);
-  const replay = { href: `#/match/${match.id}/replay/0`, "data-key": "replay" };
-  return [
-    match.state === "waiting" && seatBotButton(match.id),
-    !over && operator.token && h("button.danger", { onclick: stop, "data-key": "end" }, "End match"),
+function reduce(state, message) {
+  switch (message.type) {
+    case "match":
+      return { ...state, match: message.match };
+    case "problem":
+      return { ...state, problem: message.problem };
+    case "gone":
+      return { ...state, gone: true, problem: message.problem };
+    default:
+      return state;
+  }
+}
+
+function draw({ game, match, gone, problem }, stop) {
+  const over = gone || match.state === "finished";
+  const stored = !gone && match.recorded && match.events > 0;
+  const replay = { href: `#/match/${match.id}/replay/0`, "data-key": "replay", "data-next": over };
+  const actions = [
+    !over && match.state === "waiting" && match.takes_bots && seatBotButton(match.id),
+    !over && operator.token && h("button.danger", { onclick: stop }, "End match"),
     stored && [h("a.button", replay, "Replay"), downloadButton(match)],
-    over && h("a.button.primary", { href: "#/" }, "To the lobby"),
+    over && h("a.button.primary", { href: "#/", "data-next": true }, "To the lobby"),
   ];
+  const shown = gone ? { ...match, state: "finished" } : match;
+  return [h("header.heading", {}, matchHeading(game, shown, actions)), problemLine(problem)];
 }
 
 /** A demonstration goes on with the next game. */
-async function watchNext(kind, signal) {
+async function watchNext({ id, kind }, signal) {
   await pause(RESULT_MS);
   const state = ({ playing }) => {
-    const next = playing.find((match) => match.kind === kind);
+    const next = playing.find((match) => match.kind === kind && match.id !== id);
     if (next) location.replace(`#/match/${next.id}`);
   };
   follow("api/v1/lobby", { state }, { signal });
 }
 
-export async function showMatch(root, signal, id) {
-  const path = `api/v1/matches/${id}`;
-  const first = await call("GET", path, undefined, { signal }).catch((error) => {
+export async function findMatch(id, signal) {
+  try {
+    return await call("GET", `api/v1/matches/${id}`, undefined, { signal });
+  } catch (error) {
     if (error.status !== 404) throw error;
-    throw new Error(`There is no match ${id}. One that never began, or that only bots played, is not kept.`);
-  });
+    const notKept = "One that never began, or that only bots played, is not kept.";
+    throw new Error(`There is no match ${id}. ${notKept}`);
+  }
+}
+
+export async function showMatch(root, signal, id) {
+  const first = await findMatch(id, signal);
   // With no view, it is over or on another node, and only its record can show it.
   if (first.state === "finished" || first.view === null) {
     return location.replace(`#/match/${id}/replay`);
   }
-  const page = await gameCalled(first.kind, signal);
-  const heading = h("header.heading");
-  const notice = h("p.alarm", { hidden: true });
-  const stage = h(`div.stage.${first.kind}`);
-  fill(root, heading, notice, stage);
-  const update = page.viewer.show(stage, { ...page, matchId: first.id, live: true });
+  const context = await gameCalled(first.kind, signal);
+  const { game, viewer } = context;
+  const [frame, stage] = [h("div.stack"), h(`div.stage.${first.kind}`)];
   const over = new AbortController();
+  const ended = AbortSignal.any([signal, over.signal]);
+  fill(root, frame, stage);
+  const update = viewer.show(stage, { ...context, matchId: first.id, live: true, ended });
+  const page = runPage(frame, signal, {
+    initial: { game, match: first, gone: false, problem: null },
+    reduce,
+    draw: (state) => draw(state, stop),
+  });
 
-  const state = ({ view, ...match }) => {
-    notice.hidden = true;
-    const shown = [match.state, match.headline, match.recorded, match.events > 0];
-    redraw(heading, shown, () => matchHeading(page.game, match, actions(match)));
+  async function stop() {
+    if (!(await ask(`End match ${id} for its players?`, "End match", ended))) return;
+    await operate("POST", `api/v1/operator/matches/${id}/stop`).then(
+      () => page.dispatch({ type: "problem", problem: null }),
+      (error) => page.dispatch({ type: "problem", problem: sentence(error) }),
+    );
+  }
+  function state(latest) {
+    const { view, ...match } = latest;
+    page.dispatch({ type: "match", match });
     if (view) update(view, match);
     if (match.state !== "finished") return;
     over.abort();
-    if (!match.recorded) watchNext(match.kind, signal);
-  };
-  const refusal = ({ error }) => {
-    fill(notice, `This match cannot be shown any more: ${error}.`).hidden = false;
-  };
+    if (!match.recorded && context.lobby.demo) watchNext(match, signal);
+  }
+  function gone(problem) {
+    page.dispatch({ type: "gone", problem });
+    over.abort();
+  }
   state(first);
-  follow(path, { state, refusal }, { signal: AbortSignal.any([signal, over.signal]) });
+  followMatch(first, { state, gone }, signal);
 }
 
 export async function showPlay(root, signal, kind, argument) {
-  const page = await gameCalled(kind, signal);
-  if (!page.viewer.play || !page.game.served) throw new Error("This game cannot be played here.");
+  const context = await gameCalled(kind, signal);
+  const { game, viewer } = context;
+  if (!viewer.play || !game.served) throw new Error("This game cannot be played here.");
   const stage = h(`div.stage.${kind}`);
-  document.title = `${page.game.title} · boardsvc`;
-  fill(root, h("header.heading", {}, h("h1", {}, page.game.title)), stage);
-  page.viewer.play(stage, { ...page, argument });
+  document.title = `${game.title} · boardsvc`;
+  fill(root, h("header.heading", {}, h("h1", {}, game.title)), stage);
+  await viewer.play(stage, { ...context, argument });
 }

@@ -117,11 +117,11 @@ export function askBeforeLeaving(signal, question) {
 /** The question that must be answered before the present page is left, if there is one. */
 export const questionBeforeLeaving = () => leavingQuestion();
 
-/** A JSON value that outlives the tab, and that all tabs share. */
-export function remembered(name, fallback) {
+/** A JSON value that outlives the tab and that all tabs share, unless another `storage` is given. */
+export function remembered(name, fallback, storage = localStorage) {
   const key = `boardsvc-${name}`;
   return {
-    read: () => JSON.parse(localStorage.getItem(key)) ?? fallback,
-    write: (value) => localStorage.setItem(key, JSON.stringify(value)),
+    read: () => JSON.parse(storage.getItem(key)) ?? fallback,
+    write: (value) => storage.setItem(key, JSON.stringify(value)),
   };
 }

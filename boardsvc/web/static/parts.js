@@ -4,6 +4,14 @@ import { capital, fill, h } from "./dom.js";
 import { operate, operator } from "./net.js";
 
 const STATES = { playing: "● Live", waiting: "○ Waiting", finished: "Finished" };
+const STOPS = {
+  operator: "The operator ended the match",
+  abandoned: "The match was abandoned, as nobody came back to it",
+  interrupted: "The match was cut short when the server stopped",
+};
+
+/** How a finished match ended. */
+export const whatHappened = (match) => STOPS[match.stopped] ?? match.headline;
 
 export function stateBadge(match) {
   const text = match.stopped ? capital(match.stopped.replace("operator", "ended")) : null;
@@ -30,7 +38,11 @@ export function matchList(matches, games) {
       stateBadge(match),
       when(match.started),
     );
-  return h("ul.matches.card", {}, matches.map((match) => h("li", {}, row(match))));
+  return h(
+    "ul.matches.card",
+    {},
+    matches.map((match) => h("li", {}, row(match))),
+  );
 }
 
 /** A command to paste, with a button that copies it. */
@@ -59,7 +71,7 @@ export function matchHeading(game, match, ...actions) {
       "div",
       {},
       h("h1", {}, game.title, " ", h("span.id", {}, `#${match.id}`), " ", stateBadge(match)),
-      h("p.muted", {}, match.headline),
+      h("p.muted", {}, match.headline, match.stopped && `. ${whatHappened(match)}.`),
     ),
     h("div.actions", {}, actions),
   ];
@@ -73,8 +85,8 @@ export function downloadButton(match) {
 /** What went wrong, in a sentence that stays until the state says otherwise. */
 export const problemLine = (text) => (text ? h("p.alarm", { role: "alert" }, text) : null);
 
-export const matchLink = (id) =>
-  h("a.button", { href: `#/match/${id}`, "data-key": "match" }, `Match #${id}`);
+export const matchLink = (id, target) =>
+  h("a.button", { href: `#/match/${id}`, target, "data-key": "match" }, `Match #${id}`);
 
 /** The end of a game: what happened, a link to its match if one was kept, and what to do next. */
 export function ending(text, matchId, ...actions) {

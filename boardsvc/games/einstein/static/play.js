@@ -1,82 +1,79 @@
 // Taking a seat: the page is a board like any other, and speaks the boards' wire.
 
-import { fill, h } from "../console/dom.js";
-import { follow, wire } from "../console/net.js";
-import { pasteLine, seatBotButton } from "../console/parts.js";
-import { drawBoard, reach } from "./board.js";
+import { followMatch } from "../console/follow_match.js";
+import { sentence, wire } from "../console/net.js";
+import { ask, askBeforeLeaving, runPage } from "../console/page.js";
+import { nameOf } from "./board.js";
+import { drawSeat } from "./draw_seat.js";
+import { chosenPiece, INITIAL, isMyTurn, moveText, ownPieceOn, reduce, targets } from "./seat.js";
 
-const ENDINGS = { win: "You win", lose: "You lose", abort: "The game was stopped" };
-
-function whileWaiting({ lobby, game }, matchId) {
-  const bot = `boardsvc bot einstein --host ${location.hostname} --port ${game.port}`;
-  const soon = `A bot takes the other seat after ${lobby.bots_after} s.`;
-  return [
-    h("p.muted", {}, "The next board to connect plays you. ", lobby.bots_after !== null && soon),
-    seatBotButton(matchId) || (lobby.bots_after === null && game.port && pasteLine(bot)),
-  ];
-}
-
-export async function play(root, page) {
-  const status = h("p.status", { role: "status" }, "Connecting…");
-  const extra = h("div.panel");
-  const board = drawBoard(root, [status, extra], onCell);
+export function play(root, page) {
   const round = new AbortController();
   const signal = AbortSignal.any([page.signal, round.signal]);
-  let send, side, view, chosen, ending, mirrored, previous;
-  let asked = false;
-  let picked = false;
+  const over = new AbortController();
+  const whilePlaying = AbortSignal.any([signal, over.signal]);
+  const seat = runPage(root, signal, {
+    initial: INITIAL,
+    reduce,
+    draw: (state) => drawSeat(state, page, act),
+    changed: ({ end }) => end && over.abort(),
+  });
+  const send = connect(seat.dispatch, signal);
 
-  const myTurn = () => asked && !ending && view?.turn === side;
-  const targets = () => (myTurn() ? reach(chosen, view.cells[chosen]) : []);
-
-  function draw() {
-    if (myTurn() && !view.movable.includes(chosen)) [chosen] = view.movable;
-    if (view) board.update(view, { chosen: myTurn() ? chosen : null, targets: targets() });
-    const waiting = view?.turn ? "the other side is to move" : "waiting for an opponent";
-    status.textContent = ending ?? `You are ${side}: ${myTurn() ? "your move" : waiting}`;
-  }
-
-  function onCell(cell) {
-    if (!myTurn()) return;
-    const piece = view.cells.indexOf(cell);
-    // The other movable piece may stand on a target: it is captured only by a piece picked by hand.
-    if (view.movable.includes(piece) && !(picked && targets().includes(cell))) {
-      [chosen, picked] = [piece, true];
-    } else if (targets().includes(cell)) {
-      send(mirrored ? `move,${11 - chosen},${24 - cell},` : `move,${chosen},${cell},`);
-      asked = picked = false;
+  /** A stone that may also move is chosen by the first click on it, and captured only after that. */
+  async function clickCell(cell) {
+    const { state } = seat;
+    if (!isMyTurn(state)) return;
+    const [piece, own] = [chosenPiece(state), ownPieceOn(state, cell)];
+    const reachable = targets(state).includes(cell);
+    const choose = () => seat.dispatch({ type: "picked", piece: own });
+    const movable = state.match.view.movable.includes(own);
+    if (movable && !(reachable && state.picked !== null)) return choose();
+    if (!reachable) return;
+    if (own !== undefined) {
+      const question = `Capture your own stone, ${nameOf(own)}, with ${nameOf(piece)}?`;
+      if (!(await ask(question, "Capture", whilePlaying))) return movable && choose();
     }
-    draw();
+    send(moveText(state, piece, cell));
+    seat.dispatch({ type: "moved" });
   }
 
-  function seat({ role, match }) {
-    side = role;
-    fill(extra, whileWaiting(page, match));
-    const giveUp = h("button.danger", { onclick: () => send("abort,") }, "Give up");
-    const state = (latest) => {
-      view = latest.view;
-      if (latest.state === "playing" && !ending && !giveUp.isConnected) fill(extra, giveUp);
-      draw();
-    };
-    follow(`api/v1/matches/${match}`, { state }, { signal });
-  }
-
-  function message(token) {
-    if (previous === "move") {
-      asked = true;
-      mirrored = side === "blue" && Number(token) < 6;
-    }
-    ending ??= ENDINGS[token];
-    previous = token;
-    draw();
-  }
-
-  const again = () => {
-    round.abort();
-    play(root, page);
+  const act = {
+    cell: clickCell,
+    async giveUp() {
+      if (!(await ask("Give up this game? It cannot be resumed.", "Give up", whilePlaying))) return;
+      send("abort,");
+      seat.dispatch({ type: "gave-up" });
+    },
+    again() {
+      round.abort();
+      play(root, page);
+    },
   };
-  await wire("einstein", ",", { open: (to) => (send = to), seat, message }, { signal }).catch(() => {});
-  ending ??= "The game is over";
-  fill(extra, h("button.primary", { onclick: again }, "Play again"));
-  draw();
+  askBeforeLeaving(whilePlaying, () =>
+    seat.state.cells ? "Leaving this page gives up the game." : "",
+  );
+}
+
+/** Returns the call that sends. The game ends with its connection, so there is no second one. */
+function connect(dispatch, signal) {
+  let write;
+  const closed = (problem) => dispatch({ type: "closed", problem });
+  const on = {
+    open(send) {
+      write = send;
+    },
+    seat({ role, match }) {
+      dispatch({ type: "seated", role, match });
+      const state = (match) => dispatch({ type: "match", match });
+      // The wire tells of the end.
+      followMatch({ id: match, kind: "einstein" }, { state, gone() {} }, signal);
+    },
+    message: (token) => dispatch({ type: "token", token }),
+  };
+  wire("einstein", ",", on, { signal }).then(
+    () => closed("The server hung up before the game began."),
+    (error) => closed(sentence(error)),
+  );
+  return (text) => write(text);
 }

@@ -1,22 +1,22 @@
 // EinStein in the console.
 
-import { capital, h, svg } from "../console/dom.js";
+import { capital, h, patch, svg } from "../console/dom.js";
+import { whatHappened } from "../console/parts.js";
 import { drawBoard, dieFace } from "./board.js";
 
 export { play } from "./play.js";
 export const stylesheet = "viewer.css";
-export const emblem = () => svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true" }, dieFace(5));
+export const emblem = () =>
+  svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true" }, dieFace(5));
 
-export function show(root) {
-  const status = h("p.status", { role: "status" });
-  const board = drawBoard(root, status);
-  return (view, match) => {
-    board.update(view);
-    const quiet = match.state === "waiting" ? "Waiting for a second board" : "Nobody is to move";
-    const turn = view.turn ? `${capital(view.turn)} to move` : quiet;
-    status.textContent = view.winner ? `${capital(view.winner)} wins` : turn;
-  };
+function status(view, match) {
+  if (view.turn) return `${capital(view.turn)} to move`;
+  if (match.state === "waiting") return "Waiting for a second board";
+  return whatHappened(match);
 }
+
+export const show = (root) => (view, match) =>
+  patch(root, drawBoard(view, h("p.status", { role: "status" }, status(view, match))));
 
 /** A move and the roll after it are one step. */
 export function timeline(events) {

@@ -1,0 +1,87 @@
+// A seated player's screen.
+
+import { h } from "../console/dom.js";
+import {
+  ending,
+  matchLink,
+  pasteLine,
+  problemLine,
+  seatBotButton,
+  whatHappened,
+} from "../console/parts.js";
+import { drawBoard } from "./board.js";
+import { chosenPiece, isMyTurn, targets } from "./seat.js";
+
+/** @typedef {import("./seat.js").Seat} Seat */
+
+/** @param {Seat} seat */
+export function drawSeat(seat, page, act) {
+  const panel = seat.end ? drawEnding(seat, act) : drawPlaying(seat, page, act);
+  if (!seat.match) return h("div.card.narrow", {}, panel);
+  const hand = {
+    onCell: seat.end ? null : act.cell,
+    chosen: chosenPiece(seat),
+    targets: targets(seat),
+  };
+  return drawBoard(seat.match.view, panel, hand);
+}
+
+/** @param {Seat} seat */
+function status(seat) {
+  if (!seat.match) return "Connecting…";
+  const you = `You are ${seat.side}`;
+  if (isMyTurn(seat)) return `${you}: your move`;
+  if (seat.sent) return `${you}: sending your move…`;
+  if (seat.match.view.turn === seat.side) return `${you}: one moment…`;
+  return `${you}: ${seat.match.view.turn ? "the other side is to move" : "waiting for an opponent"}`;
+}
+
+/** @param {Seat} seat */
+function drawPlaying(seat, page, act) {
+  const giveUp = h("button.danger", { onclick: act.giveUp }, "Give up");
+  return [
+    h("p.status", { role: "status" }, status(seat)),
+    problemLine(seat.problem),
+    seat.match?.state === "waiting" && whileWaiting(page, seat.matchId),
+    seat.match?.state === "playing" &&
+      h("div.actions", {}, giveUp, matchLink(seat.matchId, "_blank")),
+  ];
+}
+
+function whileWaiting({ lobby, game }, matchId) {
+  const bot = `boardsvc bot einstein --host ${location.hostname} --port ${game.port}`;
+  const soon = `A bot takes the other seat after ${lobby.bots_after} s.`;
+  return [
+    h("p.muted", {}, "The next board to connect plays you. ", lobby.bots_after !== null && soon),
+    seatBotButton(matchId) || (lobby.bots_after === null && game.port && pasteLine(bot)),
+  ];
+}
+
+/** @param {Seat} seat */
+function result({ end, match, cells, problem }) {
+  const how = match?.state === "finished" ? ` ${whatHappened(match)}.` : "";
+  switch (end) {
+    case "win":
+      return `You win.${how}`;
+    case "lose":
+      return `You lose.${how}`;
+    case "gave-up":
+      return "You gave up.";
+    case "abort":
+      if (how) return `The game is over.${how}`;
+      return cells
+        ? "The game was stopped."
+        : "The game did not begin: the server is full or stopping, or its operator ended the wait.";
+    default:
+      return cells
+        ? "The connection to the server was lost, which ends an EinStein game."
+        : problem;
+  }
+}
+
+/** @param {Seat} seat */
+function drawEnding(seat, act) {
+  const again = h("button.primary", { onclick: act.again, "data-next": true }, "Play again");
+  // A game that never began is not kept.
+  return ending(result(seat), seat.cells && seat.matchId, again);
+}

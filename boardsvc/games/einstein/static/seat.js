@@ -1,0 +1,103 @@
+// What a seated board knows, and how each message changes that. Nothing here draws or sends.
+
+import { reach, sideOf } from "./board.js";
+
+const PIECES = 12;
+const LAST_CELL = 24;
+const ENDINGS = ["win", "lose", "abort"];
+
+/**
+ * @typedef {object} Seat
+ * @property {string | null} side
+ * @property {number | null} matchId
+ * @property {any} match What spectators see.
+ * @property {string[]} tokens Those of the instruction that is being read.
+ * @property {number[] | null} cells Those of the last `update`, as the wire numbers them.
+ * @property {boolean} mirrored
+ * @property {boolean} prompted
+ * @property {boolean} sent Whether a move has gone out, and no `update` has shown it yet.
+ * @property {number | null} picked A piece that the player chose in place of the first.
+ * @property {string | null} problem
+ * @property {"win" | "lose" | "abort" | "gave-up" | "lost" | null} end
+ */
+
+/** @type {Seat} */
+export const INITIAL = {
+  side: null,
+  matchId: null,
+  match: null,
+  tokens: [],
+  cells: null,
+  mirrored: false,
+  prompted: false,
+  sent: false,
+  picked: null,
+  problem: null,
+  end: null,
+};
+
+const mirror = (cells) => cells.toReversed().map((cell) => (cell < 0 ? cell : LAST_CELL - cell));
+
+/** The wire prompts before the feed draws, and a move must be chosen on the present position. */
+export function isMyTurn({ prompted, end, match, side, cells, mirrored }) {
+  if (!prompted || end || match?.view.turn !== side) return false;
+  return String(mirrored ? mirror(cells) : cells) === String(match.view.cells);
+}
+
+/** @param {Seat} seat */
+export const chosenPiece = (seat) =>
+  isMyTurn(seat) ? (seat.picked ?? seat.match.view.movable[0]) : undefined;
+
+/** @param {Seat} seat */
+export function targets(seat) {
+  const piece = chosenPiece(seat);
+  return piece === undefined ? [] : reach(piece, seat.match.view.cells[piece]);
+}
+
+/** The player's own stone on that cell, if there is one. */
+export function ownPieceOn({ match, side }, cell) {
+  const piece = match.view.cells.indexOf(cell);
+  return piece >= 0 && sideOf(piece) === side ? piece : undefined;
+}
+
+export const moveText = ({ mirrored }, piece, cell) =>
+  mirrored ? `move,${PIECES - 1 - piece},${LAST_CELL - cell},` : `move,${piece},${cell},`;
+
+/** @param {Seat} seat @returns {Seat} */
+export function reduce(seat, message) {
+  switch (message.type) {
+    case "seated":
+      return { ...seat, side: message.role, matchId: message.match };
+    case "match":
+      return { ...seat, match: message.match };
+    case "token":
+      return hear(seat, [...seat.tokens, message.token]);
+    case "picked":
+      return { ...seat, picked: message.piece };
+    case "moved":
+      return { ...seat, prompted: false, sent: true, picked: null, problem: null };
+    case "gave-up":
+      return { ...seat, end: seat.end ?? "gave-up" };
+    case "closed":
+      return seat.end ? seat : { ...seat, end: "lost", problem: message.problem };
+    default:
+      return seat;
+  }
+}
+
+/** @param {Seat} seat @returns {Seat} */
+function hear(seat, tokens) {
+  const [word, ...numbers] = tokens;
+  const read = { ...seat, tokens: [] };
+  if (numbers.length < ({ update: PIECES, move: 1 }[word] ?? 0)) return { ...seat, tokens };
+  if (ENDINGS.includes(word)) return { ...read, end: seat.end ?? word, problem: null };
+  if (word === "update") {
+    const cells = numbers.map(Number);
+    return { ...read, cells, sent: seat.sent && String(cells) === String(seat.cells) };
+  }
+  if (word !== "move") return read;
+  // The wire has no word for an error: it asks again, in the same position.
+  const problem = seat.sent ? "The server could not save that move. Make it again." : null;
+  const mirrored = seat.side === "blue" && Number(numbers[0]) < PIECES / 2;
+  return { ...read, prompted: true, sent: false, mirrored, problem };
+}

@@ -1,0 +1,29 @@
+// Following one match, and never another that has come to have its id.
+
+import { follow } from "./net.js";
+
+const GONE = "The server no longer has this match.";
+
+/**
+ * Call `on.state(match)` at each change until the match is over, or `on.gone(sentence)` once.
+ *
+ * A server that restarts gives out again the ids of the matches that it did not store, and with
+ * another data folder any id. So a match is known by its kind and its start as well.
+ *
+ * @param {{id: number, kind: string, started?: string}} known
+ */
+export function followMatch({ id, kind, started }, on, signal) {
+  const over = new AbortController();
+  const gone = () => {
+    over.abort();
+    on.gone(GONE);
+  };
+  const state = (match) => {
+    started ??= match.started;
+    if (match.kind !== kind || match.started !== started) return gone();
+    if (match.state === "finished") over.abort();
+    on.state(match);
+  };
+  const until = AbortSignal.any([signal, over.signal]);
+  follow(`api/v1/matches/${id}`, { state, refusal: gone }, { signal: until });
+}
