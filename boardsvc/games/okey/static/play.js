@@ -1,168 +1,166 @@
 // Taking a seat: the page is a client like any other, and speaks the Unity games' wire.
 
-import { fill, h, redraw, toast } from "../console/dom.js";
-import { follow, persist, utf8, wire } from "../console/net.js";
-import { seatBotButton } from "../console/parts.js";
-import { Rack } from "./rack.js";
-import { table, verdict } from "./table.js";
-import { byRuns, bySets, fromWire, spoken, toWire } from "./tiles.js";
+import { followMatch } from "../console/follow_match.js";
+import { follow, persist, sentence, utf8, wire } from "../console/net.js";
+import { ask, runPage } from "../console/page.js";
+import { drawSeat } from "./draw_seat.js";
+import { drawEntry, roomNumber } from "./entry.js";
+import { rowsWithout } from "./rack.js";
+import { forgetSeat, savedSeat, saveSeat } from "./saved.js";
+import { initialSeat, mustAnswer, reduce } from "./seat.js";
+import { toWire } from "./tiles.js";
 
-const SAVED = "boardsvc-okey";
-const PASSING = ["shutdown", "journal-failure"];
-const PROMPTS = {
-  get: "Your turn: draw, or take the tile just thrown",
-  throw: "Choose a tile, and throw it",
-};
+const TICK_MS = 500;
+const LEAVE = { action: "room", command: "leave" };
+const SEAT_IS_GONE = ["no-such-room", "wrong-token"];
 
+const showInAddress = (room) =>
+  history.replaceState(null, "", room ? `#/play/okey/${room}` : "#/play/okey");
+
+/** `#/play/okey/ROOM` is a friend's link, or this browser's own seat in that room. */
 export function play(root, page) {
-  const saved = JSON.parse(sessionStorage.getItem(SAVED));
-  if (saved) return sit(root, page, { command: "join", ...saved });
-  const enter = (request) => (event) => {
-    event.preventDefault();
-    sit(root, page, request());
-  };
-  const bots = h("select", {}, [0, 1, 2].map((count) => h("option", {}, count)));
-  const room = h("input", { required: true, inputmode: "numeric" });
-  const form = (request, label, field, action) =>
-    h("form.entry", { onsubmit: enter(request) }, h("label", {}, label, field), h("button", {}, action));
-  fill(
-    root,
-    h(
-      "div.card.narrow",
-      {},
-      h("h2", {}, "Take a seat"),
-      h("button.primary", { onclick: enter(() => ({ command: "create", bots: 3 })) }, "Play three bots"),
-      h("button", { onclick: enter(() => ({ command: "random" })) }, "Play whoever comes"),
-      form(() => ({ command: "create", bots: Number(bots.value) }), "Bots beside your friends", bots, "Open a room"),
-      form(() => ({ command: "join", game_id: room.value.trim() }), "Room number", room, "Join"),
-    ),
-  );
+  const room = page.argument && roomNumber(decodeURIComponent(page.argument));
+  const saved = savedSeat(room);
+  if (saved) sit(root, page, { command: "join", game_id: saved.room });
+  else chooseRoom(root, page, { room });
 }
 
-function sit(root, page, entry) {
-  const round = new AbortController();
-  const talking = new AbortController();
-  const signal = AbortSignal.any([page.signal, round.signal]);
-  let send, hangUp, me, view, matchId, prompt, offered, kept;
-
-  const leave = () => {
-    round.abort();
-    sessionStorage.removeItem(SAVED);
-    play(root, page);
+function chooseRoom(root, page, { room = null, problem = null } = {}) {
+  const chosen = new AbortController();
+  const enter = (request) => {
+    chosen.abort();
+    sit(root, page, request);
   };
-  const act = (command, more) => {
-    send({ action: "game", command, game_id: entry.game_id, ...more });
-    prompt = { ...prompt, sent: true };
-    draw();
+  showInAddress(room);
+  runPage(root, AbortSignal.any([page.signal, chosen.signal]), {
+    initial: { room, problem },
+    reduce: (state) => state,
+    draw: (state) => drawEntry(state, enter),
+  });
+}
+
+function sit(root, page, request) {
+  const gotUp = new AbortController();
+  const signal = AbortSignal.any([page.signal, gotUp.signal]);
+  const saved = request.game_id && savedSeat(request.game_id);
+  const goTo = (screen, ...details) => {
+    gotUp.abort();
+    screen(root, page, ...details);
   };
-  const may = (action) => prompt?.action === action && !prompt.sent;
-  const throwChosen = () => {
-    if (!may("throw") || !rack.chosen) return;
-    kept = rack.kept;
-    act("throw", { hand: kept.map((row) => row.map(toWire)) });
+  const seat = runPage(root, signal, {
+    initial: initialSeat(saved || {}),
+    reduce,
+    draw: (state) => drawSeat(state, act),
+    changed(state, before) {
+      remember(state, before);
+      if ((state.rejoin && !before.rejoin) || state.end?.cause === "over") line.hangUp();
+      const placed = ({ me, matchId }) => me && matchId;
+      if (placed(state) && !placed(before)) watchTable(state.matchId, seat.dispatch, signal);
+      if (state.end?.cause === "refused") {
+        goTo(chooseRoom, { room: saved ? null : request.game_id, problem: state.problem });
+      }
+    },
+  });
+  const line = connect(seat, request, signal);
+  const answer = (command, slot, fields) => {
+    line.send({ action: "game", command, game_id: seat.state.room, ...fields });
+    seat.dispatch({ type: "sent", slot });
+  };
+  const act = {
+    dispatch: seat.dispatch,
+    get: (command) => mustAnswer(seat.state, "get") && answer(command),
+    throwFrom(slot) {
+      if (!mustAnswer(seat.state, "throw")) return;
+      const hand = rowsWithout(seat.state.rack, slot).map((row) => row.map(toWire));
+      answer("throw", slot, { hand });
+    },
+    async leave() {
+      const question = seat.state.okey
+        ? "Leave this game? A bot takes your seat, and you cannot come back."
+        : "Leave this room, and give up your seat in it?";
+      if (!(await ask(question, "Leave", signal)) || seat.state.end) return;
+      line.send(LEAVE);
+      seat.dispatch({ type: "left" });
+    },
+    sitAgain: () => goTo(sit, { command: "join", game_id: seat.state.room }),
+    chooseRoom: () => goTo(chooseRoom),
   };
 
-  const rack = new Rack(draw, throwChosen);
-  const status = h("p.status", { role: "status" }, "Connecting…");
-  const room = h("div.actions");
-  const felt = h("div.felt");
-  const buttons = {
-    draw: h("button.primary", { onclick: () => act("draw") }, "Draw"),
-    take: h("button.primary", { onclick: () => act("take") }),
-    throw: h("button.primary", { onclick: throwChosen }),
-  };
-  const controls = h(
-    "div.controls",
-    { hidden: true },
-    rack.element,
-    h(
-      "div.actions",
-      {},
-      Object.values(buttons),
-      h("button", { onclick: () => rack.sort(byRuns) }, "Sort by runs"),
-      h("button", { onclick: () => rack.sort(bySets) }, "Sort by sets"),
-    ),
-  );
-  fill(root, h("div.heading", {}, status, room), felt, controls);
+  const clock = setInterval(() => seat.dispatch({ type: "tick", now: Date.now() }), TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(clock));
+  // A prompt that waited for a frozen tab tells of more time than is left.
+  document.addEventListener("resume", () => seat.dispatch({ type: "woke" }), { signal });
+}
 
-  function draw() {
-    buttons.draw.disabled = !may("get");
-    buttons.take.disabled = !may("get") || !offered;
-    buttons.take.textContent = may("get") && offered ? `Take ${spoken(offered)}` : "Take";
-    buttons.throw.disabled = !may("throw") || !rack.chosen;
-    buttons.throw.textContent = may("throw") && rack.chosen ? `Throw ${spoken(rack.chosen)}` : "Throw";
-    if (!view || !me) return;
-    controls.hidden = !view.turn;
-    status.textContent = (view.turn && PROMPTS[prompt?.action]) || verdict(view);
-    redraw(felt, view, () => table(view, me));
-    const waiting = !view.indicator && !view.ending;
-    redraw(room, [waiting, Boolean(view.ending)], () => [
-      waiting && [h("span", {}, "Room number ", h("strong", {}, entry.game_id)), seatBotButton(matchId)],
-      h("a", { href: `#/match/${matchId}` }, `Match #${matchId}`),
-      h(view.ending ? "button.primary" : "button", { onclick: leave }, view.ending ? "New game" : "Leave"),
-    ]);
+/** Keep the seat for other tabs and later visits, until it is known to be gone. */
+function remember({ room, token, rack, end }, before) {
+  if (end && !before.end) {
+    const mayComeBack = end.cause === "refused" && !SEAT_IS_GONE.includes(end.said?.code);
+    if (end.cause !== "replaced" && !mayComeBack) forgetSeat(room);
+  } else if (token && !end && (token !== before.token || rack.slots !== before.rack.slots)) {
+    saveSeat({ room, token, slots: rack.slots });
+    showInAddress(room);
   }
+}
 
-  function refused({ error, hint, code }) {
-    if (code !== "shutdown") toast(hint ?? error);
-    prompt = prompt && { action: prompt.action };
-    kept = null;
-    if (code === "replaced" || (!me && !PASSING.includes(code))) leave();
-    else if (!me) hangUp();
-  }
+/** The table is drawn from what spectators see, and the record says what bots did. */
+function watchTable(id, dispatch, signal) {
+  const over = new AbortController();
+  const end = () => over.abort();
+  const state = ({ view }) => dispatch({ type: "view", view });
+  const event = (event) => dispatch({ type: "event", event });
+  followMatch({ id, kind: "okey" }, { state, gone: end }, signal);
+  const until = AbortSignal.any([signal, over.signal]);
+  follow(`api/v1/matches/${id}/events`, { event, end }, { signal: until });
+}
 
-  function heardOfThrow() {
-    // Without a throw of ours, time ran out and a bot played. Joining again brings the rack.
-    if (kept) rack.replace(kept);
-    else hangUp();
-    prompt = kept = null;
-  }
-
-  function hear(said) {
-    if (said.error) return refused(said);
-    if (said.token) {
-      me = said.player_id;
-      entry = { command: "join", game_id: said.game_id, token: said.token };
-      sessionStorage.setItem(SAVED, JSON.stringify(entry));
-    }
-    if (said.hand) rack.hold(said.hand.flat().map(fromWire), fromWire(said.okey));
-    if (said.get) rack.add(fromWire(said.get));
-    if (said.reply && said.action) {
-      prompt = { action: said.action };
-      offered = said.discard && fromWire(said.discard);
-    }
-    if (said.thrown && said.player === me) heardOfThrow();
-    if (said.action === "end") {
-      sessionStorage.removeItem(SAVED);
-      talking.abort();
-    }
-  }
-
-  function seat({ match }) {
-    if (matchId) return;
-    matchId = match;
-    const state = (latest) => {
-      view = latest.view;
-      draw();
-    };
-    follow(`api/v1/matches/${match}`, { state }, { signal });
-  }
-
-  const connect = (until, connected) => {
-    const line = new AbortController();
-    const open = (write) => {
-      connected();
-      me = prompt = kept = null;
-      hangUp = () => line.abort();
-      send = (request) => write(`${JSON.stringify(request)}\n`);
-      send({ action: "room", ...entry });
-    };
-    const message = (text) => {
+/** Ask for a seat once, and take it back with its token whenever the connection is lost. */
+function connect(seat, request, signal) {
+  const done = new AbortController();
+  const line = { send: (_request) => {}, hangUp: () => {} };
+  const on = {
+    open(write) {
+      const { room, token, end } = seat.state;
+      const entering = token ? { command: "join", game_id: room, token } : request;
+      line.send = (request) => write(`${JSON.stringify(request)}\n`);
+      line.send({ action: "room", hold: true, ...entering });
+      if (end?.cause === "left") line.send(LEAVE); // it was asked for with no connection
+    },
+    seat: ({ match }) => seat.dispatch({ type: "match", id: match }),
+    message(text) {
       const said = JSON.parse(utf8(text));
-      hear(said.msg?.action ? said.msg : said); // --okey-broadcasts wrapped
-      draw();
-    };
-    return wire("okey", "\n", { open, seat, message }, { signal: AbortSignal.any([until, line.signal]) });
+      const unwrapped = said.msg?.action ? said.msg : said; // --okey-broadcasts wrapped
+      seat.dispatch({ type: "heard", said: unwrapped, now: Date.now() });
+    },
   };
-  persist(AbortSignal.any([signal, talking.signal]), connect, { whileHidden: true });
+
+  async function attempt(until, connected) {
+    const hungUp = new AbortController();
+    line.hangUp = () => hungUp.abort();
+    let problem = "The server hung up before it gave you a seat. Try again.";
+    try {
+      const open = (write) => {
+        connected();
+        on.open(write);
+      };
+      await wire(
+        "okey",
+        "\n",
+        { ...on, open },
+        { signal: AbortSignal.any([until, hungUp.signal]) },
+      );
+    } catch (error) {
+      problem = sentence(error);
+      throw error;
+    } finally {
+      line.send = () => {};
+      // Without a token, asking again could take a second seat.
+      if (!seat.state.token && !seat.state.end) seat.dispatch({ type: "refused", problem });
+      seat.dispatch({ type: "disconnected" });
+      if (seat.state.end) done.abort();
+    }
+  }
+
+  persist(AbortSignal.any([signal, done.signal]), attempt, { whileHidden: true });
+  return line;
 }

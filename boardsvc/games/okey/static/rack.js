@@ -1,116 +1,74 @@
-// The player's rack: two rows of twelve, arranged by dragging, or by choosing a tile and a slot.
+// The player's rack: two rows of twelve slots, and the tile that is chosen. Nothing here draws.
 
-import { arrowKeys, h, range, redraw } from "../console/dom.js";
-import { spoken, tile } from "./tiles.js";
+import { range } from "../console/dom.js";
 
-const ROW = 12;
-const DRAG_FROM_PX = 6;
+export const ROW = 12;
 
-export class Rack {
-  #slots = Array(2 * ROW).fill(null);
-  #chosen = null;
-  #okey;
-  #onChange;
+/**
+ * @typedef {object} Rack
+ * @property {(string | null)[]} slots
+ * @property {number | null} chosen
+ * @property {number | null} newest Where the tile just drawn or taken lies.
+ * @property {(string | null)[]} [before] The slots before the server last named the tiles.
+ */
 
-  /** A tile that is dragged out onto `.seat.south` is given to `onThrow`, as the chosen one. */
-  constructor(onChange, onThrow) {
-    this.#onChange = onChange;
-    const slot = (index) =>
-      h("button.slot", {
-        onclick: () => this.#click(index),
-        onpointerdown: (event) => this.#drag(event, index, onThrow),
-      });
-    this.element = h("div.rack", { role: "group", "aria-label": "Your rack" }, range(2 * ROW).map(slot));
-    arrowKeys(this.element, ROW);
-  }
+/** @returns {Rack} */
+export const rackOf = (slots = []) => ({
+  slots: range(2 * ROW).map((index) => slots[index] ?? null),
+  chosen: null,
+  newest: null,
+});
 
-  get chosen() {
-    return this.#slots[this.#chosen] ?? null;
-  }
+export const count = (rack) => rack.slots.filter(Boolean).length;
 
-  /** The two rows, as they would be with the chosen tile thrown. */
-  get kept() {
-    const slots = this.#slots.with(this.#chosen, null);
-    return [slots.slice(0, ROW), slots.slice(ROW)];
-  }
+export const chosenTile = (rack) => rack.slots[rack.chosen] ?? null;
 
-  /** Hold exactly these tiles, leaving those that are here already where the player put them. */
-  hold(slots, okey) {
-    const wanted = slots.filter(Boolean);
-    const fresh = !this.#slots.some(Boolean);
-    this.#okey = okey;
-    if (fresh) this.#slots = range(2 * ROW).map((index) => slots[index] ?? null);
-    this.#slots = this.#slots.map((name) => wanted.includes(name) && wanted.splice(wanted.indexOf(name), 1)[0] || null);
-    for (const name of wanted) this.#slots[this.#slots.indexOf(null)] = name;
-    this.#changed(null);
-  }
+/** The two rows, as they would be with the tile in that slot thrown. */
+export function rowsWithout(rack, index) {
+  const slots = rack.slots.with(index, null);
+  return [slots.slice(0, ROW), slots.slice(ROW)];
+}
 
-  add(name) {
-    const index = this.#slots.lastIndexOf(null);
-    this.#slots[index] = name;
-    this.#changed(null);
-  }
+/** Hold exactly these tiles. Those that are on the rack already stay where the player put them. */
+export function hold(rack, dealt) {
+  if (!count(rack)) return rackOf(dealt);
+  const missing = dealt.filter(Boolean);
+  const slots = rack.slots.map((name) =>
+    missing.includes(name) ? missing.splice(missing.indexOf(name), 1)[0] : null,
+  );
+  for (const name of missing) slots[slots.indexOf(null)] = name;
+  const chosen = slots[rack.chosen] ? rack.chosen : null;
+  return { slots, chosen, newest: null, before: rack.slots };
+}
 
-  sort(order) {
-    const names = this.#slots.filter(Boolean).sort(order);
-    const half = Math.ceil(names.length / 2);
-    const row = (part) => range(ROW).map((index) => part[index] ?? null);
-    this.#slots = [...row(names.slice(0, half)), ...row(names.slice(half))];
-    this.#changed(null);
-  }
+/** After a rejoin the server names the fifteenth tile last, and it goes back to its slot. */
+export function add(rack, name) {
+  const own = rack.slots.findIndex((held, index) => !held && rack.before?.[index] === name);
+  const newest = own >= 0 ? own : rack.slots.lastIndexOf(null);
+  return { slots: rack.slots.with(newest, name), chosen: null, newest };
+}
 
-  replace(rows) {
-    this.#slots = rows.flat();
-    this.#changed(null);
-  }
+/** Of two equal tiles, the one in slot `preferred` goes. */
+export function remove(rack, name, preferred) {
+  const index = rack.slots[preferred] === name ? preferred : rack.slots.lastIndexOf(name);
+  return rackOf(rack.slots.with(index, null));
+}
 
-  #click(index) {
-    if (this.#chosen === null) this.#changed(this.#slots[index] ? index : null);
-    else this.#swap(this.#chosen, index);
-  }
+export function swap(rack, from, to) {
+  const slots = rack.slots.with(from, rack.slots[to]).with(to, rack.slots[from]);
+  const newest = rack.newest === from ? to : rack.newest === to ? from : rack.newest;
+  return { slots, chosen: null, newest };
+}
 
-  #swap(from, to) {
-    [this.#slots[from], this.#slots[to]] = [this.#slots[to], this.#slots[from]];
-    this.#changed(null);
-  }
+/** The first click chooses a tile, and the second says where it goes. */
+export function click(rack, index) {
+  if (rack.chosen !== null) return swap(rack, rack.chosen, index);
+  return { ...rack, chosen: rack.slots[index] ? index : null };
+}
 
-  #drag(start, index, onThrow) {
-    const dragged = this.element.children[index].firstElementChild;
-    if (!dragged) return;
-    const gesture = new AbortController();
-    const on = (type, listener) => addEventListener(type, listener, { signal: gesture.signal });
-    const end = () => {
-      gesture.abort();
-      dragged.classList.remove("dragged");
-      dragged.style.translate = "";
-    };
-    on("pointermove", ({ clientX, clientY }) => {
-      const [x, y] = [clientX - start.clientX, clientY - start.clientY];
-      if (Math.hypot(x, y) > DRAG_FROM_PX) dragged.classList.add("dragged");
-      if (dragged.matches(".dragged")) dragged.style.translate = `${x}px ${y}px`;
-    });
-    on("pointercancel", end);
-    on("pointerup", ({ clientX, clientY }) => {
-      const under = dragged.matches(".dragged") && document.elementFromPoint(clientX, clientY);
-      end();
-      if (!under) return;
-      const to = [...this.element.children].indexOf(under.closest(".slot"));
-      if (to >= 0) this.#swap(index, to);
-      else if (under.closest(".seat.south")) {
-        this.#changed(index);
-        onThrow();
-      }
-    });
-  }
-
-  #changed(chosen) {
-    this.#chosen = chosen;
-    [...this.element.children].forEach((slot, index) => {
-      const name = this.#slots[index];
-      slot.ariaPressed = index === chosen;
-      slot.ariaLabel = name ? spoken(name, this.#okey) : "Empty slot";
-      redraw(slot, name, () => name && tile(name, this.#okey));
-    });
-    this.#onChange();
-  }
+export function sort(rack, order) {
+  const names = rack.slots.filter(Boolean).sort(order);
+  const half = Math.ceil(names.length / 2);
+  const row = (part) => range(ROW).map((index) => part[index] ?? null);
+  return rackOf([...row(names.slice(0, half)), ...row(names.slice(half))]);
 }

@@ -8,29 +8,51 @@ const WHO = { bot: "Bot", person: "Person" };
 
 export function verdict({ ending, turn, players }) {
   if (ending?.type === "won") return `Player ${ending.seat} wins ${ending.points} points`;
-  if (ending) return ending.type === "exhausted" ? "The stock ran out: no winner" : "The game was stopped";
+  if (ending)
+    return ending.type === "exhausted" ? "The stock ran out: no winner" : "The game was stopped";
   return turn ? `Player ${turn} to play` : `${players.filter(Boolean).length} of 4 seats taken`;
 }
 
 function hand(view, seat) {
-  const tiles = (names) => h("span.tiles", {}, names.map((name) => tile(name, view.okey)));
+  const tiles = (names) =>
+    h(
+      "span.tiles",
+      {},
+      names.map((name) => tile(name, view.okey)),
+    );
   if (view.ending?.seat === seat) return h("div.hand", {}, view.ending.melds.map(tiles));
   if (view.hands) return h("div.hand", {}, tiles(view.hands[seat - 1].toSorted(byRuns)));
   const count = view.held?.[seat - 1] ?? 0;
   const label = { role: "img", "aria-label": `${count} hidden tiles` };
-  return h("div.hidden-hand", label, range(count).map(() => back()));
+  return h(
+    "div.hidden-hand",
+    label,
+    range(count).map(() => back()),
+  );
 }
 
 function seatPanel(view, seat, me) {
   const pile = view.piles?.[seat - 1] ?? [];
   const who = seat === me ? "You" : (WHO[view.players[seat - 1]] ?? "Empty");
+  const dropped = view.absent?.includes(seat) && !view.ending && h("b.dropped", {}, "Disconnected");
   const mark = view.ending?.seat === seat ? "★ Winner" : view.turn === seat && "▶ To play";
   return h(
     `section.seat.${PLACES[(seat - (me ?? 1) + 4) % 4]}`,
-    { class: mark ? "active" : null },
-    h("header", {}, h("strong", {}, `Player ${seat}`), h("span", {}, who), mark && h("em", {}, mark)),
+    { "data-active": Boolean(mark) },
+    h(
+      "header",
+      {},
+      h("strong", {}, `Player ${seat}`),
+      h("span", {}, who),
+      dropped,
+      mark && h("em", {}, mark),
+    ),
     (seat !== me || view.ending) && hand(view, seat),
-    h("div.tiles.pile", { role: "group", "aria-label": "Thrown" }, pile.map((name) => tile(name, view.okey))),
+    h(
+      "div.tiles.pile",
+      { role: "group", "aria-label": "Thrown" },
+      pile.map((name) => tile(name, view.okey)),
+    ),
   );
 }
 

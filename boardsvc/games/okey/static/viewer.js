@@ -1,6 +1,6 @@
 // Okey in the console.
 
-import { capital, fill, h, redraw } from "../console/dom.js";
+import { capital, h, patch } from "../console/dom.js";
 import { table, verdict } from "./table.js";
 import { spoken, tile } from "./tiles.js";
 
@@ -8,15 +8,8 @@ export { play } from "./play.js";
 export const stylesheet = "viewer.css";
 export const emblem = () => h("div.okey-emblem", { "aria-hidden": "true" }, tile("red7"));
 
-export function show(root) {
-  const status = h("p.status", { role: "status" });
-  const felt = h("div.felt");
-  fill(root, status, felt);
-  return (view) => {
-    status.textContent = verdict(view);
-    redraw(felt, view, table);
-  };
-}
+export const show = (root) => (view) =>
+  patch(root, h("p.status", { role: "status" }, verdict(view)), h("div.felt", {}, table(view)));
 
 /** The record of a finished game has the hands, so its replay is played with open tiles. */
 export function timeline(events) {

@@ -1,0 +1,124 @@
+// A seated player's screen: the room, the table, the prompt, the rack and the buttons.
+
+import { h } from "../console/dom.js";
+import { ending, matchLink, pasteLine, problemLine, seatBotButton } from "../console/parts.js";
+import { drawRack } from "./draw_rack.js";
+import { chosenTile } from "./rack.js";
+import { mustAnswer } from "./seat.js";
+import { table, verdict } from "./table.js";
+import { byRuns, bySets, spoken } from "./tiles.js";
+
+const HURRY_SECONDS = 10;
+const PROMPTS = {
+  get: "Your turn: draw, or take the tile just thrown",
+  throw: "Choose a tile, and throw it",
+};
+
+/** @typedef {import("./seat.js").Seat} Seat */
+
+/** @param {Seat} seat */
+export function drawSeat(seat, act) {
+  const { view, me, end } = seat;
+  const dealt = Boolean(seat.okey);
+  return [
+    end ? drawEnding(seat, act) : roomBar(seat, act),
+    view && me && h("div.felt", {}, table(view, me)),
+    !end &&
+      h(
+        "div.controls",
+        {},
+        h("div.heading", {}, h("p.status", { role: "status" }, status(seat)), turnClock(seat)),
+        botReport(seat),
+        problemLine(seat.problem),
+        dealt ? [drawRack(seat, act), buttons(seat, act)] : invitation(seat),
+      ),
+  ];
+}
+
+/** @param {Seat} seat */
+function status({ connected, view, prompt, me }) {
+  if (!connected || !view) return "Connecting…";
+  if (prompt) return PROMPTS[prompt.action];
+  return view.turn === me ? "One moment…" : verdict(view);
+}
+
+/** @param {Seat} seat */
+function turnClock({ prompt, now }) {
+  if (!prompt?.deadline) return null;
+  const seconds = Math.max(0, Math.ceil((prompt.deadline - now) / 1000));
+  const attributes = { role: "timer", class: seconds <= HURRY_SECONDS && "bad" };
+  return h("span.badge", attributes, `${seconds} s left`);
+}
+
+/** @param {Seat} seat */
+function botReport({ botTurns: { count, took, threw } }) {
+  if (!threw) return null;
+  const often =
+    count > 1 ? `Your time ran out ${count} times. Last time, a` : "Your time ran out. A";
+  const did = [took && `took ${spoken(took)}`, `threw ${spoken(threw)}`].filter(Boolean);
+  return h("p.notice", { role: "status" }, `${often} bot ${did.join(" and ")} for you.`);
+}
+
+/** @param {Seat} seat */
+function roomBar({ room, matchId, okey }, act) {
+  return h(
+    "div.room",
+    {},
+    h("span", {}, room && ["Room ", h("strong", {}, room)]),
+    h(
+      "div.actions",
+      {},
+      matchId && [!okey && seatBotButton(matchId), matchLink(matchId)],
+      h("button.danger", { onclick: act.leave, "data-key": "leave" }, "Leave"),
+    ),
+  );
+}
+
+/** @param {Seat} seat */
+function invitation({ room, connected }) {
+  if (!connected) return null;
+  return [
+    h("p.muted", {}, "Friends join with the room's number, or with this link:"),
+    pasteLine(new URL(`#/play/okey/${room}`, location.href).href),
+  ];
+}
+
+/** @param {Seat} seat */
+function buttons(seat, act) {
+  const getting = mustAnswer(seat, "get");
+  const offered = getting && seat.prompt.offered;
+  const chosen = mustAnswer(seat, "throw") && chosenTile(seat.rack);
+  const move = (name, tile, attributes) =>
+    h("button.primary", attributes, tile ? `${name} ${spoken(tile)}` : name);
+  const sorter = (name, order) =>
+    h("button", { onclick: () => act.dispatch({ type: "sorted", order }) }, name);
+  return h(
+    "div.moves",
+    {},
+    move("Draw", null, { onclick: () => act.get("draw"), disabled: !getting, "data-next": true }),
+    move("Take", offered, { onclick: () => act.get("take"), disabled: !offered }),
+    move("Throw", chosen, { onclick: () => act.throwFrom(seat.rack.chosen), disabled: !chosen }),
+    sorter("Sort by runs", byRuns),
+    sorter("Sort by sets", bySets),
+  );
+}
+
+/** @param {Seat} seat */
+function drawEnding({ end, me, okey, matchId }, act) {
+  const next = (name, onclick) => h("button.primary", { onclick, "data-next": true }, name);
+  if (end.cause === "replaced") {
+    return ending("Your seat is now in another tab.", matchId, next("Play here", act.sitAgain));
+  }
+  const left = okey ? "You left the game. A bot plays on in your seat." : "You left the room.";
+  const text = end.cause === "over" ? result(end.said, me) : left;
+  return ending(
+    text,
+    okey || end.cause === "over" ? matchId : null,
+    next("New game", act.chooseRoom),
+  );
+}
+
+function result({ winner, points, msg }, me) {
+  if (!winner) return `${msg}.`;
+  return winner === me ? `You win ${points} points.` : `Player ${winner} wins ${points} points.`;
+}
