@@ -1,77 +1,86 @@
 // The board, with the person's side at the bottom, and the move list beside it.
 
-import { arrowKeys, capital, fill, h, range, redraw } from "../console/dom.js";
+import { capital, classes, gridKeys, h, range } from "../console/dom.js";
 import { nameOf, piece } from "./pieces.js";
+import { afterMove, placement, SQUARES, squaresOf } from "./position.js";
 
-const SQUARES = range(64).map((index) => "abcdefgh"[index % 8] + (8 - (index >> 3)));
-
-function placement(fen) {
-  const letters = fen.split(" ")[0].replace(/\d/g, (gap) => ".".repeat(gap)).replaceAll("/", "");
-  return Object.fromEntries(SQUARES.map((square, index) => [square, letters[index].replace(".", "")]));
-}
+const STOPS = {
+  abandoned: "The game was abandoned, as nobody moved",
+  operator: "The operator ended the game",
+};
 
 export function verdict(view) {
   if (!view.ending) return `${capital(view.turn)} to move${view.check ? ", in check" : ""}`;
   const how = view.ending.replaceAll("-", " ");
   if (view.winner) return `${capital(view.winner)} wins by ${how}`;
-  return ["abandoned", "operator"].includes(how) ? "The game was stopped" : `Drawn: ${how}`;
+  return STOPS[view.ending] ?? `Drawn: ${how}`;
 }
 
-function moveRows(moves) {
-  return range(Math.ceil(moves.length / 2)).map((turn) =>
+export const pgnLink = (id) =>
+  h(
+    "a.button",
+    { href: `api/games/${id}/pgn`, download: `chess-${id}.pgn`, "data-key": "pgn" },
+    "PGN",
+  );
+
+function moveList(moves) {
+  const row = (turn) =>
     h(
       "li",
       {},
       h("span.id", {}, `${turn + 1}.`),
       moves.slice(turn * 2, turn * 2 + 2).map(({ san }) => h("span", {}, san)),
-    ),
-  );
+    );
+  const rows = range(Math.ceil(moves.length / 2)).map(row);
+  return h("div.moves", { tabindex: 0, role: "group", "aria-label": "Moves" }, h("ol", {}, rows));
 }
 
-/** With `onSquare`, the squares are buttons. `update(view, chosen)` marks a piece in hand. */
-export function drawBoard(root, header, onSquare) {
-  let names = SQUARES;
-  const squares = range(64).map((index) =>
-    h(onSquare ? "button.square" : "div.square", {
-      role: !onSquare && "img",
-      class: (index + (index >> 3)) % 2 ? "dark" : null,
-      onclick: () => onSquare?.(names[index]),
-    }),
-  );
-  const grid = h("div.squares", { role: "group", "aria-label": "Board" }, squares);
-  const sides = h("p.muted");
-  const moves = h("ol.moves", { tabindex: 0, "aria-label": "Moves" });
-  if (onSquare) arrowKeys(grid, 8);
-  fill(root, h("div.beside", {}, grid, h("aside.card.panel", {}, header, sides, moves)));
+/**
+ * With `onSquare` the squares are buttons. `chosen` is the square of a piece in hand, and
+ * `pending` a move that the server has not answered yet.
+ *
+ * @param {{onSquare?: Function, chosen?: string, pending?: string, disabled?: boolean}} hand
+ */
+function squares(view, hand) {
+  const { onSquare, chosen, pending, disabled } = hand;
+  const names = view.person === "black" ? SQUARES.toReversed() : SQUARES;
+  const pieces = pending ? afterMove(placement(view.fen), pending) : placement(view.fen);
+  const last = squaresOf(pending ?? view.moves.at(-1)?.uci ?? "");
+  const targets = view.legal.map(squaresOf).flatMap(([from, to]) => (from === chosen ? to : []));
+  const checked = view.check && !pending && (view.turn === "white" ? "K" : "k");
+  const resting = chosen ?? (last[1] || (view.person === "black" ? "e7" : "e2"));
 
-  function update(view, chosen) {
-    names = view.person === "black" ? SQUARES.toReversed() : SQUARES;
-    const letters = placement(view.fen);
-    const last = view.moves.at(-1)?.uci ?? "";
-    const targets = view.legal.filter((uci) => uci.startsWith(chosen)).map((uci) => uci.slice(2, 4));
-    squares.forEach((element, index) => {
-      const name = names[index];
-      const letter = letters[name];
-      const marks = {
-        last: [last.slice(0, 2), last.slice(2, 4)].includes(name),
+  const square = (name, index) => {
+    const letter = pieces[name];
+    const target = targets.includes(name);
+    const shown = {
+      class: classes({
+        dark: (index + (index >> 3)) % 2,
+        last: last.includes(name),
         chosen: name === chosen,
-        target: targets.includes(name),
-        check: view.check && letter === (view.turn === "white" ? "K" : "k"),
-      };
-      for (const [mark, on] of Object.entries(marks)) element.classList.toggle(mark, Boolean(on));
-      element.dataset.square = name;
-      element.ariaLabel = [name, letter && nameOf(letter), marks.target && "move here"].filter(Boolean).join(", ");
-      redraw(element, [name, letter], () => [
-        index % 8 === 0 && h("small.rank", {}, name[1]),
-        index >= 56 && h("small.file", {}, name[0]),
-        letter !== "" && piece(letter),
-      ]);
-    });
-    sides.textContent = `The person is ${capital(view.person)}; the robot plays at elo ${view.elo}.`;
-    redraw(moves, view.moves, () => {
-      requestAnimationFrame(() => (moves.scrollTop = moves.scrollHeight));
-      return moveRows(view.moves);
-    });
-  }
-  return { update };
+        check: letter === checked,
+        target,
+      }),
+      "data-square": name,
+      "aria-label": [name, letter && nameOf(letter), target && "move here"]
+        .filter(Boolean)
+        .join(", "),
+    };
+    const content = [
+      index % 8 === 0 && h("small.rank", {}, name[1]),
+      index >= 56 && h("small.file", {}, name[0]),
+      letter && piece(letter),
+    ];
+    if (!onSquare) return h("div.square", { ...shown, role: "img" }, content);
+    const pressed = { onclick: () => onSquare(name), tabindex: index ? -1 : 0, disabled };
+    return h("button.square", { ...shown, ...pressed, "data-next": name === resting }, content);
+  };
+  const keys = onSquare && gridKeys(8);
+  return h("div.squares", { role: "group", "aria-label": "Board", ...keys }, names.map(square));
+}
+
+export function drawBoard(view, header, hand = {}) {
+  const sides = `The person is ${capital(view.person)}; the robot plays at elo ${view.elo}.`;
+  const panel = h("aside.card.panel", {}, header, h("p.muted", {}, sides), moveList(view.moves));
+  return h("div.beside", {}, squares(view, hand), panel);
 }

@@ -1,128 +1,70 @@
 // The UI that the chess API expects: it starts a game on a robot, follows it, and resigns.
 
-import { fill, h, toast } from "../console/dom.js";
-import { Refused, call, follow, pause } from "../console/net.js";
-import { drawBoard, verdict } from "./board.js";
+import { followMatch } from "../console/follow_match.js";
+import { call, Refused, sentence } from "../console/net.js";
+import { ask, runPage } from "../console/page.js";
+import { drawGame } from "./draw_game.js";
+import { initialGame, mayAct, movesTo, reduce } from "./game.js";
+import { matchOf, savedGame } from "./saved.js";
+import { showStart } from "./start.js";
 
-const SAVED = "boardsvc-chess";
-const SIMULATED = "demo";
-const PROMOTIONS = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
-const ATTEMPTS = 8;
+const CONFLICT = 409;
 
-/** Every request here is safe to repeat, so one whose reply was lost is sent again. */
-async function post(path, body) {
-  for (let attempt = 1; ; attempt++) {
+/** `#/play/chess/ID` is a game that this browser started. */
+export async function play(root, page) {
+  if (!page.argument) return showStart(root, page);
+  const saved = savedGame(Number(page.argument));
+  const match = saved && (await matchOf(saved, page.signal));
+  if (match) return showGame(root, page.signal, saved, match);
+  history.replaceState(null, "", "#/play/chess");
+  showStart(root, page, "That game is over, or was not started in this browser.");
+}
+
+function explain(error) {
+  const overtaken = error instanceof Refused && error.status === CONFLICT;
+  return overtaken ? "The game had moved on, so that was not done." : sentence(error);
+}
+
+function showGame(root, signal, saved, first) {
+  const { id, token } = saved;
+  const game = runPage(root, signal, {
+    initial: initialGame(saved, first),
+    reduce,
+    draw: (state) => drawGame(state, act),
+  });
+  const state = (match) => game.dispatch({ type: "match", match });
+  const gone = (problem) => game.dispatch({ type: "gone", problem });
+  followMatch(first, { state, gone }, signal);
+
+  /** One request at a time. Each names its ply, so a repeat of it changes nothing more. */
+  async function request(path, fields) {
+    if (!mayAct(game.state)) return;
+    const body = { id, token, ply: game.state.match.view.moves.length, ...fields };
+    game.dispatch({ type: "asked", uci: fields?.move });
+    let problem = null;
     try {
-      return await call("POST", `api/games/${path}`, body);
+      const { illegal, why } = await call("POST", `api/games/${path}`, body, { retry: true });
+      if (illegal) problem = `That move is not legal: ${why}.`;
+      state(await call("GET", `api/v1/matches/${id}`, undefined, { signal }));
     } catch (error) {
-      if (attempt === ATTEMPTS || (error instanceof Refused && error.status < 500)) throw error;
-      await pause(attempt * 200);
+      problem = explain(error);
     }
-  }
-}
-
-function startForm(root, page) {
-  const sn = h("input", { required: true, value: page.lobby.demo ? SIMULATED : "" });
-  const elo = h("input", { type: "number", min: 100, max: 3200, value: 1200, required: true });
-  const player = h("select", {}, ["White", "Black", "Random"].map((side) => h("option", {}, side)));
-  const problem = h("p.alarm", { role: "alert", hidden: true });
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    const nonce = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const robot = sn.value.trim();
-    const game = await post("", { sn: robot, elo: Number(elo.value), player: player.value, nonce });
-    fill(problem, [game.error, game.why].filter(Boolean).join(": ")).hidden = !game.error;
-    if (game.error) return;
-    const simulated = page.lobby.demo && robot === SIMULATED;
-    sessionStorage.setItem(SAVED, JSON.stringify({ id: game.id, token: game.token, simulated }));
-    play(root, page);
-  };
-  const hint = page.lobby.demo
-    ? ["On the simulated robot, ", h("code", {}, SIMULATED), ", you move on screen."]
-    : ["With ", h("code", {}, "--demo"), " there is also a simulated robot, to play on screen."];
-  fill(
-    root,
-    h(
-      "form.card.narrow",
-      { onsubmit },
-      h("h2", {}, "Start a game on a robot"),
-      h("p.muted", {}, "The robot must be standing by. ", hint),
-      h("label", {}, "Serial number", sn),
-      h("label", {}, "You play", player),
-      h("label", {}, "Robot's elo", elo),
-      problem,
-      h("button.primary", {}, "Start"),
-    ),
-  );
-}
-
-export function play(root, page) {
-  const game = JSON.parse(sessionStorage.getItem(SAVED));
-  if (!game) return startForm(root, page);
-  const { id, token, simulated } = game;
-  const round = new AbortController();
-  const status = h("p.status", { role: "status" });
-  const promotion = h("div.actions");
-  let view, chosen;
-  let thinking = false;
-
-  const leave = () => {
-    round.abort();
-    sessionStorage.removeItem(SAVED);
-    play(root, page);
-  };
-  const resign = () => confirm("Resign this game?") && post(`${id}/resign`, { token });
-  const takeBack = () => post(`${id}/takeback`, { token, ply: view.moves.length });
-  const buttons = {
-    back: h("button", { onclick: takeBack }, "Take back"),
-    resign: h("button.danger", { onclick: resign }, "Resign"),
-    again: h("button.primary", { onclick: leave }, "New game"),
-  };
-  const header = [
-    status,
-    !simulated && h("p.muted", {}, "Make your moves on the robot's board. They appear here."),
-    promotion,
-    h("div.actions", {}, Object.values(buttons), h("a", { href: `#/match/${id}` }, `Match #${id}`)),
-  ];
-  const board = drawBoard(root, header, simulated ? onSquare : null);
-
-  function draw() {
-    board.update(view, chosen);
-    status.textContent = thinking ? "The robot is thinking…" : verdict(view);
-    buttons.again.hidden = !view.ending;
-    buttons.resign.hidden = Boolean(view.ending);
-    buttons.back.hidden = !simulated || Boolean(view.ending) || view.moves.length < 2;
+    game.dispatch({ type: "answered", problem });
   }
 
-  async function move(uci) {
-    [thinking, chosen] = [true, undefined];
-    fill(promotion);
-    draw();
-    try {
-      const reply = await post("play", { id, token, move: uci, ply: view.moves.length });
-      if (reply.illegal) toast(reply.why);
-    } finally {
-      thinking = false;
-      draw();
-    }
-  }
-
-  function onSquare(square) {
-    if (!view || thinking || view.ending) return;
-    const moves = view.legal.filter((uci) => uci.startsWith(chosen + square));
-    if (moves.length === 1) return move(moves[0]);
-    const offer = (uci) => h("button", { onclick: () => move(uci) }, PROMOTIONS[uci[4]]);
-    fill(promotion, moves.map(offer)).firstElementChild?.focus();
-    if (moves.length) return;
-    chosen = square !== chosen && view.legal.some((uci) => uci.startsWith(square)) ? square : undefined;
-    draw();
-  }
-
-  const state = (match) => {
-    view = match.view;
-    draw();
+  const act = {
+    move: (uci) => request("play", { move: uci }),
+    square(square) {
+      if (!mayAct(game.state)) return;
+      const moves = movesTo(game.state, square);
+      if (moves.length === 1) act.move(moves[0]);
+      else game.dispatch({ type: "square", square });
+    },
+    putDown: () => game.dispatch({ type: "put-down" }),
+    takeBack: () => request(`${id}/takeback`),
+    async resign() {
+      if (await ask("Resign this game? The robot wins it.", "Resign", signal))
+        request(`${id}/resign`);
+    },
   };
-  const signal = AbortSignal.any([page.signal, round.signal]);
-  const refusal = ({ code }) => code === "journal-failure" || leave();
-  follow(`api/v1/matches/${id}`, { state, refusal }, { signal });
 }

@@ -1,22 +1,26 @@
 // Chess in the console.
 
-import { capital, h, redraw } from "../console/dom.js";
+import { capital, h, patch } from "../console/dom.js";
 import { operate, pause } from "../console/net.js";
 import { when } from "../console/parts.js";
-import { drawBoard, verdict } from "./board.js";
+import { drawBoard, pgnLink, verdict } from "./board.js";
 import { piece } from "./pieces.js";
+import { savedGame } from "./saved.js";
 
 export { play } from "./play.js";
 export const stylesheet = "viewer.css";
 export const emblem = () => h("div.chess-emblem", {}, piece("N"));
-export const connectLine = ({ origin }) => `curl ${origin}/api/robots/ -d '{"sn": 1}'`;
+export const connectLine = ({ origin }) => `curl ${origin}/api/robots/ -d sn=1`;
 
-export function show(root) {
-  const status = h("p.status", { role: "status" });
-  const board = drawBoard(root, status);
-  return (view) => {
-    board.update(view);
-    status.textContent = verdict(view);
+export function show(root, { matchId }) {
+  return (view, match) => {
+    const ours = match.state !== "finished" && savedGame(matchId);
+    const resume = ours && h("a.button.primary", { href: `#/play/chess/${matchId}` }, "Play on");
+    const header = [
+      h("p.status", { role: "status" }, verdict(view)),
+      h("div.actions", {}, resume, match.recorded && pgnLink(matchId)),
+    ];
+    patch(root, drawBoard(view, header));
   };
 }
 
@@ -49,8 +53,9 @@ export async function operatorPanel(root, { signal }) {
   root.append(h("section", {}, h("h2.section", {}, "Robots"), card));
   while (!signal.aborted) {
     // The lobby's own feed says so if the server is away.
-    const reply = !document.hidden && (await operate("GET", "api/v1/chess/robots").catch(() => null));
-    if (reply) redraw(card, reply.robots, robotTable);
+    const reply =
+      !document.hidden && (await operate("GET", "api/v1/chess/robots").catch(() => null));
+    if (reply) patch(card, robotTable(reply.robots));
     await pause(1500);
   }
 }
