@@ -203,13 +203,15 @@ class Journal(Service):
             self._commit_queue()
         return outcome
 
-    def _commit_queue(self) -> None:
-        """Commit all that has queued. What comes meanwhile shares the next commit."""
+    def _commit_queue(self, meanwhile: Callable[[], None] | None = None) -> None:
+        """Commit all that has queued. What comes during the commit shares the next."""
         self._committing = True
         writes, outcomes = self._writes, self._outcomes
         self._writes, self._outcomes = [], []
         began = self._clock.seconds()
         commit = self._write_thread.run(partial(self._writer.commit, writes))
+        if meanwhile is not None:
+            meanwhile()
         commit.addBoth(self._committed, outcomes, began)
 
     def _committed(
@@ -219,17 +221,15 @@ class Journal(Service):
             self._note_failure(result.value)
             if self._stopping:
                 outcomes, self._writes, self._outcomes = outcomes + self._outcomes, [], []
-            for outcome in outcomes:
-                outcome.errback(JournalFailure())
+            _answer(outcomes, [JournalFailure() for _ in outcomes])
         else:
             self._note_commit(self._clock.seconds() - began)
             if not self.writable:
                 self._note_repair()
-            for outcome, rejection in zip(outcomes, result, strict=True):
-                if rejection is None:
-                    outcome.callback(None)
-                else:
-                    outcome.errback(rejection)
+            if self._writes:  # the disk can work while the replies are written
+                self._commit_queue(partial(_answer, outcomes, result))
+                return
+            _answer(outcomes, result)
         if self._writes:
             self._commit_queue()
             return
@@ -277,3 +277,11 @@ class Journal(Service):
             await self._write_thread.run(self._writer.close)
         self._read_thread.stop()
         self._write_thread.stop()
+
+
+def _answer(outcomes: list[Deferred[None]], errors: Sequence[Exception | None]) -> None:
+    for outcome, error in zip(outcomes, errors, strict=True):
+        if error is None:
+            outcome.callback(None)
+        else:
+            outcome.errback(error)

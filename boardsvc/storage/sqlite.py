@@ -108,6 +108,8 @@ class SQLiteStore:
     def back_up(self, path: Path) -> None:
         """Copy the journal, as it is at one moment, into an empty file."""
         with explained(path):
+            if not sqlite_file.pragma(self._database, "auto_vacuum"):  # else this would write
+                self._database.execute(sqlite_file.SHRINKABLE)
             self._database.execute("VACUUM INTO ?", (str(path),))
 
     def fold_log(self) -> None:

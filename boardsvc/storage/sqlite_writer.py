@@ -185,7 +185,10 @@ class SQLiteWriter:
     def _shrink(self) -> bool:
         """Hand some free pages back to the disk, if the file was made so that it can."""
         free_pages = sqlite_file.pragma(self._database, "freelist_count")
-        self._database.executescript(f"PRAGMA incremental_vacuum({SHRINK_PAGES})")
+        try:
+            self._database.executescript(f"PRAGMA incremental_vacuum({SHRINK_PAGES})")
+        except sqlite3.OperationalError:  # moving a page takes room in the log
+            self._database.executescript("PRAGMA incremental_vacuum(4)")
         return bool(sqlite_file.pragma(self._database, "freelist_count") < free_pages)
 
 

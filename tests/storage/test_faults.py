@@ -73,7 +73,8 @@ class FullDiskTests(TestCase):
         self.assertEqual(match["events"], 3)
         copy = Path(self.mktemp()).absolute()
         copy.mkdir()
-        await run("boardsvc", "backup", copy / "journal.sqlite3", "--data", data)
+        backup = await run("boardsvc", "backup", copy / "journal.sqlite3", "--data", data)
+        self.assertEqual(backup.stderr, "")
         with writing(copy) as store:
             self.assertEqual(len(store.events(match["id"], 0)), 3)
 
@@ -119,7 +120,7 @@ class FullDiskTests(TestCase):
         with writing(data) as store:
             for _ in range(8):
                 store_world(store, [QUARTER_MEGABYTE] * 12)
-        disk.fill(leaving=MEGABYTE)
+        disk.fill(leaving=MEGABYTE // 4)
         server = await serve(self, data, "--keep-days", 1)
         await eventually(lambda: disk.free > 23 * MEGABYTE)
         self.assertEqual((await server.get("/api/v1/matches?state=finished"))["matches"], [])
@@ -135,6 +136,20 @@ class FullDiskTests(TestCase):
             while store.prune([1, 2, 3, 4]):
                 self.assertLess((data / "journal.sqlite3-wal").stat().st_size, MAX_IDLE_WAL)
         self.assertGreater(disk.free, 12 * MEGABYTE)
+
+
+class ShrinkingTests(TestCase):
+    async def test_backup_of_an_old_journal_can_shrink(self):
+        old, new = version1.make_folder(self.mktemp()), Path(self.mktemp())
+        new.mkdir()
+        await run("boardsvc", "backup", new / "journal.sqlite3", "--data", old)
+        with writing(new) as store:
+            world = store_world(store, [QUARTER_MEGABYTE] * 8)
+            store.fold_log()
+            self.assertGreater((new / "journal.sqlite3").stat().st_size, 2 * MEGABYTE)
+            while store.prune([world]):
+                pass
+        self.assertLess((new / "journal.sqlite3").stat().st_size, MEGABYTE / 4)
 
 
 class LockTests(TestCase):
