@@ -8,13 +8,13 @@ from random import Random
 
 from twisted.trial.unittest import TestCase
 
-from tests.support.ordeal import Ordeal, pause
 from tests.support.process import Daemon, eventually, is_alive
+from tests.support.retrying_clients import PlayThroughFaults, pause
 
 KILLS = int(os.environ.get("BOARDSVC_KILLS", "10"))
 
 
-class CrashTests(Ordeal, TestCase):
+class CrashTests(PlayThroughFaults, TestCase):
     timeout = 120 + 10 * KILLS
 
     async def test_every_acknowledged_move_survives_and_none_is_doubled(self):

@@ -13,9 +13,9 @@ from twisted.trial.unittest import TestCase
 from boardsvc.core.connection import MAX_LINGERING, SPARE_DESCRIPTORS
 from boardsvc.core.ports.accept_limit import ACCEPTS_PER_TURN
 from tests.support import process
+from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.process import Daemon, eventually
-from tests.support.tally import TALLY
 
 FILES = 600
 ROOM = FILES - SPARE_DESCRIPTORS
@@ -89,8 +89,8 @@ class DescriptorTests(TestCase):
 
 class AcceptTests(TestCase):
     async def test_crowd_is_let_in_a_few_in_each_turn_of_the_reactor(self):
-        server = await LiveServer.start(self, [TALLY])
-        Crowd(self).add(server.ports["tally"], 5 * ACCEPTS_PER_TURN)
+        server = await LiveServer.start(self, [COUNTER])
+        Crowd(self).add(server.ports["counter"], 5 * ACCEPTS_PER_TURN)
         connected, counts = server.service.host.connections.open, set()
         while len(connected) < 5 * ACCEPTS_PER_TURN:
             await task.deferLater(reactor, 0)

@@ -11,13 +11,13 @@ from tests.cluster import balancer
 from tests.cluster.nodes import FLAGS
 from tests.games.einstein.boards import OPENING
 from tests.support import postgres
-from tests.support.ordeal import Ordeal, pause
 from tests.support.process import PORT_FLAGS, Daemon, eventually
+from tests.support.retrying_clients import PlayThroughFaults, pause
 
 GO_ON_WITHIN = 15
 
 
-class FailoverTests(Ordeal, TestCase):
+class FailoverTests(PlayThroughFaults, TestCase):
     skip = postgres.MISSING or (None if balancer.PROGRAM else "needs HAProxy")
     timeout = 240
     thinking = 0.15

@@ -4,15 +4,15 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.commands import COMMANDS_PER_TURN, MAX_INBOX
 from boardsvc.core.connection.send_queue import MAX_BACKLOG
+from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 
 
 class ConnectionTests(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(
-            TALLY, "--max-connections", "3", "--max-connections-per-address", "1"
+            COUNTER, "--max-connections", "3", "--max-connections-per-address", "1"
         )
         self.client = self.server.connect()
 
@@ -108,12 +108,12 @@ class ConnectionTests(SynchronousTestCase):
 
 class SocketTests(TestCase):
     async def test_client_that_closes_its_half_is_answered(self):
-        client = await (await LiveServer.start(self, [TALLY])).connect("tally")
+        client = await (await LiveServer.start(self, [COUNTER])).connect("counter")
         client.send("1\n2")
         client.transport.loseWriteConnection()
         self.assertEqual(await client.rest(), b"1\n3\n")
 
     async def test_client_that_is_still_sending_gets_its_error(self):
-        client = await (await LiveServer.start(self, [TALLY])).connect("tally")
+        client = await (await LiveServer.start(self, [COUNTER])).connect("counter")
         client.send(b"9" * 3_000_000)
         self.assertEqual(await client.rest(), b"long-line\n")

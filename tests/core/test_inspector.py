@@ -21,7 +21,7 @@ class InspectorTests(SynchronousTestCase):
         self.inspector = Inspector(self.clock, BUDGET)
 
     def connected(self):
-        trace = self.inspector.open("tally", "192.0.2.1:1")
+        trace = self.inspector.open("counter", "192.0.2.1:1")
         trace.unparsed = bytes
         return trace
 
@@ -32,7 +32,7 @@ class InspectorTests(SynchronousTestCase):
         self.assertEqual((len(trace.notes), trace.notes[0][2]), (MAX_NOTES, b"5"))
 
     def test_budget_holds_and_those_who_have_gone_are_forgotten_first(self):
-        gone, quiet = self.inspector.open("tally", "gone"), self.connected()
+        gone, quiet = self.inspector.open("counter", "gone"), self.connected()
         quiet.received(b"hello")
         for _ in range(20):
             loud = self.connected()
@@ -46,14 +46,14 @@ class InspectorTests(SynchronousTestCase):
 
     def test_budget_holds_against_clients_that_only_connect(self):
         for _ in range(5000):
-            self.inspector.open("tally", "passer-by")
+            self.inspector.open("counter", "passer-by")
         self.assertLessEqual(self.inspector.used, BUDGET)
 
     def test_trace_outlives_its_connection_for_a_while(self):
-        gone, staying = self.inspector.named("tally", "gone"), self.connected()
+        gone, staying = self.inspector.named("counter", "gone"), self.connected()
         self.clock.advance(KEEP_IDLE)
         self.inspector.forget_idle()
-        self.assertIs(self.inspector.named("tally", "gone"), gone)
+        self.assertIs(self.inspector.named("counter", "gone"), gone)
         self.clock.advance(1)
         self.inspector.forget_idle()
         self.assertEqual(list(self.inspector.traces), [staying.id])
@@ -68,7 +68,7 @@ class InspectorTests(SynchronousTestCase):
         self.assertEqual(len(events), LOG_BURST + 1)
         self.assertIn("{braces} stay text", formatEvent(events[0]))
         self.assertIn("after 50 not logged", formatEvent(events[-1]))
-        self.assertEqual(self.inspector.refusals["tally", "no"], LOG_BURST + 51)
+        self.assertEqual(self.inspector.refusals["counter", "no"], LOG_BURST + 51)
 
     def test_refusal_and_what_led_to_it_outlast_any_traffic(self):
         trace = self.connected()
@@ -92,7 +92,7 @@ class InspectorTests(SynchronousTestCase):
             trace.warn("two-words", "another server refuses this")
         self.assertEqual(
             [formatEvent(event) for event in events],
-            ["Warned tally client 1: two-words: another server refuses this"],
+            ["Warned counter client 1: two-words: another server refuses this"],
         )
         self.assertEqual([note["type"] for note in notes_since(trace, 0)], ["warning"])
         self.assertEqual((trace.refusal_count, self.inspector.refusals), (0, {}))

@@ -7,13 +7,13 @@ from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.storage.store import StoreError
+from tests.support.counter_game import COUNTER, Added
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY, Added
 
 
 class MatchCase(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.match = self.server.game.roster.open()
 
     def stored(self):

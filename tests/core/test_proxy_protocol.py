@@ -5,9 +5,9 @@ from ipaddress import ip_address
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.ports.proxy_protocol import HEADER_WITHIN, ProxiedFactory
+from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 
 BALANCER = "198.51.100.9"
 V1 = b"PROXY TCP4 192.0.2.1 192.0.2.9 5555 7000\r\n"
@@ -23,7 +23,7 @@ def addresses(client, server):
 
 class HeaderTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
 
     def connect(self):
         factory = ProxiedFactory(self.server.game.factory, self.server.clock)
@@ -71,23 +71,23 @@ class HeaderTests(SynchronousTestCase):
 
 class SocketTests(TestCase):
     async def test_limits_by_address_hold_on_a_game_s_port_and_on_http(self):
-        flags = ["--tally-port", "haproxy:0", "--http-port", "haproxy:tcp:0:interface=127.0.0.1"]
-        server = await LiveServer.start(self, [TALLY], *flags, "--max-connections-per-address", 1)
+        flags = ["--counter-port", "haproxy:0", "--http-port", "haproxy:tcp:0:interface=127.0.0.1"]
+        server = await LiveServer.start(self, [COUNTER], *flags, "--max-connections-per-address", 1)
 
         async def ask(kind, data):
             socket = await server.connect(kind)
             socket.send(data)
             return await socket.until(b"\n")
 
-        self.assertEqual(await ask("tally", V1 + b"1\n"), b"1")
-        self.assertEqual(await ask("tally", V1), b"address-full")
+        self.assertEqual(await ask("counter", V1 + b"1\n"), b"1")
+        self.assertEqual(await ask("counter", V1), b"address-full")
         self.assertIn(b" 503 ", await ask("http", V1))
         other = V1.replace(b"2.1", b"2.2")
         self.assertIn(b" 200 ", await ask("http", other + b"GET /healthz HTTP/1.0\r\n\r\n"))
 
     async def test_client_that_closes_its_own_half_is_still_answered(self):
-        server = await LiveServer.start(self, [TALLY], "--tally-port", "haproxy:0")
-        socket = await server.connect("tally")
+        server = await LiveServer.start(self, [COUNTER], "--counter-port", "haproxy:0")
+        socket = await server.connect("counter")
         socket.send(V1 + b"1\n2\n")
         socket.transport.loseWriteConnection()
         self.assertEqual(await socket.rest(), b"1\n3\n")

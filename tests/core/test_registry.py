@@ -7,13 +7,13 @@ from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.roster import EVICT_AFTER
+from tests.support.counter_game import COUNTER, IDLE_LIMIT, Added
 from tests.support.memory import MemoryServer
-from tests.support.tally import IDLE_LIMIT, TALLY, Added
 
 
 class RegistryTests(SynchronousTestCase):
     def setUp(self):
-        self.use(MemoryServer(TALLY, "--max-matches", "3", "--max-matches-per-address", "2"))
+        self.use(MemoryServer(COUNTER, "--max-matches", "3", "--max-matches-per-address", "2"))
 
     def use(self, server):
         self.server, self.roster = server, server.game.roster
@@ -136,7 +136,7 @@ class RegistryTests(SynchronousTestCase):
 
     def test_seed_repeats_each_match_s_random_numbers(self):
         def draws(*arguments):
-            roster = MemoryServer(TALLY, *arguments).game.roster
+            roster = MemoryServer(COUNTER, *arguments).game.roster
             return [roster.open().random.random() for _ in range(2)]
 
         self.assertEqual(draws("--seed", "5"), draws("--seed", "5"))

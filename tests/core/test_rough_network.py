@@ -9,15 +9,15 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 from boardsvc.core.connection.rough_network import MAX_HELD, STALL
 from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from boardsvc.core.game import find_games
+from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 
 MESSAGES = [b"message %02d\n" % number for number in range(40)]
 
 
 def rough_server(seed=1):
-    return MemoryServer(TALLY, "--rough-network", "--seed", seed)
+    return MemoryServer(COUNTER, "--rough-network", "--seed", seed)
 
 
 def packets(server):
@@ -45,7 +45,7 @@ class RoughTests(SynchronousTestCase):
         self.assertGreater(len(message_ends - packet_ends), 2)
 
     def test_without_the_flag_each_message_is_one_write_to_the_real_transport(self):
-        server = MemoryServer(TALLY)
+        server = MemoryServer(COUNTER)
         self.assertEqual(packets(server), MESSAGES)
         client = server.connect()
         self.assertIs(client.protocol.transport, client.transport)
@@ -103,13 +103,17 @@ class RoughTests(SynchronousTestCase):
 
 class RoughSocketTests(TestCase):
     async def test_client_that_closes_its_half_is_answered(self):
-        client = await (await LiveServer.start(self, [TALLY], "--rough-network")).connect("tally")
+        client = await (await LiveServer.start(self, [COUNTER], "--rough-network")).connect(
+            "counter"
+        )
         client.send("1\n2")
         client.transport.loseWriteConnection()
         self.assertEqual(await client.rest(), b"1\n3\n")
 
     async def test_client_that_is_still_sending_gets_its_error(self):
-        client = await (await LiveServer.start(self, [TALLY], "--rough-network")).connect("tally")
+        client = await (await LiveServer.start(self, [COUNTER], "--rough-network")).connect(
+            "counter"
+        )
         client.send(b"9" * 3_000_000)
         self.assertEqual(await client.rest(), b"long-line\n")
 

@@ -14,8 +14,8 @@ from tests.examples import avr
 from tests.support.child import Child
 from tests.support.live import Endpoints
 from tests.support.namespace import add_adapter, in_own_network, ip
-from tests.support.ordeal import pause
 from tests.support.process import BIN
+from tests.support.retrying_clients import pause
 
 CORE = avr.HERE / "esp32"
 CJSON = Path("/usr/include/cjson")

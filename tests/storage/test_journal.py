@@ -12,13 +12,13 @@ from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.pruning import DAY, Pruner
 from tests.storage.worlds import QUARTER_MEGABYTE, store_world
 from tests.support import postgres
+from tests.support.counter_game import COUNTER, IDLE_LIMIT, Added
 from tests.support.memory import Disk, MemoryServer
-from tests.support.tally import IDLE_LIMIT, TALLY, Added
 
 
 class JournalChecks:
     def setUp(self):
-        self.server = MemoryServer(TALLY, disk=self.make_disk())
+        self.server = MemoryServer(COUNTER, disk=self.make_disk())
         self.journal, self.roster = self.server.journal, self.server.game.roster
 
     def count(self, table):
@@ -129,7 +129,7 @@ class JournalChecks:
         for query, ids in (
             (Query(), [4, 3, 2, 1]),
             (Query(kind="other"), []),
-            (Query("tally", Phase.FINISHED), [4, 2]),
+            (Query("counter", Phase.FINISHED), [4, 2]),
             (Query(before=4, limit=2), [3, 2]),
             (Query(updated_before=now - 2), [2, 1]),
             (Query(expired_by=now + IDLE_LIMIT), [1]),

@@ -18,10 +18,10 @@ from boardsvc.storage.store import Append, Probe, StoreError
 from tests.storage import version1
 from tests.storage.worlds import store_world
 from tests.support import postgres
+from tests.support.counter_game import COUNTER, CounterRecord
 from tests.support.live import LiveServer
 from tests.support.memory import Disk, MemoryServer
 from tests.support.process import run
-from tests.support.tally import TALLY, TallyRecord
 
 
 def contents(store):
@@ -111,7 +111,7 @@ class PostgresTests(TestCase):
         self.assertIsNone(self.store.row(2).participants)
 
 
-class NamedRecord(TallyRecord):
+class NamedRecord(CounterRecord):
     def summary(self, state):
         return Summary(f"{state.name} has {state.total}")
 
@@ -121,7 +121,7 @@ class NamedRecord(TallyRecord):
 
 class CompletionChecks:
     def setUp(self):
-        self.server = MemoryServer(TALLY, disk=self.make_disk())
+        self.server = MemoryServer(COUNTER, disk=self.make_disk())
         self.store = self.server.disk.store
         self.match = self.server.game.roster.open()
         self.match.add(5, "Ada")

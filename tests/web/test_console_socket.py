@@ -7,11 +7,11 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.web.channel import MAX_BODY
 from boardsvc.web.console_socket import MAX_REQUESTS, PATH
+from tests.support.counter_game import COUNTER
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer
-from tests.support.tally import TALLY
 from tests.support.websocket import WebSocketClient
 
-WIRE = f"/api/v1/wires/{TALLY.record.kind}"
+WIRE = f"/api/v1/wires/{COUNTER.record.kind}"
 
 
 class Window(WebSocketClient):
@@ -37,7 +37,7 @@ class Window(WebSocketClient):
 
 class ConsoleSocketTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.addCleanup(self.server.shut_down)
         self.window = Window(self.server, Origin="http://localhost:8080")
 

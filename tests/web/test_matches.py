@@ -4,14 +4,14 @@ import json
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.support.counter_game import COUNTER
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 from tests.web.feeds import FEED, sent_events
 
 
 class MatchesTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.addCleanup(self.server.shut_down)
         self.roster = self.server.game.roster
         self.match = self.roster.open()
@@ -29,7 +29,7 @@ class MatchesTests(SynchronousTestCase):
             self.server.get("/api/v1/matches/1"),
             {
                 "id": 1,
-                "kind": "tally",
+                "kind": "counter",
                 "state": "playing",
                 "started": at,
                 "updated": at,
@@ -51,7 +51,7 @@ class MatchesTests(SynchronousTestCase):
         self.assertEqual(self.ids(""), [4, 3, 2, 1])
         self.assertEqual(self.ids("limit=2"), [4, 3])
         self.assertEqual(self.ids("limit=2&before=3"), [2, 1])
-        self.assertEqual(self.ids("state=finished&kind=tally"), [4, 2])
+        self.assertEqual(self.ids("state=finished&kind=counter"), [4, 2])
         self.assertEqual(self.ids("state=playing"), [3, 1])
 
     def test_bad_parameter_is_named(self):
@@ -120,7 +120,7 @@ class MatchesTests(SynchronousTestCase):
 
 class ViewFeedTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.addCleanup(self.server.shut_down)
 
     def watch(self, match):

@@ -3,9 +3,9 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.web import matches
+from tests.support.counter_game import COUNTER
 from tests.support.memory import MemoryServer
 from tests.support.openapi import document
-from tests.support.tally import TALLY
 
 JSON = "application/json"
 
@@ -23,7 +23,7 @@ class CheckTests(SynchronousTestCase):
             self.assertRaises(AssertionError, check, "GET", "//healthz/?a=b", *reply)
 
     def test_reply_of_a_server_in_memory_is_checked(self):
-        server = MemoryServer(TALLY)
+        server = MemoryServer(COUNTER)
         server.connect().send("1\n")
         self.patch(matches, "row_json", lambda row: {"id": row.id})
         server.get("/api/v1/matches")

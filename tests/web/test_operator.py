@@ -3,14 +3,14 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.web.traces import NOTES_PER_LOOK
+from tests.support.counter_game import COUNTER
 from tests.support.memory import OPERATOR, OPERATOR_TOKEN, MemoryServer
-from tests.support.tally import TALLY
 from tests.web.feeds import FEED, sent_events
 
 
 class OperatorTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.addCleanup(self.server.shut_down)
         self.client = self.server.connect()
 
@@ -53,7 +53,7 @@ class OperatorTests(SynchronousTestCase):
         self.assertEqual(self.tailed(one), [r"1\n", "1", r"1\n"])
 
     def test_tail_of_a_flood_is_bounded_and_counts_what_it_skips(self):
-        feed = self.ask("GET", "tail?kind=tally", **FEED)
+        feed = self.ask("GET", "tail?kind=counter", **FEED)
         for _ in range(20):
             self.server.connect().send("0\n" * 200)
         shown = len(self.tailed(feed))

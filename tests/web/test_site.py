@@ -14,9 +14,9 @@ from boardsvc.core.scheduling.fair_queue import SHARE
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import MAX_BODY, MAX_TARGET, STALLED_BODY
 from boardsvc.web.site import Site
+from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer, Response
-from tests.support.tally import TALLY
 
 CHUNKED = b"POST /echo HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
 
@@ -63,7 +63,7 @@ class Echo:
 
 class EchoTestCase(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.echo = Echo(self.server.clock)
         self.server.site = Site(
             self.server.connections,
@@ -230,7 +230,7 @@ class LengthTests(EchoTestCase):
 
 class FeedTests(SynchronousTestCase):
     def test_head_gets_the_headers_and_leaves_the_connection_free(self):
-        server = MemoryServer(TALLY)
+        server = MemoryServer(COUNTER)
         server.connect().send("1\n")
         client = server.connect(factory=server.site)
         for path in ("lobby", "matches/1", "matches/1/events", "operator/tail"):
@@ -290,12 +290,12 @@ class PipeliningTests(EchoTestCase):
 
 class SocketTests(TestCase):
     async def test_client_that_closes_its_half_gets_its_reply(self):
-        client = await (await LiveServer.start(self, [TALLY])).connect("http")
+        client = await (await LiveServer.start(self, [COUNTER])).connect("http")
         client.send(b"GET /api/v1/matches HTTP/1.1\r\n\r\n")
         client.transport.loseWriteConnection()
         self.assertEqual(json.loads((await client.rest()).split(b"\r\n\r\n")[1]), {"matches": []})
 
     async def test_client_that_is_still_uploading_gets_its_413(self):
-        client = await (await LiveServer.start(self, [TALLY])).connect("http")
+        client = await (await LiveServer.start(self, [COUNTER])).connect("http")
         client.send(b"POST / HTTP/1.1\r\nContent-Length: 5000000\r\n\r\n" + bytes(5_000_000))
         self.assertTrue((await client.rest()).startswith(b"HTTP/1.1 413 "))

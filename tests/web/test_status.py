@@ -11,15 +11,15 @@ from boardsvc.core.game import find_games
 from boardsvc.core.system.commands import boardsvc_command
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
+from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR, MemoryServer
-from tests.support.tally import TALLY
 from tests.web.feeds import FEED
 
 
 class FileTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
 
     def test_page_has_a_strict_policy_and_is_cached_until_it_changes(self):
         page = self.server.request("GET", "/")
@@ -35,7 +35,7 @@ class FileTests(SynchronousTestCase):
 
 class OriginTests(SynchronousTestCase):
     def test_public_routes_and_feeds_answer_any_origin_and_the_others_none(self):
-        server = MemoryServer(TALLY)
+        server = MemoryServer(COUNTER)
         self.addCleanup(server.shut_down)
         server.connect().send("1\n")
         public = ["lobby", "matches", "matches/1/events", "matches/9", "openapi.json", "nowhere"]
@@ -48,8 +48,8 @@ class OriginTests(SynchronousTestCase):
 
 class AddressTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
-        hosts = {"http": "192.168.1.20", "tally": "127.0.0.1", "unix": None, "node": "10.0.0.1"}
+        self.server = MemoryServer(COUNTER)
+        hosts = {"http": "192.168.1.20", "counter": "127.0.0.1", "unix": None, "node": "10.0.0.1"}
         listeners = {kind: SimpleNamespace(host=host) for kind, host in hosts.items()}
         self.server.site = build_site(self.server.host, [], [], OperatorAccess(None), listeners)
 
@@ -57,7 +57,7 @@ class AddressTests(SynchronousTestCase):
         return self.server.request("GET", "/api/v1/addresses", b"", headers, address).json()
 
     def test_lan_gets_each_port_s_addresses_and_the_internet_none(self):
-        addresses = {"http": ["192.168.1.20"], "tally": []}
+        addresses = {"http": ["192.168.1.20"], "counter": []}
         self.assertEqual(self.ask("192.168.1.9")["addresses"], addresses)
         self.assertEqual(self.ask("93.184.216.34")["addresses"], {})
 

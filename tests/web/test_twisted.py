@@ -7,8 +7,8 @@ from twisted.web.http import HTTPChannel
 from twisted.web.websocket import WebSocketResource
 
 from boardsvc.web.channel import GuardedChannel
+from tests.support.counter_game import COUNTER
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 from tests.support.websocket import WebSocketClient
 
 
@@ -27,7 +27,7 @@ class PrivateMemberTests(SynchronousTestCase):
             self.assertIn(f".{name}(", inspect.getsource(caller))
 
     def test_websocket_codec_gathers_a_message_in_these(self):
-        socket = WebSocketClient(MemoryServer(TALLY), "/api/v1/console")
+        socket = WebSocketClient(MemoryServer(COUNTER), "/api/v1/console")
         socket.send("begun", finished=False)
         codec = socket.client.protocol.websocket._codec
         self.assertEqual((codec._textBuffer.data, codec._bytesBuffer.data), ("begun", b""))

@@ -14,16 +14,16 @@ from boardsvc.games.einstein.plugin import GAME as EINSTEIN
 from boardsvc.games.okey.plugin import GAME as OKEY
 from boardsvc.web.stream import HEARTBEAT
 from boardsvc.web.websocket import MAX_MESSAGE
+from tests.support.counter_game import COUNTER
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 from tests.support.websocket import WebSocketClient
 
-PATH = f"/api/v1/ws/{TALLY.record.kind}"
+PATH = f"/api/v1/ws/{COUNTER.record.kind}"
 
 
 class WireTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY, "--max-connections", 2)
+        self.server = MemoryServer(COUNTER, "--max-connections", 2)
         self.socket = WebSocketClient(self.server, PATH, "192.0.2.7")
         [self.protocol] = self.server.connections.open
 
@@ -139,7 +139,9 @@ class GameTests(SynchronousTestCase):
 
     def test_plain_twisted_protocol_of_a_plugin_is_carried_and_counted(self):
         service = GameService(Factory.forProtocol(Shout))
-        server = MemoryServer(Game(title="Shout", record=TALLY.record, serve=lambda host: service))
+        server = MemoryServer(
+            Game(title="Shout", record=COUNTER.record, serve=lambda host: service)
+        )
         socket = WebSocketClient(server, PATH)
         socket.send("hello\r\n")
         self.assertEqual((socket.read(), len(server.connections.open)), (["HELLO\r\n"], 1))

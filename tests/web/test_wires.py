@@ -3,18 +3,18 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.connection.send_queue import MAX_BACKLOG
+from tests.support.counter_game import COUNTER
 from tests.support.memory import MemoryServer
-from tests.support.tally import TALLY
 from tests.web.feeds import FEED, sent_events
 
 
 class WireTests(SynchronousTestCase):
     def setUp(self):
-        self.server = MemoryServer(TALLY)
+        self.server = MemoryServer(COUNTER)
         self.addCleanup(self.server.shut_down)
-        self.feed = self.server.request("POST", "/api/v1/wires/tally", headers=FEED)
+        self.feed = self.server.request("POST", "/api/v1/wires/counter", headers=FEED)
         [(_, opened)] = sent_events(self.feed)
-        self.path = f"/api/v1/wires/tally/{opened['key']}"
+        self.path = f"/api/v1/wires/counter/{opened['key']}"
         [self.protocol] = [c for c in self.server.connections.open if hasattr(c, "departures")]
 
     def send(self, data):
@@ -52,6 +52,10 @@ class WireTests(SynchronousTestCase):
         self.assertEqual([self.send(b"0\n" * 30_000) for _ in range(3)], [200, 200, 503])
 
     def test_wrong_requests_are_explained(self):
-        for path, headers, status in (("go", FEED, 404), ("tally", {}, 400), ("tally/x", {}, 404)):
+        for path, headers, status in (
+            ("go", FEED, 404),
+            ("counter", {}, 400),
+            ("counter/x", {}, 404),
+        ):
             response = self.server.request("POST", f"/api/v1/wires/{path}", headers=headers)
             self.assertEqual((response.status, list(response.json())), (status, ["error"]))

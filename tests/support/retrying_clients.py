@@ -152,7 +152,7 @@ class Table:
             await defer.gatherResults(games, consumeErrors=True)
 
 
-class Ordeal:
+class PlayThroughFaults:
     """For a TestCase whose `server` is played against while something goes wrong."""
 
     thinking = 0

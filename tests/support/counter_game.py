@@ -26,25 +26,25 @@ class Added:
 
 
 @frozen
-class Tally:
+class Count:
     total: int = 0
     name: str = ""
     stopped: bool = False
 
 
-class TallyRecord(RecordFormat):
-    kind = "tally"
+class CounterRecord(RecordFormat):
+    kind = "counter"
     events = {"added": Added}
     secrets = {"note"}
     resumable = True
 
     def initial(self):
-        return Tally()
+        return Count()
 
     def apply(self, state, event):
         if isinstance(event, Stopped):
             return evolve(state, stopped=True)
-        return Tally(state.total + event.amount, state.name or event.note)
+        return Count(state.total + event.amount, state.name or event.note)
 
     def phase(self, state):
         return Phase.FINISHED if state.stopped or state.total >= 100 else Phase.PLAYING
@@ -62,7 +62,7 @@ class TallyRecord(RecordFormat):
         return IDLE_LIMIT
 
 
-class TallyMatch(Match):
+class CounterMatch(Match):
     in_use = False
 
     def __init__(self, context):
@@ -89,8 +89,8 @@ class Lines:
         return self.feed(b"\n" if self.unparsed else b"")
 
 
-class TallyProtocol(CommandConnection):
-    kind = "tally"
+class CounterProtocol(CommandConnection):
+    kind = "counter"
     match = None
 
     def __init__(self, connections, roster):
@@ -119,20 +119,20 @@ class TallyProtocol(CommandConnection):
 
 
 @implementer(IGame)
-class TallyGame:
-    title = "Tally"
-    record = TallyRecord()
-    port = flags.port("tally-port", 7000, "where counters connect")
+class CounterGame:
+    title = "Counter"
+    record = CounterRecord()
+    port = flags.port("counter-port", 7000, "where counters connect")
     options = ()
     bot = None
     static = None
 
     def serve(self, host):
         service = GameService()
-        service.roster = host.registry.enrol(self.record, TallyMatch)
+        service.roster = host.registry.enrol(self.record, CounterMatch)
         service.factory = Factory()
-        service.factory.buildProtocol = lambda _: TallyProtocol(host.connections, service.roster)
+        service.factory.buildProtocol = lambda _: CounterProtocol(host.connections, service.roster)
         return service
 
 
-TALLY = TallyGame()
+COUNTER = CounterGame()
