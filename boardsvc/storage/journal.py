@@ -32,7 +32,7 @@ from boardsvc.storage.store import (
     StoreError,
     Write,
 )
-from boardsvc.storage.thread import StoreThread as StoreThread
+from boardsvc.storage.thread import StoreThread
 
 T = TypeVar("T")
 

@@ -8,14 +8,12 @@ import orjson
 from boardsvc.core.interfaces.journal import Conflict, LeaseLost
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query, StoredEvent
 from boardsvc.storage import columns
+from boardsvc.storage import postgres_statements as statements
 from boardsvc.storage.migrations import check_version, migrations_from
 from boardsvc.storage.session import Clash, Session
 from boardsvc.storage.store import (
     FORMAT_VERSION,
-    PAGE_BYTES,
     PAGE_EVENTS,
-    PRUNE_BYTES,
-    PRUNE_EVENTS,
     Append,
     AppendTournamentEvents,
     Delete,
@@ -30,120 +28,6 @@ from boardsvc.storage.store import (
 )
 
 MIGRATION_LOCK = 0x62737663  # "bsvc"
-
-_NAMES = [*columns.WRITTEN, "participants_as_of"]
-_COLUMNS = ", ".join(_NAMES)
-_KEYS = ("key", "second_key")
-# How to read the columns that format 1 lacks. Its nodes may still be running, and update neither.
-_ADDED = {
-    "participants": "CASE WHEN participants_as_of = event_count THEN participants END",
-    "second_key": "CASE WHEN phase <> 'finished' THEN second_key END",
-}
-_CHANGES = ", ".join(f"{name} = given.{name}" for name in _NAMES if name not in ("id", "kind"))
-# Updating the row locks it, so a match cannot change hands between the check and the commit.
-_APPEND = f"""
-    WITH given AS (
-        SELECT match.*, first
-        FROM json_to_recordset(%(rows)s::json) AS item (first integer, fields json),
-            json_populate_record(NULL::matches, fields) AS match
-    ), opened AS (
-        INSERT INTO matches ({_COLUMNS}, owner)
-        SELECT {_COLUMNS}, owner FROM given WHERE first = 0
-        ON CONFLICT DO NOTHING RETURNING id
-    ), advanced AS (
-        UPDATE matches SET {_CHANGES} FROM given
-        WHERE matches.id = given.id AND matches.event_count = given.first
-            AND matches.owner IS NOT DISTINCT FROM given.owner
-        RETURNING matches.id
-    ), saved AS (
-        TABLE opened UNION ALL TABLE advanced
-    ), recorded AS (
-        INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, %(events)s::json)
-        WHERE match_id IN (TABLE saved)
-    )
-    TABLE saved
-"""
-# Never sooner: another node may have seen the match in use since.
-_POSTPONE = """
-    UPDATE matches SET expires = greatest(matches.expires, given.expires)
-    FROM unnest(%(ids)s::bigint[], %(times)s::float8[]) AS given (id, expires)
-    WHERE matches.id = given.id AND phase <> 'finished'
-"""
-_DELETE = """
-    WITH deleted AS (
-        DELETE FROM matches
-        WHERE id = ANY(%(ids)s) AND (phase = 'finished' OR owner IS NULL OR owner = %(node)s)
-        RETURNING id
-    ), emptied AS (
-        DELETE FROM events WHERE match_id IN (TABLE deleted)
-    )
-    UPDATE journal SET last_id = greatest(last_id, (SELECT max(id) FROM deleted))
-"""
-_DESCRIBE = """
-    UPDATE matches
-    SET (headline, participants, names, participants_as_of)
-        = (given.headline, given.participants, given.names, given.event_count)
-    FROM json_populate_recordset(NULL::matches, %(rows)s::json) AS given
-    WHERE matches.id = given.id AND matches.event_count = given.event_count
-"""
-_RESERVE_IDS = "UPDATE journal SET last_id = greatest(last_id, %(last_id)s)"
-_PRUNE_ROWS = """
-    WITH deleted AS (
-        DELETE FROM matches WHERE id = ANY(%(ids)s) AND phase = 'finished' RETURNING id
-    ), noted AS (
-        INSERT INTO pruning TABLE deleted ON CONFLICT DO NOTHING
-    )
-    UPDATE journal SET last_id = greatest(last_id, (SELECT max(id) FROM deleted))
-"""
-_PRUNE_EVENTS = f"""
-    WITH oldest AS (
-        SELECT match_id, number, size FROM pruning, LATERAL (
-            SELECT number, pg_column_size(body) AS size FROM events
-            WHERE events.match_id = pruning.match_id ORDER BY number LIMIT {PRUNE_EVENTS}
-        ) AS its_events LIMIT {PRUNE_EVENTS}
-    ), sized AS (
-        SELECT *, sum(size) OVER (ORDER BY match_id, number) - size AS before FROM oldest
-    ), deleted AS (
-        DELETE FROM events USING sized
-        WHERE (events.match_id, events.number) = (sized.match_id, sized.number)
-            AND before < {PRUNE_BYTES}
-    ), done AS (
-        DELETE FROM pruning WHERE NOT EXISTS (TABLE oldest)
-    )
-    SELECT 1 FROM oldest LIMIT 1
-"""
-_PROBE = """
-    WITH cleared AS (
-        DELETE FROM probe WHERE ctid = ANY(ARRAY(SELECT ctid FROM probe FOR UPDATE SKIP LOCKED))
-    )
-    INSERT INTO probe SELECT string_agg(gen_random_uuid()::text, '') FROM generate_series(1, 2000)
-"""
-_EVENTS = f"""
-    SELECT number, at, version, body FROM (
-        SELECT *, sum(octet_length(body)) OVER (ORDER BY number) - octet_length(body) AS before
-        FROM events WHERE match_id = %(id)s AND number >= %(start)s
-        ORDER BY number LIMIT %(limit)s
-    ) AS page WHERE before < {PAGE_BYTES} ORDER BY number
-"""
-_TOURNAMENT_EVENTS = f"""
-    SELECT body FROM (
-        SELECT *, sum(octet_length(body)) OVER (ORDER BY number) - octet_length(body) AS before
-        FROM tournament_events WHERE number >= %(start)s ORDER BY number LIMIT {PAGE_EVENTS}
-    ) AS page WHERE before < {PAGE_BYTES} ORDER BY number
-"""
-_APPEND_TOURNAMENT_EVENTS = """
-    INSERT INTO tournament_events SELECT %(first)s::bigint + place - 1, body
-    FROM unnest(%(bodies)s::text[]) WITH ORDINALITY AS given (body, place)
-"""
-_CONDITIONS = {
-    "kind": "kind = %(kind)s",
-    "phase": "phase = %(phase)s",
-    "key": "(key = %(key)s OR second_key = %(key)s AND phase || '' <> 'finished')",
-    "before": "id < %(before)s",
-    "expired_by": "phase IN ('waiting', 'playing') AND expires <= %(expired_by)s",
-    "updated_before": "updated < %(updated_before)s",
-}
-_UNLEASED = "NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner AND nodes.expires > now())"
 
 
 class PostgresStore:
@@ -171,15 +55,15 @@ class PostgresStore:
     def commit(self, writes: Sequence[Write]) -> list[Rejection]:
         appended = iter(self._append([write for write in writes if isinstance(write, Append)]))
         if described := [_fields(w.row) for w in writes if isinstance(w, Describe)]:
-            self._tidy(_DESCRIBE, rows=orjson.dumps(described).decode())
+            self._tidy(statements.DESCRIBE, rows=orjson.dumps(described).decode())
         if later := {w.match_id: w.expires for w in writes if isinstance(w, Postpone)}:
-            self._tidy(_POSTPONE, ids=list(later), times=list(map(float, later.values())))
+            self._tidy(statements.POSTPONE, ids=list(later), times=list(map(float, later.values())))
         if deleted := [write.match_id for write in writes if isinstance(write, Delete)]:
-            self._tidy(_DELETE, ids=deleted, node=self._node)
+            self._tidy(statements.DELETE, ids=deleted, node=self._node)
         if reserved := [write.last_id for write in writes if isinstance(write, ReserveIds)]:
-            self._tidy(_RESERVE_IDS, last_id=max(reserved))
+            self._tidy(statements.RESERVE_IDS, last_id=max(reserved))
         if any(isinstance(write, Probe) for write in writes):
-            self._session.execute(_PROBE)
+            self._session.execute(statements.PROBE)
         rejections: list[Rejection] = []
         for write in writes:
             if isinstance(write, AppendTournamentEvents):
@@ -190,8 +74,8 @@ class PostgresStore:
 
     def prune(self, match_ids: Sequence[int]) -> bool:
         if match_ids:
-            self._session.execute(_PRUNE_ROWS, ids=list(match_ids))
-        return bool(self._session.execute(_PRUNE_EVENTS))
+            self._session.execute(statements.PRUNE_ROWS, ids=list(match_ids))
+        return bool(self._session.execute(statements.PRUNE_SOME_EVENTS))
 
     def last_id(self) -> int:
         sql = "SELECT greatest(last_id, (SELECT max(id) FROM matches)) FROM journal"
@@ -215,11 +99,17 @@ class PostgresStore:
         return columns.sound_rows(self._matching, query, on_damage)
 
     def events(self, match_id: int, start: int, limit: int | None = None) -> list[StoredEvent]:
-        page = self._session.execute(_EVENTS, id=match_id, start=start, limit=limit or PAGE_EVENTS)
+        page = self._session.execute(
+            statements.EVENTS, id=match_id, start=start, limit=limit or PAGE_EVENTS
+        )
         return [StoredEvent(n, at, version, body.encode()) for n, at, version, body in page]
 
     def tournament_events(self, start: int) -> list[bytes]:
-        page = self._session.execute(_TOURNAMENT_EVENTS, start=start) if self._version >= 2 else []
+        page = (
+            self._session.execute(statements.TOURNAMENT_EVENTS, start=start)
+            if self._version >= 2
+            else []
+        )
         return [body.encode() for (body,) in page]
 
     def fill(
@@ -238,7 +128,9 @@ class PostgresStore:
                 raise StoreError("holds matches already")
             if self.tournament_events(0):
                 raise StoreError("holds players or tournaments already")
-            with connection.cursor().copy(f"COPY matches ({_COLUMNS}) FROM STDIN") as copy:
+            with connection.cursor().copy(
+                f"COPY matches ({statements.COLUMNS}) FROM STDIN"
+            ) as copy:
                 for row in rows:
                     copy.write_row(list(_fields(row).values()))
             with connection.cursor().copy("COPY events FROM STDIN") as copy:
@@ -302,7 +194,9 @@ class PostgresStore:
     def _append_tournament_events(self, write: AppendTournamentEvents) -> Rejection:
         bodies = [body.decode() for body in write.bodies]
         try:
-            self._session.execute(_APPEND_TOURNAMENT_EVENTS, first=write.first, bodies=bodies)
+            self._session.execute(
+                statements.APPEND_TOURNAMENT_EVENTS, first=write.first, bodies=bodies
+            )
         except Clash:
             return Conflict()
         return None
@@ -327,7 +221,9 @@ class PostgresStore:
             for event in append.events
         ]
         saved = self._session.execute(
-            _APPEND, rows=orjson.dumps(rows).decode(), events=orjson.dumps(events).decode()
+            statements.APPEND,
+            rows=orjson.dumps(rows).decode(),
+            events=orjson.dumps(events).decode(),
         )
         return {match_id for (match_id,) in saved}
 
@@ -344,10 +240,16 @@ class PostgresStore:
         return None if row.kind in self._unleased else self._node
 
     def _matching(self, query: Query) -> list[Any]:
-        given = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
+        given = {
+            name: value
+            for name in statements.CONDITIONS
+            if (value := getattr(query, name)) is not None
+        }
         if query.key is not None:
             given["key"] = query.key.encode()
-        conditions = [_CONDITIONS[name] for name in given] + [_UNLEASED] * query.unleased
+        conditions = [statements.CONDITIONS[name] for name in given] + [
+            statements.UNLEASED
+        ] * query.unleased
         where = " AND ".join(conditions) or "true"
         if query.name is not None:
             if self._version < 2:
@@ -362,7 +264,7 @@ class PostgresStore:
         return self._select_rows(sql, **given, limit=query.limit or None)
 
     def _select_rows(self, condition: str, **parameters: object) -> list[Any]:
-        added = _ADDED if self._version >= 2 else dict.fromkeys(_ADDED, "NULL")
+        added = statements.ADDED if self._version >= 2 else dict.fromkeys(statements.ADDED, "NULL")
         selected = ", ".join(added.get(name, name) for name in columns.NAMES)
         sql = f"SELECT {selected} FROM matches WHERE {condition}"
         return [tuple(map(_text, values)) for values in self._session.execute(sql, **parameters)]
@@ -374,8 +276,8 @@ def _text(value: object) -> object:
 
 def _fields(row: MatchRow) -> dict[str, object]:
     """Each column's value, as JSON or COPY can carry it."""
-    fields = dict(zip(_NAMES, (*columns.to_columns(row), row.event_count), strict=True))
-    for name in _KEYS:
+    fields = dict(zip(statements.NAMES, (*columns.to_columns(row), row.event_count), strict=True))
+    for name in statements.KEYS:
         if (key := getattr(row, name)) is not None:
             fields[name] = f"\\x{key.encode().hex()}"  # the text of a bytea
     return fields

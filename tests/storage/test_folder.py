@@ -2,6 +2,7 @@
 
 import sqlite3
 import stat
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from boardsvc.core.flags import StartupError
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.sqlite_file import pragma
 
+WINDOWS = sys.platform == "win32"
+ODD_NAME = "odd name#%" if WINDOWS else "odd name?#%"
+
 
 class FolderTests(SynchronousTestCase):
     def setUp(self):
-        self.path = Path(self.mktemp()).absolute() / "odd name?#%"
+        self.path = Path(self.mktemp()).absolute() / ODD_NAME
         folder = self.folder()
         for store in reversed(folder.open_stores()):
             store.close()
@@ -38,7 +42,8 @@ class FolderTests(SynchronousTestCase):
 
     def test_folder_and_journal_are_private_and_commits_are_synced(self):
         modes = [stat.S_IMODE(path.stat().st_mode) for path in (self.path, self.journal)]
-        self.assertEqual(modes, [0o700, 0o600])
+        if not WINDOWS:
+            self.assertEqual(modes, [0o700, 0o600])
         writer, reader = self.folder().open_stores()
         with closing(writer), closing(reader):
             settings = [pragma(writer._database, name) for name in ("journal_mode", "synchronous")]
