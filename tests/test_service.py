@@ -5,11 +5,13 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 
 import psutil
 from twisted.internet import threads
 from twisted.trial.unittest import TestCase
 
+from tests.support.child import Child
 from tests.support.process import BIN, Daemon, eventually, free_ports, is_alive, run
 
 CREATE = '{"action":"room","command":"create"}\n'
@@ -67,6 +69,23 @@ class StartTests(TestCase):
             table = (folder / "out").read_text()
             self.assertEqual(sorted(listening), sorted(ports))
             self.assertEqual(set(re.findall(r"\]   (\w+) +\S*127\.0\.0\.1", table)), rows)
+
+    async def test_socket_from_systemd_gives_true_addresses_whatever_its_domain_is_said_to_be(self):
+        as_systemd = (
+            "import os, sys; os.dup2(int(sys.argv[1]), 3); os.set_inheritable(3, True);"
+            "os.environ.update(LISTEN_FDS='1', LISTEN_PID=str(os.getpid()));"
+            "os.execv(sys.argv[2], sys.argv[2:])"
+        )
+        twistd = (BIN / "twistd", "-n", "--pidfile=", "arduino", "--data", self.mktemp())
+        dual_stack = {"family": socket.AF_INET6, "dualstack_ipv6": True}
+        with socket.create_server(("::ffff:127.0.0.1", 0), **dual_stack) as listening:
+            command = (sys.executable, "-c", as_systemd, listening.fileno(), *twistd)
+            flags = ("--arduino-port", "systemd:domain=INET:index=0")
+            server = Child(self, *command, *flags, pass_fds=[listening.fileno()])
+            port = listening.getsockname()[1]
+        await server.says(f"einstein  [::ffff:127.0.0.1]:{port}")
+        with socket.create_connection(("127.0.0.1", port), 30) as board:
+            self.assertEqual(board.recv(99), b"wait,")
 
 
 class RunningTests(TestCase):

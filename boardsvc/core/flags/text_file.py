@@ -1,6 +1,5 @@
 """Files that people write, read as any editor saves them: UTF-8, -16 or -32, BOM or none."""
 
-import json
 import re
 import tomllib
 import unicodedata
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from boardsvc.core.flags import Flag, StartupError
+from boardsvc.core.text import decode
 
 MAX_FILE = 16 * 1024 * 1024
 
@@ -22,12 +22,12 @@ def read_text(path: Path, flag: Flag[Any]) -> str:
     if len(data) > MAX_FILE:
         raise StartupError(f"{flag}: {path} is larger than {MAX_FILE >> 20} MiB")
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = decode(data)
     except UnicodeDecodeError as error:
         raise StartupError(
             f"{flag}: {path} is not UTF-8, at byte {error.start}; save it as UTF-8"
         ) from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path, flag: Flag[Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from boardsvc.core.flags.server import INTERFACE, KEEPALIVE
 from boardsvc.core.ports import sockets
 from boardsvc.core.ports.accept_limit import Acceptor
 from boardsvc.core.ports.proxy_protocol import ProxiedFactory
-from boardsvc.core.ports.quota import is_loopback
+from boardsvc.core.ports.quota import address_of, is_loopback
 from boardsvc.core.system.iocp import CompletionAcceptor
 
 PROXIED = "haproxy:"
@@ -55,7 +55,7 @@ class Listener(Service):
     @property
     def is_local(self) -> bool:
         """Whether only this machine can reach it."""
-        return self.host is None or is_loopback(self.host)
+        return is_loopback(address_of(self._port.getHost()))
 
     @property
     def is_proxied(self) -> bool:

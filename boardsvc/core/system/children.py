@@ -78,12 +78,10 @@ if sys.platform == "win32":
     class ProcessTree:
         """A job object. Windows kills its processes when the last handle to it is closed."""
 
-        _open_jobs: set[Any] = set()
-
         def __init__(self, pid: int, priority: Priority) -> None:
             create: Any = win32job.CreateJobObject  # its stub says that it returns nothing
             self._job = create(None, "")
-            self._open_jobs.add(self._job)  # or collecting this object would close the handle
+            _living.add(self)  # or collecting this object would close the handle
             kind = win32job.JobObjectExtendedLimitInformation
             limits: Any = win32job.QueryInformationJobObject(self._job, kind)
             limits["BasicLimitInformation"]["LimitFlags"] = (
@@ -97,10 +95,17 @@ if sys.platform == "win32":
                     win32process.SetPriorityClass(process, _PRIORITY_CLASSES[priority])
 
         def kill(self) -> None:
-            job, self._job = self._job, None
-            if job is not None:
-                self._open_jobs.remove(job)
-                win32job.TerminateJobObject(job, 1)
+            if self in _living:
+                _living.remove(self)
+                win32job.TerminateJobObject(self._job, 1)
+                self._job.Close()
+
+    _living: set[ProcessTree] = set()
+
+    def _kill_descendants() -> None:
+        # Not every child: one is the host of this process's console, and it would end with that.
+        for tree in list(_living):
+            tree.kill()
 
 else:
 
@@ -120,6 +125,13 @@ else:
                     with suppress(ProcessLookupError, PermissionError):
                         send(target, signal.SIGKILL)
 
+    def _kill_descendants() -> None:
+        while descendants := psutil.Process().children(recursive=True):
+            for process in descendants:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            psutil.wait_procs(descendants, timeout=0.1)
+
 
 @contextmanager
 def leaving_no_process() -> Iterator[None]:
@@ -129,8 +141,4 @@ def leaving_no_process() -> Iterator[None]:
     try:
         yield
     finally:
-        while descendants := psutil.Process().children(recursive=True):
-            for process in descendants:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            psutil.wait_procs(descendants, timeout=0.1)
+        _kill_descendants()

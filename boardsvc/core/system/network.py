@@ -17,9 +17,11 @@ def lan_addresses(listening_on: str = "0.0.0.0", *, likeliest_only: bool = False
 
     A virtual adapter's address is less likely than a real one's, and a self-assigned one least.
     """
-    bound = ip_address(listening_on)
+    bound = ip_address(
+        listening_on.removeprefix("::ffff:") if "." in listening_on else listening_on
+    )
     if not bound.is_unspecified:
-        return [] if bound.is_loopback else [listening_on]
+        return [] if bound.is_loopback else [str(bound)]
     is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
     ranks = {
         each.address: (ip_address(each.address).is_link_local, name.lower().startswith(_VIRTUAL))
