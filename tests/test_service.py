@@ -73,7 +73,7 @@ class StartTests(TestCase):
     async def test_socket_from_systemd_gives_true_addresses_whatever_its_domain_is_said_to_be(self):
         as_systemd = (
             "import os, sys; os.dup2(int(sys.argv[1]), 3); os.set_inheritable(3, True);"
-            "os.environ.update(LISTEN_FDS='1', LISTEN_PID=str(os.getpid()));"
+            "os.environ.update(LISTEN_FDS='1', LISTEN_FDNAMES='a', LISTEN_PID=str(os.getpid()));"
             "os.execv(sys.argv[2], sys.argv[2:])"
         )
         twistd = (BIN / "twistd", "-n", "--pidfile=", "arduino", "--data", self.mktemp())
