@@ -86,7 +86,7 @@ class ServeTests(CommandTestCase):
         children = psutil.Process(server.process.pid).children(recursive=True)
         self.assertEqual(await self.interrupt(server), 0)
         self.assertTrue((await board.rest()).endswith(b"abort,"))
-        self.assertEqual({is_alive(child) for child in children if is_ours(child)}, {False})
+        await eventually(lambda: children and not any(map(is_alive, children)))
         listed = json.loads(await self.output_of(self.start(*BOARDSVC, "matches", "--json")))
         finished = {row["kind"] for row in listed["matches"] if row["state"] == "finished"}
         self.assertEqual(finished, {"einstein", "okey", "zappy", "chess"})
@@ -107,11 +107,10 @@ class ServeTests(CommandTestCase):
         self.assertEqual(await third.status(), 1)
         self.assertRegex(third.output, r"(?m)^boardsvc: --\w+-port: \d+ is already in use")
 
-        children = list(filter(is_ours, psutil.Process(server.process.pid).children(True)))
-        for child in children:
-            child.suspend()  # so that it cannot leave of its own accord
+        running = psutil.Process(int((self.folder / "pids").read_text().split()[-1]))
+        running.suspend()  # so that it cannot leave of its own accord
         server.kill()
-        await eventually(lambda: children and not any(map(is_alive, children)))
+        await eventually(lambda: not is_alive(running))
         await self.serve(*engine, "--chess-think", 30)
         reply = await self.clients.post("/api/games/play", {**game, "move": "d4", "detail": True})
         self.assertEqual((reply["move"], reply["ply"]), ("a5a4", 4))
@@ -169,11 +168,3 @@ class LabTests(CommandTestCase):
         [game] = json.loads(report)["games"]
         self.assertEqual((game["ending"], game["ticks"]), ("capped", 300))
         self.assertRegex(await self.output_of(self.start(*BOARDSVC, "export", 1)), r"\npnw .* A\n")
-
-
-def is_ours(process):
-    """Windows counts a console's host among a process's children."""
-    try:
-        return "conhost" not in process.name()
-    except psutil.NoSuchProcess:
-        return True
