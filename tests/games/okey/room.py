@@ -68,7 +68,10 @@ class RoomTestCase(SynchronousTestCase):
         return Player(self.server, address)
 
     def stack(self, *args, **kwargs):
-        self.patch(seating, "shuffle_and_deal", lambda rng: stacked(*args, **kwargs))
+        self.deal(stacked(*args, **kwargs))
+
+    def deal(self, dealt):
+        self.patch(seating, "shuffle_and_deal", lambda rng: dealt)
 
     def gather(self, count):
         """That many players in one room, each from an address of their own, with nothing unread."""

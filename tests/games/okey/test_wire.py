@@ -1,6 +1,7 @@
 """Bytes to requests, with no I/O."""
 
 import json
+from itertools import cycle
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from boardsvc.games.okey.rules.tiles import FALSE_JOKER
 from boardsvc.games.okey.rules.turns import Throw
 from boardsvc.games.okey.wire import messages
 from boardsvc.games.okey.wire.framing import MAX_MESSAGE
+from boardsvc.games.okey.wire.masking import Masker
 from boardsvc.games.okey.wire.requests import Create, Join, JoinRandom, Play, RequestParser
 from tests.games.okey.hands import ONE_SHORT, tile, tiles
 
@@ -154,6 +156,45 @@ class RequestTests(SynchronousTestCase):
     def test_game_id_may_be_a_string_and_an_empty_token_is_none(self):
         request = b'{"action":"room","command":"join","game_id":"482913377","token":""}'
         self.assertEqual(heard(request), [Join(482913377)])
+
+    def test_commands_and_colours_may_be_in_any_case_and_locale(self):
+        for action, command in (("Room", "Join"), ("ROOM", "JO\u0130N"), ("room", "jo\u0131n")):
+            request = {"action": action, "command": command, "game_id": 7}
+            self.assertEqual(heard(json.dumps(request).encode()), [Join(7)])
+
+    def test_a_refusal_shows_letters_as_letters(self):
+        [refusal] = RequestParser().feed(throw([{"color": "K\u0131rm\u0131z\u0131", "number": 1}]))
+        self.assertIn("`K\u0131rm\u0131z\u0131`", refusal.reason)
+
+    def test_what_unity_sends_for_a_field_that_was_not_set_is_not_given(self):
+        unset = {"game_id": 0, "token": "", "bots": 0, "hand": [], "points": 0, "partners": False}
+        unset |= {"name": "", "seat": 0, "turn_seconds": 0, "declare": False, "player_key": ""}
+        requests = [("room", "create"), ("room", "random"), ("room", "join")]
+        sent = [json.dumps({"action": a, "command": c, **unset}).encode() for a, c in requests]
+        self.assertEqual(heard(*sent), [Create(), JoinRandom(), "no-game-id"])
+        for slot in ({"color": "", "number": 0}, {"color": None, "number": 0}, {}):
+            self.assertEqual(heard(throw([*HAND, slot])), heard(throw(HAND)))
+        self.assertEqual(
+            heard(throw([{"color": "", "number": 5}]), throw([])), ["bad-tile", "no-hand"]
+        )
+
+    def test_a_choice_or_a_name_that_cannot_be_used_is_refused_by_its_key(self):
+        for key, value in (
+            *(("points", 101), ("points", -1), ("partners", "maybe"), ("turn_seconds", 0.5)),
+            *(("name", "x" * 33), ("name", "a\x1b[2J"), ("name", "a\u202eb"), ("name", [1])),
+        ):
+            request = json.dumps(json.loads(CREATE) | {key: value}).encode()
+            self.assertEqual(heard(request), [f"bad-{key.replace('_', '-')}"])
+
+    @given(st.lists(st.integers(1, 30), min_size=1))
+    def test_a_players_key_is_masked_however_it_is_cut(self, sizes):
+        stream = rb'{"player_key" : "se\"c\\","name":"A"}' * 2
+        masker, shown = Masker(), b""
+        for size in cycle(sizes):
+            if not (piece := stream[len(shown) :][:size]):
+                break
+            shown += masker.mask(piece)
+        self.assertEqual(shown.replace(b"\\", b"*"), b'{"player_key" : "*******","name":"A"}' * 2)
 
     def test_create_takes_up_to_three_bots(self):
         requests = [CREATE[:-1] + b',"bots":%s}' % n for n in (b"3", b"4", b"-1", b"true")]
