@@ -1,7 +1,8 @@
 // An Okey client for Unity, or any other C# program. Copy this file into Assets.
 //
-// A background thread connects, and cuts what arrives into messages. All else happens inside
-// Poll(), so call that and every other member from one thread: in Unity, the main one.
+// Over TCP, a background thread connects, and cuts what arrives into messages. All else happens
+// inside Poll(), so call that and every other member from one thread: in Unity, the main one.
+// A WebGL build needs OkeyWebSocket.cs and OkeyWebSocket.jslib as well.
 
 using System;
 using System.Collections.Concurrent;
@@ -10,6 +11,7 @@ using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Net;
 using System.Net.Sockets;
 using System.Text;
 using System.Threading;
@@ -54,6 +56,44 @@ namespace Boardsvc.Okey
         public int Points;
         public Tile[][] Melds;
         public string Text;
+        /// <summary>False if another deal follows.</summary>
+        public bool GameOver;
+        /// <summary>The seats that won the whole game, once it is over.</summary>
+        public int[] Winners;
+    }
+
+    public sealed class TablePlayer
+    {
+        /// <summary>Empty if the seat is free.</summary>
+        public string Name;
+        public bool IsBot;
+    }
+
+    /// <summary>What a room plays. With no Points, that is a single deal.</summary>
+    public sealed class Room
+    {
+        public int Points;
+        public bool Partners;
+        public int TurnSeconds;
+        /// <summary>By seat, from index 0. Empty at a table where nobody gave a name.</summary>
+        public TablePlayer[] Players = new TablePlayer[0];
+    }
+
+    public sealed class Pile
+    {
+        public int Count;
+        /// <summary>Up to five, the newest last.</summary>
+        public Tile[] Top;
+    }
+
+    public sealed class TableState
+    {
+        /// <summary>The seat to play, or 0.</summary>
+        public int Turn;
+        public int Stock;
+        /// <summary>The seat that showed the gösterge in this deal, or 0.</summary>
+        public int ShownBy;
+        public Pile[] Piles;
     }
 
     public sealed class Refusal
@@ -72,7 +112,7 @@ namespace Boardsvc.Okey
 
         /// <summary>You have a seat, or have it back. GameId, Seat and Token are set.</summary>
         public event Action Seated;
-        /// <summary>At the deal, and after each rejoin. Rack, Indicator and Okey are set.</summary>
+        /// <summary>At each deal, and after each rejoin. Rack, Indicator and Okey are set.</summary>
         public event Action GameStarted;
         /// <summary>Answer with Draw() or Take().</summary>
         public event Action<Turn> TurnStarted;
@@ -83,17 +123,35 @@ namespace Boardsvc.Okey
         public event Action<int> PlayerDrew;
         public event Action<int, Tile> PlayerTook;
         public event Action<int, Tile> PlayerThrew;
+        /// <summary>The gösterge. Scores is up to date.</summary>
+        public event Action<int> PlayerShowed;
+        /// <summary>A player, perhaps you, gave up the seat for good.</summary>
+        public event Action<int> PlayerQuit;
+        public event Action<int, string> PlayerSaid;
+        public event Action<int> PlayerWantsRematch;
+        public event Action<Room[]> RoomsListed;
+        public event Action<TableState> StateReceived;
+        /// <summary>At the end of each deal.</summary>
         public event Action<Ending> GameEnded;
         /// <summary>A request changed nothing. The prompt that it answered is still open.</summary>
         public event Action<Refusal> Refused;
         public event Action Connected;
         /// <summary>Once for each outage. The client keeps trying, and rejoins by itself.</summary>
         public event Action<string> Disconnected;
-        /// <summary>The game ended while you were away, or another device took your seat.</summary>
+        /// <summary>The room closed while you were away, or another device took your seat.</summary>
         public event Action<Refusal> SeatLost;
 
         /// <summary>Two rows of slots, one after the other. Rearrange it as you like.</summary>
         public readonly Tile[] Rack = new Tile[2 * RowLength];
+
+        // Set these three before you enter a room.
+
+        /// <summary>Up to 32 characters, which the others see.</summary>
+        public string Name { get; set; }
+        /// <summary>You win only by Throw(slot, finish: true).</summary>
+        public bool Declare { get; set; }
+        /// <summary>From the organiser of a tournament.</summary>
+        public string PlayerKey { get; set; }
 
         public int GameId { get; private set; }
         public int Seat { get; private set; }
@@ -101,19 +159,32 @@ namespace Boardsvc.Okey
         public string Token { get; private set; }
         public Tile Indicator { get; private set; }
         public Tile Okey { get; private set; }
-        public bool IsConnected => socket != null;
+        public bool IsConnected { get; private set; }
+        public Room Room { get; private set; } = new Room();
+        /// <summary>In a match, from 1.</summary>
+        public int Deal { get; private set; }
+        /// <summary>In a match, by seat, from index 0.</summary>
+        public int[] Scores { get; private set; } = new int[0];
+        /// <summary>Of your turn, for a countdown. It is 0 if the server gave no time.</summary>
+        public double SecondsLeft => Math.Max(seconds - sincePrompt.Elapsed.TotalSeconds, 0);
 
         readonly Link link;
         readonly Stopwatch sinceFailure = new Stopwatch();
-        Socket socket;
+        readonly Stopwatch sincePrompt = new Stopwatch();
+        int seconds;
+        bool listing;       // these two requests wait for a connection too
+        bool leaving;
         string entry;       // the room request that has no answer yet
         string lastRequest;
         int thrownSlot;
         bool disposed;
 
-        public OkeyClient(string host, int port = 7975)
+        public OkeyClient(string host, int port = 7975) : this(new TcpLink(host, port)) { }
+
+        /// <summary>For a WebSocketLink.</summary>
+        public OkeyClient(Link link)
         {
-            link = new Link(host, port);
+            this.link = link;
         }
 
         /// <summary>Raises the events for all that has arrived. Call it once a frame.</summary>
@@ -123,68 +194,96 @@ namespace Boardsvc.Okey
             while (!disposed && link.TryTake(out news))
             {
                 if (news.Message != null) Hear(news.Message);
-                else if (news.Opened != null) OnOpened(news.Opened);
-                else OnClosed(news.Closed);
+                else if (news.Closed != null) OnClosed(news.Closed);
+                else OnOpened();
             }
             if (sinceFailure.ElapsedMilliseconds >= RetryAfterMs) Send(lastRequest);
         }
 
-        // These three may be called at any time: the request waits for a connection.
+        // These may be called at any time: the request waits for a connection.
 
-        public void Create(int bots = 0) => Enter(Request("room", "create", "\"bots\":" + bots));
+        public void Create(int bots = 0) => Create(new Room(), bots);
 
-        public void JoinRandom() => Enter(Request("room", "random", null));
+        public void Create(Room room, int bots = 0) =>
+            Enter(Request("room", "create", Key("bots", bots) + Choices(room) + Wishes()));
+
+        public void JoinRandom() => JoinRandom(new Room());
+
+        /// <summary>Joins strangers who chose the same, such as a room of RoomsListed.</summary>
+        public void JoinRandom(Room room) =>
+            Enter(Request("room", "random", Choices(room) + Wishes()));
 
         public void Join(int gameId, string token = null) => Enter(JoinRequest(gameId, token));
 
-        // These three do nothing without a connection: the prompt comes again after the rejoin.
+        /// <summary>Partners sit at 1 and 3, and at 2 and 4.</summary>
+        public void JoinAt(int gameId, int seat) => Enter(JoinRequest(gameId, null, seat));
+
+        public void ListRooms()
+        {
+            listing = true;
+            Send(Request("room", "list", ""));
+        }
+
+        /// <summary>A bot takes your seat. PlayerQuit follows, and then you are free.</summary>
+        public void Leave()
+        {
+            leaving = Token != null || entry != null;
+            if (entry == null) Send(Request("room", "leave", ""));
+        }
+
+        // The rest do nothing without a connection: the prompt comes again after the rejoin.
 
         public void Draw() => Play("draw", "");
 
         public void Take() => Play("take", "");
 
         /// <summary>The tile leaves Rack when the server agrees, just before PlayerThrew.</summary>
-        public void Throw(int slot)
+        public void Throw(int slot) => Throw(slot, false);
+
+        /// <summary>With finish, it declares a win, and is refused if that is none.</summary>
+        public void Throw(int slot, bool finish)
         {
             if (Rack[slot].IsEmpty) throw new ArgumentException("The slot is empty.", nameof(slot));
             thrownSlot = slot;
             var kept = Rack.Select((tile, i) => Write(i == slot ? default(Tile) : tile)).ToArray();
             var top = string.Join(",", kept, 0, RowLength);
             var bottom = string.Join(",", kept, RowLength, RowLength);
-            Play("throw", ",\"hand\":[[" + top + "],[" + bottom + "]]");
+            Play("throw", ",\"hand\":[[" + top + "],[" + bottom + "]]" + Key("finish", finish));
         }
 
+        /// <summary>The gösterge: Rack holds Indicator, and you have yet to draw or take.</summary>
+        public void Show() => Play("show", "");
+
+        public void RequestState() => Play("state", "");
+
+        /// <summary>Up to 200 characters.</summary>
+        public void Chat(string text) => Send(Request("room", "chat", Key("text", text)));
+
+        /// <summary>After the end. Seated follows once everyone at the table has asked.</summary>
+        public void Rematch() => Send(Request("room", "rematch", ""));
+
         /// <summary>Connects afresh. Before the deal, that may cost you the seat.</summary>
-        public void Reconnect()
-        {
-            try
-            {
-                socket?.Shutdown(SocketShutdown.Both);
-            }
-            catch (Exception error) when (Link.IsNetworkFault(error))
-            {
-                // It is closed already.
-            }
-        }
+        public void Reconnect() => link.Reconnect();
 
         public void Dispose()
         {
             disposed = true;
-            socket = null;
+            IsConnected = false;
             link.Stop();
         }
 
-        void OnOpened(Socket opened)
+        void OnOpened()
         {
-            socket = opened;
+            IsConnected = true;
             if (Token != null) entry = JoinRequest(GameId, Token);
+            if (listing) ListRooms();
             if (entry != null) Send(entry);
             Connected?.Invoke();
         }
 
         void OnClosed(string reason)
         {
-            socket = null;
+            IsConnected = false;
             sinceFailure.Reset();
             Disconnected?.Invoke(reason);
         }
@@ -192,6 +291,14 @@ namespace Boardsvc.Okey
         void Hear(Fields message)
         {
             message = message.Object("msg") ?? message;  // --okey-broadcasts wrapped
+            if (message.Has("players")) Room.Players = ReadPlayers(message);
+            if (message.Has("scores")) Scores = ReadNumbers(message["scores"]);
+            if (message.Has("deal")) Deal = message.Number("deal");
+            if (message.Number("reply") == 1 && message.Has("action"))
+            {
+                seconds = message.Number("seconds");
+                sincePrompt.Restart();
+            }
             if (message.Has("error")) HearError(message);
             else if (message.Has("get")) HearPickup(message);
             else if (message.Has("action")) HearAction(message);
@@ -202,9 +309,19 @@ namespace Boardsvc.Okey
         void HearSeat(Fields message)
         {
             entry = null;
+            if (GameId != message.Number("game_id"))
+            {
+                Deal = 0;
+                Scores = new int[0];
+            }
             GameId = message.Number("game_id");
             Seat = message.Number("player_id");
             Token = message.Text("token");
+            Room = ReadRoom(message);
+            if (leaving) Leave();
+            // The server keeps a seat past the first deal only if its client has shown that it
+            // knows of matches.
+            else if (Room.Points > 0 && string.IsNullOrWhiteSpace(Name)) RequestState();
             Seated?.Invoke();
         }
 
@@ -244,6 +361,7 @@ namespace Boardsvc.Okey
                 case "throw":
                     var thrown = ReadTile(message["thrown"]);
                     if (player == Seat) RemoveFromRack(thrown);
+                    if (player == Seat) seconds = 0;
                     PlayerThrew?.Invoke(player, thrown);
                     break;
                 case "draw":
@@ -252,9 +370,30 @@ namespace Boardsvc.Okey
                 case "take":
                     PlayerTook?.Invoke(player, ReadTile(message["taken"]));
                     break;
+                case "show":
+                    PlayerShowed?.Invoke(player);
+                    break;
+                case "chat":
+                    PlayerSaid?.Invoke(player, message.Text("text"));
+                    break;
+                case "rematch":
+                    PlayerWantsRematch?.Invoke(player);
+                    break;
+                case "leave":
+                    if (player == Seat) ForgetSeat();
+                    PlayerQuit?.Invoke(player);
+                    break;
+                case "list":
+                    listing = false;
+                    RoomsListed?.Invoke(Objects(message["rooms"]).Select(ReadRoom).ToArray());
+                    break;
+                case "state":
+                    StateReceived?.Invoke(ReadState(message));
+                    break;
                 case "end":
-                    Token = null;
-                    GameEnded?.Invoke(ReadEnding(message));
+                    var ending = ReadEnding(message);
+                    if (ending.GameOver) ForgetSeat();
+                    GameEnded?.Invoke(ending);
                     break;
             }
         }
@@ -266,10 +405,12 @@ namespace Boardsvc.Okey
             switch (refusal.Code)
             {
                 case "journal-failure":  // the server cannot save just now
+                case "node-unreachable":
                     sinceFailure.Restart();
                     return;
                 case "shutdown":
                 case "idle":
+                case "moved":
                     return;  // the server hangs up next
                 case "server-full":
                 case "address-full":
@@ -280,13 +421,21 @@ namespace Boardsvc.Okey
             entry = null;
             if (rejoinFailed || refusal.Code == "replaced")
             {
-                Token = null;
+                ForgetSeat();
                 SeatLost?.Invoke(refusal);
             }
             else
             {
+                leaving = false;
                 Refused?.Invoke(refusal);
             }
+        }
+
+        void ForgetSeat()
+        {
+            Token = null;
+            leaving = false;
+            seconds = 0;
         }
 
         void ReadOwnTiles(Fields message)
@@ -315,33 +464,40 @@ namespace Boardsvc.Okey
 
         void Play(string command, string more)
         {
-            if (entry == null) Send(Request("game", command, "\"game_id\":" + GameId + more));
+            if (entry == null) Send(Request("game", command, Key("game_id", GameId) + more));
         }
 
         void Send(string request)
         {
             lastRequest = request;
             sinceFailure.Reset();
-            try
-            {
-                // The newline asks the server to send without pauses.
-                socket?.Send(Encoding.UTF8.GetBytes(request + "\n"));
-            }
-            catch (Exception error) when (Link.IsNetworkFault(error))
-            {
-                Reconnect();
-            }
+            // The newline asks the server to send without pauses.
+            if (IsConnected) link.Send(request + "\n");
         }
 
         static string Request(string action, string command, string more) =>
-            "{\"action\":\"" + action + "\",\"command\":\"" + command + "\""
-            + (more == null ? "" : "," + more) + "}";
+            "{\"action\":\"" + action + "\",\"command\":\"" + command + "\"" + more + "}";
 
-        static string JoinRequest(int gameId, string token)
-        {
-            var proof = string.IsNullOrEmpty(token) ? "" : ",\"token\":" + Json.Quote(token);
-            return Request("room", "join", "\"game_id\":" + gameId + proof);
-        }
+        string JoinRequest(int gameId, string token, int seat = 0) => Request(
+            "room",
+            "join",
+            Key("game_id", gameId) + Key("token", token) + Key("seat", seat) + Wishes());
+
+        string Wishes() =>
+            Key("name", Name) + Key("declare", Declare) + Key("player_key", PlayerKey);
+
+        static string Choices(Room room) =>
+            Key("points", room.Points) + Key("partners", room.Partners)
+            + Key("turn_seconds", room.TurnSeconds);
+
+        // Each gives one more member of a request, or nothing for a value that was not set.
+        static string Key(string key, string text) =>
+            string.IsNullOrEmpty(text) ? "" : ",\"" + key + "\":" + Json.Quote(text);
+
+        static string Key(string key, int number) =>
+            number == 0 ? "" : ",\"" + key + "\":" + number.ToString(CultureInfo.InvariantCulture);
+
+        static string Key(string key, bool on) => on ? ",\"" + key + "\":true" : "";
 
         // Invariant, because in Turkish the lower case of I is not i.
         static string Write(Tile tile) =>
@@ -370,7 +526,39 @@ namespace Boardsvc.Okey
             Points = message.Number("points"),
             Melds = Items(message["melds"]).Select(meld => ReadTiles(meld).ToArray()).ToArray(),
             Text = message.Text("msg"),
+            GameOver = !message.Has("match_over") || message.Flag("match_over"),
+            Winners = message.Has("winners") ? ReadNumbers(message["winners"])
+                : message.Has("match_over") || message.Number("winner") == 0 ? new int[0]
+                : new[] { message.Number("winner") },
         };
+
+        static Room ReadRoom(Fields room) => new Room
+        {
+            Points = room.Number("points"),
+            Partners = room.Flag("partners"),
+            TurnSeconds = room.Number("turn_seconds"),
+            Players = ReadPlayers(room),
+        };
+
+        static TablePlayer[] ReadPlayers(Fields message) => Objects(message["players"])
+            .Select(each => new TablePlayer { Name = each.Text("name"), IsBot = each.Flag("bot") })
+            .ToArray();
+
+        static TableState ReadState(Fields message) => new TableState
+        {
+            Turn = message.Number("turn"),
+            Stock = message.Number("stock"),
+            ShownBy = message.Number("shown"),
+            Piles = Objects(message["piles"]).Select(ReadPile).ToArray(),
+        };
+
+        static Pile ReadPile(Fields pile) =>
+            new Pile { Count = pile.Number("count"), Top = ReadTiles(pile["tiles"]).ToArray() };
+
+        static int[] ReadNumbers(object value) =>
+            Items(value).OfType<double>().Select(number => (int)number).ToArray();
+
+        static IEnumerable<Fields> Objects(object value) => Items(value).OfType<Fields>();
 
         static List<object> Items(object value) => value as List<object> ?? new List<object>();
 
@@ -378,22 +566,32 @@ namespace Boardsvc.Okey
             from tile in slots where !tile.IsEmpty orderby tile.Color, tile.Number select tile;
     }
 
-    /// <summary>The background thread: one connection after another, and a queue of news.</summary>
-    sealed class Link
+    /// <summary>One connection to the server after another.</summary>
+    public abstract class Link
     {
-        /// <summary>One of the three is set.</summary>
-        public struct News
+        /// <summary>A message, or why the connection closed; with neither, one opened.</summary>
+        internal struct News
         {
-            public Socket Opened;
             public Fields Message;
             public string Closed;
+            public Socket Socket;
         }
 
+        internal const int ConnectTimeoutMs = 5000;
+        internal const int FirstPauseMs = 250;
+        internal const int LongestPauseMs = 2000;
+
+        internal abstract bool TryTake(out News news);
+        internal abstract void Send(string text);
+        internal abstract void Reconnect();
+        internal abstract void Stop();
+    }
+
+    /// <summary>A background thread, and a queue of news.</summary>
+    sealed class TcpLink : Link
+    {
         const int MaxQueued = 1024;  // past this, reading waits for Poll()
-        const int ConnectTimeoutMs = 5000;
         const int SendTimeoutMs = 100;
-        const int FirstPauseMs = 250;
-        const int LongestPauseMs = 2000;
         const int KeepAliveIdleMs = 10000;
         const int KeepAliveIntervalMs = 2000;
 
@@ -401,23 +599,53 @@ namespace Boardsvc.Okey
         readonly CancellationTokenSource stopping = new CancellationTokenSource();
         readonly string host;
         readonly int port;
+        Socket current;  // as far as Poll() has got
         int pauseMs = FirstPauseMs;
         bool outageReported;
 
-        public Link(string host, int port)
+        public TcpLink(string host, int port)
         {
             if (string.IsNullOrWhiteSpace(host)) throw new ArgumentNullException(nameof(host));
             if (port < 1 || port > 65535) throw new ArgumentOutOfRangeException(nameof(port));
-            this.host = host.Trim();
+            this.host = host.Trim().Trim('[', ']');
             this.port = port;
             new Thread(Run) { IsBackground = true, Name = "Okey" }.Start();
         }
 
-        public bool TryTake(out News news) => queue.TryTake(out news);
+        internal override bool TryTake(out News news)
+        {
+            if (!queue.TryTake(out news)) return false;
+            if (news.Message == null) current = news.Socket;
+            return true;
+        }
 
-        public void Stop() => stopping.Cancel();
+        internal override void Send(string text)
+        {
+            try
+            {
+                current?.Send(Encoding.UTF8.GetBytes(text));
+            }
+            catch (Exception error) when (IsNetworkFault(error))
+            {
+                Reconnect();
+            }
+        }
 
-        public static bool IsNetworkFault(Exception error) =>
+        internal override void Reconnect()
+        {
+            try
+            {
+                current?.Shutdown(SocketShutdown.Both);
+            }
+            catch (Exception error) when (IsNetworkFault(error))
+            {
+                // It is closed already.
+            }
+        }
+
+        internal override void Stop() => stopping.Cancel();
+
+        static bool IsNetworkFault(Exception error) =>
             error is SocketException || error is IOException || error is ObjectDisposedException;
 
         void Run()
@@ -442,15 +670,13 @@ namespace Boardsvc.Okey
         // Ends only by throwing.
         void Converse()
         {
-            using (var client = new TcpClient())
+            using (var client = Connect())
             using (stopping.Token.Register(client.Close))
             {
-                if (!client.ConnectAsync(host, port).Wait(ConnectTimeoutMs, stopping.Token))
-                    throw new TimeoutException("The server does not answer.");
                 Tune(client.Client);
                 var json = new Json(new StreamReader(client.GetStream(), Encoding.UTF8));
                 outageReported = false;
-                Tell(new News { Opened = client.Client });
+                Tell(new News { Socket = client.Client });
                 while (true)
                 {
                     var message = json.ReadMessage();
@@ -458,6 +684,30 @@ namespace Boardsvc.Okey
                     Tell(new News { Message = message });
                 }
             }
+        }
+
+        // Tries each of the host's addresses with a socket of that family. The default socket is
+        // for IPv4 alone, which an IPv6-only network cannot carry.
+        TcpClient Connect()
+        {
+            Exception failure = new SocketException((int)SocketError.HostNotFound);
+            foreach (var address in Dns.GetHostAddresses(host))
+            {
+                TcpClient client = null;
+                try
+                {
+                    client = new TcpClient(address.AddressFamily);
+                    if (client.ConnectAsync(address, port).Wait(ConnectTimeoutMs, stopping.Token))
+                        return client;
+                    failure = new TimeoutException("The server does not answer.");
+                }
+                catch (Exception error)
+                {
+                    failure = error;
+                }
+                client?.Close();
+            }
+            throw failure;
         }
 
         void Tell(News news)
@@ -505,6 +755,7 @@ namespace Boardsvc.Okey
         public bool Has(string key) => values.ContainsKey(key);
         public string Text(string key) => this[key] as string;
         public Fields Object(string key) => this[key] as Fields;
+        public bool Flag(string key) => this[key] as bool? ?? false;
         public int Number(string key) => (int)(this[key] as double? ?? 0);
     }
 

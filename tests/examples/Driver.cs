@@ -3,6 +3,7 @@
 
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Threading;
@@ -18,7 +19,9 @@ static class Driver
     {
         mainThread = Thread.CurrentThread;
         mainThread.CurrentCulture = new CultureInfo("tr-TR");
-        client = new OkeyClient("127.0.0.1", int.Parse(arguments[0]));
+        client = arguments[0].StartsWith("ws:")
+            ? new OkeyClient(new WebSocketLink(arguments[0]))
+            : new OkeyClient(arguments[0], int.Parse(arguments[1]));
         Listen();
         var commands = new BlockingCollection<string>();
         new Thread(() =>
@@ -48,8 +51,19 @@ static class Driver
         client.PlayerDrew += player => Say("drew", player);
         client.PlayerTook += (player, tile) => Say("took", player, Name(tile));
         client.PlayerThrew += (player, tile) => Say("threw", player, Name(tile));
+        client.PlayerShowed += player => Say("showed", player, Join(client.Scores));
+        client.PlayerQuit += player => Say("quit", player);
+        client.PlayerSaid += (player, text) => Say("said", player, text);
+        client.PlayerWantsRematch += player => Say("rematch", player);
+        client.RoomsListed += rooms =>
+            Say("rooms", Join(rooms.Select(room => room.Points + ":" + Names(room))));
+        client.StateReceived += state =>
+            Say("state", state.Turn, state.Stock, Join(state.Piles.Select(pile => pile.Count)));
         client.GameEnded += end =>
+        {
             Say("ended", end.Winner, end.Points, end.Melds.Sum(meld => meld.Length));
+            Say("sheet", client.Deal, Join(client.Scores), end.GameOver, Join(end.Winners));
+        };
         client.TurnStarted += turn =>
         {
             Say("turn", Name(turn.Discard), turn.Stock, Rack());
@@ -70,6 +84,21 @@ static class Driver
         {
             case "create": client.Create(int.Parse(words[1])); break;
             case "random": client.JoinRandom(); break;
+            case "name": client.Name = words[1]; break;
+            case "declare": client.Declare = true; break;
+            case "match":
+                var points = int.Parse(words[1]);
+                client.JoinRandom(new Room { Points = points, Partners = true, TurnSeconds = 900 });
+                break;
+            case "sit": client.JoinAt(int.Parse(words[1]), int.Parse(words[2])); break;
+            case "list": client.ListRooms(); break;
+            case "show": client.Show(); break;
+            case "state": client.RequestState(); break;
+            case "chat": client.Chat(words[1]); break;
+            case "rematch": client.Rematch(); break;
+            case "leave": client.Leave(); break;
+            case "table": Say("table", Names(client.Room), client.SecondsLeft > 600); break;
+            case "finish": client.Throw(int.Parse(words[1]), finish: true); break;
             case "join": client.Join(int.Parse(words[1]), words.ElementAtOrDefault(2)); break;
             case "draw": client.Draw(); break;
             case "take": client.Take(); break;
@@ -81,6 +110,10 @@ static class Driver
             default: throw new ArgumentException(words[0]);
         }
     }
+
+    static string Join<T>(IEnumerable<T> items) => string.Join(",", items);
+
+    static string Names(Room room) => string.Join("/", room.Players.Select(player => player.Name));
 
     static string Rack() => string.Join(",", client.Rack.Select(Name));
 

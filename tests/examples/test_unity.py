@@ -1,37 +1,41 @@
 """The C# client, compiled by Mono and worked by Driver.cs."""
 
 import json
+import re
 import shutil
 import signal
+import socket
 import subprocess
 from functools import cache
 from pathlib import Path
 
 from twisted.internet import defer, protocol, reactor
-from twisted.trial.unittest import TestCase
+from twisted.trial.unittest import SkipTest, TestCase
 
-from boardsvc.core.game import find_games
+from boardsvc.games.okey.plugin import GAME
+from boardsvc.games.okey.rules import seating
+from tests.games.okey.hands import ONE_SHORT, stacked
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.live import LiveServer, Socket
 from tests.support.process import Daemon
 
-CLIENT = ROOT / "examples/unity/OkeyClient.cs"
+CLIENT = [ROOT / "examples/unity" / name for name in ("OkeyClient.cs", "OkeyWebSocket.cs")]
+PLUGIN = ROOT / "examples/unity/OkeyWebSocket.jslib"
 DRIVER = Path(__file__).resolve().with_name("Driver.cs")
 
 
 @cache
-def compiled():
-    program = Path("Driver.exe").absolute()  # in trial's own folder
-    subprocess.run(
-        ["mcs", "-langversion:6", "-warnaserror", f"-out:{program}", CLIENT, DRIVER], check=True
-    )
+def compiled(*symbols):
+    program = Path(f"Driver{len(symbols)}.exe").absolute()  # in trial's own folder
+    options = ["-langversion:6", "-warnaserror", *(f"-define:{name}" for name in symbols)]
+    subprocess.run(["mcs", *options, f"-out:{program}", *CLIENT, DRIVER], check=True)
     return program
 
 
 class Driver(Child):
-    def __init__(self, test, port):
-        super().__init__(test, "mono", compiled(), port, stdin=subprocess.PIPE, bufsize=0)
+    def __init__(self, test, port, host="127.0.0.1"):
+        super().__init__(test, "mono", compiled(), host, port, stdin=subprocess.PIPE, bufsize=0)
         self._read = 0
 
     def do(self, *commands):
@@ -59,8 +63,7 @@ class UnityTestCase(TestCase):
 
 class GameTests(UnityTestCase):
     async def serve(self, *arguments):
-        games = [game for game in find_games() if game.record.kind == "okey"]
-        return await LiveServer.start(self, games, "--rough-network", *arguments)
+        return await LiveServer.start(self, [GAME], "--rough-network", *arguments)
 
     async def assert_saw_the_whole_game(self, driver, server):
         ending = await driver.next("ended")
@@ -144,6 +147,75 @@ class GameTests(UnityTestCase):
         self.assertNotEqual((await old.next("seated"))[0], game_id)
         self.assertEqual(new.events("lost", "outage"), [])
 
+    async def test_whole_game_over_a_websocket_that_is_cut_and_opened_again(self):
+        server = await self.serve()
+        driver = Driver(self, "", f"ws://127.0.0.1:{server.ports['http']}")
+        driver.do("create 3")
+        turn = await driver.next("turn")
+        driver.do("auto", "reconnect")
+        await driver.next("outage")
+        self.assertEqual(await driver.next("turn"), turn)
+        await self.assert_saw_the_whole_game(driver, server)
+
+    async def test_match_from_the_list_of_rooms_to_a_rematch(self):
+        deal = stacked(ONE_SHORT.replace("red7", "yellow12"), top="yellow11")
+        self.patch(seating, "shuffle_and_deal", lambda rng: deal)
+        server = await self.serve("--okey-deal-pause", 0, "--okey-bot-pace", 3600)
+        host, partner = Driver(self, server.ports["okey"]), Driver(self, server.ports["okey"])
+        host.do("name Ayşe", "declare", "match 4")
+        game_id, *_ = await host.next("seated")
+        partner.do("list")
+        self.assertEqual(await partner.next("rooms"), ["4:Ayşe///"])
+        partner.do(f"sit {game_id} 3")
+        await partner.next("state")
+        server.service.registry.live(1).fill_with_bots()
+
+        await host.next("turn")
+        host.do("table", "chat şah}{", "show", "draw")
+        self.assertEqual(await host.next("table"), ["Ayşe/Bot/Player", "3/Bot", "True"])
+        self.assertEqual(await partner.next("said"), ["1", "şah}{"])
+        self.assertEqual(await partner.next("showed"), ["1", "4,3,4,3"])
+        await host.next("got")
+        host.do("finish 0")
+        self.assertEqual((await host.next("refused"))[0], "not-a-win")
+        host.do("finish 13")
+        self.assertEqual(await host.next("sheet"), ["1", "4,1,4,1", "False", ""])
+        await host.next("started")
+        host.do("reconnect")
+        self.assertEqual(await host.next("state"), ["2", "49", "0,0,0,0"])
+
+        await server.service.registry.stop(1, "operator")
+        self.assertEqual(await host.next("sheet"), ["2", "4,1,4,1", "True", ""])
+        host.do("rematch")
+        self.assertEqual(await partner.next("rematch"), ["1"])
+        partner.do("leave")
+        self.assertEqual(await partner.next("quit"), ["3"])
+        self.assertNotEqual((await host.next("seated"))[0], game_id)
+        await host.next("turn")
+
+
+class WebGLTests(UnityTestCase):
+    """Unity is not here, so the two halves that it would join are tried apart."""
+
+    skip = UnityTestCase.skip or (None if shutil.which("node") else "needs node")
+
+    def test_the_browser_build_imports_just_what_the_plugin_exports(self):
+        built = compiled("UNITY_WEBGL").read_bytes()
+        exported = re.findall(r"^  (OkeySocket\w+):", PLUGIN.read_text(encoding="utf-8"), re.M)
+        self.assertEqual(set(re.findall(rb"OkeySocket[A-Z]\w+", built)), set(map(str.encode, exported)))
+        self.assertNotIn(b"ClientWebSocket", built)
+
+    async def test_the_plugin_carries_a_conversation_and_reports_its_end(self):
+        server = await LiveServer.start(self, [GAME])
+        url = f"ws://127.0.0.1:{server.ports['http']}/api/v1/ws/okey"
+        node = ("node", "--no-warnings", "--experimental-websocket")
+        page = Child(self, *node, DRIVER.with_name("jslib_host.cjs"), PLUGIN, url)
+        await page.until(lambda output: '"action":"get"' in output)
+        await server.stop()
+        self.assertEqual(await page.status(), 0)
+        _, reply, *_, last = map(json.loads, page.output.splitlines())
+        self.assertEqual((reply["players"][0]["name"], last["code"]), ("Ayşe", "shutdown"))
+
 
 class WireTests(UnityTestCase):
     """The test plays the server."""
@@ -153,15 +225,15 @@ class WireTests(UnityTestCase):
     def setUp(self):
         self.accepted = defer.DeferredQueue()
 
-        def accept():
-            self.addCleanup((socket := Socket()).close)
-            reactor.callLater(0, self.accepted.put, socket)
-            return socket
-
-        port = reactor.listenTCP(0, protocol.Factory.forProtocol(accept), interface="127.0.0.1")
+        port = reactor.listenTCP(0, protocol.Factory.forProtocol(self.accept), interface="127.0.0.1")
         self.addCleanup(port.stopListening)
         self.driver = Driver(self, port.getHost().port)
         self.addCleanup(self.driver.kill)
+
+    def accept(self):
+        self.addCleanup((client := Socket()).close)
+        reactor.callLater(0, self.accepted.put, client)
+        return client
 
     async def request(self, client):
         return json.loads(await client.until(b"\n"))
@@ -194,6 +266,17 @@ class WireTests(UnityTestCase):
             client.send('{"reply":1,"msg":"Welcome"}')
         client.send('{"reply":1,"error":"Game id not exist","code":"no-such-room"}')
         self.assertEqual(await self.driver.next("lost"), ["no-such-room"])
+
+    async def test_a_server_that_has_only_an_ipv6_address_is_reached(self):
+        if not socket.has_dualstack_ipv6():
+            raise SkipTest("needs IPv6")
+        accept = protocol.Factory.forProtocol(self.accept)
+        self.driver.kill()
+        port = reactor.listenTCP(0, accept, interface="::1")
+        self.addCleanup(port.stopListening)
+        driver = Driver(self, port.getHost().port, "[::1]")
+        self.addCleanup(driver.kill)
+        await driver.next("connected")
 
     async def test_dispose_hangs_up(self):
         client = await self.accepted.get()

@@ -17,10 +17,11 @@ from boardsvc.games.okey.bot.bag import MELD_UNITS, UNIT, Bag, bag_of, lowest, p
 from boardsvc.games.okey.rules.rack import HAND_SIZE
 from boardsvc.games.okey.rules.tiles import COPIES, NUMBERED, Tile, face
 
-# Tuned by play. They are below the true chances, which keeps far-off plans from drowning near ones.
+# Tuned by play. These two are below the true chances, which keeps far-off plans from drowning near ones.
 CHANCE_OF_A_COPY = 0.02
-CHANCE_OF_ANY_TILE = 0.08  # for a place in a meld that no held tile begins
 CHANCE_OF_AN_OKEY = 0.003
+# For a place in a meld that no held tile begins. It is high, as any meld at all will do.
+CHANCE_OF_ANY_TILE = 0.3
 
 _FEWEST_HELD = {3: 1, 4: 3, 5: 4}  # by a meld's size; emptier melds add time and no strength
 _FILLABLE = frozenset({0, *range(3, HAND_SIZE + 1)})
