@@ -201,8 +201,10 @@ class WebGLTests(UnityTestCase):
 
     def test_the_browser_build_imports_just_what_the_plugin_exports(self):
         built = compiled("UNITY_WEBGL").read_bytes()
-        exported = re.findall(r"^  (OkeySocket\w+):", PLUGIN.read_text(encoding="utf-8"), re.M)
-        self.assertEqual(set(re.findall(rb"OkeySocket[A-Z]\w+", built)), set(map(str.encode, exported)))
+        exported = re.findall(r"^  (OkeySocket[A-Za-z]+):", PLUGIN.read_text(encoding="utf-8"), re.M)
+        self.assertEqual(
+            set(re.findall(rb"OkeySocket[A-Z]\w+", built)), set(map(str.encode, exported))
+        )
         self.assertNotIn(b"ClientWebSocket", built)
 
     async def test_the_plugin_carries_a_conversation_and_reports_its_end(self):
@@ -225,7 +227,9 @@ class WireTests(UnityTestCase):
     def setUp(self):
         self.accepted = defer.DeferredQueue()
 
-        port = reactor.listenTCP(0, protocol.Factory.forProtocol(self.accept), interface="127.0.0.1")
+        port = reactor.listenTCP(
+            0, protocol.Factory.forProtocol(self.accept), interface="127.0.0.1"
+        )
         self.addCleanup(port.stopListening)
         self.driver = Driver(self, port.getHost().port)
         self.addCleanup(self.driver.kill)

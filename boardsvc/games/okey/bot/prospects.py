@@ -21,7 +21,7 @@ from boardsvc.games.okey.rules.tiles import COPIES, NUMBERED, Tile, face
 CHANCE_OF_A_COPY = 0.02
 CHANCE_OF_AN_OKEY = 0.003
 # For a place in a meld that no held tile begins. It is high, as any meld at all will do.
-CHANCE_OF_ANY_TILE = 0.3
+CHANCE_OF_ANY_TILE = 0.25
 
 _FEWEST_HELD = {3: 1, 4: 3, 5: 4}  # by a meld's size; emptier melds add time and no strength
 _FILLABLE = frozenset({0, *range(3, HAND_SIZE + 1)})
