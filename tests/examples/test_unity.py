@@ -201,10 +201,8 @@ class WebGLTests(UnityTestCase):
 
     def test_the_browser_build_imports_just_what_the_plugin_exports(self):
         built = compiled("UNITY_WEBGL").read_bytes()
-        exported = re.findall(r"^  (OkeySocket[A-Za-z]+):", PLUGIN.read_text(encoding="utf-8"), re.M)
-        self.assertEqual(
-            set(re.findall(rb"OkeySocket[A-Z]\w+", built)), set(map(str.encode, exported))
-        )
+        exported = re.findall(rb"(OkeySocket[A-Za-z]+): function", PLUGIN.read_bytes())
+        self.assertEqual(set(re.findall(rb"OkeySocket[A-Z]\w+", built)), set(exported))
         self.assertNotIn(b"ClientWebSocket", built)
 
     async def test_the_plugin_carries_a_conversation_and_reports_its_end(self):

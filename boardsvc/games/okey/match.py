@@ -18,7 +18,7 @@ from boardsvc.games.okey import options
 from boardsvc.games.okey.bot.brain import STRATEGY
 from boardsvc.games.okey.chat_limit import ChatLimit
 from boardsvc.games.okey.rules import seating, turns
-from boardsvc.games.okey.rules.events import Event, Exhausted, TimedOut, Won
+from boardsvc.games.okey.rules.events import PLAYS, Event, Exhausted, TimedOut, Won
 from boardsvc.games.okey.rules.seat_view import SeatView
 from boardsvc.games.okey.rules.table import Table, after, apply
 
@@ -176,10 +176,13 @@ class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
             spawn(self._free([seat]))
 
     def announce(self, event: Event) -> None:
+        if isinstance(event, PLAYS):
+            self._announce_play(event)
+            return
         if isinstance(event, Left) and event.seat in self.clients:
             self._drop(event.seat)
         super().announce(event)
-        if isinstance(event, Won | Exhausted) and self.state.between_deals:
+        if isinstance(event, (Won, Exhausted)) and self.state.between_deals:
             for seat, person in self.state.people.items():
                 if not person.extended and seat in self.clients:
                     cast(Client, self.clients.pop(seat)).freed()
@@ -192,6 +195,13 @@ class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
             self._deal_pause.cancel()
         elif not self._deal_pause.running:
             self._deal_pause.start(self._settings[options.DEAL_PAUSE])
+
+    def _announce_play(self, event: Event) -> None:
+        """All but the seat to move are told only what is public, so they share one view."""
+        self.set_clocks()
+        turn, public = self.state.turn, self.view_for(None)
+        for seat, client in tuple(self.clients.items()):
+            client.tell(event, self.view_for(seat) if seat == turn else public)
 
     def _seat(self, client: Client) -> int:
         if (seat := self.seat_of(client)) is None:

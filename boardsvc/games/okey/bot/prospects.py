@@ -17,7 +17,7 @@ from boardsvc.games.okey.bot.bag import MELD_UNITS, UNIT, Bag, bag_of, lowest, p
 from boardsvc.games.okey.rules.rack import HAND_SIZE
 from boardsvc.games.okey.rules.tiles import COPIES, NUMBERED, Tile, face
 
-# Tuned by play. These two are below the true chances, which keeps far-off plans from drowning near ones.
+# Tuned by play. These two are below the true chances, so far-off plans do not drown near ones.
 CHANCE_OF_A_COPY = 0.02
 CHANCE_OF_AN_OKEY = 0.003
 # For a place in a meld that no held tile begins. It is high, as any meld at all will do.

@@ -119,7 +119,7 @@ class Player:
             return
         to_move = view.deal is not None and view.deal.turn == view.seat
         for message in self._dialect.report(event, view, match.seconds_left if to_move else 0):
-            self._connection.send(messages.encode(message))
+            self._connection.send(message)
         if view.ending is not None:
             self._lobby.offer_rematch(match)
             if not self.extended:

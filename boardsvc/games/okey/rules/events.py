@@ -107,6 +107,8 @@ class Exhausted:
     """A player drew on the empty stock, or everyone has had their last turn."""
 
 
+PLAYS = (Drew, Took, Threw)
+
 #: What closes a deal. A gösterge does so only by ending the match.
 Ending: TypeAlias = Won | Exhausted | Showed | Stopped
 SeatEvent: TypeAlias = Seated | OptedIn | BotSeated | Left | Named

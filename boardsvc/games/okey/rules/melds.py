@@ -8,7 +8,7 @@ from typing import TypeAlias
 from attrs import frozen
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.okey.rules.rack import require_full_hand
+from boardsvc.games.okey.rules.rack import HAND_SIZE, require_full_hand
 from boardsvc.games.okey.rules.tiles import (
     COLORS,
     COPIES,
@@ -62,7 +62,10 @@ class Layout:
 
 def judge(hand: Iterable[Tile], okey: Tile) -> Layout | None:
     """How these 14 tiles win, or None. A hand that wins both ways counts as pairs."""
-    tiles = sorted(hand)
+    tiles = list(hand)
+    if _plainly_loses(tiles, okey):
+        return None
+    tiles.sort()
     faces = Counter(face(tile, okey) for tile in tiles if tile != okey)
     wilds = tiles.count(okey)
     melds = _as_pairs(faces, wilds) or _as_sets_and_runs(faces, wilds)
@@ -83,6 +86,18 @@ def check(hand: Sequence[Tile], indicator: Tile) -> Layout | None:
     return judge(hand, okey_for(indicator))
 
 
+def _plainly_loses(tiles: list[Tile], okey: Tile) -> bool:
+    """Most hands have too many faces for pairs, and a tile that only two okeys could meld."""
+    if tiles.count(okey) > 1:
+        return False
+    faces = set(tiles) - {okey}
+    if FALSE_JOKER in faces:
+        faces ^= {FALSE_JOKER, okey}
+    if len(faces) <= HAND_SIZE // 2:
+        return False
+    return any(NEIGHBOURS[tile].isdisjoint(faces) for tile in faces)
+
+
 def _as_pairs(faces: Counter[Tile], wilds: int) -> list[_Places] | None:
     singles = [tile for tile, count in faces.items() if count % 2]
     if len(singles) > wilds:
@@ -98,7 +113,7 @@ def _as_sets_and_runs(faces: Counter[Tile], wilds: int) -> list[_Places] | None:
     if not faces:
         return None if wilds else []
     if wilds < 2 and any(NEIGHBOURS[tile].isdisjoint(faces) for tile in faces):
-        return None  # that tile would need two okeys; most hands end here
+        return None  # that tile would need two okeys
     # Every tile must lie somewhere, so it is enough to try each home of the loneliest one.
     first = min(faces, key=lambda tile: len(NEIGHBOURS[tile].intersection(faces)))
     for meld in _MELDS_WITH[first]:

@@ -1,11 +1,14 @@
 """What one seat is told of the game, in the dialect that the server's clients expect."""
 
+from functools import cache
+
 from attrs import frozen
 
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.seating import BotSeated
 from boardsvc.games.okey.rules.events import (
+    PLAYS,
     Dealt,
     Drew,
     Event,
@@ -17,8 +20,8 @@ from boardsvc.games.okey.rules.events import (
 )
 from boardsvc.games.okey.rules.rack import SLOTS
 from boardsvc.games.okey.rules.seat_view import DealView, SeatView
-from boardsvc.games.okey.rules.tiles import FALSE_JOKER
-from boardsvc.games.okey.wire.messages import fits, joined, room_reply, write_players
+from boardsvc.games.okey.rules.tiles import FALSE_JOKER, Tile
+from boardsvc.games.okey.wire.messages import encode, fits, joined, room_reply, write_players
 from boardsvc.games.okey.wire.tiles import write_melds, write_rack, write_tile
 
 PILE_TILES_SHOWN = 5
@@ -27,6 +30,8 @@ _THROW_PROMPTS = {
     Drew: "You choose to draw a new card, now choose which to throw",
     Took: "You choose to get last player's card, now choose which to throw",
 }
+_ACTIONS = {Drew: "draw", Took: "take", Threw: "throw"}
+_TILE_KEYS = {"take": "taken", "throw": "thrown"}
 _STOPS = {
     StopReason.ABANDONED: "The game was abandoned",
     StopReason.INTERRUPTED: "The game was interrupted",
@@ -55,20 +60,24 @@ class Dialect:
             return [reply, *bots, *state]
         return [reply, self._game_start(view), *state, *self._prompt(view, seconds)]
 
-    def report(self, event: Event, view: SeatView, seconds: int) -> list[JSONObject]:
-        """What a seat is told of an event. Any tile that it names comes from `view`."""
+    def report(self, event: Event, view: SeatView, seconds: int) -> list[bytes]:
+        """What a seat is told of an event."""
+        if not isinstance(event, PLAYS):
+            return [encode(message) for message in self._report_other(event, view, seconds)]
+        deal = view.dealt
+        action = _ACTIONS[type(event)]
+        face_up = None if isinstance(event, Drew) else event.tile
+        news = _play_news(self.wrapped_broadcasts, action, event.seat, face_up, deal.okey)
+        if view.seat != deal.turn or deal.timed_out:
+            return [news]
+        if not isinstance(event, Threw):
+            return [encode(self._prompt(view, seconds)[0]), news]
+        return (
+            [news] if event.wins or event.last else [news, encode(self._prompt(view, seconds)[0])]
+        )
+
+    def _report_other(self, event: Event, view: SeatView, seconds: int) -> list[JSONObject]:
         match event:
-            case Drew():
-                return [*self._prompt(view, seconds), self._broadcast("draw", player=event.seat)]
-            case Threw():
-                deal = view.dealt
-                thrown = write_tile(deal.offered, deal.okey)
-                news = self._broadcast("throw", player=event.seat, thrown=thrown)
-                return [news] if event.wins or event.last else [news, *self._prompt(view, seconds)]
-            case Took(player, tile):  # but for this one, which lay face up
-                taken = write_tile(tile, view.dealt.okey)
-                news = self._broadcast("take", player=player, taken=taken)
-                return [*self._prompt(view, seconds), news]
             case BotSeated(player):
                 return [joined(player, view)]
             case Dealt():
@@ -162,9 +171,14 @@ class Dialect:
             end |= {"scores": view.sheet.scores, "match_over": view.ending is not None}
         if view.ending and (view.sheet.scores or view.choices.partners):
             end["winners"] = view.winners
-        return self._broadcast("end", **end)
+        return _broadcast(self.wrapped_broadcasts, {"action": "end", **end})
 
-    def _broadcast(self, action: str, **fields: object) -> JSONObject:
-        if self.wrapped_broadcasts:
-            return {"reply": 0, "msg": {"action": action, **fields}}
-        return {"reply": 0, "action": action, **fields}
+
+@cache
+def _play_news(wrapped: bool, action: str, seat: int, tile: Tile | None, okey: Tile) -> bytes:
+    shown = {_TILE_KEYS[action]: write_tile(tile, okey)} if tile else {}
+    return encode(_broadcast(wrapped, {"action": action, "player": seat, **shown}))
+
+
+def _broadcast(wrapped: bool, news: JSONObject) -> JSONObject:
+    return {"reply": 0, "msg": news} if wrapped else {"reply": 0, **news}

@@ -38,8 +38,13 @@ def write_tile(tile: Tile | None, okey: Tile) -> JSONObject:
 def write_rack(rack: Rack, okey: Tile, *, flat: bool = False) -> list[Any]:
     if flat:
         return [write_tile(tile, okey) for tile in tiles_in(rack)]
-    slots = [write_tile(tile, okey) for tile in rack]
+    slots = list(map(_written(okey).__getitem__, rack))
     return [slots[:ROW_LENGTH], slots[ROW_LENGTH:]]
+
+
+@cache
+def _written(okey: Tile) -> dict[Tile | None, JSONObject]:
+    return {tile: write_tile(tile, okey) for tile in (None, FALSE_JOKER, *NUMBERED)}
 
 
 def write_melds(melds: tuple[Meld, ...], okey: Tile) -> list[list[JSONObject]]:
