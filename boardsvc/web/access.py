@@ -6,7 +6,6 @@ import secrets
 from contextlib import suppress
 from hmac import compare_digest
 from pathlib import Path
-from typing import TextIO
 from urllib.parse import quote
 
 from twisted.logger import Logger
@@ -63,12 +62,4 @@ class OperatorAccess:
     def _write(self, name: str, text: str) -> None:
         if self._folder is not None and self._read(name) != text:
             (self._folder / name).touch(mode=0o600)
-            (self._folder / name).write_text(f"{text}\n")
-
-
-def open_terminal() -> TextIO | None:
-    """The terminal itself, which no redirection turns into a log."""
-    try:
-        return Path("/dev/tty").open("w")
-    except OSError:
-        return None
+            (self._folder / name).write_text(f"{text}\n", "utf-8")

@@ -6,19 +6,21 @@ from io import BytesIO
 from ipaddress import ip_address
 
 import segno
-from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.flags.server import DATA
+from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.ports.listener import Listener
 from boardsvc.core.ports.quota import LOCAL, is_loopback
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.system.commands import boardsvc_command
+from boardsvc.core.system.commands import boardsvc_command, join_command
 from boardsvc.core.system.network import lan_addresses
 
 PATHS = ("/api/v1/addresses", "/api/v1/qr.svg")
 LOOK_AGAIN_AFTER = 5.0
 MAX_URL = 120  # a larger code takes long enough to hold games up
+PLAIN_COMMANDS = {"command": "boardsvc", "open_command": "boardsvc open"}
 LOCAL_NAMES = (b"localhost", b"127.0.0.1", b"[::1]")
 
 
@@ -27,9 +29,11 @@ class AddressRoutes:
 
     app = json_app()
 
-    def __init__(self, listeners: Mapping[str, Listener], clock: IReactorTime) -> None:
+    def __init__(self, host: Host, listeners: Mapping[str, Listener]) -> None:
         self._listeners = listeners
-        self._clock = clock
+        self._clock = host.clock
+        data = host.settings[DATA]
+        self._data = None if data is None else data.absolute()
         self._addresses: JSONObject = {}
         self._looked_at = float("-inf")
         self.routes = Routes(PATHS, self.app)
@@ -37,13 +41,9 @@ class AddressRoutes:
     @app.route("/api/v1/addresses", methods=["GET"])
     def addresses(self, request: Exchange) -> bytes:
         on_the_lan = request.address == LOCAL or not ip_address(request.address).is_global
-        return request.reply(
-            {
-                "addresses": self._look() if on_the_lan else {},
-                # The path names a user's folder, and is of no use on another machine.
-                "command": self._command if _is_from_this_machine(request) else "boardsvc",
-            }
-        )
+        # The paths name a user's folders, and are of no use on another machine.
+        commands = self._commands if _is_from_this_machine(request) else PLAIN_COMMANDS
+        return request.reply({"addresses": self._look() if on_the_lan else {}, **commands})
 
     @app.route("/api/v1/qr.svg", methods=["GET"])
     def qr_code(self, request: Exchange) -> bytes:
@@ -56,8 +56,10 @@ class AddressRoutes:
         return request.reply_bytes(image.getvalue(), "image/svg+xml")
 
     @cached_property
-    def _command(self) -> str:
-        return boardsvc_command()
+    def _commands(self) -> JSONObject:
+        command, folder = boardsvc_command(), self._data
+        data = [] if folder is None else ["--data", str(folder)]
+        return {"command": command, "open_command": f"{command} {join_command(['open', *data])}"}
 
     def _look(self) -> JSONObject:
         if abs(self._clock.seconds() - self._looked_at) > LOOK_AGAIN_AFTER:

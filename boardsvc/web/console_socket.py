@@ -92,10 +92,10 @@ class ConsoleSocket(websocket.WebSocket):
         request, body = channel.request, str(options.get("body", "")).encode()
         request.from_another_origin = self._from_elsewhere
         headers = request.requestHeaders
-        headers.setRawHeaders(b"Host", [self.request.getHeader(b"Host") or b""])
+        for name, values in self.request.requestHeaders.getAllRawHeaders():
+            if name in (b"Host", b"Origin") or name.startswith(b"X-Forwarded-"):
+                headers.setRawHeaders(name, values)
         headers.setRawHeaders(b"Content-Length", [b"%d" % len(body)])
-        if forwarded := self.request.getHeader(b"X-Forwarded-For"):
-            headers.setRawHeaders(b"X-Forwarded-For", [forwarded])
         if token := options.get("token"):
             headers.setRawHeaders(b"Authorization", [f"Bearer {token}"])
         if options.get("feed"):

@@ -13,6 +13,7 @@ from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, StopReason
+from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
 from boardsvc.web.matches import no_match
@@ -35,6 +36,7 @@ class OperatorRoutes:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._traces = host.inspector.traces
+        self._since = timestamp(host.clock.seconds())
         self._topics = Topics(host.clock)
         self.routes = Routes((PREFIX,), self.app, operator=True)
 
@@ -47,7 +49,8 @@ class OperatorRoutes:
             traces = [trace for trace in self._choose(kind) if is_found_by(trace, words)]
             latest = nlargest(CLIENTS_LISTED, traces, key=lambda trace: trace.last_active)
             latest.sort(key=lambda trace: -trace.id)
-            return {"clients": [client_json(trace) for trace in latest], "total": len(traces)}
+            clients = [client_json(trace) for trace in latest]
+            return {"clients": clients, "total": len(traces), "since": self._since}
 
         if not wants_feed(request):
             return request.reply(await read())

@@ -34,7 +34,7 @@ def build_site(
     own = [
         StatusRoutes(host, served, installed, of_others).routes,
         MatchRoutes(host.registry, installed, host.clock).routes,
-        AddressRoutes({} if listeners is None else listeners, host.clock).routes,
+        AddressRoutes(host, {} if listeners is None else listeners).routes,
         WireRoutes(served, host.connections).routes,
         ConsoleSocketRoutes(host.connections).routes,
         OperatorRoutes(host).routes,

@@ -2,6 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from boardsvc.web.operator import CLIENTS_LISTED
 from boardsvc.web.traces import NOTES_PER_LOOK
 from tests.support.counter_game import COUNTER
 from tests.support.memory import OPERATOR, OPERATOR_TOKEN, MemoryServer
@@ -59,6 +60,16 @@ class OperatorTests(SynchronousTestCase):
         shown = len(self.tailed(feed))
         self.assertLess(shown, 2 * NOTES_PER_LOOK)
         self.assertEqual(shown + sent_events(feed)[0][1]["skipped"], 20 * 401)
+
+    def test_search_looks_through_all_clients_and_not_only_those_listed(self):
+        self.server.connect("192.0.2.9").send("x\n")
+        self.server.advance(1)
+        for _ in range(CLIENTS_LISTED):
+            self.server.connect()
+        self.assertNotIn(2, [each["id"] for each in self.ask("GET", "clients").json()["clients"]])
+        for search in ("192.0.2", "NOT-A-NUMBER", "refused+192."):
+            found = self.ask("GET", f"clients?search={search}").json()
+            self.assertEqual(([each["id"] for each in found["clients"]], found["total"]), ([2], 1))
 
     def test_connection_is_dropped_once(self):
         self.assertEqual(self.ask("POST", "clients/1/drop").status, 200)

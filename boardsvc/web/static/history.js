@@ -1,41 +1,135 @@
-// Every match, a page at a time.
+// Every match, a page at a time. The filters are in the address, and the place in its history entry.
 
-import { fill, h } from "./dom.js";
-import { call } from "./net.js";
-import { matchList } from "./parts.js";
+import { h } from "./dom.js";
+import { matchList } from "./matchlist.js";
+import { call, sentence } from "./net.js";
+import { runPage } from "./page.js";
+import { problemLine } from "./parts.js";
 
 const PAGE = 50;
+const MAX_PAGES_RESTORED = 20;
+const STATES = [
+  ["", "Any state"],
+  ["playing", "Live"],
+  ["waiting", "Waiting"],
+  ["finished", "Finished"],
+];
 
-export async function showHistory(root, signal) {
-  const { games } = await call("GET", "api/v1/lobby", undefined, { signal });
-  const choose = (label, options) =>
+function reduce(state, message) {
+  if (message.type === "filtered") {
+    return { ...state, filters: message.filters, matches: null, more: false, problem: "" };
+  }
+  if (message.filters !== state.filters) return state; // a late reply
+  if (message.type === "failed") return { ...state, problem: message.problem };
+  return { ...state, matches: message.matches, more: message.more, problem: "" };
+}
+
+function draw({ games, filters, matches, more, problem }, { filter, loadMore }) {
+  const choose = (label, name, options) =>
     h(
       "select",
-      { "aria-label": label, onchange: () => load([]) },
-      options.map(([value, text]) => h("option", { value }, text)),
+      { "aria-label": label, onchange: ({ target }) => filter({ [name]: target.value }) },
+      options.map(([value, text]) =>
+        h("option", { value, selected: value === filters[name] }, text),
+      ),
     );
-  const kind = choose("Game", [["", "Every game"], ...games.map((g) => [g.kind, g.title])]);
-  const state = choose("State", [
-    ["", "Any state"],
-    ["playing", "Live"],
-    ["waiting", "Waiting"],
-    ["finished", "Finished"],
-  ]);
-  const list = h("div.stack");
+  const search = h("input", {
+    type: "search",
+    placeholder: "Player",
+    "aria-label": "Player's name",
+    value: filters.name,
+    oninput: ({ target }) => filter({ name: target.value.trim() }),
+  });
+  const kinds = [["", "Every game"], ...games.map((game) => [game.kind, game.title])];
+  return [
+    h(
+      "header.heading",
+      {},
+      h("h1", {}, "History"),
+      h("div.actions", {}, search, choose("Game", "kind", kinds), choose("State", "state", STATES)),
+    ),
+    matches &&
+      (matches.length ? matchList(matches, games) : h("p.card.empty", {}, "No match fits.")),
+    problemLine(problem),
+    (more || problem !== "") && h("button", { onclick: loadMore }, problem ? "Try again" : "Older"),
+  ];
+}
 
-  async function load(shown) {
-    const before = shown.at(-1)?.id ?? "";
-    const query = new URLSearchParams({ kind: kind.value, state: state.value, before, limit: PAGE });
-    const { matches } = await call("GET", `api/v1/matches?${query}`, undefined, { signal });
-    const all = [...shown, ...matches];
-    fill(
-      list,
-      all.length ? matchList(all, games) : h("p.card.empty", {}, "No match fits."),
-      matches.length === PAGE && h("button", { onclick: () => load(all) }, "Older"),
-    );
-    if (shown.length) list.querySelectorAll("a")[shown.length]?.focus();
+function readFilters(games) {
+  const query = new URLSearchParams(location.hash.split("?")[1]);
+  const oneOf = (name, allowed) => allowed.find((value) => value === query.get(name)) ?? "";
+  const kinds = games.map((game) => game.kind);
+  const states = STATES.map(([value]) => value);
+  return {
+    kind: oneOf("kind", kinds),
+    state: oneOf("state", states),
+    name: query.get("name") ?? "",
+  };
+}
+
+function addressOf(filters) {
+  const query = String(new URLSearchParams(Object.entries(filters).filter(([, value]) => value)));
+  return query ? `#/history?${query}` : "#/history";
+}
+
+/** The place is a row and its height in the window, since newer matches may come in above it. */
+function savePlace(root, clicked) {
+  const rows = [...root.querySelectorAll("a.row")];
+  const row = clicked ?? rows.find((each) => each.getBoundingClientRect().bottom > 0);
+  if (!row || !location.hash.startsWith("#/history")) return;
+  const [id, oldest] = [row, rows.at(-1)].map((each) => Number(each.dataset.key));
+  const top = scrollY ? row.getBoundingClientRect().top : null;
+  history.replaceState({ id, oldest, top }, "");
+}
+
+function restorePlace(root, { id, top }) {
+  const row = root.querySelector(`a.row[data-key="${id}"]`);
+  if (row && top !== null) scrollBy(0, row.getBoundingClientRect().top - top);
+  row?.focus({ preventScroll: true });
+}
+
+export async function showHistory(root, signal) {
+  const place = history.state;
+  const { games } = await call("GET", "api/v1/lobby", undefined, { signal });
+
+  /** Add one page, or as many as it takes to reach the match `oldest`. */
+  async function load(oldest = Number.POSITIVE_INFINITY) {
+    const { filters } = page.state;
+    let matches = page.state.matches ?? [];
+    try {
+      let [more, pages] = [true, 0];
+      do {
+        const query = new URLSearchParams({ ...filters, before: matches.at(-1)?.id ?? "" });
+        const path = `api/v1/matches?${query}&limit=${PAGE}`;
+        const reply = await call("GET", path, undefined, { signal });
+        matches = [...matches, ...reply.matches];
+        more = reply.matches.length === PAGE;
+      } while (more && matches.at(-1).id > oldest && ++pages < MAX_PAGES_RESTORED);
+      page.dispatch({ type: "loaded", filters, matches, more });
+    } catch (error) {
+      page.dispatch({ type: "failed", filters, problem: sentence(error) });
+    }
   }
 
-  fill(root, h("header.heading", {}, h("h1", {}, "History"), h("div.actions", {}, kind, state)), list);
-  await load([]);
+  const actions = {
+    filter(change) {
+      const filters = { ...page.state.filters, ...change };
+      history.replaceState(null, "", addressOf(filters));
+      page.dispatch({ type: "filtered", filters });
+      load();
+    },
+    async loadMore() {
+      const shown = page.state.matches?.length ?? 0;
+      await load();
+      root.querySelectorAll("a.row")[shown]?.focus();
+    },
+  };
+  const initial = { games, filters: readFilters(games), matches: null, more: false, problem: "" };
+  const page = runPage(root, signal, { initial, reduce, draw: (state) => draw(state, actions) });
+  await load(place?.oldest);
+  if (signal.aborted) return;
+  if (place?.id) restorePlace(root, place);
+  const rowAt = (target) => target.closest("a.row");
+  addEventListener("scrollend", () => savePlace(root), { signal });
+  addEventListener("click", ({ target }) => savePlace(root, rowAt(target)), { signal });
 }

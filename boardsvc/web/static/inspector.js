@@ -1,149 +1,218 @@
 // What each client sent, how it was read, what it was told, and why anything was refused.
 
-import { fill, h, redraw } from "./dom.js";
-import { follow, operate, operator } from "./net.js";
-import { pasteLine } from "./parts.js";
+import { h } from "./dom.js";
+import { excerpts, initialState, MAX_HELD, reduce } from "./inspector-state.js";
+import { call, follow, operate, operator, sentence } from "./net.js";
+import { ask, runPage } from "./page.js";
+import { pasteLine, problemLine } from "./parts.js";
 
 const API = "api/v1/operator";
-const NOTES_SHOWN = 400;
-const LABELS = { received: "→ in", understood: "read as", sent: "← out", refused: "✕ refused" };
-const CLOCK = { hour12: false, hour: "2-digit", minute: "2-digit", second: "2-digit" };
+const NOTES_WITH_A_REFUSAL = 6;
+const NEAR_THE_END_PX = 40;
+const FAR_DOWN_PX = 10_000_000;
+const LABELS = {
+  received: "→ in",
+  understood: "read as",
+  sent: "← out",
+  refused: "✕ refused",
+  warning: "⚠ warning",
+};
+const CLOCK = new Intl.DateTimeFormat([], {
+  hourCycle: "h23",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
 
-function unlockForm() {
-  const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    const token = decodeURIComponent(input.value.trim().split("#token=").at(-1));
-    const headers = { Authorization: `Bearer ${encodeURI(token)}` };
-    const { ok } = await fetch(`${API}/clients?kind=-`, { headers });
-    if (ok) operator.token = token;
-    input.setCustomValidity(ok ? "" : "That is not this server's token.");
-    input.reportValidity();
-  };
-  input.addEventListener("input", () => input.setCustomValidity(""));
+function drawUnlock({ openCommand, problem }, onsubmit) {
+  const input = { type: "password", name: "token", required: true, autocomplete: "off" };
   return h(
     "form.card.narrow",
     { onsubmit },
     h("h1", {}, "The inspector is for the operator"),
     h("p", {}, "It shows every client's messages. Where the server runs, this prints your link:"),
-    pasteLine("boardsvc open"),
-    h("label", {}, "Token or link", input),
+    pasteLine(openCommand),
+    h("label", {}, "Token or link", h("input", input)),
+    problemLine(problem),
     h("button.primary", {}, "Unlock"),
   );
 }
 
-function clientRow(client, chosen, choose) {
-  const onclick = (event) => {
+async function showUnlock(root, signal) {
+  const reply = await call("GET", "api/v1/addresses", undefined, { signal }).catch(() => ({}));
+  const unlock = async (event) => {
     event.preventDefault();
-    choose(client.id);
+    const typed = String(new FormData(event.target).get("token")).trim();
+    const token = new URLSearchParams(typed.split("#")[1]).get("token") ?? typed;
+    try {
+      await call("GET", `${API}/clients?kind=-`, undefined, { signal, token });
+      operator.token = token;
+    } catch (error) {
+      dispatch(error.status === 401 ? "That is not this server's token." : sentence(error));
+    }
+  };
+  const { dispatch } = runPage(root, signal, {
+    initial: { openCommand: reply.open_command ?? "boardsvc open", problem: "" },
+    reduce: (state, problem) => ({ ...state, problem }),
+    draw: (state) => drawUnlock(state, unlock),
+  });
+}
+
+function clientRow(client, chosen, dispatch) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey) return; // a new tab
+    event.preventDefault();
+    dispatch({ type: "chose", id: client.id });
   };
   const current = client.id === chosen && "true";
-  return h(
+  const link = h(
     "a.row",
-    { href: `#/inspector/${client.id}`, onclick, "data-key": client.id, "aria-current": current },
+    { href: `#/inspector/${client.id}`, onclick, "aria-current": current },
     h("strong", {}, h("span.id", {}, client.id), " ", client.kind),
     client.refusals > 0 && h("span.badge.bad", {}, `${client.refusals} refused`),
+    client.warnings > 0 && h("span.badge.waiting", {}, `${client.warnings} warned`),
     client.connected && h("span.badge.playing", {}, "● Connected"),
-    h("span.muted.who", {}, [client.client, client.role].filter(Boolean).join(" · ")),
+    h("span.muted.who", {}, [client.name, client.client, client.role].filter(Boolean).join(" · ")),
+  );
+  return h("li", { "data-key": client.id }, link);
+}
+
+function drawClients({ since, clients, total, search, chosen }, dispatch) {
+  const oninput = ({ target }) => dispatch({ type: "searched", search: target.value.trim() });
+  const none = search ? "No client fits." : "No client has come yet. Connect one, and it appears.";
+  const some = total > clients.length && `The ${clients.length} most active of ${total}.`;
+  return h(
+    "section.card.roll",
+    {},
+    h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter clients", oninput }),
+    h(
+      "ul.clients",
+      {},
+      clients.map((client) => clientRow(client, chosen, dispatch)),
+    ),
+    since && h("p.muted", {}, total ? some : none),
   );
 }
 
 /** The server's escapes, such as \r and \x00, set off from the text around them. */
 function bytes(text) {
   const parts = text.split(/(\\x[0-9a-f]{2}|\\.)/);
-  return h("code", {}, parts.map((part, index) => (index % 2 ? h("mark", {}, part) : part)));
+  const marked = parts.map((part, index) => (index % 2 ? h("mark", {}, part) : part));
+  return h("code", {}, marked);
 }
 
-function noteRow(note) {
-  const at = new Date(note.at).toLocaleTimeString([], { ...CLOCK, fractionalSecondDigits: 3 });
-  const content = {
-    refused: () => [h("strong", {}, note.text), " ", h("code.muted", {}, note.code)],
-    understood: () => h("code", {}, note.text),
-  }[note.type]?.() ?? [bytes(note.text), note.cut && h("em", {}, ` … ${note.size} bytes in all`)];
-  return h(
-    `li.${note.type}`,
-    {},
-    h("time", {}, at),
-    h("span.type", {}, LABELS[note.type]),
-    h("span.content", {}, content),
-  );
+function noteContent(note) {
+  if (note.code) return [h("strong", {}, note.text), " ", h("code.muted", {}, note.code)];
+  if (note.type === "understood") return h("code", {}, note.text);
+  return [bytes(note.text), note.cut && h("em", {}, ` … ${note.size} bytes in all`)];
 }
 
-function showClient(root, id, signal) {
-  const heading = h("header.heading");
-  const notes = h("ol.notes", { tabindex: 0, "aria-label": "Messages" });
-  const waiting = h("p.waiting");
-  const toggle = (text, onchange) => h("label.check", {}, h("input", { type: "checkbox", onchange }), text);
-  let next = 0;
-  let held = false;
-  const options = h(
-    "div.actions",
-    {},
-    toggle("Only refusals", ({ target }) => notes.classList.toggle("only-refusals", target.checked)),
-    toggle("Hold still", ({ target }) => (held = target.checked)),
-  );
-  const drop = () => operate("POST", `${API}/clients/${id}/drop`);
-
-  const describe = ([kind, client, role, connected]) => [
-    h("div", {}, h("h2", {}, `${kind} ${client}`), h("p.muted", {}, role || "Not in a match")),
-    connected && h("button.danger", { onclick: drop, "data-key": "drop" }, "Drop connection"),
+function noteRows(note, index, notes) {
+  const missing = note.number - (notes[index - 1]?.number ?? -1) - 1;
+  return [
+    missing > 0 && h("li.gap", { "data-key": note.number }, `${missing} lines not shown`),
+    h(
+      `li.${note.type}`,
+      { "data-key": note.number },
+      h("time", {}, CLOCK.format(new Date(note.at))),
+      h("span.type", {}, LABELS[note.type]),
+      h("span.content", {}, noteContent(note)),
+    ),
   ];
-  const news = ({ clients: [client], notes: fresh }) => {
-    redraw(heading, [client.kind, client.client, client.role, client.connected], describe);
-    if (held) return;
-    const atEnd = notes.scrollHeight - notes.scrollTop - notes.clientHeight < 40;
-    notes.append(...fresh.filter((note) => note.number >= next).map(noteRow));
-    next = (fresh.at(-1)?.number ?? next - 1) + 1;
-    while (notes.childElementCount > NOTES_SHOWN) notes.firstElementChild.remove();
-    const size = `${client.waiting_size} bytes still wait for a terminator: `;
-    fill(waiting, client.waiting_size > 0 && [size, bytes(client.waiting)]);
-    if (atEnd) notes.scrollTop = notes.scrollHeight;
-  };
-  const refusal = ({ error }) => fill(waiting, `Nothing more will come: ${error}.`);
-  fill(root, heading, options, notes, waiting);
-  follow(`${API}/tail?client=${id}`, { news, refusal }, { signal, asOperator: true });
 }
 
-export function showInspector(root, signal, asked) {
-  if (!operator.token) return fill(root, unlockForm());
-  const list = h("ul.clients");
-  const count = h("p.muted");
-  const search = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter clients" });
-  const detail = h("section.card.detail", {}, h("p.empty", {}, "Choose a client."));
-  let latest = { clients: [], total: 0 };
-  let chosen, watching;
-
-  function draw() {
-    const wanted = search.value.toLowerCase();
-    const rows = latest.clients
-      .map(({ id, kind, client, role, refusals, connected }) => ({ id, kind, client, role, refusals, connected }))
-      .filter(({ kind, client, role }) => `${kind} ${client} ${role}`.toLowerCase().includes(wanted));
-    redraw(list, [rows, chosen], () => rows.map((row) => h("li", {}, clientRow(row, chosen, choose))));
-    const some = `The ${latest.clients.length} most active of ${latest.total}.`;
-    const none = "No client has come yet. Connect one, and it appears here.";
-    fill(count, latest.total ? latest.total > latest.clients.length && some : none);
-  }
-
-  function choose(id) {
-    chosen = id;
-    watching?.abort();
-    watching = new AbortController();
-    history.replaceState(null, "", `#/inspector/${id}`);
-    showClient(detail, id, AbortSignal.any([signal, watching.signal]));
-    draw();
-  }
-
-  const state = (clients) => {
-    latest = clients;
-    if (chosen === undefined && latest.clients.length) choose(latest.clients[0].id);
-    draw();
+function drawPane({ client, notes, held, onlyRefusals, problem }, dispatch, drop) {
+  if (!client) return problemLine(problem) ?? h("p.empty", {}, "Choose a client.");
+  const toggle = (text, type, checked) => {
+    const onchange = ({ target }) => dispatch({ type, on: target.checked });
+    return h("label.check", {}, h("input", { type: "checkbox", checked, onchange }), text);
   };
-  search.addEventListener("input", draw);
-  fill(
-    root,
+  const shown = onlyRefusals ? excerpts(notes, NOTES_WITH_A_REFUSAL) : notes;
+  const title = `${client.kind} ${client.name || client.client}`;
+  const heldCount = held?.length >= MAX_HELD ? `The newest ${MAX_HELD}` : held?.length;
+  return [
+    h(
+      "header.heading",
+      {},
+      h("div", {}, h("h2", {}, title), h("p.muted", {}, client.role || "Not in a match")),
+      client.connected && h("button.danger", { onclick: () => drop(client) }, "Drop connection"),
+    ),
+    h(
+      "div.actions",
+      { "data-key": client.started },
+      toggle("Only refusals", "only-refusals", onlyRefusals),
+      toggle("Hold still", "held", held !== null),
+      held?.length > 0 && h("span.muted", {}, `${heldCount} more will follow`),
+    ),
+    h("ol.notes", { tabindex: 0, "aria-label": "Messages" }, shown.map(noteRows)),
+    client.waiting_size > 0 &&
+      h(
+        "p.waiting",
+        {},
+        `${client.waiting_size} bytes still wait for a terminator: `,
+        bytes(client.waiting),
+      ),
+    problemLine(problem),
+  ];
+}
+
+/** Follows one feed at a time: each call ends the one before. */
+function feedSlot(signal) {
+  let current = new AbortController();
+  return (path, on) => {
+    current.abort();
+    current = new AbortController();
+    const until = AbortSignal.any([signal, current.signal]);
+    if (path) follow(`${API}/${path}`, on, { signal: until, asOperator: true });
+  };
+}
+
+/** Call it before the notes are drawn again: a reader who is at their end stays there. */
+function stayAtEnd(root, always) {
+  const notes = root.querySelector(".notes");
+  const left = notes ? notes.scrollHeight - notes.scrollTop - notes.clientHeight : 0;
+  if (!always && left > NEAR_THE_END_PX) return;
+  queueMicrotask(() => root.querySelector(".notes")?.scrollTo(0, FAR_DOWN_PX));
+}
+
+export async function showInspector(root, signal, asked) {
+  if (!operator.token) return showUnlock(root, signal);
+  const [followList, followClient] = [feedSlot(signal), feedSlot(signal)];
+  const failed = (error) => dispatch({ type: "failed", problem: sentence(error) });
+  const refusal = ({ error }) => failed(error);
+
+  async function drop({ id }) {
+    if (!(await ask("Close this client's connection?", "Drop", signal))) return;
+    await operate("POST", `${API}/clients/${id}/drop`, undefined, { signal }).catch(failed);
+  }
+
+  function changed(state, before) {
+    if (state.search !== before.search) {
+      followList(`clients?${new URLSearchParams({ search: state.search })}`, {
+        state: (list) => dispatch({ type: "clients", ...list }),
+        refusal,
+      });
+    }
+    if (state.chosen !== before.chosen || (before.since && state.since !== before.since)) {
+      history.replaceState(null, "", state.chosen ? `#/inspector/${state.chosen}` : "#/inspector");
+      const news = (news) => dispatch({ type: "news", ...news });
+      followClient(state.chosen && `tail?client=${state.chosen}`, { news, refusal });
+    }
+    const toggled = state.onlyRefusals !== before.onlyRefusals;
+    if (toggled || state.notes !== before.notes) stayAtEnd(root, toggled);
+  }
+
+  const draw = (state) => [
     h("h1.unseen", {}, "Inspector"),
-    h("div.inspector", {}, h("section.card.roll", {}, search, list, count), detail),
-  );
-  if (asked) choose(Number(asked));
-  follow(`${API}/clients`, { state }, { signal, asOperator: true });
+    h(
+      "div.inspector",
+      {},
+      drawClients(state, dispatch),
+      h("section.card.detail", { "data-key": state.chosen }, drawPane(state, dispatch, drop)),
+    ),
+  ];
+  const initial = initialState(Number(asked) || null);
+  const { dispatch } = runPage(root, signal, { initial, reduce, draw, changed });
+  changed(initial, {});
 }

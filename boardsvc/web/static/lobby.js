@@ -1,38 +1,92 @@
 // What listens where, and what is being played.
 
-import { fill, h, redraw } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { viewerOf } from "./games.js";
+import { matchList } from "./matchlist.js";
 import { call, follow, operator } from "./net.js";
-import { matchList, pasteLine } from "./parts.js";
+import { runPage } from "./page.js";
+import { pasteLine } from "./parts.js";
 
-function gameCard(game, viewer) {
+const LOOPBACK = /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/;
+
+/** How this window reached the server. */
+function readLocation() {
+  const secure = location.protocol === "https:";
   const host = location.hostname.replace(/^\[|\]$/g, "");
+  const port = Number(location.port) || (secure ? 443 : 80);
+  return { host, port, secure, origin: location.origin, path: location.pathname };
+}
+
+function reduce(state, message) {
+  switch (message.type) {
+    case "lobby":
+      return { ...state, lobby: message.lobby };
+    case "addresses":
+      return { ...state, addresses: message.addresses, command: message.command };
+    default:
+      return state;
+  }
+}
+
+const withPort = (host, port) => (host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`);
+
+function gameCard(game, { lobby, viewers, addresses, command, here }) {
+  const viewer = viewers[game.kind] ?? {};
   const http = game.transport === "http";
-  const port = http ? location.port || (location.protocol === "https:" ? 443 : 80) : game.port;
-  const where = { host, port, origin: location.origin };
-  const watch = h("span", { "data-watch": game.kind });
+  const { host, origin } = here;
+  const port = http ? here.port : game.port;
+  const onTheLan = addresses[http ? "http" : game.kind] ?? [];
+  const ofKind = (match) => match.kind === game.kind;
+  const watched = lobby.playing.find(ofKind) ?? lobby.waiting.find(ofKind);
+  const where = port ? `${game.transport.toUpperCase()} port ${port}` : "No TCP port";
+  const hosts = LOOPBACK.test(host) && onTheLan.length ? onTheLan : [host];
+  const botLine = `${command} bot ${game.bot} --host ${host} --port ${port}`;
   return h(
     "article.card.game",
-    {},
+    { "data-key": game.kind },
     h(
       "header",
       {},
       viewer.emblem?.(),
-      h(
-        "div",
-        {},
-        h("h2", {}, game.title),
-        h("p.muted", {}, port ? `${game.transport.toUpperCase()} port ${port}` : "No TCP port"),
-      ),
+      h("div", {}, h("h2", {}, game.title), h("p.muted", {}, where)),
     ),
-    game.note && h("p.muted.note", {}, game.note),
-    port && pasteLine(viewer.connectLine?.(where) ?? `nc ${host} ${port}`),
-    port && game.bot && pasteLine(`boardsvc bot ${game.bot} --host ${host} --port ${port}`),
+    game.note ? h("p.muted.note", {}, game.note) : null,
+    port &&
+      h(
+        "p.address",
+        {},
+        "Connect to ",
+        hosts.map((each, index) => [index > 0 && " or ", h("code", {}, withPort(each, port))]),
+      ),
+    port && viewer.connectLine && pasteLine(viewer.connectLine({ host, port, origin })),
+    port && game.bot && !(http && here.secure) && pasteLine(botLine),
     h(
       "div.actions",
       {},
       viewer.play && h("a.button.primary", { href: `#/play/${game.kind}` }, "Play"),
-      watch,
+      watched && h("a.button", { href: `#/match/${watched.id}`, "data-key": "watch" }, "Watch"),
+    ),
+  );
+}
+
+function phoneCard({ addresses, here }) {
+  const { host, port, secure, origin, path } = here;
+  const scheme = secure ? "https" : "http";
+  const urls = LOOPBACK.test(host)
+    ? (addresses.http ?? []).map((address) => `${scheme}://${withPort(address, port)}${path}`)
+    : [origin + path];
+  if (!urls.length) return null;
+  const src = `api/v1/qr.svg?${new URLSearchParams({ url: urls[0] })}`;
+  return h(
+    "section.card.phone",
+    {},
+    h("img", { src, alt: `QR code of ${urls[0]}`, width: 128, height: 128 }),
+    h(
+      "div",
+      {},
+      h("h2", {}, "On a phone"),
+      h("p.muted", {}, "Scan the code from the same network, or type:"),
+      urls.map((url) => h("p", {}, h("code", {}, url))),
     ),
   );
 }
@@ -47,12 +101,25 @@ function nextSteps() {
   );
 }
 
-function sections(lobby) {
+function draw(state) {
+  const { lobby } = state;
   const section = (title, matches, ...more) =>
     matches.length > 0 &&
-    h("section", {}, h("h2.section", {}, title, more), matchList(matches, lobby.games));
+    h(
+      "section",
+      { "data-key": title },
+      h("h2.section", {}, title, more),
+      matchList(matches, lobby.games),
+    );
   return [
+    h("h1.unseen", {}, "Lobby"),
     !lobby.saving && h("p.alarm", {}, "The server cannot write to disk, so moves are refused."),
+    h(
+      "div.games",
+      {},
+      lobby.games.filter((game) => game.served).map((game) => gameCard(game, state)),
+    ),
+    phoneCard(state),
     lobby.playing.length ? section("Live", lobby.playing) : nextSteps(),
     section("Waiting", lobby.waiting),
     section("Past", lobby.finished, h("a", { href: "#/history", "data-key": "all" }, "All")),
@@ -60,25 +127,25 @@ function sections(lobby) {
 }
 
 export async function showLobby(root, signal) {
-  const first = await call("GET", "api/v1/lobby", undefined, { signal });
-  const games = first.games.filter((game) => game.served);
-  const viewers = await Promise.all(games.map(viewerOf));
-  const cards = h("div.games", {}, games.map((game, index) => gameCard(game, viewers[index])));
-  const matches = h("div.stack");
-  fill(root, h("h1.unseen", {}, "Lobby"), cards, matches);
+  const get = (path) => call("GET", path, undefined, { signal });
+  const readAddresses = () =>
+    get("api/v1/addresses").catch(() => ({ addresses: {}, command: "boardsvc" }));
+  const [lobby, addresses] = await Promise.all([get("api/v1/lobby"), readAddresses()]);
+  const served = lobby.games.filter((game) => game.served);
+  const viewers = Object.fromEntries(
+    await Promise.all(served.map(async (game) => [game.kind, await viewerOf(game)])),
+  );
+  const content = h("div.stack");
+  fill(root, content);
+  const initial = { lobby, viewers, here: readLocation(), ...addresses };
+  const { dispatch } = runPage(content, signal, { initial, reduce, draw });
   if (operator.token) {
-    for (const viewer of viewers) viewer.operatorPanel?.(root, { signal });
+    for (const viewer of Object.values(viewers)) viewer.operatorPanel?.(root, { signal });
   }
-
-  const state = (lobby) => {
-    redraw(matches, lobby, sections);
-    for (const slot of cards.querySelectorAll("[data-watch]")) {
-      const ofKind = (match) => match.kind === slot.dataset.watch;
-      const id = (lobby.playing.find(ofKind) ?? lobby.waiting.find(ofKind))?.id ?? null;
-      const link = { href: `#/match/${id}`, "data-key": "watch" };
-      redraw(slot, id, () => id && h("a.button", link, "Watch"));
-    }
+  const open = async () => {
+    const latest = await readAddresses();
+    dispatch({ type: "addresses", ...latest });
   };
-  state(first);
-  follow("api/v1/lobby", { state }, { signal });
+  const state = (lobby) => dispatch({ type: "lobby", lobby });
+  follow("api/v1/lobby", { open, state }, { signal });
 }
