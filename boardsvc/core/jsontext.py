@@ -30,7 +30,10 @@ def decode_json(data: bytes | str) -> Any:
         raise Refusal(
             "malformed-json", f"the JSON is malformed at character {error.pos}: {error.msg}"
         ) from None
-    if text.count("[") + text.count("{") > MAX_NESTING and _deeper_than(MAX_NESTING, value):
+    openings = text.count("[") + text.count("{")
+    if openings > MAX_NESTING:  # an object that opens as another closes adds no depth
+        openings -= text.count("},{") + text.count("}, {")
+    if openings > MAX_NESTING and _deeper_than(MAX_NESTING, value):
         raise Refusal("too-deep", f"the JSON is nested more than {MAX_NESTING} deep")
     return value
 

@@ -1,11 +1,10 @@
 """Matches, live or stored, as a spectator sees them."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from twisted.internet.defer import TimeoutError as NoChange
 from twisted.internet.interfaces import IReactorTime
 from twisted.web import http
 
@@ -21,7 +20,8 @@ from boardsvc.core.record import Entry, RecordFormat, row_json
 from boardsvc.core.record_reader import RecordReader
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.registry import GameRegistry
-from boardsvc.web.stream import Signal, feeding, streaming, wants_feed
+from boardsvc.core.scheduling.signal import Signal
+from boardsvc.web.stream import feeding, streaming, wants_feed
 from boardsvc.web.topics import LOOK_AGAIN_AFTER, Source, Topics
 
 PREFIX = "/api/v1/matches"
@@ -146,8 +146,7 @@ class MatchRoutes:
                         await feed.send_event("event", event, entry.number)
                 if latest.phase is Phase.FINISHED:
                     break
-                with suppress(NoChange):
-                    await changed.wait().addTimeout(LOOK_AGAIN_AFTER, self._clock)
+                await changed.wait_at_most(LOOK_AGAIN_AFTER, self._clock)
             await feed.send_event("end", row_json(latest) if latest else None)
 
     def _entry_json(self, row: MatchRow, entry: Entry[Any, Any], views: bool) -> JSONObject:

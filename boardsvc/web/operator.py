@@ -64,6 +64,7 @@ class OperatorRoutes:
 
     @app.route(f"{PREFIX}/tail", methods=["GET"])
     async def tail(self, request: Exchange) -> None:
+        request.traced = False  # or a page that asks for a forgotten client would list itself
         kind = request.parameter("kind", str)
         client_id = request.parameter("client", flags.whole_number(0, MAX_MATCH_ID))
         only = None if client_id is None else [self._trace(client_id)]

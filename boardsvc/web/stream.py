@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IPushProducer, IReactorTime
 from twisted.internet.task import LoopingCall
 from zope.interface import implementer
@@ -11,34 +10,11 @@ from zope.interface import implementer
 from boardsvc.core.http import Exchange, HeadersOnly
 from boardsvc.core.jsontext import encode_json
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.scheduling.signal import Signal
 
 EVENT_STREAM = "text/event-stream"
 # Keeps proxies from closing a quiet feed.
 HEARTBEAT = 15.0
-
-
-class Signal:
-    """Wakes one waiter. Any number of `set`s before it looks count as one."""
-
-    def __init__(self) -> None:
-        self._is_set = False
-        self._waiter: Deferred[None] | None = None
-
-    def set(self, *_: object) -> None:
-        waiter, self._waiter = self._waiter, None
-        self._is_set = waiter is None
-        if waiter is not None:
-            waiter.callback(None)
-
-    def wait(self) -> Deferred[None]:
-        def cancel(_: object) -> None:
-            self._waiter = None
-
-        if self._is_set:
-            self._is_set = False
-            return succeed(None)
-        self._waiter = Deferred(cancel)
-        return self._waiter
 
 
 @implementer(IPushProducer)

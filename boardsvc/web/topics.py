@@ -2,18 +2,17 @@
 reader skips to the latest instead of queueing."""
 
 from collections.abc import Awaitable, Callable, Hashable
-from contextlib import suppress
 
 from attrs import frozen
-from twisted.internet.defer import TimeoutError as NoChange
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from boardsvc.core.http import Exchange
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.scheduling.signal import Signal
 from boardsvc.core.scheduling.tasks import spawn
-from boardsvc.web.stream import Signal, event_bytes, feeding
+from boardsvc.web.stream import event_bytes, feeding
 
 # Not every change is announced: a Zappy world's is not, nor one made on another node.
 LOOK_AGAIN_AFTER = 1.0
@@ -43,8 +42,7 @@ class _Topic:
             while self.followers:
                 await self._read()
                 await deferLater(self._clock, self._source.pause)
-                with suppress(NoChange):
-                    await self._changed.wait().addTimeout(LOOK_AGAIN_AFTER, self._clock)
+                await self._changed.wait_at_most(LOOK_AGAIN_AFTER, self._clock)
         finally:
             unsubscribe()
 

@@ -25,6 +25,7 @@ class DecodeTests(SynchronousTestCase):
 
     def test_sixteen_levels_are_allowed_and_no_more(self):
         self.assertTrue(decode_json("[" * 16 + '"[[["' + "]" * 16))
+        self.assertEqual(self.code('[{"a":"},{"},{"b":' * 8 + "[]" + "}]" * 8), "too-deep")
         self.assertEqual(self.code("[" * 17 + "]" * 17), "too-deep")
         self.assertIn(self.code("[" * 30_000 + "]" * 30_000), ("too-deep", "malformed-json"))
 

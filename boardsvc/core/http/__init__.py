@@ -69,6 +69,8 @@ class Exchange(server.Request):
         self.excess = 0
         #: Set where the browser does not apply CORS itself, as on a WebSocket.
         self.from_another_origin = False
+        #: Whether a refusal of this request belongs in the inspector.
+        self.traced = True
         self._wanted_fields = False
         self._may_show_body = False
         #: Set by a route that never ends by itself, for which end of input means "gone".
@@ -140,7 +142,8 @@ class Exchange(server.Request):
     def refuse(self, refusal: Refusal, status: int, **extra: object) -> bytes:
         if self._wanted_fields and status < http.INTERNAL_SERVER_ERROR and not self.body:
             refusal = self._blame_length(refusal)
-        (self.trace or self._trace_by_address()).refused(refusal)
+        if self.traced:
+            (self.trace or self._trace_by_address()).refused(refusal)
         if status == http.SERVICE_UNAVAILABLE:
             self.setHeader(b"Retry-After", RETRY_AFTER)
         return self.reply({"error": refusal.reason, **extra}, status)
