@@ -1,13 +1,14 @@
 """What a check is, and how a section declares its own."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, TypeAlias
 
 from attrs import frozen
+from twisted.internet.defer import Deferred
 
 from boardsvc.cli.check.stage import Stage
 
-Script: TypeAlias = Callable[[Stage], Awaitable[None]]
+Script: TypeAlias = Callable[[Stage], Coroutine[Deferred[Any], Any, None]]
 
 
 @frozen(kw_only=True)

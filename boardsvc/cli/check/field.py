@@ -120,11 +120,12 @@ class Field:
 
     async def rise(self, walkers: Sequence["Walker"], level: int) -> None:
         """The first casts, and all must reach that level."""
-        walkers[0].player.send("Incantation")
-        for walker in walkers:
-            await walker.player.begins_rising()
-        for walker in walkers:
-            await walker.player.reaches(level)
+        caster, *others = (walker.player for walker in walkers)
+        caster.send("Incantation")
+        await caster.begins_rising()
+        await caster.reaches(level)
+        for other in others:
+            await other.has_risen_too(level)
 
 
 class Walker:

@@ -137,6 +137,23 @@ class Player:
         risen = f"{self.words['Current level:']} {level}"
         await self.expect("Incantation", risen, ticks=COSTS["Incantation"])
 
+    async def has_risen_too(self, level: int) -> list[str]:
+        """After another's ritual. Returns which of the caster's two lines it was not sent.
+
+        The subject promises those only to the caster, so the level is read from its sight too.
+        """
+        risen = f"{self.words['Current level:']} {level}"
+        untold = [self.words["Elevation underway"], risen]
+        expected = f"{self}, who stood on the tile, to reach level {level} too"
+        self.send("Look")
+        while not (line := await self.reply(expected)).lstrip().startswith(self.words.brackets[0]):
+            if not any(same_words(line, each) for each in untold):
+                raise Failure(expected, quoted(line), cause="participant")
+            untold = [each for each in untold if not same_words(line, each)]
+        if risen in untold and line.count(",") + 1 < (level + 1) ** 2:
+            raise Failure(expected, "no word of it, and no wider sight", cause="participant")
+        return untold
+
     async def find(self, resource: str, *, present: bool = True) -> Counter[str]:
         """Wander until its own tile has `resource`, or lacks it. Returns what is on the tile."""
         for step in count(1):

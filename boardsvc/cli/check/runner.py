@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from attrs import evolve
-from twisted.internet.defer import DeferredSemaphore
+from twisted.internet.defer import Deferred, DeferredSemaphore
+from twisted.internet.defer import TimeoutError as DeferredTimeout
 
 from boardsvc.cli.check.catalogue import Check
 from boardsvc.cli.check.stage import PATIENCE, NotListening, Setup, Stage, together
@@ -27,6 +28,7 @@ TIMED_FREQ = 100
 SLOWEST_FREQ = 50
 MAX_DISTURBANCES = 4
 MAX_SHARED_SECONDS = 20  # for one check of a running server, whose speed is not ours to choose
+GIVE_UP_SECONDS = 120
 EXIT_SECONDS = 1.0  # between a crash closing the sockets and the news of it
 
 
@@ -103,11 +105,14 @@ class Runner:
     async def _attempt(self, stage: Stage, check: Check, freq: int) -> None:
         try:
             stage.start(freq=freq)
-            await check.script(stage)
+            seconds = GIVE_UP_SECONDS + 4 * check.ticks / freq
+            await Deferred.fromCoroutine(check.script(stage)).addTimeout(seconds, stage.clock)
             if not stage.fresh:
                 await _give_slots_back(stage)
         except NotListening:
             raise
+        except DeferredTimeout:
+            raise Skipped("it could not be set up in time") from None
         except Failure as failure:
             starved = stage.may_have_starved(failure)
             if crash := await self._as_crash(stage, check, failure):

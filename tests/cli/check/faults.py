@@ -154,6 +154,18 @@ class Sticks(Fault):
         return data
 
 
+class NotFrozen(Fault):
+    _participant = None
+
+    def said(self, link, line):
+        if line.startswith("Elevation") and link.last_heard != "Incantation":
+            self._participant = link
+        return line
+
+    def heard(self, link, line):
+        return Pretends("Right").heard(link, line) if link is self._participant else line
+
+
 class RoomFor32(Fault):
     def said(self, link, line):
         return line if link in link.server.links[:32] else ""
@@ -294,11 +306,12 @@ FAULTS = {
         "linemate left",
     ),
     "not frozen": (Says("^Current", "ok\nCurrent"), "rituals.frozen", "`ok`"),
-    "only the caster is told": (
-        never_says("Elevation", after="(?!Incantation)"),
+    "only the caster rises": (
+        Says("^Current.*", "ko", after="(?!Incantation)"),
         "rituals.all-on-the-tile",
-        "`Elevation underway`",
+        "level 2 too",
     ),
+    "only the caster is frozen": (NotFrozen(), "rituals.all-frozen", "before the ritual's end"),
     "no level 3": (Says("^Current level: 3", "ko"), "rituals.together", "level: 3"),
     "one is enough": (Says("^ko", "Elevation underway", "Inc"), "rituals.too-few", "underway"),
     "no second look": (Says("^ko", "Current level: 2", "Inc"), "rituals.spoiled", "level: 2"),

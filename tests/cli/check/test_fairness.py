@@ -1,9 +1,11 @@
 """What the subject leaves open, or a variant does, never fails; and one cause is reported once."""
 
 import re
+from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from boardsvc.cli.check import report
 from boardsvc.cli.check.sections import CHECKS
 from boardsvc.cli.check.target import Exit
 from boardsvc.cli.check.verdicts import Verdict
@@ -61,6 +63,12 @@ class FairnessTests(SynchronousTestCase):
         self.assertEqual(named(results, Verdict.WARN), ["gui.first-lines", "events.ppo"])
         self.assertEqual(len(named(results, Verdict.PASS)), len(results) - 2)
 
+    def test_participants_who_rise_without_being_told_draw_only_a_warning(self):
+        quiet = faults.never_says("(Elevation|Current)", after="(?!Incantation)")
+        results = Simulation(quiet).check("rituals.all-*", "rituals.together")
+        self.assertEqual(named(results, Verdict.WARN), ["rituals.all-on-the-tile"])
+        self.assertEqual(len(named(results, Verdict.PASS)), 2)
+
     def test_a_slower_speed_is_found_if_the_fast_one_is_refused(self):
         slow = faults.Exits(lambda flags: int(flags["freq"]) > 60, Exit(84))
         results = Simulation(slow).check("arguments.high-speed", "timing.forward", "sight.form")
@@ -94,6 +102,43 @@ class OneCauseTests(SynchronousTestCase):
         while free := {name for name in needs if not needs[name]}:
             needs = {name: rest - free for name, rest in needs.items() if name not in free}
         self.assertEqual(needs, {})
+
+
+class Garbles(Fault):
+    def __init__(self, seed):
+        self._random = Random(seed)
+
+    def said(self, link, line):
+        words, random = line.split(), self._random
+        if random.random() > (0.002 if line.startswith("bct") else 0.04):
+            return line
+        junk = [
+            "",
+            "0",
+            "1",
+            "-1",
+            "7",
+            "#",
+            "9" * 9,
+            "9" * 5000,
+            "\x1b[2J",
+            "\xb2",
+            ",",
+            "]",
+            "ko",
+        ]
+        words[random.randrange(len(words))] = random.choice(junk)
+        return f"{' '.join(words)}\n" * random.choice([0, 1, 1, 1, 2])
+
+
+class GarbledServerTests(SynchronousTestCase):
+    def test_any_output_gives_verdicts_that_are_safe_to_print(self):
+        for seed in (1, 2):
+            results = Simulation(Garbles(seed), seed=seed).check()
+            self.assertTrue(named(results, Verdict.FAIL))
+            text = report.as_text(list(results.values()))
+            self.assertTrue(text.replace("\n", "").isprintable())
+            self.assertLess(max(map(len, text.splitlines())), 1100)
 
 
 class RunningServerTests(SynchronousTestCase):

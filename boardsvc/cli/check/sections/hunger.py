@@ -57,7 +57,7 @@ async def starvation(stage: Stage) -> None:
         until=lambda ticks: ticks > LIFE_TICKS + SLACK or connection.unread or connection.closed,
     )
     if ticks > LIFE_TICKS + SLACK:
-        raise Unconfirmed(expected, f"the player was alive after {ticks:,}")
+        raise Unconfirmed(expected, f"the player was alive after {ticks:,}", attempts=2)
     line = await connection.line(expected, wanted=idle.is_reply, due_in=LIFE_TICKS / idle.freq)
     if not same_words(line, stage.words["dead"]):
         raise Failure(expected, quoted(line))

@@ -6,7 +6,7 @@ from boardsvc.cli.check.catalogue import Section
 from boardsvc.cli.check.field import Field, Walker
 from boardsvc.cli.check.player import Player
 from boardsvc.cli.check.sections.movement import STEERING
-from boardsvc.cli.check.stage import Stage
+from boardsvc.cli.check.stage import SETTLE_SECONDS, Stage
 from boardsvc.cli.check.stopwatch import count_ticks
 from boardsvc.cli.check.subject import COSTS, LIFE_TICKS, STONES, stones_to_reach
 from boardsvc.cli.check.verdicts import Disturbed, Failure, Unconfirmed, quoted
@@ -53,7 +53,9 @@ async def length(stage: Stage) -> None:
     limit = RITUAL_TICKS * 1.1
     counted = await count_ticks(counter, until=lambda n: n > limit or player.connection.unread)
     if counted > limit:
-        raise Unconfirmed(f"the result after {RITUAL_TICKS} ticks", f"none after {counted}")
+        raise Unconfirmed(
+            f"the result after {RITUAL_TICKS} ticks", f"none after {counted}", attempts=2
+        )
     await player.reaches(2)
     if (ticks := (player.connection.came_at - cast_at) * player.freq) < RITUAL_TICKS * 0.9:
         raise Failure(f"the result after {RITUAL_TICKS} ticks", f"it came after {ticks:.0f}")
@@ -99,22 +101,35 @@ async def frozen(stage: Stage) -> None:
 
 
 @section.check(
-    "Every player of the caster's level on the tile takes part, whatever its team. Each gets "
-    "both lines, and is frozen in between.",
+    "Every player of the caster's level on the tile rises with it, whatever its team. The "
+    "references send each the same two lines as the caster.",
     needs=FETCHING,
     ticks=600,
 )
 async def all_on_the_tile(stage: Stage) -> None:
-    field = await Field.of(stage)
-    caster, other = pair = await field.walkers(2, teams=2)
-    await field.lay_out(pair, caster.position, stones_to_reach(2), FED)
-    caster.player.send("Incantation")
-    await caster.player.begins_rising()
-    await other.player.begins_rising()
-    other.player.send("Right")
-    await caster.player.reaches(2)
-    if await other.player.expect("Incantation", f"{stage.words['Current level:']} 2", "ko") == "ko":
-        stage.warn("a command sent during the ritual to wait for its end", "`ko`")
+    caster, other = await _cast_beside_another(stage)
+    await caster.reaches(2)
+    for line in await other.has_risen_too(2):
+        stage.warn(f"`{line}` for {other} too, as AIs wait for it", "it rose without that line")
+
+
+@section.check(
+    "The others who take part in a ritual are frozen too.",
+    needs=[*GATHERING, "rituals.underway", "rituals.frozen", "rituals.length"],
+    ticks=600,
+)
+async def all_frozen(stage: Stage) -> None:
+    caster, other = await _cast_beside_another(stage)
+    await other.connection.within(SETTLE_SECONDS, lambda: other.connection.take(other.is_reply))
+    _is_in_time(caster)
+    began = caster.connection.came_at
+    other.send("Right")
+    line = await other.reply("the ritual's result", RITUAL_TICKS)
+    if (
+        same_words(line, "ok")
+        and (other.connection.came_at - began) * other.freq < RITUAL_TICKS * 0.7
+    ):
+        raise Unconfirmed(f"no reply to {other}'s turn before the ritual's end", "`ok`", attempts=2)
 
 
 @section.check(
@@ -223,6 +238,15 @@ async def spoil_a_ritual(field: Field) -> tuple[Walker, Walker]:
             break
     _is_in_time(caster.player)
     return caster, thief
+
+
+async def _cast_beside_another(stage: Stage) -> tuple[Player, Player]:
+    field = await Field.of(stage)
+    caster, other = pair = await field.walkers(2, teams=2)
+    await field.lay_out(pair, caster.position, stones_to_reach(2), FED)
+    caster.player.send("Incantation")
+    await caster.player.begins_rising()
+    return caster.player, other.player
 
 
 async def _intrude(field: Field) -> tuple[Walker, Walker]:

@@ -30,7 +30,7 @@ async def forward(stage: Stage) -> None:
     ticks=500,
 )
 async def seven_ticks(stage: Stage) -> None:
-    commands = ("Right", "Left", "Look", "Broadcast hello", "Eject", "Take food", "Set food")
+    commands = ("Right", "Left", "Look", "Broadcast hello", "Eject", "Take sibur", "Set sibur")
     await _cost(stage, *commands)
 
 
