@@ -33,6 +33,7 @@ SUBCOMMANDS = {
         "replay": "serve a stored world to a GUI",
         "arena": "play many seeded worlds, and compare the teams",
         "check": "test a Zappy server, and explain what is wrong with it",
+        "watch": "show any Zappy server's world in the console, and record it",
     },
 }
 
