@@ -25,7 +25,7 @@ from boardsvc.cli.check.vocabulary import EPITECH, Vocabulary, same_words
 T = TypeVar("T")
 
 PATIENCE = 3.0  # seconds that a line may be late, on a first attempt
-START_SECONDS = 30.0
+START_SECONDS = 25.0
 POLL_SECONDS = 0.05
 SETTLE_SECONDS = 0.3
 
@@ -45,7 +45,10 @@ class Setup:
 class NotListening(Failure):
     """The server ended, or did not open its port, before any client had reached it."""
 
-    attempts = 3  # another program may have taken the port
+    def __init__(self, exit: Exit | None) -> None:
+        got = str(exit or f"nothing listened there after {START_SECONDS:.0f} s")
+        super().__init__("a server on the port given by `-p`", got, cause="start")
+        self.attempts = 3 if exit else 1  # another program may have taken the port
 
 
 class Stage:
@@ -122,8 +125,7 @@ class Stage:
                 if self._reached or not self.fresh:
                     raise HungUp("a new connection to be accepted", str(error)) from None
             if self.server.exit or self.clock.seconds() > deadline:
-                got = self.server.exit or f"nothing listened there after {START_SECONDS:.0f} s"
-                raise NotListening("a server on the port given by `-p`", str(got), cause="start")
+                raise NotListening(self.server.exit)
             await self.sleep(POLL_SECONDS)
         self._reached = True
         self._connections.append(connection)

@@ -1,6 +1,7 @@
 """What the subject leaves open, or a variant does, never fails; and one cause is reported once."""
 
 import re
+from functools import partial
 from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
@@ -9,6 +10,8 @@ from boardsvc.cli.check import report
 from boardsvc.cli.check.sections import CHECKS
 from boardsvc.cli.check.target import Exit
 from boardsvc.cli.check.verdicts import Verdict
+from boardsvc.cli.check.vocabulary import VARIANTS
+from boardsvc.games.zappy.variants import VARIANTS as OUR_VARIANTS
 from tests.cli.check import faults
 from tests.cli.check.simulation import Fault, Simulation
 
@@ -48,6 +51,19 @@ class FairnessTests(SynchronousTestCase):
     def test_our_default_server_passes_every_check(self):
         results = Simulation().check()
         self.assertEqual([r for r in results.values() if r.verdict is not Verdict.PASS], [])
+
+    def test_like_names_every_variant_of_our_server(self):
+        self.assertEqual(set(VARIANTS), set(OUR_VARIANTS))
+
+    def test_every_variant_is_at_most_warned_and_not_even_that_with_like(self):
+        for variant in VARIANTS:
+            server = partial(Simulation, flags=["--zappy-like", variant])
+            results = server().check()
+            self.assert_nothing_fails(results)
+            self.assertLessEqual(len(named(results, Verdict.SKIP)), 4, variant)
+            again = server().check(*named(results, Verdict.WARN), like=variant)
+            self.assertTrue(again)
+            self.assertEqual([r for r in again.values() if r.verdict is not Verdict.PASS], [])
 
     def test_a_machine_that_holds_messages_up_for_a_second_causes_no_failure(self):
         results = Simulation(lag=1, seed=2).check("timing.*", "hunger.*", "rituals.[!v]*", "e*")
