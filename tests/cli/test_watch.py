@@ -103,6 +103,10 @@ class WatchTests(SynchronousTestCase):
     def test_a_ritual_that_began_before_we_joined_is_no_flaw(self):
         self.assertEqual(Watcher().hears(f"WELCOME\n{OPENING}").hears("pie 0 0 1\n").told, [])
 
+    def test_a_late_viewer_sees_earlier_flags(self):
+        viewer = Watcher().hears(f"WELCOME\n{OPENING}").hears("pdi 1\n").viewer()
+        self.assertIn(b"\nsmg Flagged `pdi 1`: player 1 was never", viewer.read())
+
     def test_a_flag_cannot_steer_the_terminal(self):
         [notice] = Watcher().hears(f"WELCOME\n{OPENING}\x1b[2J\n").told
         self.assertIn(r"`\x1b[2J`", notice)

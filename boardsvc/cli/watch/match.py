@@ -51,7 +51,6 @@ class WatchedMatch:
         began = Began(0, *world.size, tuple(map(_as_text, world.teams)))
         self._recording.begin(began, self.snapshot())
         stream.on_line = self._follow
-        self._pass_on(stream.early_messages)
 
     @property
     def id(self) -> int:
@@ -78,7 +77,7 @@ class WatchedMatch:
 
     def snapshot(self) -> Iterator[bytes]:
         head = _encode([Line("msz", self._size), Line("sgt", (self._freq,))])
-        contents = self._world.contents()
+        contents = chain(self._world.contents(), self._stream.notices.copy())
         return chain([head], iter(lambda: _encode(islice(contents, LINES_PER_CHUNK)), b""))
 
     @property

@@ -16,9 +16,10 @@ class FilteredStream:
         self.flagged = 0
         #: `#` if the server writes that before a new player's number.
         self.prefix = "#"
-        #: Where sound lines go, once the world has taken them in, and a `smg` for each flag.
-        self.on_line: Callable[[Line], None] = self._keep_if_message
-        self.early_messages: list[Line] = []
+        #: Where sound lines go, once the world has taken them in, and new notices.
+        self.on_line: Callable[[Line], None] = lambda line: None
+        #: A `smg` for the first flaw of each kind.
+        self.notices: list[Line] = []
         self._tell = tell
         self._kinds: set[tuple[str, str]] = set()
         #: False while a ritual that began before we joined may still be running.
@@ -48,7 +49,8 @@ class FilteredStream:
             self._kinds.add(kind)
             notice = f"Flagged {quote(text.encode('latin-1'), 80)}: {reason}."
             self._tell(notice)
-            self.on_line(Line("smg", text=notice.encode().decode("latin-1")))
+            self.notices.append(Line("smg", text=notice.encode().decode("latin-1")))
+            self.on_line(self.notices[-1])
 
     def _is_known(self, line: Line) -> bool:
         """Servers repeat the map, and polling repeats the players."""
@@ -63,7 +65,3 @@ class FilteredStream:
             case ["tna"]:
                 return line.text in world.teams
         return line.name in ("suc", "sbp") or line == Line("msz", world.size or ())
-
-    def _keep_if_message(self, line: Line) -> None:
-        if line.name == "smg" and len(self.early_messages) < MAX_KINDS_OF_FLAW:
-            self.early_messages.append(line)
