@@ -6,6 +6,7 @@ after - is the reference's alone, and one after + is ours.
 
 import argparse
 import os
+import re
 import select
 import sys
 from contextlib import ExitStack, closing
@@ -17,12 +18,14 @@ from boardsvc.games.zappy.rules.resources import WORDS
 
 WORLD = ["-x", 10, "-y", 10, "-n", "A", "B", "-c", 2, "-f", 500, "--display-eggs", "true"]
 TEAMS = {"0": "A", "1": "A", "2": "B", "3": "B"}
+RANDOM_EGG = re.compile(r"(enw #?\d+ #?-1) \d+ \d+")
 QUIET = 0.15  # seconds without a line, after which a step is over
 RITUAL = 0.7
 # What else is printed is chatter and errors, which ours words in its own way on standard error.
 PRINTING = ("/tile", "/map", "/clients", "/help", "/clear")
 
-# Who sends what: a player's number, `gui` or `console`. After `##`, a difference that is known.
+# Who sends what: a player's number, `gui` or `console`. After `##`, a difference that is
+# known. A step after `newer` is left out for the older reference, which it would kill or confuse.
 SCRIPT = """
 console /tp 0 5 5
 console /tp 1 5 3
@@ -59,8 +62,10 @@ console /tp 0 5 5
 0 Inventory
 0 Connect_nbr
 0 Broadcast hello
-0 Broadcast two words ## the reference refuses a space outside quotes
+0 Broadcast two words
 0 Broadcast "two words"
+0 Broadcast {"a":1}
+0 Broadcast "a b" c
 0 look
 0 Forward now
 0 Take
@@ -69,8 +74,8 @@ console /tp 1 5 5
 0 Eject
 0 Fork
 0 Connect_nbr
-0 Look ## the reference lists eggs last
-0 Eject ## the reference sends edi before pex
+0 Look
+0 Eject
 0 Connect_nbr
 0 Incantation
 console /setTile linemate 1 5 5
@@ -83,39 +88,39 @@ console /setTile linemate 1 5 5
 console /setTile deraumere 1 5 5
 console /setTile sibur 1 5 5
 0 Incantation
-wait ## the reference leaves the sibur of level 3's ritual on the tile
+wait
 console /setTile sibur 0 5 5
 console /setTile linemate 2 5 5
 console /setTile sibur 1 5 5
 console /setTile phiras 2 5 5
 1 Incantation ## the reference does not put the caster first
 console /setTile phiras 0 5 5
-wait ## the reference sends no bct after a failed ritual
+wait
 console /setTile linemate 1 8 5
 console /incantate 1 8 5
 wait
 gui msz
 gui bct 6 4
-gui bct 10 0
-gui bct 1
+gui bct 10 0 ## the older reference misspells sbp
+gui bct 1 ## the older reference misspells sbp
 gui mct
 gui tna ## the reference lists the teams backwards
-gui ppo #0
+newer gui ppo #0
 gui plv #0
 gui pin #0
-gui ppo 0
-gui ppo #9
+newer gui ppo 0
+newer gui ppo #9
 gui sgt
-gui sst 400 ## the reference sends only sgt
-gui sst 0
+gui sst 400
+gui sst 0 ## the older reference misspells sbp
 gui who
 console /setFreq 500 ## the reference does not tell GUIs
 console /send_ais hello
 console /send_guis "two words"
 console /broadcast "a call" 5 5 ## the reference shows GUIs a player of team `server`
 console /fork B 1 1
-2 Connect_nbr ## the reference counts that egg twice
-console /setClientsNb 4 ## the reference does not tell GUIs
+2 Connect_nbr ## the newer reference counts that egg twice
+console /setClientsNb 4 ## the newer reference does not tell GUIs
 2 Connect_nbr
 console /pause ## the reference does not tell GUIs
 0 Right
@@ -179,7 +184,8 @@ class Session:
                     heard[who] += data or b"(closed)\n"
                     if not data:
                         del self._ends[who]
-        return {who: data.decode().splitlines() for who, data in heard.items() if data}
+        texts = {who: RANDOM_EGG.sub(r"\1 X Y", data.decode()) for who, data in heard.items()}
+        return {who: text.splitlines() for who, text in texts.items() if text}
 
     def greeting(self):
         """The kinds of line that a new GUI is sent."""
@@ -190,10 +196,10 @@ class Session:
         return {"gui": [f"{len(list(run))} {kind}" for kind, run in groupby(kinds)]}
 
 
-def play(reference, steps):
+def play(reference, like, steps):
     output, servers_end = os.openpty()  # a terminal, or the reference would buffer what it prints
     with ExitStack() as stack:
-        server = stack.enter_context(serving(reference, WORLD, ["--dialect", "hash"], servers_end))
+        server = stack.enter_context(serving(reference, WORLD, ["--like", like], servers_end))
         os.close(servers_end)
         session = Session(server, stack.enter_context(os.fdopen(output, "rb")), stack)
         return [session.greeting(), *(session.say(*step.partition(" ")[::2]) for step in steps)]
@@ -202,11 +208,13 @@ def play(reference, steps):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_reference_argument(parser, required=True)
+    parser.add_argument("--like", choices=["older", "newer"], default="newer", help="which it is")
     options = parser.parse_args()
 
-    script = [line.partition(" ## ")[::2] for line in SCRIPT.strip().splitlines()]
+    lines = (line.removeprefix(f"{options.like} ") for line in SCRIPT.strip().splitlines())
+    script = [line.partition(" ## ")[::2] for line in lines if not line.startswith("newer ")]
     steps = [step for step, _ in script]
-    ours, theirs = play(None, steps), play(options.reference, steps)
+    ours, theirs = (play(each, options.like, steps) for each in (None, options.reference))
     same = unlisted = 0
     for (step, known), our, their in zip([("a new GUI", ""), *script], ours, theirs, strict=True):
         differing = [who for who in our | their if our.get(who) != their.get(who)]

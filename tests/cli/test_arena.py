@@ -9,8 +9,9 @@ from pathlib import Path
 import psutil
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from boardsvc.cli.arena.entrants import Entrant
+from boardsvc.cli.arena.entrants import Entrant, read_teams
 from boardsvc.cli.arena.intervals import wilson
+from boardsvc.core.flags import StartupError
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.process import BIN, eventually, run
@@ -65,6 +66,31 @@ class ArenaTests(TestCase):
         ended = await run("boardsvc", "arena", *flags)
         self.assertRegex(ended.stdout, r"wins +1\n95% interval +21% to 100%\n")
         self.assertRegex(ended.stdout, r"level 8 +[\d,]+ in 1\n")
+
+    async def test_a_teams_file_gives_each_its_folder_and_the_report_says_who_was_idle(self):
+        folder = Path(self.mktemp()).absolute()
+        (folder / "ann").mkdir(parents=True)
+        (folder / "ann" / "ai.py").write_text(
+            "import socket, sys\n"
+            "print('x' * 100_000, '\\x1b[31mred\\x07', sep='\\n')\n"
+            "server = socket.create_connection(('127.0.0.1', int(sys.argv[1])))\n"
+            "server.sendall(b'ann\\n')\n"
+            "server.makefile().read()\n"
+        )
+        (folder / "teams.toml").write_text(
+            f"[[team]]\nname = 'ann'\ndir = 'ann'\nclients = 1\n"
+            f"command = '''{shlex.quote(sys.executable)} ai.py {{port}}'''\n"
+            "[[team]]\nname = 'house'\ncommand = 'builtin:easy'\n"
+        )
+        flags = ("--teams", folder / "teams.toml", "--like", "older", "--max-ticks", 100)
+        result = await self.arena(*flags, "--games", 1, "-c", 2)
+        [game], (ann, house) = result["games"], result["teams"]
+        self.assertEqual((ann["players"], house["players"]), (1, 2))
+        self.assertEqual((game["held_back"][0]["team"], game["held_back"][0]["share"]), ("ann", 1))
+        self.assertLess(game["speedup"], 1.5)
+        self.assertIn("turbo", game["not_repeatable_because"])
+        log = Path(self.data, "arena-logs", "1.log").read_text()
+        self.assertTrue(log.endswith("xx\nred\n") and len(log) < 17_000, log[:100])
 
     async def test_crashes_and_deaths_are_counted_and_no_daemon_is_left(self):
         result = await self.arena(self.unruly("crash"), self.unruly("spin"), "-c", 1, "--games", 1)
@@ -133,3 +159,20 @@ class EntrantTests(SynchronousTestCase):
 
     def test_intervals_are_wilsons(self):
         self.assertEqual([round(end, 4) for end in wilson(81, 263)], [0.2553, 0.3662])
+
+
+class TeamsFileTests(SynchronousTestCase):
+    def test_a_fault_is_named_with_its_table(self):
+        path = Path(self.mktemp())
+        good = "[[team]]\nname = 'A'\ncommand = 'builtin'\n"
+        for text, message in [
+            ("[team]\nname = 'A'", "only tables headed [[team]]"),
+            (good + "[[team]]\nname = 'B'", "number 2: `command` is missing"),
+            (good + "folder = '.'", "`folder` is unknown; use name, command, dir, clients"),
+            (good + "dir = 'absent'", "`dir` must be a folder"),
+            (good + "clients = '6'", "`clients` must be a number"),
+            (good.replace("builtin", "builtin:weak"), "one of easy, normal, hard"),
+            (good.replace("builtin", "./absent {port}"), "a program that exists"),
+        ]:
+            path.write_text(text)
+            self.assertIn(message, str(self.assertRaises(StartupError, list, read_teams(path))))

@@ -64,6 +64,48 @@ class ZappyCommandTests(TestCase):
         export = await run("boardsvc", "export", 1, "--data", self.folder / "kept")
         self.assertIn("pbc 0 here\n", export.stdout)
 
+    async def test_verbose_logs_a_failed_ritual_and_a_post_mortem_under_one_name(self):
+        await self.start("-v", "--like", "42", "-t", 1000, "--no-hunger")
+        ai = await self.clients.connect("zappy")
+        ai.send("red\nvoir tout\n")
+        await ai.until(b"ko\n")
+        self.type("/setLevel 0 8\n")
+        await self.server.says("player 0 of red is at level 8")
+        ai.send("incantation\n")
+        await self.server.says("Refused zappy player 0 of red: wrong-arguments")
+        await self.server.says("player 0 of red failed in a ritual: top-level")
+        self.type("/noFood false\n")
+        await self.server.says("player 0 of red starved at level 8; its last meal was on tick")
+        await self.server.says("`incantation` on tick")
+
+    async def test_gui_ports_speak_their_own_dialects(self):
+        ports = dict(zip(["bare", "hash"], free_ports(2), strict=True))
+        await self.start("--gui-ports", "bare={bare}, hash={hash}".format(**ports))
+        for dialect, line in [("bare", b"enw 0 -1 "), ("hash", b"enw #0 #-1 ")]:
+            gui = await Endpoints(self, ports).connect(dialect)
+            gui.send("GRAPHIC\n")
+            self.assertIn(b"msz 20 20", await gui.until(line))
+
+    async def test_it_listens_before_it_imports_anything_slow(self):
+        [port] = free_ports(1)
+        program = f"""if True:
+            import os, socket, sys
+            def connect_at_the_first_slow_import(event, arguments):
+                if event == "import" and arguments[0] in ("twisted", "attrs", "importlib.metadata"):
+                    socket.create_connection(("127.0.0.1", {port}))
+                    os._exit(7)
+            sys.addaudithook(connect_at_the_first_slow_import)
+            from boardsvc.cli.main import main
+            main(["zappy", "--interface", "127.0.0.1", "-p", "{port}"])"""
+        ended = await run("python", "-c", program)
+        self.assertEqual((ended.returncode, ended.stderr), (7, ""))
+
+    async def test_like_a_reference_it_exits_with_84(self):
+        for arguments in (["-x", "wide"], ["-n", "A", "A"]):
+            local = ("--interface", "127.0.0.1", "-p", 0)
+            ended = await run("boardsvc", "zappy", *local, *arguments, "--like", "older")
+            self.assertEqual(ended.returncode, 84)
+
     async def test_a_bad_argument_is_named_in_one_line(self):
         await self.start()
         for arguments, message in [

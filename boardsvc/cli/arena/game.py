@@ -35,6 +35,8 @@ class Game:
     def __init__(self, reactor: Any, plan: Plan) -> None:
         self.teams = {entrant.team: Tally() for entrant in plan.entrants}
         self.log = ClientLog()
+        #: Under turbo, how many times as fast as the real clock the game ran.
+        self.speedup: float | None = None
         self._reactor = reactor
         self._plan = plan
         self._rng = Random(f"{plan.seed} arena")
@@ -58,6 +60,8 @@ class Game:
         ending = await self._over
         await live.stop(StopReason.OPERATOR)
         if live.setup.clock is ClockKind.TURBO and (idle_time := live.idle_time):
+            if seconds := idle_time.elapsed:
+                self.speedup = round(live.world.tick / live.pace.freq / seconds, 2)
             for name, team in live.world.teams.items():
                 worst = idle_time.longest(NAMED_AS_IDLE, team)
                 self.teams[name].held_back = idle_time.share(team)

@@ -55,6 +55,7 @@ class Outcome:
     winner: str | None
     ticks: int
     not_repeatable_because: str | None
+    speedup: float | None
     teams: dict[str, Tally]
     row: MatchRow
     events: Sequence[StoredEvent]

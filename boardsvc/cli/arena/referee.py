@@ -47,6 +47,7 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
             winner=live.row.winner,
             ticks=live.world.tick,
             not_repeatable_because=live.clock.disturbance,
+            speedup=game.speedup,
             teams=game.teams,
             row=live.row,
             events=events,

@@ -33,7 +33,9 @@ def _game(outcome: Outcome) -> JSONObject:
     }
     if outcome.not_repeatable_because is not None:
         game["not_repeatable_because"] = outcome.not_repeatable_because
-    return game | ({"held_back": players} if (players := _held_back(outcome)) else {})
+    if outcome.speedup is not None:
+        game |= {"speedup": outcome.speedup, "held_back": _held_back(outcome)}
+    return game
 
 
 def _held_back(outcome: Outcome) -> list[JSONObject]:
@@ -107,9 +109,11 @@ def _lines(teams: list[JSONObject], games: list[JSONObject], logs: Path | None) 
 
 
 def _about_the_clock(games: list[JSONObject]) -> Iterator[str]:
+    if speedups := [game["speedup"] for game in games if "speedup" in game]:
+        yield f"\nTurbo ran {median_low(speedups):.1f} times as fast as the real clock."
     idle = [(player, game["match"]) for game in games for player in game.get("held_back", ())]
     if idle:
-        yield "\nTime is held back while a player has no command under way. Most of all by:"
+        yield "It waits for players with no command under way. These held it back the longest:"
     for player, match in sorted(idle, key=lambda each: -each[0]["share"])[:COMMONEST]:
         name = f"player {player['player']} of {player['team']}"
         yield f"{player['share']:>9.0%}  {name}, in match {match}"

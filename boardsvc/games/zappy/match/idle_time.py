@@ -22,6 +22,12 @@ class IdleTime:
         self._idle_players: Counter[Team] = Counter()
         self._gone: list[Player] = []
 
+    @property
+    def elapsed(self) -> float:
+        """The seconds for which the world has been played."""
+        self._read_stopwatch()
+        return self._elapsed
+
     def set_running(self, running: bool) -> None:
         self._read_stopwatch()
         self._running = running
