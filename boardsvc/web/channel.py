@@ -30,6 +30,7 @@ STALLED_BODY = 5.0
 
 _PADDING = PADDING.encode()
 _NEXT_REQUEST = re.compile(rb"[%s]*+(\Z|[A-Z]+(\Z| [/*hH]| \Z))" % _PADDING)
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 _SCHEME_AND_HOST = re.compile(rb"https?://[^/]*/?", re.IGNORECASE)
 
 
@@ -211,10 +212,8 @@ class GuardedChannel(HTTPChannel):
         self._abort.start(LINGER)
 
     @property
-    def _can_parse(self) -> bool:
-        if not self._inbox or self._answering or self._output_is_full:
-            return False
-        return not (self.expelled or self._closing) and self._next_piece() > 0
+    def _is_ready(self) -> bool:
+        return not (self._answering or self._output_is_full or self.expelled or self._closing)
 
     @property
     def _closing(self) -> bool:
@@ -229,7 +228,7 @@ class GuardedChannel(HTTPChannel):
         return bool(self._inbox) and self._next_piece() > 0
 
     def _carry_on(self) -> None:
-        if not self._has_job and self._can_parse:
+        if self._inbox and not self._has_job and self._is_ready and self._next_piece():
             self._has_job = True
             self._fair_queue.run(self._parse)
         self._inbox.throttle(self.transport)
@@ -246,19 +245,25 @@ class GuardedChannel(HTTPChannel):
 
     def _next_piece(self) -> int:
         """How many bytes to parse next, none of them past this request's end. 0 means wait."""
-        if not self.line_mode and self.length is not None:
-            return min(len(self._inbox), self.length - int(self.requests[0].content.tell()))
-        if line := self._inbox.find(b"\n") + 1:
-            return line
-        in_chunks, too_long = not self.line_mode, len(self._inbox) > self.totalHeadersSize
-        return len(self._inbox) if in_chunks or too_long else 0
+        inbox = self._inbox
+        if not self.line_mode:
+            if self.length is None:  # in chunks, whose last ends a line
+                return inbox.find(b"\n") + 1 or len(inbox)
+            return min(len(inbox), self.length - int(self.requests[0].content.tell()))
+        if inbox.startswith((b"\n", b"\r\n")):
+            return inbox.index(b"\n") + 1
+        if blank_line := _BLANK_LINE.search(inbox):
+            return blank_line.end()
+        too_long = len(inbox) > self.totalHeadersSize
+        return inbox.rfind(b"\n") + 1 or (len(inbox) if too_long else 0)
 
     def _parse(self) -> None:
+        """One request at most."""
         try:
-            parsed, request = 0, self._can_parse
-            while request and parsed < BYTES_PER_JOB and (size := self._next_piece()):
+            parsed, unfinished = 0, self._is_ready
+            while unfinished and parsed < BYTES_PER_JOB and (size := self._next_piece()):
                 parsed += size
-                request = self._parse_piece(self._inbox.take(size))
+                unfinished = self._parse_piece(self._inbox.take(size))
         except Exception:
             sockets.abort(self.transport)
             raise
@@ -270,11 +275,11 @@ class GuardedChannel(HTTPChannel):
         if not self.line_mode:
             self._watch_for_a_stall(piece)
             self.rawDataReceived(piece)
-        elif self.requests:
-            # Hand-written clients often leave out the CR.
-            self.lineReceived(piece.removesuffix(b"\n").removesuffix(b"\r"))
-        elif line := piece.lstrip(_PADDING):  # what follows a body is skipped
-            self.lineReceived(line.removesuffix(b"\n").removesuffix(b"\r"))
+        # What follows a body is skipped. Hand-written clients often leave out the CR.
+        elif lines := piece if self.requests else piece.lstrip(_PADDING):
+            for line in lines.removesuffix(b"\n").split(b"\n"):
+                if not self.expelled:
+                    self.lineReceived(line.removesuffix(b"\r"))
         else:
             return True
         return bool(self.requests) and not (self._answering or self.expelled)

@@ -72,6 +72,16 @@ def _get(path, *headers):
     return "\r\n".join([f"0GET {path} HTTP/1.1", "Host: a", *headers, "", ""])
 
 
+def _upgrade(path):
+    key = "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="
+    return _get(path, "Upgrade: websocket", "Connection: Upgrade", key, "Sec-WebSocket-Version: 13")
+
+
+def _frame(head, text):
+    """Its mask is zero, so that a mutation changes the text as it stands."""
+    return b"0" + bytes([head, 0x80 | len(text), 0, 0, 0, 0]) + text.encode()
+
+
 _AFTER_E4 = "bbbbbbbb/bbbbbbbb/......../......../....w.../......../wwww.www/wwwwwwww"
 _PART = '--b\r\nContent-Disposition: form-data; name="{}"\r\n\r\n{}\r\n'
 
@@ -104,6 +114,16 @@ HTTP = Target(
             "0POST /api/robots HTTP/1.1\nExpect: 100-continue\nTransfer-Encoding: chunked\n\n",
             '08;x=y\r\n{"sn":2}\r\n0\r\nTrailer: z\r\n\r\n',
             "0OPTIONS /api/games/ HTTP/1.1\r\nContent-Length: 2\r\nConnection: close\r\n\r\n{}",
+        ),
+        script("0POST http://a/api/robots HTTP/1.1\r\nContent-Length: 6\r\n\r\nsn=é1Q\r\n\r\n"),
+        script(
+            _upgrade("/api/v1/console"),
+            _frame(0x81, '{"id":1,"method":"GET","path":"/api/v1/lobby","feed":true}'),
+            _frame(0x01, '{"id":2,"method":"POST","path":"/api/robots",'),
+            _frame(0x89, "ping"),
+            _frame(0x80, '"body":"sn=2&wait=9","token":"x"}'),
+            _frame(0x82, '{"id":1,"cancel":true}'),
+            _frame(0x88, ""),
         ),
         script("0HEAD /static/%2e%2e/a.js HTTP/1.0\r\nCookie: a=b\r\nIf-None-Match: x\r\n\r\n"),
     ),

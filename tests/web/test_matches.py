@@ -5,7 +5,7 @@ import json
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support.counter_game import COUNTER
-from tests.support.memory import MemoryServer
+from tests.support.memory import OPERATOR, MemoryServer
 from tests.web.feeds import FEED, sent_events
 
 
@@ -82,6 +82,21 @@ class MatchesTests(SynchronousTestCase):
             self.assertEqual(response.status, 410)
             self.assertEqual(response.json()["error"], "match 1 cannot be read: event 0 is damaged")
         self.assertEqual(self.ids(""), [1])
+
+    def test_damaged_row_is_unreadable_and_the_rest_are_listed(self):
+        self.roster.open().add(2)
+        self.server.disk.sql("PRAGMA ignore_check_constraints = ON")
+        for damage in ("started = 1e300", "started = 0, phase = 'plaxing'"):
+            self.server.disk.sql(f"UPDATE matches SET {damage} WHERE id = 1")
+            self.server = self.server.restart()
+            for path in ("1", "1/events", "1/export"):
+                for headers in ({}, FEED):
+                    response = self.server.request("GET", f"/api/v1/matches/{path}", b"", headers)
+                    self.assertEqual(response.status, 410)
+            stop = self.server.request("POST", "/api/v1/operator/matches/1/stop", b"", OPERATOR)
+            lobby = self.server.get("/api/v1/lobby")
+            self.assertEqual((stop.status, self.ids(""), len(lobby["playing"])), (410, [2], 1))
+            self.assertEqual(self.server.inspector.refusals["http", "unreadable-match"], 7)
 
     def test_feed_gives_the_past_then_each_new_event_then_ends(self):
         feed = self.server.request("GET", "/api/v1/matches/1/events", headers=FEED)

@@ -1,7 +1,13 @@
 """The inspector and the controls."""
 
+from argparse import Namespace
+from pathlib import Path
+
 from twisted.trial.unittest import SynchronousTestCase
 
+from boardsvc.cli.common.arguments import CommandError
+from boardsvc.cli.common.find_server import locate
+from boardsvc.web.access import OperatorAccess
 from boardsvc.web.operator import CLIENTS_LISTED
 from boardsvc.web.traces import NOTES_PER_LOOK
 from tests.support.counter_game import COUNTER
@@ -84,3 +90,13 @@ class OperatorTests(SynchronousTestCase):
         statuses = [self.ask("POST", f"matches/{number}/stop").status for number in (1, 1, 2)]
         self.assertEqual(statuses, [200, 409, 404])
         self.assertEqual(self.server.get("/api/v1/matches/1")["stopped"], "operator")
+
+
+class FindingTests(SynchronousTestCase):
+    def test_server_with_no_http_port_is_told_of_that_flag(self):
+        folder = Path(self.mktemp())
+        folder.mkdir()
+        OperatorAccess(folder).publish("http://localhost:8080/")
+        OperatorAccess(folder).publish("")
+        error = self.assertRaises(CommandError, locate, Namespace(data=folder, url=None))
+        self.assertIn("--http-port", str(error))

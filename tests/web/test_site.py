@@ -246,7 +246,7 @@ class PipeliningTests(EchoTestCase):
         numbers = [b"%d" % number for number in range(200)]
         chunked = CHUNKED + b"3\r\n<c>\r\n0\r\n\r\n"
         stream = chunked + self.HELD + b"".join(map(echo_request, numbers))
-        for size in (7, 5000, len(stream)):
+        for size in (1, 2, 7, 5000, len(stream)):
             self.echo.gate, client = Deferred(), self.raw(b"").client
             for start in range(0, len(stream), size):
                 client.send(stream[start : start + size])

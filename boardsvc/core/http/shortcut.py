@@ -18,7 +18,7 @@ log = Logger()
 
 @frozen(kw_only=True)
 class QuickRoutes(Routes):
-    """Skips Klein's matching and rendering, a fifth of a small request. Routes must give bytes."""
+    """Skips Klein's matching and rendering, a third of a small request. Routes must give bytes."""
 
     #: Those that the app was made with.
     statuses: Mapping[str, int]
