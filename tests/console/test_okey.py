@@ -65,7 +65,7 @@ class PlayingTests(OkeyCase):
         expect(page.locator(".status")).to_have_text(re.compile("wins? . points|nobody wins"))
         expect(page.locator(".hand")).to_have_count(4)
         screenshot(page, "okey-ended")
-        [match] = self.http("api/v1/matches")["matches"]
+        [match] = self.http("api/v1/matches?kind=okey")["matches"]
         self.assertEqual((match["state"], match["stopped"]), ("finished", None))
         page.get_by_role("link", name=f"Match #{match['id']}").click()
         expect(page.get_by_label("Position")).to_be_visible()
