@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.console.harness import ConsoleCase, button
+from tests.console.harness import ConsoleCase, agree, button
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -83,47 +83,12 @@ class WatchingTests(ConsoleCase):
         expect(page.get_by_label("15 hidden tiles")).to_be_visible()
         expect(page.locator(".hand")).to_have_count(0)
         button(page, "End match").click()
+        agree(page, "End match")
         expect(page.locator(".hand .tile")).to_have_count(57)
         player.until("The operator ended the game")
         page.get_by_role("link", name="Replay").click()
         page.get_by_label("Position").fill("5")
         expect(page.locator(".hand .tile")).to_have_count(56)
-
-    def test_zappy_is_followed_steered_and_replayed_with_markup_as_text(self):
-        self.serve("--zappy-teams", "<b>A,B", "--zappy-width", "10", "--zappy-height", "10")
-        self.connect("zappy").close()
-        page = self.browse(f"/match/{self.match_of('zappy')}", operator=True)
-        button(page, "Pause").click()
-        expect(page.get_by_text(re.compile(r"Tick \d+, paused"))).to_be_visible()
-        ai = self.connect("zappy")
-        ai.send(f"<b>A\nBroadcast {MARKUP}\n")
-        expect(page.get_by_role("row", name="<b>A 1 1")).to_be_visible()
-        page.get_by_label("Ticks a second").fill("10")
-        button(page, "Set speed").click()
-        button(page, "Resume").click()
-        expect(page.locator(".news q")).to_have_text(MARKUP)
-        expect(page.get_by_text(re.compile(r"Tick \d+, 10 a second"))).to_be_visible()
-        button(page, "Pause").click()
-        expect(page.locator("main :is(img, td b)")).to_have_count(0)
-
-        world = self.match_of("zappy")
-        [player] = self.http(f"api/v1/matches/{world}")["view"]["players"]
-        for key in ["ArrowRight"] * (player["x"] + 1) + ["ArrowDown"] * player["y"]:
-            page.locator("canvas").press(key)
-        page.get_by_text("Edit this tile").click()
-        page.get_by_label("thystame").fill("7")
-        button(page, "Set").click()
-        expect(page.locator(".counts")).to_contain_text("thystame 7")
-        button(page, f"Player {player['number']}").click()
-        expect(page.get_by_text("of <b>A, level 1")).to_be_visible()
-
-        button(page, "End match").click()
-        expect(page.locator("h1")).to_contain_text("Ended")
-        page.get_by_role("link", name="Replay").click()
-        expect(page.locator("output")).to_contain_text("0 / ")
-        expect(page.locator(".news q")).to_have_count(0)
-        button(page, "Last").click()
-        expect(page.locator(".news q")).to_have_text(MARKUP)
 
     def test_serial_number_with_markup_is_text_and_only_for_the_operator(self):
         self.serve()

@@ -99,7 +99,8 @@ export function redraw(element, data, draw) {
   const mark = JSON.stringify(data);
   if (drawnFrom.get(element) === mark) return;
   drawnFrom.set(element, mark);
-  const key = element.querySelector(":focus")?.dataset.key;
+  const focused = document.activeElement;
+  const key = element.contains(focused) && focused.getAttribute("data-key");
   fill(element, draw(data));
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }

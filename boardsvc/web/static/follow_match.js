@@ -7,8 +7,8 @@ const GONE = "The server no longer has this match.";
 /**
  * Call `on.state(match)` at each change until the match is over, or `on.gone(sentence)` once.
  *
- * A server that restarts gives out again the ids of the matches that it did not store, and with
- * another data folder any id. So a match is known by its kind and its start as well.
+ * A server that comes back with another data folder gives out the same ids again. So a match is
+ * known by its kind and its start as well.
  *
  * @param {{id: number, kind: string, started?: string}} known
  */

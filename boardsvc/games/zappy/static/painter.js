@@ -7,9 +7,19 @@ const DETAIL_FROM_PX = 14;
 const COUNTS_FROM_PX = 70;
 const RIPPLE_MS = 900;
 const RIPPLES = 12;
+const NUMBER_PX = 12;
+const REACH = 0.36; // how far from a player's middle a click still means that player
 const OVERVIEW_EVERY_MS = 500;
 // Round the edge of the tile, which leaves its middle to the players.
-const SPOTS = [[0.15, 0.15], [0.5, 0.12], [0.85, 0.15], [0.12, 0.5], [0.88, 0.5], [0.15, 0.85], [0.5, 0.88]];
+const SPOTS = [
+  [0.15, 0.15],
+  [0.5, 0.12],
+  [0.85, 0.15],
+  [0.12, 0.5],
+  [0.88, 0.5],
+  [0.15, 0.85],
+  [0.5, 0.88],
+];
 const NOSE = new Path2D("M0-17L5-10H-5z");
 const TURN = 2 * Math.PI;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -21,7 +31,7 @@ export class Painter {
   #places = new Map();
   #ripples = [];
   #heard = Infinity;
-  #overview = { at: -Infinity };
+  #overview = { image: null, ground: -1, at: -Infinity };
 
   constructor(canvas, camera) {
     this.#canvas = canvas;
@@ -29,26 +39,41 @@ export class Painter {
     this.#pen = canvas.getContext("2d");
   }
 
-  paint(world, chosen, now) {
+  /** The number of the player that was last painted at that point, if any. */
+  playerAt(x, y) {
+    const away = ([, place]) => Math.hypot(place[0] - x, place[1] - y);
+    const near = [...this.#places].filter(
+      (each) => away(each) <= Math.max(REACH, 6 / this.#camera.scale),
+    );
+    return near.sort((a, b) => away(a) - away(b))[0]?.[0];
+  }
+
+  /** @param {import("./watcher.js").Watcher} watcher */
+  paint({ world, view, player, tile, camera: following }, now) {
     const [pen, camera] = [this.#pen, this.#camera];
     const { clientWidth, clientHeight } = this.#canvas;
-    const [width, height] = [clientWidth, clientHeight].map((css) => Math.round(css * devicePixelRatio));
-    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    const [width, height] = [clientWidth, clientHeight].map((css) =>
+      Math.round(css * devicePixelRatio),
+    );
+    if (this.#canvas.width !== width || this.#canvas.height !== height)
+      Object.assign(this.#canvas, { width, height });
     pen.resetTransform();
     pen.clearRect(0, 0, width, height);
     if (!world.width || !width) return;
     camera.frame(world);
+    this.#placePlayers(world);
+    if (following && this.#places.has(player)) camera.centreOn(...this.#places.get(player));
     const unit = camera.scale * devicePixelRatio;
     pen.setTransform(unit, 0, 0, unit, width / 2 - camera.x * unit, height / 2 - camera.y * unit);
     if (camera.scale >= DETAIL_FROM_PX) this.#tiles(world);
     else this.#fromAfar(world, now);
     for (const ritual of world.rituals) this.#ritual(ritual, now);
     for (const egg of world.eggs.values()) this.#egg(egg);
-    this.#players(world, chosen);
+    this.#players(world, player, view.like === "older");
     this.#broadcasts(world, now);
-    if (chosen.x !== undefined) {
+    if (tile) {
       Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2.5 / camera.scale });
-      pen.strokeRect(chosen.x, chosen.y, 1, 1);
+      pen.strokeRect(tile.x, tile.y, 1, 1);
     }
   }
 
@@ -80,7 +105,8 @@ export class Painter {
       const pixels = new ImageData(width, height);
       for (let tile = 0; tile < width * height; tile++) {
         let things = 0;
-        for (let kind = 0; kind < RESOURCES.length; kind++) things += piles[tile * RESOURCES.length + kind];
+        for (let kind = 0; kind < RESOURCES.length; kind++)
+          things += piles[tile * RESOURCES.length + kind];
         pixels.data.set([47 + things * 14, 93 + things * 12, 67 + things * 6, 255], tile * 4);
       }
       const image = new OffscreenCanvas(width, height);
@@ -131,41 +157,93 @@ export class Painter {
   }
 
   #ritual({ x, y }, now) {
-    this.#ring(x + 0.5, y + 0.5, 0.56 + (calm.matches ? 0 : Math.sin(now / 200) * 0.05), "#ffd84d", 3);
+    this.#ring(
+      x + 0.5,
+      y + 0.5,
+      0.56 + (calm.matches ? 0 : Math.sin(now / 200) * 0.05),
+      "#ffd84d",
+      3,
+    );
     this.#pen.fillStyle = "#ffd84d55";
     this.#pen.fill();
   }
 
-  #players(world, chosen) {
+  /** Those on one tile stand in a ring. */
+  #placePlayers(world) {
     const places = new Map();
     const crowds = Map.groupBy(world.players.values(), ({ x, y }) => y * world.width + x);
     for (const crowd of crowds.values()) {
-      const radius = Math.max(crowd.length > 1 ? 0.22 : 0.32, 3 / this.#camera.scale);
       crowd.forEach((player, index) => {
         const [spread, angle] = [crowd.length > 1 ? 0.24 : 0, (index * TURN) / crowd.length];
-        const goal = [player.x + 0.5 + Math.cos(angle) * spread, player.y + 0.5 + Math.sin(angle) * spread];
+        const goal = [
+          player.x + 0.5 + Math.cos(angle) * spread,
+          player.y + 0.5 + Math.sin(angle) * spread,
+        ];
         const was = this.#places.get(player.number) ?? goal;
         // A step glides; going round the edge of the world does not.
         const glides = !calm.matches && Math.hypot(goal[0] - was[0], goal[1] - was[1]) < 2.5;
         const [x, y] = glides ? goal.map((to, axis) => was[axis] + (to - was[axis]) * 0.35) : goal;
-        const label = this.#camera.scale >= DETAIL_FROM_PX ? player.level : "";
-        places.set(player.number, [x, y]);
-        this.#stamp(teamMark(world.teams.indexOf(player.team)), x, y, radius, label, "#fff", player.facing);
-        if (player.number === chosen.player) this.#ring(x, y, radius * 1.7, "#fff", 2.5);
+        places.set(player.number, [x, y, crowd.length > 1 ? 0.22 : 0.32]);
       });
     }
     this.#places = places;
   }
 
+  /** In the older reference's worlds y grows northwards, so north is at the bottom. */
+  #players(world, followed, northIsDown) {
+    const close = this.#camera.scale >= DETAIL_FROM_PX;
+    for (const [number, [x, y, size]] of this.#places) {
+      const { team, level, facing: heading } = world.players.get(number);
+      const facing = northIsDown && heading % 2 ? 4 - heading : heading;
+      const radius = Math.max(size, 3 / this.#camera.scale);
+      this.#stamp(
+        teamMark(world.teams.indexOf(team)),
+        x,
+        y,
+        radius,
+        close ? level : "",
+        "#fff",
+        facing,
+      );
+      if (number === followed) this.#ring(x, y, radius * 1.7, "#fff", 2.5);
+    }
+    for (const [number, [x, y, size]] of this.#places) {
+      if (close || number === followed) this.#number(number, x, y + size);
+    }
+  }
+
+  /** Below the player, and of one size at any zoom. */
+  #number(number, x, y) {
+    const pen = this.#pen;
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(1 / this.#camera.scale, 1 / this.#camera.scale);
+    Object.assign(pen, {
+      font: `bold ${NUMBER_PX}px system-ui`,
+      textAlign: "center",
+      lineJoin: "round",
+    });
+    Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#16241d", lineWidth: 3 });
+    pen.strokeText(`#${number}`, 0, NUMBER_PX);
+    pen.fillText(`#${number}`, 0, NUMBER_PX);
+    pen.restore();
+  }
+
   #broadcasts(world, now) {
-    const fresh = world.news.filter(({ id, type }) => id >= this.#heard && type === "broadcast");
-    this.#heard = world.newsCount;
+    const fresh = world.shouts.filter(({ id }) => id >= this.#heard);
+    this.#heard = world.shoutCount;
     this.#ripples = [...this.#ripples, ...fresh.map(({ x, y }) => ({ x, y, began: now }))]
       .filter(({ began }) => now - began < RIPPLE_MS)
       .slice(-RIPPLES);
     for (const { x, y, began } of this.#ripples) {
       const age = (now - began) / RIPPLE_MS;
-      this.#ring(x + 0.5, y + 0.5, calm.matches ? 0.7 : 0.4 + age * 1.6, `rgb(255 255 255 / ${0.7 * (1 - age)})`, 2);
+      this.#ring(
+        x + 0.5,
+        y + 0.5,
+        calm.matches ? 0.7 : 0.4 + age * 1.6,
+        `rgb(255 255 255 / ${0.7 * (1 - age)})`,
+        2,
+      );
     }
   }
 }

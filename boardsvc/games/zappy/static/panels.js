@@ -1,87 +1,204 @@
-// What stands beside the map: the teams, their progress, the chosen player or tile, and the news.
+// What stands beside the map: the teams, the players, the chosen tile, and the events.
 
-import { capital, h, svg } from "../console/dom.js";
+import { h } from "../console/dom.js";
+import { problemLine } from "../console/parts.js";
+import { tileEditor, timeControls } from "./controls.js";
 import { RESOURCE_MARKS, swatch, teamMark } from "./marks.js";
-import { RESOURCES, WINNING_SCORE } from "./world.js";
+import { plot } from "./plot.js";
+import { KINDS } from "./story.js";
+import { RESOURCES } from "./world.js";
 
-const FACINGS = [, "north", "east", "south", "west"];
-const PLOT = { left: 24, right: 290, top: 8, bottom: 92 };
+const FACINGS = { 1: "north", 2: "east", 3: "south", 4: "west" };
+const LISTED = { living: 200, gone: 50, onTile: 24 };
 
-export function teamTable(teams) {
-  const row = ({ name, levels, won }, index) =>
-    h(
+/** @typedef {import("./watcher.js").Watcher} Watcher */
+
+/** @param {Watcher} watcher */
+export function drawPanels(watcher, act) {
+  const { view, world, story, live, steering, player, tile } = watcher;
+  const cursor = live ? undefined : view.tick;
+  const gone = story.goneBy(cursor);
+  const section = (title, ...content) =>
+    h("section.panel", { "data-key": title, "aria-label": title }, h("h3", {}, title), content);
+  return [
+    h("p.status", {}, clock(watcher)),
+    pace(view),
+    steering && timeControls(view, act),
+    problemLine(watcher.problem),
+    teamTable(world),
+    section("Players", playerList(watcher, gone, act)),
+    player !== null && section("Following", followed(watcher, gone, act)),
+    tile && section("Tile", chosenTile(watcher, act), steering && tileEditor(watcher, act)),
+    section("Events", filters(watcher, act), events(watcher, cursor)),
+    view.progress && section("Six best levels, added up", plot({ points: view.progress, cursor })),
+  ];
+}
+
+function clock({ view: { tick, paused, freq, foreign }, live }) {
+  if (tick === undefined) return foreign ? "Another server's world" : "";
+  if (!live) return `Tick ${tick}`;
+  return `Tick ${tick}, ${paused ? "paused" : `${freq} a second`}`;
+}
+
+/** What a `turbo` or `lockstep` clock has to say. */
+function pace({ held_back: slowest, not_repeatable_because: cause }) {
+  const share = ({ player, share }) => `#${player} (${Math.round(share * 100)}% of the time)`;
+  return [
+    slowest?.length > 0 &&
+      h("p.muted", {}, `The clock waits for ${slowest.map(share).join(", ")}.`),
+    cause && h("p.notice", {}, `This world cannot be repeated: ${cause}.`),
+  ];
+}
+
+function teamTable(world) {
+  const row = (name, index) => {
+    const levels = world.levels(name);
+    return h(
       "tr",
       {},
-      h("td", {}, swatch(teamMark(index)), " ", name, won && h("strong", {}, " wins")),
+      h(
+        "td",
+        {},
+        swatch(teamMark(index)),
+        " ",
+        name,
+        name === world.winner && h("strong", {}, " wins"),
+      ),
       h("td", {}, levels.length),
       h("td.levels", {}, levels.slice(0, 6).join(" ")),
     );
+  };
   const heads = ["Team", "Players", "Best levels"].map((text) => h("th", {}, text));
-  return h("table", {}, h("tr", {}, heads), teams.map(row));
+  return h("table", {}, h("tr", {}, heads), world.teams.map(row));
 }
 
-/** `points` are [tick, a score for each team]; `cursor` is the tick on show in a replay. */
-export function plot({ points, cursor }) {
-  if (!points.length) return h("p.muted", {}, "Nothing to plot yet.");
-  const [first, last] = [points[0][0], Math.max(points.at(-1)[0], points[0][0] + 1)];
-  const x = (tick) => PLOT.left + ((tick - first) / (last - first)) * (PLOT.right - PLOT.left);
-  const y = (score) => PLOT.bottom - (score / WINNING_SCORE) * (PLOT.bottom - PLOT.top);
-  const label = (text, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, text);
-  const lines = points.at(-1)[1].map((final, team) => {
-    const { colour, dashes, shape } = teamMark(team);
-    const path = points.map(([tick, scores]) => `${x(tick)},${y(scores[team] ?? 0)}`).join(" ");
-    return [
-      svg("polyline", { points: path, stroke: colour, "stroke-dasharray": dashes }),
-      svg("path", { d: shape, fill: colour, transform: `translate(${x(points.at(-1)[0])} ${y(final)}) scale(.45)` }),
-    ];
+function playerButton({ world, player }, { number, team, gone }, act) {
+  const attributes = {
+    class: gone && "gone",
+    "aria-label": `Player ${number}${gone ? ", gone" : ""}`,
+    "aria-pressed": String(number === player),
+    "data-key": number,
+    onclick: () => act.dispatch({ type: "follow", player: number }),
+  };
+  const index = world.teams.indexOf(team);
+  return h("button.player", attributes, index >= 0 && swatch(teamMark(index)), ` #${number}`);
+}
+
+/** The newest are listed, since one's own player has usually just joined. */
+function playerList(watcher, gone, act) {
+  const { players } = watcher.world;
+  const living = [...players.values()].slice(-LISTED.living);
+  const dead = gone.filter(({ number }) => !players.has(number)).slice(0, LISTED.gone);
+  if (!living.length && !dead.length) return h("p.muted", {}, "Nobody has joined yet.");
+  const onsubmit = (event) => {
+    event.preventDefault();
+    act.dispatch({ type: "follow", player: Number(event.currentTarget.elements[0].value) });
+  };
+  const field = h("input", {
+    type: "number",
+    min: 0,
+    required: true,
+    "aria-label": "Player's number",
   });
-  return svg(
-    "svg",
-    { viewBox: "0 0 300 108", class: "plot", role: "img", "aria-label": "Each team's six best levels, added up, over time" },
-    [0, WINNING_SCORE / 2, WINNING_SCORE].map((score) => [
-      svg("path", { class: "rule", d: `M${PLOT.left} ${y(score)}H${PLOT.right}` }),
-      label(score, PLOT.left - 5, y(score) + 3, "end"),
-    ]),
-    label(`tick ${first}`, PLOT.left, 105, "start"),
-    label(last, PLOT.right, 105, "end"),
-    cursor !== undefined && svg("path", { class: "cursor", d: `M${x(cursor)} ${PLOT.top}V${PLOT.bottom}` }),
-    lines,
-  );
+  const unlisted = players.size > LISTED.living || gone.length > LISTED.gone;
+  return [
+    h(
+      "div.players",
+      {},
+      [...living, ...dead].map((each) => playerButton(watcher, each, act)),
+    ),
+    unlisted && h("form.actions", { onsubmit }, field, h("button", {}, "Follow by number")),
+    watcher.player === null && h("p.muted", {}, "Choose a player to follow, or click a tile."),
+  ];
 }
 
 function counts(values) {
   const item = (name, index) =>
-    h("li", { class: values[index] ? null : "muted" }, swatch(RESOURCE_MARKS[index]), ` ${name} `, h("b", {}, values[index]));
+    h(
+      "li",
+      { class: !values[index] && "muted" },
+      swatch(RESOURCE_MARKS[index]),
+      ` ${name} `,
+      h("b", {}, values[index]),
+    );
   return h("ul.counts", {}, RESOURCES.map(item));
 }
 
-export function chosenPanel({ player, tile }, choosePlayer) {
-  if (player) {
-    const { number, team, level, x, y, facing, inventory } = player;
-    return [
-      h("p", {}, h("strong", {}, `Player ${number}`), ` of ${team}, level ${level}`),
-      h("p.muted", {}, `On ${x}, ${y}, facing ${FACINGS[facing]}. It carries:`),
-      counts(inventory),
-    ];
+function check(label, checked, onchange) {
+  const box = { type: "checkbox", checked, onchange: ({ target }) => onchange(target.checked) };
+  return h("label.check", { "data-key": label }, h("input", box), label);
+}
+
+function followed({ world, player, camera }, gone, act) {
+  const alive = world.players.get(player);
+  const dead = gone.find(({ number }) => number === player);
+  const name = h("strong", {}, `Player ${player}`);
+  const stop = h(
+    "button.quiet",
+    { onclick: () => act.dispatch({ type: "follow", player: null }) },
+    "Stop following",
+  );
+  if (!alive) {
+    const fate = dead ? ` ${told(dead.gone)}` : " is not in the world";
+    return [h("p", {}, name, fate, "."), h("div.heading", {}, stop)];
   }
-  if (!tile) return [h("p.muted", {}, "Click a tile, or use the arrow keys on the map."), counts([])];
-  const button = (number) =>
-    h("button", { onclick: () => choosePlayer(number), "data-key": number }, `Player ${number}`);
+  const { team, level, x, y, facing, inventory } = alive;
   return [
-    h("p", {}, h("strong", {}, `Tile ${tile.x}, ${tile.y}`), tile.eggs > 0 && `, eggs: ${tile.eggs}`),
-    counts(tile.pile),
-    h("div.actions", {}, tile.players.slice(0, 24).map(button)),
+    h("p", {}, name, ` of ${team}, level ${level}, on ${x}, ${y}, facing ${FACINGS[facing]}`),
+    h(
+      "div.heading",
+      {},
+      check("Camera follows", camera, (on) => act.dispatch({ type: "camera", on })),
+      stop,
+    ),
+    counts(inventory),
   ];
 }
 
-export function newsRows(news) {
-  const row = ({ type, number, text }) =>
+function chosenTile(watcher, act) {
+  const { world, tile } = watcher;
+  const here = (things) => [...things.values()].filter(({ x, y }) => x === tile.x && y === tile.y);
+  const eggs = here(world.eggs).length;
+  const players = here(world.players).slice(0, LISTED.onTile);
+  return [
+    h("p", {}, h("strong", {}, `Tile ${tile.x}, ${tile.y}`), eggs > 0 && `, eggs: ${eggs}`),
+    counts(world.pile(tile.x, tile.y)),
     h(
-      `li.${type}`,
+      "div.players",
       {},
-      h("span.id", {}, number === null ? capital(type) : `#${number}`),
-      " ",
-      type === "broadcast" ? h("q", {}, text) : text,
+      players.map((player) => playerButton(watcher, player, act)),
+    ),
+  ];
+}
+
+function filters({ player, onlyPlayer, hidden }, { dispatch }) {
+  const ofKind = ([kind, label]) =>
+    check(label, !hidden.includes(kind), (on) => dispatch({ type: "kind", kind, on }));
+  const only = (on) => dispatch({ type: "only-player", on });
+  return h(
+    "div.filters",
+    {},
+    player !== null && check(`Only player ${player}`, onlyPlayer, only),
+    Object.entries(KINDS).map(ofKind),
+  );
+}
+
+const told = ({ text, reason }) => (reason ? `${text}: ${reason}` : text);
+
+function events({ story, player, onlyPlayer, hidden }, tick) {
+  const entries = story.latest({ tick, hidden, player: onlyPlayer ? player : null });
+  const row = (entry) =>
+    h(
+      `li.${entry.kind}`,
+      { "data-key": entry.id },
+      h("span.id", { title: "Tick" }, entry.tick),
+      h(
+        "span",
+        {},
+        h("b", {}, entry.player === null ? "Server: " : `#${entry.player} `),
+        entry.kind === "broadcast" ? h("q", {}, entry.text) : told(entry),
+      ),
     );
-  return news.length ? news.toReversed().map(row) : h("li.muted", {}, "All is quiet.");
+  const rows = entries.length ? entries.map(row) : h("p.muted", {}, "Nothing to tell.");
+  return h("ol.news", { tabindex: 0, "aria-label": "What happened, newest first" }, rows);
 }

@@ -1,26 +1,41 @@
 // A recorded world as positions to seek among: one for each tick at which something happened.
 
+import { readLine } from "./lines.js";
+import { Story } from "./story.js";
 import { World } from "./world.js";
 
 const SNAPSHOTS = 24;
 const PLOT_POINTS = 200;
 
-export function timeline(events) {
+function framesOf(events) {
+  const stored = events.flatMap(({ frames = [], reasons = [] }) => [...frames, ...reasons]);
   const frames = [];
-  for (const [tick, text] of events.flatMap((event) => event.frames ?? [])) {
+  for (const [tick, text] of stored.sort((a, b) => a[0] - b[0])) {
     if (frames.at(-1)?.tick === tick) frames.at(-1).text += text;
     else frames.push({ tick, text });
   }
-  const advance = (world, index) => frames[index].text.split("\n").forEach((line) => world.apply(line));
+  return frames;
+}
 
-  // One pass leaves snapshots, so that seeking back does not start from the beginning.
-  const [gap, sampleGap] = [SNAPSHOTS, PLOT_POINTS].map((count) => Math.ceil(frames.length / count));
+export function timeline(events) {
+  const frames = framesOf(events);
+  const like = events.find(({ type }) => type === "began")?.like;
+  const linesAt = (index) => frames[index].text.split("\n").map(readLine);
+
+  // One pass tells the whole story, and leaves snapshots, so that seeking back is quick.
+  const [gap, sampleGap] = [SNAPSHOTS, PLOT_POINTS].map((count) =>
+    Math.ceil(frames.length / count),
+  );
   const snapshots = [];
   const progress = [];
+  const story = new Story();
   let world = new World();
   let position = frames.length - 1;
   frames.forEach(({ tick }, index) => {
-    advance(world, index);
+    for (const line of linesAt(index)) {
+      world.apply(line);
+      story.apply(tick, line);
+    }
     if (index % gap === 0) snapshots.push(world.copy());
     if (index % sampleGap === 0 || index === position) {
       progress.push([tick, world.teams.map((team) => world.score(team))]);
@@ -32,9 +47,9 @@ export function timeline(events) {
       position = index - (index % gap);
       world = snapshots[position / gap].copy();
     }
-    while (position < index) advance(world, ++position);
+    while (position < index) for (const line of linesAt(++position)) world.apply(line);
     const { tick } = frames[index];
-    return { view: { world, progress, tick }, label: `Tick ${tick}` };
+    return { view: { world, story, progress, tick, like }, label: `Tick ${tick}` };
   }
   return { length: frames.length, at, stepMs: 40 };
 }

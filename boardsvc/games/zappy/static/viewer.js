@@ -1,142 +1,139 @@
-// Zappy in the console. A live world is watched as any GUI watches it, over the GUI wire.
+// Zappy in the console: a map that is painted at each frame, and a page of panels beside it.
 
-import { fill, h, redraw, svg } from "../console/dom.js";
-import { operator, persist, wire } from "../console/net.js";
+import { fill, h, svg } from "../console/dom.js";
+import { operator } from "../console/net.js";
+import { remembered, runPage } from "../console/page.js";
 import { Camera } from "./camera.js";
-import { editTile, timeControls } from "./controls.js";
+import { controlsOf } from "./controls.js";
+import { followStory, watchWorld } from "./live.js";
 import { teamMark } from "./marks.js";
 import { Painter } from "./painter.js";
-import { chosenPanel, newsRows, plot, teamTable } from "./panels.js";
+import { drawPanels } from "./panels.js";
+import { Story } from "./story.js";
+import { choices, initialWatcher, reduce } from "./watcher.js";
 import { World } from "./world.js";
 
 export { timeline } from "./timeline.js";
 export const stylesheet = "viewer.css";
 
 const FRAME_MS = 30;
-const PANELS_MS = 200;
+const PANELS_MS = 250;
+const INVENTORY_MS = 500;
 
 export function emblem() {
   const player = (team, x, y) => {
     const { shape, colour } = teamMark(team);
-    return svg("path", { d: shape, fill: colour, stroke: "#fff", "stroke-width": 2, transform: `translate(${x} ${y}) scale(.8)` });
+    const transform = `translate(${x} ${y}) scale(.8)`;
+    return svg("path", { d: shape, fill: colour, stroke: "#fff", "stroke-width": 2, transform });
   };
   const ground = svg("rect", { width: 46, height: 46, rx: 10, fill: "#2f5d43" });
-  return svg("svg", { viewBox: "0 0 46 46", "aria-hidden": "true" }, ground, player(0, 15, 15), player(1, 31, 31));
+  return svg(
+    "svg",
+    { viewBox: "0 0 46 46", "aria-hidden": "true" },
+    ground,
+    player(0, 15, 15),
+    player(1, 31, 31),
+  );
 }
 
-/** Gives `onWorld` a new world at each connection, and returns a call that sends a request. */
-function watch({ matchId, signal }, onWorld) {
-  const over = new AbortController();
-  let send;
-  const connect = (until, connected) => {
-    const world = new World();
-    const open = (write) => {
-      connected();
-      (send = write)("GRAPHIC\n");
-    };
-    const seat = ({ match }) => (match === matchId ? onWorld(world) : over.abort());
-    const message = (line) => {
-      if (!over.signal.aborted) world.apply(line);
-      if (world.winner) over.abort();
-    };
-    return wire("zappy", "\n", { open, seat, message }, { signal: until });
-  };
-  persist(AbortSignal.any([signal, over.signal]), connect);
-  return (line) => over.signal.aborted || send?.(line);
+/** Call `action` with the time, at most every `ms`, while the page is on the screen. */
+function repeat(ms, action, signal) {
+  let last = -Infinity;
+  requestAnimationFrame(function frame(now) {
+    if (signal.aborted) return;
+    requestAnimationFrame(frame);
+    if (now - last < ms) return;
+    last = now;
+    action(now);
+  });
 }
 
-function describe(world, { player, x, y }) {
-  if (player !== undefined || x === undefined) return { player: world.players.get(player) };
-  const here = (things) => [...things.values()].filter((thing) => thing.x === x && thing.y === y);
-  const players = here(world.players).map(({ number }) => number);
-  return { tile: { x, y, pile: [...world.pile(x, y)], eggs: here(world.eggs).length, players } };
-}
+function worldMap(page, signal) {
+  const label = "Map. Arrow keys choose a tile; + and - zoom.";
+  const canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": label });
+  const steer = () => page.dispatch({ type: "camera", on: false });
 
-export function show(root, page) {
-  const canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": "Map. Arrow keys choose a tile; + and - zoom." });
-  const [clock, teams, progress, details, editor] = ["p.status", "div", "div", "div.panel", "div"].map((tag) => h(tag));
-  const news = h("ol.news", { tabindex: 0, "aria-label": "Broadcasts and events" });
-  const controls = page.live && operator.token && timeControls();
-  let world = new World();
-  let chosen = {};
-
-  function chooseTile(x, y) {
-    const inside = x >= 0 && y >= 0 && x < world.width && y < world.height;
-    chosen = inside ? { x, y } : {};
-    if (inside && controls) editTile(editor, x, y, world.pile(x, y));
-    else fill(editor);
-    drawPanels();
-  }
-  function choosePlayer(player) {
-    chosen = { player };
-    fill(editor);
-    drawPanels();
+  // A player is taken at the press, since it may have walked on by the release.
+  function aim(x, y) {
+    const player = painter.playerAt(x, y);
+    if (player !== undefined) return { type: "follow", player };
+    const inside = page.state.world.contains(x, y);
+    return { type: "tile", tile: inside ? { x: Math.floor(x), y: Math.floor(y) } : null };
   }
   function step(dx, dy) {
+    const { world, tile, player } = page.state;
     if (!world.width) return;
-    const from = world.players.get(chosen.player) ?? { x: -dx, y: -dy, ...chosen };
-    chooseTile((from.x + dx + world.width) % world.width, (from.y + dy + world.height) % world.height);
-    camera.reveal(chosen.x, chosen.y);
+    const from = tile ?? world.players.get(player) ?? { x: -dx, y: -dy };
+    const [x, y] = [
+      (from.x + dx + world.width) % world.width,
+      (from.y + dy + world.height) % world.height,
+    ];
+    page.dispatch({ type: "tile", tile: { x, y } });
+    steer();
+    camera.reveal(x, y);
   }
-  function drawPanels() {
-    const standing = (name) => ({ name, levels: world.levels(name), won: name === world.winner });
-    redraw(teams, world.teams.map(standing), teamTable);
-    redraw(details, describe(world, chosen), (what) => chosenPanel(what, choosePlayer));
-    redraw(news, world.news, newsRows);
+  function showAll() {
+    steer();
+    camera.fit();
   }
 
-  const camera = new Camera(canvas, { pick: chooseTile, step });
+  const camera = new Camera(canvas, { aim, pick: page.dispatch, step, steer });
   const painter = new Painter(canvas, camera);
-  const zoomButton = (text, name, onclick) => h("button", { onclick, "aria-label": name }, text);
-  fill(
-    root,
-    h(
-      "div.world",
-      {},
-      h(
-        "div.map",
-        {},
-        canvas,
-        h(
-          "div.zoom",
-          {},
-          zoomButton("+", "Zoom in", () => camera.zoom(1.4)),
-          zoomButton("−", "Zoom out", () => camera.zoom(1 / 1.4)),
-          zoomButton("□", "Show the whole map", () => camera.fit()),
-        ),
-      ),
-      h(
-        "aside.card.panel",
-        {},
-        [clock, controls?.element, teams],
-        [h("h3", {}, "Six best levels, added up"), progress],
-        [h("h3", {}, "Chosen"), details, editor],
-        [h("h3", {}, "Broadcasts and events"), news],
-      ),
-    ),
+  repeat(FRAME_MS, (now) => painter.paint(page.state, now), signal);
+  const button = (text, name, onclick) => h("button", { onclick, "aria-label": name }, text);
+  const zoom = h(
+    "div.zoom",
+    {},
+    button("+", "Zoom in", () => camera.zoom(1.4)),
+    button("−", "Zoom out", () => camera.zoom(1 / 1.4)),
+    button("□", "Show the whole map", showAll),
   );
+  return h("div.map", {}, canvas, zoom);
+}
 
-  let [painted, panelled] = [0, 0];
-  requestAnimationFrame(function frame(now) {
-    if (page.signal.aborted) return;
-    requestAnimationFrame(frame);
-    if (now - painted >= FRAME_MS) painter.paint(world, chosen, (painted = now));
-    if (now - panelled >= PANELS_MS) {
-      panelled = now;
-      drawPanels();
-    }
+/** Another server keeps no story for us, so that of a foreign world is told from its stream. */
+function watchLive(page, { matchId, ended, signal }, foreign) {
+  const { story } = page.state;
+  const on = {
+    world: (world) => page.dispatch({ type: "world", world }),
+    line: (line) => foreign && story.apply(undefined, line),
+  };
+  const send = watchWorld(matchId, on, ended);
+  if (!foreign) followStory(matchId, story, signal);
+  const askInventory = () => {
+    const { world, player } = page.state;
+    if (world.players.has(player)) send(`pin #${player}\n`); // eating is not reported to GUIs
+  };
+  const look = () => {
+    story.trim();
+    page.dispatch({ type: "looked" });
+  };
+  repeat(INVENTORY_MS, askInventory, ended);
+  repeat(PANELS_MS, look, signal);
+  ended.addEventListener("abort", () => page.dispatch({ type: "ended" }));
+}
+
+export function show(root, context) {
+  const { matchId, live, signal } = context;
+  const saved = remembered(`zappy-${matchId}`, {}, sessionStorage);
+  const aside = h("aside.card.panel");
+  const page = runPage(aside, signal, {
+    initial: initialWatcher(new World(), new Story(), live, saved.read()),
+    reduce,
+    draw: (state) => drawPanels(state, act),
+    changed(state, before) {
+      const differs = ([name, value]) => value !== before[name];
+      if (Object.entries(choices(state)).some(differs)) saved.write(choices(state));
+    },
   });
-  const ask = page.live && watch(page, (fresh) => (world = fresh));
+  const act = { dispatch: page.dispatch, ...controlsOf(matchId, page.dispatch) };
+  fill(root, h("div.world", {}, worldMap(page, signal), aside));
 
+  let watching = false;
   return (view) => {
-    if (view.tick === undefined) return;
-    world = view.world ?? world;
-    const pace = view.paused ? "paused" : `${view.freq} a second`;
-    clock.textContent = page.live ? `Tick ${view.tick}, ${pace}` : `Tick ${view.tick}`;
-    redraw(progress, { points: view.progress ?? [], cursor: page.live ? undefined : view.tick }, plot);
-    if (controls) controls.update(view);
-    // Eating is not reported to GUIs.
-    if (ask && world.players.has(chosen.player)) ask(`pin #${chosen.player}\n`);
-    drawPanels();
+    if (live && !watching) watchLive(page, context, view.foreign);
+    watching = live;
+    const steering = live && Boolean(operator.token) && !view.foreign;
+    page.dispatch({ type: "view", view, steering });
   };
 }

@@ -1,53 +1,55 @@
-// A world as a GUI knows it: the sum of the lines that it was sent, in any dialect.
+// A world as a GUI knows it: the sum of the lines that it was sent. It changes in place, as a fast
+// world sends tens of thousands of lines a second.
 
-import { utf8 } from "../console/net.js";
+import { takeRitual } from "./lines.js";
 
-export const RESOURCES = ["food", "linemate", "deraumere", "sibur", "mendiane", "phiras", "thystame"];
+export const RESOURCES = [
+  "food",
+  "linemate",
+  "deraumere",
+  "sibur",
+  "mendiane",
+  "phiras",
+  "thystame",
+];
 export const WINNING_SCORE = 48;
-const NEWS_KEPT = 60;
+const SHOUTS_KEPT = 12;
+const MOST_TILES = 1 << 22;
 
 const HANDLERS = {
-  msz(world, [width, height]) {
-    if (world.width) return;
-    Object.assign(world, { width, height, piles: new Uint32Array(width * height * RESOURCES.length) });
+  msz(world, { numbers: [width, height] }) {
+    if (world.width || !(width > 0 && height > 0 && width * height <= MOST_TILES)) return;
+    const piles = new Uint32Array(width * height * RESOURCES.length);
+    Object.assign(world, { width, height, piles });
   },
-  bct(world, [x, y, ...counts]) {
-    world.piles.set(counts, (y * world.width + x) * RESOURCES.length);
+  bct(world, { numbers: [x, y, ...counts] }) {
+    if (!world.contains(x, y)) return;
+    world.pile(x, y).set(counts.slice(0, RESOURCES.length));
     world.ground++;
   },
-  tna(world, _, words) {
-    if (!world.teams.includes(utf8(words[0]))) world.teams.push(utf8(words[0]));
+  tna: (world, { text }) => world.addTeam(text(0).trim()),
+  pnw(world, { numbers: [number, x, y, facing, level], text }) {
+    const team = text(5).trim();
+    world.addTeam(team);
+    world.players.set(number, { number, x, y, facing, level, team, inventory: [] });
   },
-  pnw(world, [number, x, y, facing, level], words) {
-    world.players.set(number, { number, x, y, facing, level, team: utf8(words[5]), inventory: [] });
+  ppo: (world, { numbers: [number, x, y, facing] }) => world.change(number, { x, y, facing }),
+  plv: (world, { numbers: [number, level] }) => world.change(number, { level }),
+  pin: (world, { numbers: [number, x, y, ...inventory] }) =>
+    world.change(number, { x, y, inventory }),
+  pbc(world, { numbers: [number] }) {
+    const { x, y } = world.players.get(number) ?? {};
+    world.shouts.push({ id: world.shoutCount++, x, y });
+    if (world.shouts.length > SHOUTS_KEPT) world.shouts.shift();
   },
-  ppo: (world, [number, x, y, facing]) => world.change(number, { x, y, facing }),
-  plv: (world, [number, level]) => world.change(number, { level }),
-  pin: (world, [number, x, y, ...inventory]) => world.change(number, { x, y, inventory }),
-  pbc(world, [number], words) {
-    world.report("broadcast", number, utf8(words.slice(1).join(" ")));
-  },
-  pex: (world, [number]) => world.report("eject", number, "pushes the others off its tile"),
-  pdi(world, [number]) {
-    world.report("death", number, "is gone");
-    world.players.delete(number);
-  },
-  enw: (world, [number, , x, y]) => world.eggs.set(number, { x, y }),
-  ebo: (world, [number]) => world.eggs.delete(number),
-  edi: (world, [number]) => world.eggs.delete(number),
-  pic(world, [x, y, level, caster]) {
-    world.rituals.push({ x, y, level, caster });
-    world.report("ritual", caster, `begins a ritual for level ${level + 1}`);
-  },
-  pie(world, [x, y, succeeded]) {
-    const index = world.rituals.findIndex((ritual) => ritual.x === x && ritual.y === y);
-    if (index < 0) return;
-    const [{ caster, level }] = world.rituals.splice(index, 1);
-    world.report("ritual", caster, succeeded ? `reaches level ${level + 1}` : "fails its ritual");
-  },
-  smg: (world, _, words) => world.report("server", null, utf8(words.join(" "))),
-  seg(world, _, words) {
-    world.winner = utf8(words[0]);
+  pdi: (world, { numbers: [number] }) => world.players.delete(number),
+  enw: (world, { numbers: [number, , x, y] }) => world.eggs.set(number, { x, y }),
+  ebo: (world, { numbers: [number] }) => world.eggs.delete(number),
+  edi: (world, { numbers: [number] }) => world.eggs.delete(number),
+  pic: (world, { numbers: [x, y] }) => world.rituals.push({ x, y }),
+  pie: (world, { numbers: [x, y] }) => takeRitual(world.rituals, x, y),
+  seg(world, { text }) {
+    world.winner = text(0).trim();
   },
 };
 
@@ -61,18 +63,22 @@ export class World {
   players = new Map();
   eggs = new Map();
   rituals = [];
-  news = [];
-  newsCount = 0;
+  /** Where the latest broadcasts came from. */
+  shouts = [];
+  shoutCount = 0;
   winner = null;
 
+  /** `line` is as `readLine` gives it. */
   apply(line) {
-    const [name, ...words] = line.split(" ");
-    if (!Object.hasOwn(HANDLERS, name)) return;
-    HANDLERS[name](this, words.map((word) => Number(word.replace("#", ""))), words);
+    if (Object.hasOwn(HANDLERS, line.name)) HANDLERS[line.name](this, line);
   }
 
   copy() {
     return Object.assign(new World(), structuredClone(this));
+  }
+
+  contains(x, y) {
+    return x >= 0 && y >= 0 && x < this.width && y < this.height;
   }
 
   pile(x, y) {
@@ -87,16 +93,15 @@ export class World {
 
   /** The levels of the team's six best, added up. */
   score(team) {
-    return this.levels(team).slice(0, 6).reduce((sum, level) => sum + level, 0);
+    const best = this.levels(team).slice(0, 6);
+    return best.reduce((sum, level) => sum + level, 0);
+  }
+
+  addTeam(name) {
+    if (!this.teams.includes(name)) this.teams.push(name);
   }
 
   change(number, fields) {
     if (this.players.has(number)) Object.assign(this.players.get(number), fields);
-  }
-
-  report(type, number, text) {
-    const { x, y } = this.players.get(number) ?? {};
-    this.news.push({ id: this.newsCount++, type, number, text, x, y });
-    if (this.news.length > NEWS_KEPT) this.news.shift();
   }
 }

@@ -1,0 +1,160 @@
+"""A Zappy player is followed, and a world is steered."""
+
+import json
+import re
+import urllib.request
+
+from playwright.sync_api import expect
+
+from tests.console.harness import ConsoleCase, Link, agree, button, screenshot
+from tests.support.blocking import PATIENCE, TOKEN
+
+MARKUP = "<img src=x onerror=alert(1)>"
+# Whether the first team's red is within a few pixels of the map's middle.
+RED_IN_THE_MIDDLE = """(canvas) => {
+    const [left, top] = [canvas.width / 2 - 10, canvas.height / 2 - 10];
+    const { data } = canvas.getContext("2d").getImageData(left, top, 20, 20);
+    return data.some((red, at) => at % 4 === 0 && red === 0xe0 && data[at + 1] === 0x45);
+}"""
+
+
+class ZappyTests(ConsoleCase):
+    def open_world(self, *flags, team="red", size=10):
+        self.serve(
+            *("--zappy-teams", f"{team},blue", f"--zappy-width={size}", f"--zappy-height={size}"),
+            *flags,
+        )
+        self.connect("zappy").close()
+        self.world = self.match_of("zappy")
+        self.operate("PATCH", "world", hunger=False, refill=False, freq=1000)
+        return self.browse(f"/match/{self.world}", operator=True)
+
+    def operate(self, method, path, **body):
+        request = urllib.request.Request(
+            f"{self.url}api/v1/zappy/{path}",
+            json.dumps(body).encode(),
+            {"Authorization": f"Bearer {TOKEN}"},
+            method=method,
+        )
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(request, timeout=PATIENCE) as response:
+            return json.load(response)
+
+    def join(self, team="red"):
+        ai = self.connect("zappy")
+        ai.send(f"{team}\n")
+        for _ in range(3):
+            ai.until("\n")
+        return ai, max(player["number"] for player in self.operate("GET", "world")["players"])
+
+    def in_the_middle(self, page):
+        canvas = page.locator("canvas").element_handle()
+        page.wait_for_function(RED_IN_THE_MIDDLE, arg=canvas)
+
+    def test_story_outlasts_chatter_and_a_reload_and_is_in_the_replay(self):
+        page = self.open_world(team="<b>A")
+        ai, number = self.join("<b>A")
+        other, other_number = self.join("blue")
+        self.operate("PATCH", f"players/{number}", x=2, y=3)
+        self.operate("PATCH", f"players/{other_number}", x=7, y=7)
+        self.operate("PATCH", "tiles/2/3", linemate=1)
+        ai.send(f"Broadcast {MARKUP}\nIncantation\nIncantation\n")
+        ai.until("Current level: 2\nko\n")
+        for _ in range(8):
+            other.send("Broadcast chatter\n" * 10)
+            for _ in range(10):
+                other.until("ok\n")
+        other.close()
+        news = page.locator(".news")
+        expect(news).to_contain_text(f"#{other_number} is gone: disconnected")
+        expect(news).to_contain_text(f"#{number} is born into <b>A")
+        button(page, f"Player {number}").click()
+        self.operate("DELETE", f"players/{number}")
+        story = [
+            "is gone: killed by the operator",
+            "fails its ritual: level 3 needs 1 more player",
+            "reaches level 2",
+            "begins a ritual for level 2 on 2, 3",
+            MARKUP,
+            "is born into <b>A",
+        ]
+        expect(news.locator("li")).to_contain_text(story)
+        page.reload()
+        expect(news.locator("li")).to_contain_text(story)
+        screenshot(page, "zappy-story")
+        page.get_by_label("Broadcasts").uncheck()
+        story.remove(MARKUP)
+        expect(news.locator("li")).to_have_count(len(story))
+        expect(page.locator("main :is(img, td b)")).to_have_count(0)
+
+        button(page, "End match").click()
+        agree(page, "End match")
+        expect(page.locator("h1")).to_contain_text("Ended")
+        expect(button(page, "Pause")).to_be_hidden()
+        page.get_by_role("link", name="Replay").click()
+        expect(page.locator("output")).to_contain_text("0 / ")
+        expect(news).not_to_contain_text("level 2")
+        button(page, "Last").click()
+        expect(news.locator("li")).to_contain_text(story)
+        expect(news.locator("li")).to_have_count(len(story))
+        expect(button(page, f"Player {other_number}, gone")).to_be_visible()
+
+    def test_camera_follows_a_player_who_is_then_clicked_on_the_map_and_starves(self):
+        page = self.open_world(size=30)
+        _, number = self.join()
+        self.operate("PATCH", f"players/{number}", x=1, y=1)
+        button(page, f"Player {number}").click()
+        self.in_the_middle(page)
+        self.operate("PATCH", f"players/{number}", x=25, y=20)
+        expect(page.get_by_label("Following")).to_contain_text("on 25, 20")
+        self.in_the_middle(page)
+        screenshot(page, "zappy-following")
+        button(page, "Stop following").click()
+        page.locator("canvas").click()
+        expect(button(page, f"Player {number}")).to_have_attribute("aria-pressed", "true")
+        self.operate("PATCH", f"players/{number}", inventory={"food": 0})
+        self.operate("PATCH", "world", hunger=True)
+        expect(page.get_by_label("Following")).to_contain_text("is gone: starved")
+
+    def test_tile_editor_sends_only_what_was_typed(self):
+        page = self.open_world()
+        self.operate("PATCH", "tiles/0/0", food=5)
+        expect(page.get_by_role("row", name="blue")).to_be_visible()
+        page.locator("canvas").press("ArrowRight")
+        page.get_by_text("Edit this tile").click()
+        page.get_by_label("thystame").fill("7")
+        self.operate("PATCH", "tiles/0/0", food=1)
+        button(page, "Set").click()
+        expect(page.locator(".counts")).to_contain_text("thystame 7")
+        self.assertEqual(self.operate("GET", "tiles/0/0")["food"], 1)
+        expect(page.get_by_label("food")).to_have_value("1")
+        page.get_by_label("Ticks a second").fill("10")
+        button(page, "Set speed").click()
+        expect(page.locator(".status")).to_have_text(re.compile(r"Tick \d+, 10 a second"))
+        button(page, "Pause").dblclick()
+        expect(page.locator(".status")).to_have_text(re.compile(r"Tick \d+, paused"))
+
+    def test_pause_that_arrives_after_the_world_s_end_leaves_the_next_world_alone(self):
+        page = self.open_world()
+        self.join()
+        link = Link(page)
+        link.hold("paused")
+        button(page, "Pause").click()
+        button(page, "End match").click()
+        agree(page, "End match")
+        expect(button(page, "Pause")).to_be_hidden()
+        self.join()
+        link.release()
+        expect(page.get_by_role("alert")).to_be_visible()
+        following = self.operate("GET", "world")
+        self.assertNotEqual(following["match"], self.world)
+        self.assertFalse(following["paused"])
+
+    def test_world_is_shown_under_the_french_wire(self):
+        page = self.open_world("--zappy-like", "42")
+        ai, number = self.join()
+        self.operate("PATCH", f"players/{number}", x=4, y=5)
+        ai.send("broadcast salut\n")
+        button(page, f"Player {number}").click()
+        expect(page.get_by_label("Following")).to_contain_text("of red, level 1, on 4, 5")
+        expect(page.locator(".news q")).to_have_text("salut")
