@@ -20,7 +20,7 @@ class WatchingTests(ConsoleCase):
         self.serve()
         page = self.browse()
         expect(page.get_by_text("Nothing is being played")).to_be_visible()
-        expect(page.get_by_text(f"nc 127.0.0.1 {self.ports['okey']}")).to_be_visible()
+        expect(page.get_by_text(f"127.0.0.1:{self.ports['okey']}")).to_be_visible()
         self.connect("einstein")
         expect(page.get_by_text("Waiting for a second board")).to_be_visible()
         self.connect("einstein")
