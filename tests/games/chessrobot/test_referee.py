@@ -1,3 +1,5 @@
+from random import Random
+
 import chess
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -82,6 +84,20 @@ class Turns(SynchronousTestCase):
         self.assertEqual([len(RULES.legal_moves(game, side)) for side in RULES.seats], [0, 20])
         self.assertRaises(NotYourTurn, RULES.play, game, Colour.WHITE, uci("d2d4"), None)
         self.assertRaises(IllegalMove, RULES.play, game, Colour.BLACK, uci("e7e4"), None)
+
+    def test_each_move_is_recorded_with_the_fen_and_ending_that_python_chess_gives(self):
+        busy = "r3k2r/1P4p1/8/3pP2P/1p6/8/P5p1/R3K2R w KQkq d6 0 2"
+        for seed in range(40):
+            rng, fen = Random(seed), busy if seed % 4 else chess.STARTING_FEN
+            game, board = after(fen=fen), chess.Board(fen)
+            while game.end is None and game.ply < 40:
+                moves = list(board.legal_moves)
+                special = [m for m in moves if board.is_castling(m) or board.is_zeroing(m)]
+                move = rng.choice(special if special and rng.random() < 0.6 else moves)
+                for event in RULES.play(game, game.turn, move, rng):
+                    game = apply(game, event)
+                board.push(move)
+                self.assertEqual((game.fen, bool(game.end)), (board.fen(), board.is_game_over()))
 
     def test_there_is_a_result_only_at_the_end(self):
         self.assertIsNone(RULES.result(after("e4")))

@@ -6,6 +6,7 @@ does, with part of the board unseen.
 """
 
 import random
+from itertools import pairwise
 
 import chess
 from attrs import frozen
@@ -15,8 +16,14 @@ ATTENTIVE_ELO = 1400
 _POINTS_A_PLY = 300
 
 # Fitted with benchmarks/chess_ladder.py.
-_POINTS_TO_WEAKEST = 1100
-_CURVE = 1.6
+_WEAKNESS_BY_ELO = (
+    (0, 1.0),
+    (300, 1.0),
+    (400, 0.9),
+    (800, 0.47),
+    (1200, 0.04),
+    (ATTENTIVE_ELO, 0.0),
+)
 _MOST_MOVES_OVERLOOKED = 0.75
 _LEAST_NOISE, _MOST_NOISE = 12, 60
 _CALM_PLIES, _PLIES_TO_TIRE = 10, 10
@@ -42,8 +49,7 @@ def sight_at(elo: int, board: chess.Board, rng: random.Random) -> Sight:
     depth = 1 + max(0, elo - ATTENTIVE_ELO + 100) // _POINTS_A_PLY
     if elo >= _CAREFUL_OPENER_ELO and board.ply() < _CALM_PLIES:
         return Sight(max(depth, 2), _LEAST_NOISE)  # Players learn the early forks and mates first.
-    shortfall = min(max(ATTENTIVE_ELO - elo, 0) / _POINTS_TO_WEAKEST, 1)
-    weakness = shortfall**_CURVE * _complexity(board)
+    weakness = _weakness(elo) * _complexity(board)
     unwatched = sum(
         chess.BB_SQUARES[square]
         for square in chess.scan_forward(board.occupied_co[not board.turn])
@@ -51,6 +57,13 @@ def sight_at(elo: int, board: chess.Board, rng: random.Random) -> Sight:
     )
     noise = round(_LEAST_NOISE + weakness * (_MOST_NOISE - _LEAST_NOISE))
     return Sight(depth, noise, unwatched, weakness * _MOST_MOVES_OVERLOOKED)
+
+
+def _weakness(elo: int) -> float:
+    for (low, at_low), (high, at_high) in pairwise(_WEAKNESS_BY_ELO):
+        if elo < high:
+            return at_low + (at_high - at_low) * (elo - low) / (high - low)
+    return 0.0
 
 
 def _complexity(board: chess.Board) -> float:

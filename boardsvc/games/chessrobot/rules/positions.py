@@ -9,6 +9,7 @@ from boardsvc.core.refusal import Refusal, quote
 BOARDS_KEPT = 1024
 _LONGEST_FEN = 100
 _MOST_MOVES = 9999
+_GAPS = ("", *"12345678")
 
 _FAULTS = {
     chess.STATUS_MISSING_KING: "a side has no king",
@@ -33,10 +34,35 @@ def board_at(fen: str) -> chess.Board:
     return board.copy(stack=False)
 
 
-def fen_of(board: chess.Board) -> str:
-    fen = board.fen()
-    _keep(fen, board.copy(stack=False))
-    return fen
+def fen_after(fen: str, move: chess.Move, board: chess.Board) -> str:
+    """That of `board`, which is `fen` after `move`. The caller must not change the board again.
+
+    A move changes two ranks at most. `board.fen()` writes all eight, and so doubles its cost.
+    """
+    placement, _, castling, _ = fen.split(" ", 3)
+    ranks = placement.split("/")
+    changed = {chess.square_rank(move.from_square), chess.square_rank(move.to_square)}
+    for rank in changed:
+        ranks[7 - rank] = _write_rank(board, rank)
+    if castling != "-" and changed & {0, 7}:
+        castling = board.castling_xfen()
+    passed = board.ep_square if board.has_legal_en_passant() else None
+    after = (
+        f"{'/'.join(ranks)} {'w' if board.turn else 'b'} {castling} "
+        f"{'-' if passed is None else chess.SQUARE_NAMES[passed]} "
+        f"{board.halfmove_clock} {board.fullmove_number}"
+    )
+    _keep(after, board)
+    return after
+
+
+def _write_rank(board: chess.Board, rank: int) -> str:
+    text, next_square, white = "", 8 * rank, board.occupied_co[chess.WHITE]
+    for square in chess.scan_forward(board.occupied & chess.BB_RANKS[rank]):
+        letters = ".PNBRQK" if white >> square & 1 else ".pnbrqk"
+        text += _GAPS[square - next_square] + letters[board.piece_type_at(square) or 0]
+        next_square = square + 1
+    return text + _GAPS[8 * rank + 8 - next_square]
 
 
 def _keep(fen: str, board: chess.Board) -> None:

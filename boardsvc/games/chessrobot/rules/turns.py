@@ -19,7 +19,7 @@ from boardsvc.games.chessrobot.rules.events import (
 )
 from boardsvc.games.chessrobot.rules.game import Game, apply
 from boardsvc.games.chessrobot.rules.objections import IllegalMove
-from boardsvc.games.chessrobot.rules.positions import board_at, fen_of
+from boardsvc.games.chessrobot.rules.positions import board_at, fen_after
 
 _PLIES_TO_FIVEFOLD = 16
 
@@ -51,7 +51,7 @@ class ChessRules(TurnRules[Game, Colour, chess.Move, Event, JSONObject]):
         if not board.is_legal(move):
             raise IllegalMove("illegal-move", objections.to_move(board, move))
         san = board.san_and_push(move)
-        moved = Moved(move.uci(), san, fen_of(board))
+        moved = Moved(move.uci(), san, fen_after(state.fen, move, board))
         if outcome := board.outcome():
             ending = AUTOMATIC_ENDINGS[outcome.termination]
             return [moved, Ended(ending, None if outcome.winner is None else seat)]
