@@ -10,26 +10,12 @@ from attrs import field, frozen
 from boardsvc.core.workers import WorkerFailure, WorkerPool
 from boardsvc.games.chessrobot.engines.book import Book
 from boardsvc.games.chessrobot.engines.engine import Analysis, Position
-from boardsvc.games.chessrobot.engines.search import best_move
-from boardsvc.games.chessrobot.engines.strength import Sight, sight_at
+from boardsvc.games.chessrobot.engines.thinking import analyse_position, choose_move
 
 T = TypeVar("T")
 
 FULL_DEPTH = 8
-_QUEUE_SECONDS = 10.0
-
-
-def choose_move(position: Position, elo: int, book: Book, seconds: float, seed: int) -> str:
-    """In UCI."""
-    rng, board = random.Random(seed), position.replayed()
-    move = (
-        book.move(board, elo, rng) or best_move(board, sight_at(elo, board, rng), seconds, rng).move
-    )
-    return move.uci()
-
-
-def analyse_position(position: Position, depth: int, seconds: float) -> Analysis:
-    return best_move(position.replayed(), Sight(depth), seconds, random.Random())
+QUEUE_SECONDS = 10.0
 
 
 @frozen
@@ -41,6 +27,7 @@ class BuiltinEngine:
     _rng: random.Random
     _book: Book = field(factory=Book)
     _depth: int = FULL_DEPTH
+    _queue_seconds: float = QUEUE_SECONDS
 
     async def choose(self, position: Position, elo: int) -> chess.Move:
         seconds, seed = self._think_seconds, self._rng.getrandbits(32)
@@ -51,7 +38,7 @@ class BuiltinEngine:
         return await self._run(analyse_position, position, self._depth, self._think_seconds)
 
     async def _run(self, function: Callable[..., T], *arguments: object) -> T:
-        timeout = self._think_seconds + _QUEUE_SECONDS
+        timeout = self._think_seconds + self._queue_seconds
         try:
             return await self._workers.run(function, *arguments, timeout=timeout)
         except WorkerFailure:  # The pool replaces a worker that is lost.

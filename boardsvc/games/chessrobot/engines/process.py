@@ -48,7 +48,7 @@ class EngineProcess(ProcessProtocol):
         self, position: Position, strength: dict[str, str], go: str, deadline: float
     ) -> chess.Move:
         if self._strength is None:
-            await self._greet()
+            await self._greet(max(deadline, START_SECONDS))
         lines = [] if strength == self._strength else uci.set_options(strength)
         self._strength, self.scored_line = strength, b""
         verdict = await self._ask([*lines, uci.set_position(position), go], b"bestmove", deadline)
@@ -69,11 +69,11 @@ class EngineProcess(ProcessProtocol):
             (_, answer), self._awaited = self._awaited, None
             answer.errback(EngineFailed(why))
 
-    async def _greet(self) -> None:
-        await self._ask(["uci"], b"uciok", START_SECONDS)
+    async def _greet(self, seconds: float) -> None:
+        await self._ask(["uci"], b"uciok", seconds)
         # Only once, though games take turns: it costs Stockfish more than a shallow search does.
         lines = [*uci.set_options(self._program.options), "ucinewgame", "isready"]
-        await self._ask(lines, b"readyok", START_SECONDS)
+        await self._ask(lines, b"readyok", seconds)
 
     async def _ask(self, lines: list[str], word: bytes, seconds: float) -> bytes:
         """Send `lines`, and wait for the line that starts with `word`."""

@@ -12,7 +12,7 @@ from boardsvc.games.chessrobot.engines.book import Book, check_polyglot
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.computer import Computer
 from boardsvc.games.chessrobot.engines.engine import Engine
-from boardsvc.games.chessrobot.engines.pool import EnginePool
+from boardsvc.games.chessrobot.engines.pool import LOW_PRIORITY_GRACE_SECONDS, EnginePool
 from boardsvc.games.chessrobot.engines.probe import probe
 from boardsvc.games.chessrobot.options import (
     BOOK,
@@ -52,7 +52,13 @@ class Engines(MultiService):
                 workers = WorkerPool(host.reactor, size=1, low_priority=True)
                 workers.setServiceParent(self)
             self.player = builtin
-            self.reviewer = BuiltinEngine(workers, REVIEW_SECONDS, rng, depth=BUILTIN_REVIEW_DEPTH)
+            self.reviewer = BuiltinEngine(
+                workers,
+                REVIEW_SECONDS,
+                rng,
+                depth=BUILTIN_REVIEW_DEPTH,
+                queue_seconds=LOW_PRIORITY_GRACE_SECONDS,
+            )
             return
         program = probe(command, options or {}, nodes)
         pool = EnginePool(host.reactor, program, settings[THINK], host.workers.size)

@@ -1,9 +1,10 @@
 // The screen of a game that this browser plays.
 
-import { h } from "../console/dom.js";
+import { capital, h } from "../console/dom.js";
 import { ending, matchLink, problemLine } from "../console/parts.js";
 import { drawBoard, pgnLink, verdict } from "./board.js";
-import { mayAct, pendingMove } from "./game.js";
+import { drawClocks } from "./clock.js";
+import { hasTurn, mayAct, movesMade, pendingMove } from "./game.js";
 
 const PROMOTIONS = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
 
@@ -13,40 +14,93 @@ const newGame = () =>
   h("a.button.primary", { href: "#/play/chess", "data-next": true, "data-key": "new" }, "New game");
 
 /** @param {Game} game */
+const button = (game, selector, name, onclick) =>
+  h(selector, { onclick, disabled: !mayAct(game), "data-key": name }, name);
+
+/** @param {Game} game */
 export function drawGame(game, act) {
   const { view } = game.match;
   if (game.gone) return ending(game.problem, null, newGame());
-  if (view.ending)
-    return drawBoard(view, ending(verdict(view), game.id, newGame(), pgnLink(game.id)));
+  if (view.ending) return drawBoard(view, endPanel(game, act), { bottom: game.side });
   return drawBoard(view, panel(game, act), {
-    onSquare: game.simulated ? act.square : null,
+    bottom: game.side,
+    onSquare: game.onScreen ? act.square : null,
     chosen: game.chosen,
     pending: pendingMove(game),
+    hint: game.hint?.move,
     disabled: game.promotions.length > 0,
   });
 }
 
 /** @param {Game} game */
+function endPanel(game, act) {
+  const { view } = game.match;
+  const mated = view.ending === "checkmate" && view.winner !== game.side;
+  const again = { onclick: act.reopen, disabled: Boolean(game.request), "data-key": "reopen" };
+  const reopen = mated && view.opponent === "engine" && h("button", again, "Take back and go on");
+  return [
+    drawClocks(view.clock),
+    ending(verdict(view), game.id, newGame(), reopen, pgnLink(game.id)),
+    problemLine(game.problem),
+  ];
+}
+
+/** @param {Game} game */
 function panel(game, act) {
   const { view } = game.match;
-  const disabled = !mayAct(game);
-  const hasMoved = view.moves.length >= 2;
-  const button = (selector, name, onclick) =>
-    h(selector, { onclick, disabled, "data-key": name }, name);
+  const thinking = pendingMove(game) && view.opponent === "engine";
+  const made = movesMade(game);
   return [
-    h("p.status", { role: "status" }, pendingMove(game) ? "The robot is thinking…" : verdict(view)),
-    !game.simulated && h("p.muted", {}, "Make your moves on the robot's board. They appear here."),
+    drawClocks(game.clock),
+    h("p.status", { role: "status" }, thinking ? "The robot is thinking…" : verdict(view)),
+    !game.onScreen && h("p.muted", {}, "Make your moves on the robot's board. They appear here."),
+    game.invitation && invitation(game),
     problemLine(game.problem),
+    game.notice && h("p.notice", { role: "status" }, game.notice),
+    game.hint && h("p.notice", { role: "status" }, `The engine would play ${game.hint.san}.`),
+    view.offers.map((offer) => drawOffer(game, offer, act)),
     game.promotions.length > 0 && promotionChoice(game.promotions, act),
     h(
       "div.actions",
       { "data-key": "game" },
-      game.simulated && hasMoved && button("button", "Take back", act.takeBack),
-      button("button.danger", "Resign", act.resign),
+      made > 0 && button(game, "button", "Take back", act.takeBack),
+      view.opponent === "engine" && hasTurn(game) && button(game, "button", "Hint", act.hint),
+      button(game, "button", "Draw", act.draw),
+      made < 2 && button(game, "button", "Abort", act.abort),
+      button(game, "button.danger", "Resign", act.resign),
       pgnLink(game.id),
       matchLink(game.id),
     ),
   ];
+}
+
+/** @param {Game} game */
+function invitation({ id, invitation: token }) {
+  const link = new URL(`#/play/chess/${id}.${token}`, location.href).href;
+  const input = { readonly: true, value: link, onfocus: (event) => event.target.select() };
+  return h("label", {}, "Send your friend this link", h("input", input));
+}
+
+/** @param {Game} game */
+function drawOffer(game, { side, what, by_hand }, act) {
+  const answer = (selector, name, fields) =>
+    button(game, selector, name, () => act.answer(what, fields));
+  const ours = side === game.side;
+  const awaited = ours && game.match.view.opponent === "person";
+  let text = `${capital(side)} offers a ${what}.`;
+  if (awaited) text = `You have offered a ${what}.`;
+  else if (by_hand) text = `${capital(side)}'s pieces have been put back. Take the move back?`;
+  return h(
+    "div.offer",
+    { "data-key": what },
+    h("p.notice", { role: "status" }, text),
+    h(
+      "div.actions",
+      {},
+      !awaited && answer("button.primary", "Accept", { accept: true }),
+      answer("button", awaited ? "Withdraw" : "Decline", { decline: true }),
+    ),
+  );
 }
 
 function promotionChoice(moves, act) {

@@ -1,25 +1,37 @@
 // A game that this browser plays, and how each message changes it. Nothing here draws or sends.
 
+import { otherSide } from "./position.js";
+
 /**
  * @typedef {object} Game
  * @property {number} id
- * @property {boolean} simulated Whether the person moves on the screen.
+ * @property {string} side
+ * @property {string | undefined} invitation The token of a friend who may need the link.
+ * @property {boolean} onScreen Whether the person moves on the screen.
  * @property {any} match
  * @property {string | null} chosen The square of the piece in hand.
  * @property {string[]} promotions The moves among which the person must choose.
- * @property {{uci?: string, events: number} | null} request What the server has not answered yet.
+ * @property {{uci?: string, fen: string} | null} request What the server has not answered yet.
+ * @property {import("./clock.js").Reading | null} clock
+ * @property {{move: string, san: string} | null} hint
+ * @property {string | null} notice
  * @property {string | null} problem
  * @property {boolean} gone
  */
 
 /** @returns {Game} */
-export const initialGame = ({ id, simulated }, match) => ({
+export const initialGame = ({ id, simulated, invited, invitation }, match) => ({
   id,
-  simulated,
+  side: invited ? otherSide(match.view.person) : match.view.person,
+  invitation,
+  onScreen: Boolean(simulated || invited),
   match,
   chosen: null,
   promotions: [],
   request: null,
+  clock: match.view.clock,
+  hint: null,
+  notice: null,
   problem: null,
   gone: false,
 });
@@ -27,9 +39,16 @@ export const initialGame = ({ id, simulated }, match) => ({
 /** @param {Game} game */
 export const mayAct = (game) => !game.request && !game.gone && !game.match.view.ending;
 
+/** @param {Game} game */
+export const hasTurn = (game) => game.match.view.turn === game.side;
+
+/** How many of the present line's moves are this side's. @param {Game} game */
+export const movesMade = (game) =>
+  Math.floor((game.match.view.moves.length + (hasTurn(game) ? 0 : 1)) / 2);
+
 /** The person's move, to be drawn until the server's view has it. @param {Game} game */
 export const pendingMove = ({ request, match }) =>
-  request?.events === match.events ? request.uci : undefined;
+  request?.fen === match.view.fen ? request.uci : undefined;
 
 /** The legal moves of the piece in hand to that square: several at a promotion. */
 export const movesTo = ({ match, chosen }, square) =>
@@ -42,7 +61,11 @@ export function reduce(game, message) {
     case "match":
       // A reply and the feed can overtake each other.
       if (message.match.events <= game.match.events) return game;
-      return { ...emptyHanded, match: message.match };
+      return withMatch(game, message.match);
+    case "clock":
+      return { ...game, clock: message.clock };
+    case "hint":
+      return message.hint.fen === game.match.view.fen ? { ...game, hint: message.hint } : game;
     case "square":
       return pickUp(game, message.square);
     case "put-down":
@@ -51,15 +74,31 @@ export function reduce(game, message) {
       return {
         ...emptyHanded,
         problem: null,
-        request: { uci: message.uci, events: game.match.events },
+        notice: null,
+        request: { uci: message.uci, fen: game.match.view.fen },
       };
     case "answered":
-      return { ...game, request: null, problem: message.problem };
+      return {
+        ...game,
+        request: null,
+        problem: message.problem,
+        notice: message.notice ?? game.notice,
+      };
     case "gone":
       return { ...emptyHanded, gone: true, problem: message.problem };
     default:
       return game;
   }
+}
+
+/** @param {Game} game @returns {Game} */
+function withMatch(game, match) {
+  const [before, now] = [game.match.view, match.view];
+  if (now.fen !== before.fen)
+    return { ...game, match, chosen: null, promotions: [], hint: null, notice: null };
+  const ours = ({ offers }) => offers.filter(({ side }) => side === game.side).length;
+  const declined = !game.request && ours(now) < ours(before);
+  return { ...game, match, notice: declined ? "Your offer was declined." : game.notice };
 }
 
 /** @param {Game} game @returns {Game} */

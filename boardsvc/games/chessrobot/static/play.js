@@ -1,70 +1,111 @@
-// The UI that the chess API expects: it starts a game on a robot, follows it, and resigns.
+// The UI that the chess API expects: it starts a game on a robot, follows it, and acts in it.
 
+import { fill, h } from "../console/dom.js";
 import { followMatch } from "../console/follow_match.js";
 import { call, Refused, sentence } from "../console/net.js";
 import { ask, runPage } from "../console/page.js";
+import { followClock } from "./clock.js";
 import { drawGame } from "./draw_game.js";
-import { initialGame, mayAct, movesTo, reduce } from "./game.js";
-import { matchOf, savedGame } from "./saved.js";
+import { hasTurn, initialGame, mayAct, movesTo, reduce } from "./game.js";
+import { reviewSection } from "./review.js";
+import { matchOf, savedGame, saveGame } from "./saved.js";
 import { showStart } from "./start.js";
 
 const CONFLICT = 409;
+// A move's answer comes from the match's feed, so its request need not wait for another person.
+const BRIEFLY = 0.01;
 
-/** `#/play/chess/ID` is a game that this browser started. */
+/** `#/play/chess/ID` is a game that this browser started, and `ID.TOKEN` a friend's link. */
 export async function play(root, page) {
   if (!page.argument) return showStart(root, page);
-  const saved = savedGame(Number(page.argument));
-  const match = saved && (await matchOf(saved, page.signal));
-  if (match) return showGame(root, page.signal, saved, match);
+  const [id, token] = page.argument.split(".");
+  const seat = token ? { id: Number(id), token, invited: true } : savedGame(Number(id));
+  const match = seat && (await matchOf(seat, page.signal));
+  if (match) return showGame(root, page.signal, seat, match);
   history.replaceState(null, "", "#/play/chess");
-  showStart(root, page, "That game is over, or was not started in this browser.");
+  const problem = token
+    ? "That link leads to no game. Ask for it again, in case it was cut short."
+    : "That game is over, or was not started in this browser.";
+  showStart(root, page, problem);
 }
 
-function explain(error) {
-  const overtaken = error instanceof Refused && error.status === CONFLICT;
-  return overtaken ? "The game had moved on, so that was not done." : sentence(error);
+/** What to tell the person of a reply that changed nothing on the board. */
+function outcomeOf({ illegal, why, result }, fields) {
+  if (illegal) return { problem: `That move is not legal: ${why}.` };
+  return result === "DECLINED" && !fields?.decline ? { notice: "Your offer was declined." } : {};
 }
 
-function showGame(root, signal, saved, first) {
-  const { id, token } = saved;
-  const game = runPage(root, signal, {
-    initial: initialGame(saved, first),
+function showGame(root, signal, seat, first) {
+  const { id, token } = seat;
+  const [stage, review] = [h("div"), reviewSection(id, signal)];
+  fill(root, stage, review.root);
+  const game = runPage(stage, signal, {
+    initial: initialGame(seat, first),
     reduce,
     draw: (state) => drawGame(state, act),
+    changed: ({ match }, before) => match !== before.match && follow(match),
   });
+  const setClock = followClock(id, signal, (clock) => game.dispatch({ type: "clock", clock }));
+  function follow(match) {
+    setClock(match.view);
+    review.offer(match);
+  }
+  follow(first);
   const state = (match) => game.dispatch({ type: "match", match });
   const gone = (problem) => game.dispatch({ type: "gone", problem });
   followMatch(first, { state, gone }, signal);
+  // The server makes offers only to a side that has read the events.
+  if (first.view.opponent === "person")
+    call("POST", "api/games/events", { id, token, limit: 1 }, { signal, retry: true }).catch(
+      (error) => game.dispatch({ type: "answered", problem: sentence(error) }),
+    );
 
   /** One request at a time. Each names its ply, so a repeat of it changes nothing more. */
   async function request(path, fields) {
-    if (!mayAct(game.state)) return;
-    const body = { id, token, ply: game.state.match.view.moves.length, ...fields };
+    if (game.state.request) return;
+    const { events, view } = game.state.match;
+    const body = { id, token, ply: view.moves.length, ...fields };
     game.dispatch({ type: "asked", uci: fields?.move });
-    let problem = null;
+    let reply;
     try {
-      const { illegal, why } = await call("POST", `api/games/${path}`, body, { retry: true });
-      if (illegal) problem = `That move is not legal: ${why}.`;
+      reply = await call("POST", `api/games/${path}`, body, { retry: true });
       state(await call("GET", `api/v1/matches/${id}`, undefined, { signal }));
+      game.dispatch({ type: "answered", ...outcomeOf(reply, fields) });
     } catch (error) {
-      problem = explain(error);
+      const conflict = error instanceof Refused && error.status === CONFLICT;
+      const overtaken = conflict && game.state.match.events !== events;
+      const problem = overtaken ? "The game had moved on, so that was not done." : sentence(error);
+      game.dispatch({ type: "answered", problem });
     }
-    game.dispatch({ type: "answered", problem });
+    return reply;
   }
 
+  const confirmed = (question, action, path) => async () =>
+    (await ask(question, action, signal)) && request(`${id}/${path}`);
+
   const act = {
-    move: (uci) => request("play", { move: uci }),
+    move: (uci) => request("play", { move: uci, wait: BRIEFLY }),
     square(square) {
-      if (!mayAct(game.state)) return;
+      if (!mayAct(game.state) || !hasTurn(game.state)) return;
       const moves = movesTo(game.state, square);
       if (moves.length === 1) act.move(moves[0]);
       else game.dispatch({ type: "square", square });
     },
     putDown: () => game.dispatch({ type: "put-down" }),
     takeBack: () => request(`${id}/takeback`),
-    async resign() {
-      if (await ask("Resign this game? The robot wins it.", "Resign", signal))
-        request(`${id}/resign`);
+    answer: (what, fields) => request(`${id}/${what}`, fields),
+    draw: confirmed("Offer a draw, or claim one if the rules allow it?", "Draw", "draw"),
+    abort: confirmed("Abort this game? Nobody wins it.", "Abort", "abort"),
+    resign: confirmed("Resign this game? Your opponent wins it.", "Resign", "resign"),
+    async hint() {
+      const hint = await request(`${id}/hint`, { detail: true });
+      if (hint) game.dispatch({ type: "hint", hint });
+    },
+    async reopen() {
+      const next = await request(`${id}/takeback`, { reopen: true });
+      if (!next) return;
+      saveGame({ ...seat, id: next.id, token: next.token });
+      if (!signal.aborted) location.hash = `#/play/chess/${next.id}`;
     },
   };
 }

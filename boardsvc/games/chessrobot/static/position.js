@@ -24,3 +24,17 @@ export function afterMove(pieces, uci) {
   after[to] = promoted ?? letter;
   return kind === "k" && uci in CASTLING_ROOKS ? afterMove(after, CASTLING_ROOKS[uci]) : after;
 }
+
+export const otherSide = (side) => (side === "white" ? "black" : "white");
+
+/** How many half-moves a game that starts from this FEN has behind it, by its move number. */
+export function pliesBefore(fen) {
+  const [, turn, , , , number] = fen.split(" ");
+  return 2 * (Number(number) - 1) + (turn === "b" ? 1 : 0);
+}
+
+/** `12.` for White's move, and `12…` for Black's. */
+export function moveLabel(start, ply) {
+  const count = pliesBefore(start) + ply;
+  return `${Math.floor(count / 2) + 1}${count % 2 ? "…" : "."}`;
+}

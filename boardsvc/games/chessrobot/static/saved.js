@@ -4,11 +4,13 @@ import { call, Refused } from "../console/net.js";
 import { remembered } from "../console/page.js";
 
 const MOST = 50;
-const NOT_OURS = [403, 404, 410];
+const NOT_OURS = [400, 403, 404, 410];
 const games = remembered("chess-games", []);
 const nonce = remembered("chess-nonce", null);
 
-/** @typedef {{id: number, token: string, sn: string, simulated: boolean}} SavedGame */
+/** @typedef {{id: number, token: string, sn?: string, simulated?: boolean,
+ *   invitation?: string, invited?: boolean}} SavedGame `invitation` is a friend's token. One who
+ *   is `invited` has its own in the page's address, and saves nothing. */
 
 /** @returns {SavedGame[]} Newest first. */
 export const savedGames = () => games.read();
@@ -27,12 +29,12 @@ export const forgetGame = (id) => games.write(otherGames(id));
  *
  * @param {SavedGame} game
  */
-export async function matchOf({ id, token }, signal) {
+export async function matchOf({ id, token, invited }, signal) {
   try {
     await call("POST", "api/games/board", { id, token, detail: true }, { signal, retry: true });
   } catch (error) {
     if (!(error instanceof Refused && NOT_OURS.includes(error.status))) throw error;
-    forgetGame(id);
+    if (!invited) forgetGame(id);
     return null;
   }
   return call("GET", `api/v1/matches/${id}`, undefined, { signal });

@@ -1,35 +1,55 @@
 // Chess in the console.
 
-import { capital, h, patch } from "../console/dom.js";
+import { capital, fill, h, patch } from "../console/dom.js";
 import { operate, pause } from "../console/net.js";
 import { when } from "../console/parts.js";
 import { drawBoard, pgnLink, verdict } from "./board.js";
+import { drawClocks, followClock } from "./clock.js";
 import { piece } from "./pieces.js";
+import { moveLabel } from "./position.js";
+import { reviewSection } from "./review.js";
 import { savedGame } from "./saved.js";
+
+// Events that a replay has nothing to show for.
+const UNSEEN = ["timed", "followed", "named", "paired", "opponent-seated"];
 
 export { play } from "./play.js";
 export const stylesheet = "viewer.css";
 export const emblem = () => h("div.chess-emblem", {}, piece("N"));
 export const connectLine = ({ origin }) => `curl ${origin}/api/robots/ -d sn=1`;
 
-export function show(root, { matchId }) {
+export function show(root, { matchId, live, signal }) {
+  const [stage, review] = [h("div"), reviewSection(matchId, signal)];
+  fill(root, stage, review.root);
+  let draw = (_clock) => {};
+  const setClock = followClock(matchId, signal, (clock) => draw(clock));
   return (view, match) => {
     const ours = match.state !== "finished" && savedGame(matchId);
-    const resume = ours && h("a.button.primary", { href: `#/play/chess/${matchId}` }, "Play on");
-    const header = [
-      h("p.status", { role: "status" }, verdict(view)),
-      h("div.actions", {}, resume, match.recorded && pgnLink(matchId)),
-    ];
-    patch(root, drawBoard(view, header));
+    const resume = () => h("a.button.primary", { href: `#/play/chess/${matchId}` }, "Play on");
+    draw = (clock) => {
+      const header = [
+        drawClocks(clock),
+        h("p.status", { role: "status" }, verdict(view)),
+        view.offers.map(({ side, what }) =>
+          h("p.notice", {}, `${capital(side)} offers a ${what}.`),
+        ),
+        h("div.actions", {}, ours && resume(), match.recorded && pgnLink(matchId)),
+      ];
+      patch(stage, drawBoard(view, header));
+    };
+    draw(view.clock);
+    if (live) setClock(view);
+    review.offer(match);
   };
 }
 
 export function timeline(events) {
-  const label = ({ type, san, view: { moves } }) =>
-    san ? `${Math.ceil(moves.length / 2)}${moves.length % 2 ? "." : "…"} ${san}` : capital(type);
+  const steps = events.filter(({ type }) => !UNSEEN.includes(type));
+  const label = ({ type, san, view: { start, moves } }) =>
+    san ? `${moveLabel(start, moves.length - 1)} ${san}` : capital(type);
   return {
-    length: events.length,
-    at: (index) => ({ view: events[index].view, label: label(events[index]) }),
+    length: steps.length,
+    at: (index) => ({ view: steps[index].view, label: label(steps[index]) }),
   };
 }
 
