@@ -72,7 +72,7 @@ class Lobby:
         self._engine = engine
         self._rng = rng
         self._starting: dict[Start, SharedResult[ChessMatch]] = {}
-        self._watchers = LongPolls[int](clock)
+        self._watchers = LongPolls[int]()
         self._closed = False
         registry.subscribe(self._game_changed, kind=RECORD.kind)
         entrants.offer_games(self.roster, self._stage_pairing)
@@ -140,15 +140,18 @@ class Lobby:
     ) -> ChessMatch:
         """The game once it `is_ready`, or as it is after `seconds` or at a shutdown."""
         deadline = self._clock.seconds() + seconds
-        longest = CLUSTER_POLL_SECONDS if self.roster.holds_copies else math.inf
-        while True:
-            left = max(deadline - self._clock.seconds(), 0)
-            # Held before looking, so that what happens meanwhile is not missed.
-            with self._watchers.hold(game_id, min(left, longest)) as woken:
+        step = CLUSTER_POLL_SECONDS if self.roster.holds_copies else math.inf
+        # Held before looking, so that what happens meanwhile is not missed.
+        with self._watchers.hold(game_id) as changed:
+            while True:
                 match = await self.find(game_id)
-                if is_ready(match.state) or not left or self._closed:
+                left = deadline - self._clock.seconds()
+                if is_ready(match.state) or left <= 0 or self._closed:
                     return match
-                await woken
+                pause = min(left, step)
+                await (
+                    changed.wait_at_most(pause, self._clock) if pause < math.inf else changed.wait()
+                )
 
     async def _seat_of(self, sn: str, resume: bool, available: bool) -> Seat | None:
         if resume and (match := await self._newest_game(sn)) and match.phase is Phase.PLAYING:

@@ -32,7 +32,7 @@ class ClusterPresence:
         registry: GameRegistry,
         store: PresenceStore,
     ) -> None:
-        self.standbys = LongPolls[str](clock)
+        self.standbys = LongPolls[str]()
         self._clock = clock
         self._standby_seconds = standby_seconds
         self.simulated = simulated
@@ -44,10 +44,10 @@ class ClusterPresence:
 
     async def wait_for_game(self, sn: str, seconds: float, available: bool) -> None:
         # Held before looking, so that a game which is staged meanwhile is not missed.
-        with self.standbys.hold(sn, seconds) as woken:
+        with self.standbys.hold(sn) as staged:
             present = max(seconds, self._standby_seconds) if available else 0
             if await self._stand_by(sn, present) is None:
-                await woken
+                await staged.wait_at_most(seconds, self._clock)
 
     async def resume(self, sn: str, row: MatchRow) -> None:
         await self._store.mark(sn, 0, MAX_ROBOTS)

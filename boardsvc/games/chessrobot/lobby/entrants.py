@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from attrs import frozen
 
-from boardsvc.core.players import Entrant, Player, Players, TournamentGame
+from boardsvc.core.players import Entrant, Player, Players, TournamentGame, read_name
 from boardsvc.core.roster import Roster
 from boardsvc.core.seating import Named
 from boardsvc.core.strategy import BotLevel
@@ -47,7 +47,7 @@ class Entrants:
 
     def identify(self, address: str, introduction: Introduction) -> Identity:
         player = self._players.identify(address, introduction.player_key)
-        return Identity(player.name if player else introduction.name, player)
+        return Identity(player.name if player else read_name(introduction.name), player)
 
     def includes(self, who: Identity) -> bool:
         return self._players.is_entrant(RECORD.kind, who.player)

@@ -83,7 +83,7 @@ class Robots:
         simulated: Collection[str] = (),
         limit: int = MAX_ROBOTS,
     ) -> None:
-        self.standbys = LongPolls[str](clock)
+        self.standbys = LongPolls[str]()
         self._clock = clock
         self._standby_seconds = standby_seconds
         self.simulated = simulated
@@ -112,8 +112,8 @@ class Robots:
     async def wait_for_game(self, sn: str, seconds: float, available: bool) -> None:
         """Return once the robot has a staged game, or after `seconds`."""
         if sn not in self._staged.by_robot:
-            with self.standbys.hold(sn, seconds) as woken:
-                await woken
+            with self.standbys.hold(sn) as staged:
+                await staged.wait_at_most(seconds, self._clock)
 
     async def resume(self, sn: str, row: MatchRow) -> None:
         """The robot has gone back to a game in play."""

@@ -9,7 +9,7 @@ from boardsvc.core.refusal import Refusal, quote
 BOARDS_KEPT = 1024
 _LONGEST_FEN = 100
 _MOST_MOVES = 9999
-_GAPS = ("", *"12345678")
+_GAPS = ("", "1", "2", "3", "4", "5", "6", "7", "8")
 
 _FAULTS = {
     chess.STATUS_MISSING_KING: "a side has no king",
@@ -57,6 +57,7 @@ def fen_after(fen: str, move: chess.Move, board: chess.Board) -> str:
 
 
 def _write_rank(board: chess.Board, rank: int) -> str:
+
     text, next_square, white = "", 8 * rank, board.occupied_co[chess.WHITE]
     for square in chess.scan_forward(board.occupied & chess.BB_RANKS[rank]):
         letters = ".PNBRQK" if white >> square & 1 else ".pnbrqk"

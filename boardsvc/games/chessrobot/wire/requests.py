@@ -5,7 +5,6 @@ import re
 import chess
 
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.players import read_name
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.rules import positions
 from boardsvc.games.chessrobot.rules.commands import (
@@ -96,7 +95,7 @@ def _who(fields: JSONObject) -> Introduction:
     name, key = (
         field.secret(fields, each) if field.given(fields, each) else "" for each in _INTRODUCTION
     )
-    return Introduction(read_name(name), key or None)
+    return Introduction(name, key or None)
 
 
 def _wait(fields: JSONObject) -> float:
