@@ -11,6 +11,7 @@ from boardsvc.cli.common.open_journal import reading
 from boardsvc.core.flags.server import DATA
 from boardsvc.core.system.files import sync_file, sync_folder
 from boardsvc.storage.sqlite import SQLiteStore
+from boardsvc.storage.sqlite_file import Damaged
 from boardsvc.storage.store import StoreError
 
 
@@ -26,8 +27,10 @@ def run(arguments: Namespace) -> None:
     with reading(arguments.data) as store:
         try:
             _copy(store, target)
+        except Damaged:
+            raise  # the journal's fault, and reported as such
         except (OSError, StoreError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
+            cause = error.strerror if isinstance(error, OSError) else f"the copy {error}"
             raise CommandError(f"cannot back up to {target}: {cause}") from None
     print(f"Wrote {target} ({target.stat().st_size:,} bytes).")
 

@@ -44,7 +44,7 @@ def _locked(data: Path) -> Iterator[None]:
     """So that no move is made, and left behind, while the copy is."""
     folder = DataFolder(data)
     try:
-        folder.claim()
+        folder.claim(to_write=False)
     except StartupError as error:
         raise CommandError(str(error)) from None
     try:

@@ -17,8 +17,8 @@ class DataFolder:
         self.journal_path = path / "journal.sqlite3"
         self._lock: int | None = None
 
-    def claim(self) -> None:
-        """Lock the folder and check its journal without writing to it, or raise StartupError.
+    def claim(self, to_write: bool = True) -> None:
+        """Lock the folder and check its journal, or raise StartupError and leave it untouched.
         If there is no journal, make one."""
         if self._lock is not None:
             return
@@ -28,6 +28,8 @@ class DataFolder:
             if self.journal_path.exists():
                 with closing(SQLiteStore.for_reading(self.journal_path)) as store:
                     store.check()
+                if to_write:  # now, as twistd would show a later failure as a traceback
+                    SQLiteStore.for_writing(self.journal_path).close()
             else:
                 self._create_journal()
         except (OSError, StoreError) as error:

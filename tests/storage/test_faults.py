@@ -84,8 +84,11 @@ class FullDiskTests(TestCase):
         await play(server, await start_chess(server), "e2e4")
         await server.stop()
         disk.fill()
-        error = self.assertRaises(StartupError, writing(server.data).__enter__)
-        self.assertRegex(str(error), r"\A--data: \S+ cannot be used: the disk is full\Z")
+        where = ("--interface", "127.0.0.1", "--http-port", 0, "--data", server.data)
+        started = await run("twistd", "-n", "--pidfile=", "okey", "--okey-port", 0, *where)
+        self.assertRegex(
+            started.stderr, r"\Aboardsvc: \S+ \S+ cannot be used: the disk is full\n\Z"
+        )
         await self.assert_can_be_read(server.data)
 
         error = self.assertRaises(StartupError, DataFolder(disk.path / "new").claim)
@@ -93,6 +96,16 @@ class FullDiskTests(TestCase):
         disk.empty()
         with writing(disk.path / "new") as store:
             self.assertEqual(store.last_id(), 0)
+
+    @with_small_disk("2m")
+    async def test_running_server_refuses_moves_until_there_is_room(self, disk):
+        server = await serve(self, disk.path / "data")
+        game = await start_chess(server)
+        disk.fill()
+        self.assertEqual((await play(server, game, "e2e4"), await health(server)), (503, 503))
+        disk.empty()
+        await server.service.journal.when_writable()
+        self.assertEqual((await play(server, game, "e2e4"), await health(server)), (200, 200))
 
     @with_small_disk("2m")
     async def test_moves_that_a_crash_left_in_the_log_can_be_read(self, disk):
