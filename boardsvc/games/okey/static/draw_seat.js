@@ -2,11 +2,14 @@
 
 import { h } from "../console/dom.js";
 import { ending, matchLink, pasteLine, problemLine, seatBotButton } from "../console/parts.js";
+import { drawChat } from "./draw_chat.js";
 import { drawRack } from "./draw_rack.js";
 import { chosenTile } from "./rack.js";
-import { mustAnswer } from "./seat.js";
-import { table, verdict } from "./table.js";
+import { mayShow, mustAnswer } from "./seat.js";
+import { scoreSheet } from "./sheet.js";
+import { table } from "./table.js";
 import { byRuns, bySets, spoken } from "./tiles.js";
+import { nameOf, verdict, winnersOf } from "./verdict.js";
 
 const HURRY_SECONDS = 10;
 const PROMPTS = {
@@ -30,8 +33,10 @@ export function drawSeat(seat, act) {
         h("div.heading", {}, h("p.status", { role: "status" }, status(seat)), turnClock(seat)),
         botReport(seat),
         problemLine(seat.problem),
-        dealt ? [drawRack(seat, act), buttons(seat, act)] : invitation(seat),
+        dealt ? !seat.dealOver && [drawRack(seat, act), buttons(seat, act)] : invitation(seat),
       ),
+    end && problemLine(seat.problem),
+    h("div.beside", {}, view && scoreSheet(view), end?.cause !== "left" && drawChat(seat, act)),
   ];
 }
 
@@ -90,6 +95,7 @@ function buttons(seat, act) {
   const chosen = mustAnswer(seat, "throw") && chosenTile(seat.rack);
   const move = (name, tile, attributes) =>
     h("button.primary", attributes, tile ? `${name} ${spoken(tile)}` : name);
+  const finish = () => act.throwFrom(seat.rack.chosen, true);
   const sorter = (name, order) =>
     h("button", { onclick: () => act.dispatch({ type: "sorted", order }) }, name);
   return h(
@@ -98,27 +104,42 @@ function buttons(seat, act) {
     move("Draw", null, { onclick: () => act.get("draw"), disabled: !getting, "data-next": true }),
     move("Take", offered, { onclick: () => act.get("take"), disabled: !offered }),
     move("Throw", chosen, { onclick: () => act.throwFrom(seat.rack.chosen), disabled: !chosen }),
+    mayShow(seat) && h("button.extra", { onclick: act.show }, "Show the gösterge"),
+    seat.declares &&
+      h("button.extra", { onclick: finish, disabled: !chosen }, "Throw and declare a win"),
     sorter("Sort by runs", byRuns),
     sorter("Sort by sets", bySets),
   );
 }
 
 /** @param {Seat} seat */
-function drawEnding({ end, me, okey, matchId }, act) {
+function drawEnding(seat, act) {
+  const { end, okey, matchId } = seat;
   const next = (name, onclick) => h("button.primary", { onclick, "data-next": true }, name);
   if (end.cause === "replaced") {
     return ending("Your seat is now in another tab.", matchId, next("Play here", act.sitAgain));
   }
   const left = okey ? "You left the game. A bot plays on in your seat." : "You left the room.";
-  const text = end.cause === "over" ? result(end.said, me) : left;
+  const text = end.cause === "over" ? result(end.said, seat) : left;
   return ending(
     text,
     okey || end.cause === "over" ? matchId : null,
     next("New game", act.chooseRoom),
+    end.cause === "over" && rematchButton(seat, act),
   );
 }
 
-function result({ winner, points, msg }, me) {
+/** @param {Seat} seat */
+function rematchButton({ connected, view, rematch, me }, act) {
+  if (!connected || !view?.names) return null;
+  if (rematch.includes(me)) return h("button", { disabled: true }, "Waiting for the others…");
+  const asked = rematch.map((seat) => nameOf(view, seat)).join(", ");
+  return h("button", { onclick: act.rematch }, asked ? `Rematch with ${asked}` : "Rematch");
+}
+
+/** @param {any} said @param {Seat} seat */
+function result({ winner, winners, points, msg }, { me, view }) {
+  if (winners?.length) return `${winnersOf(view, winners, me)}.`;
   if (!winner) return `${msg}.`;
-  return winner === me ? `You win ${points} points.` : `Player ${winner} wins ${points} points.`;
+  return `${winner === me ? "You win" : `${nameOf(view, winner)} wins`} ${points} points.`;
 }

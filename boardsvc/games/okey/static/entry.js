@@ -1,7 +1,11 @@
 // Choosing a room.
 
 import { h } from "../console/dom.js";
+import { remembered } from "../console/page.js";
 import { problemLine } from "../console/parts.js";
+
+const POINTS = [10, 20];
+const wishes = remembered("okey-wishes", {});
 
 /** A room's number as people paste it: in groups, after a #, in wide digits, or in its link. */
 export const roomNumber = (text) =>
@@ -12,7 +16,8 @@ export const roomNumber = (text) =>
     .replace(/[\s#.,\p{Pd}\p{Cf}]/gu, "");
 
 /** `enter(request)` is given the fields of a `room` request. */
-export function drawEntry({ room, problem }, enter) {
+export function drawEntry({ room, problem }, enterWith) {
+  const enter = (request) => enterWith({ ...wishes.read(), ...request });
   const form = (request, label, field, action) => {
     const onsubmit = (event) => {
       event.preventDefault();
@@ -26,6 +31,7 @@ export function drawEntry({ room, problem }, enter) {
     {},
     h("h2", {}, "Take a seat"),
     problemLine(problem),
+    drawWishes(wishes.read()),
     h("button.primary", { onclick: withBots, "data-next": !room }, "Play three bots"),
     h("button", { onclick: () => enter({ command: "random" }) }, "Play whoever comes"),
     form(
@@ -44,5 +50,30 @@ export function drawEntry({ room, problem }, enter) {
       h("input", { required: true, inputmode: "numeric", value: room, "data-next": Boolean(room) }),
       "Join",
     ),
+  );
+}
+
+/** They are kept for next time. Joining by number takes the room as its host chose it. */
+function drawWishes({ name, points, partners, declare }) {
+  const oninput = ({ target }) => {
+    const value = target.type === "checkbox" ? target.checked : target.value;
+    wishes.write({ ...wishes.read(), [target.name]: value });
+  };
+  const check = (key, checked, label) =>
+    h("label.check", {}, h("input", { type: "checkbox", name: key, checked }), label);
+  const match = (each) =>
+    h("option", { value: each, selected: each === Number(points) }, `A match from ${each}`);
+  return h(
+    "div.wishes",
+    { oninput },
+    h("label", {}, "Your name", h("input", { name: "name", value: name, maxlength: 32 })),
+    h(
+      "label",
+      {},
+      "Game",
+      h("select", { name: "points" }, h("option", { value: "" }, "One deal"), POINTS.map(match)),
+    ),
+    check("partners", partners, "With partners"),
+    check("declare", declare, "I declare my wins"),
   );
 }

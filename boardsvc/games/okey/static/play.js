@@ -48,12 +48,19 @@ function sit(root, page, request) {
     screen(root, page, ...details);
   };
   const seat = runPage(root, signal, {
-    initial: initialSeat(saved || {}),
+    initial: initialSeat(saved || { declares: Boolean(request.declare) }),
     reduce,
     draw: (state) => drawSeat(state, act),
     changed(state, before) {
       remember(state, before);
-      if ((state.rejoin && !before.rejoin) || state.end?.cause === "over") line.hangUp();
+      // At a table with names, the connection stays for a rematch.
+      const done = state.end?.cause === "over" && !state.view?.names;
+      if ((state.rejoin && !before.rejoin) || done) line.hangUp();
+      if (state.stale && !before.stale) line.send({ action: "game", command: "state" });
+      if (state.nextSeat) {
+        saveSeat(state.nextSeat);
+        goTo(sit, { command: "join", game_id: state.nextSeat.room });
+      }
       const placed = ({ me, matchId }) => me && matchId;
       if (placed(state) && !placed(before)) watchTable(state.matchId, seat.dispatch, signal);
       if (state.end?.cause === "refused") {
@@ -69,11 +76,14 @@ function sit(root, page, request) {
   const act = {
     dispatch: seat.dispatch,
     get: (command) => mustAnswer(seat.state, "get") && answer(command),
-    throwFrom(slot) {
+    throwFrom(slot, finish = false) {
       if (!mustAnswer(seat.state, "throw")) return;
       const hand = rowsWithout(seat.state.rack, slot).map((row) => row.map(toWire));
-      answer("throw", slot, { hand });
+      answer("throw", slot, { hand, finish });
     },
+    show: () => line.send({ action: "game", command: "show" }),
+    say: (text) => line.send({ action: "room", command: "chat", text }),
+    rematch: () => line.send({ action: "room", command: "rematch" }),
     async leave() {
       const question = seat.state.okey
         ? "Leave this game? A bot takes your seat, and you cannot come back."
@@ -93,12 +103,12 @@ function sit(root, page, request) {
 }
 
 /** Keep the seat for other tabs and later visits, until it is known to be gone. */
-function remember({ room, token, rack, end }, before) {
+function remember({ room, token, rack, declares, end }, before) {
   if (end && !before.end) {
     const mayComeBack = end.cause === "refused" && !SEAT_IS_GONE.includes(end.said?.code);
     if (end.cause !== "replaced" && !mayComeBack) forgetSeat(room);
   } else if (token && !end && (token !== before.token || rack.slots !== before.rack.slots)) {
-    saveSeat({ room, token, slots: rack.slots });
+    saveSeat({ room, token, slots: rack.slots, declares });
     showInAddress(room);
   }
 }

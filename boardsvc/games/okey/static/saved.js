@@ -5,7 +5,7 @@ import { remembered } from "../console/page.js";
 const MOST = 10;
 const seats = remembered("okey-seats", []);
 
-/** @typedef {{room: string, token?: string, slots?: (string | null)[]}} SavedSeat */
+/** @typedef {{room: string, token?: string, slots?: (string | null)[], declares?: boolean}} SavedSeat */
 
 /** @returns {SavedSeat | undefined} The seat in that room or, with none named, the newest. */
 export const savedSeat = (room) => seats.read().find((seat) => !room || seat.room === room);

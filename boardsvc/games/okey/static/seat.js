@@ -5,6 +5,7 @@ import * as racks from "./rack.js";
 import { fromWire } from "./tiles.js";
 
 const FULL_RACK = 15;
+const CHAT_LINES = 8;
 /** After these the server hangs up, or can be asked again, and the seat is still there. */
 const PASSING = ["shutdown", "moved", "journal-failure"];
 const TOO_LATE = "That came too late: the turn had moved on.";
@@ -15,9 +16,10 @@ const PROBLEMS = {
   "room-full": "That room is full.",
   "token-needed": "That room's game has begun, and none of its seats is this browser's.",
   "journal-failure": "The server cannot save moves just now. Try again in a moment.",
-  "not-your-turn": TOO_LATE,
+  "out-of-turn": TOO_LATE,
   "already-drawn": TOO_LATE,
   "not-drawn": TOO_LATE,
+  "not-a-win": "Those tiles do not win. Arrange them again, or just throw.",
   shutdown: null,
   moved: null,
 };
@@ -30,7 +32,14 @@ const PROBLEMS = {
  * @property {number | null} matchId
  * @property {any} view What spectators see.
  * @property {boolean} connected Whether the present connection has the seat.
- * @property {boolean} rejoin Whether a new connection is needed, to be told the tiles again.
+ * @property {boolean} rejoin Whether a new connection is needed.
+ * @property {boolean} stale Whether the server must be asked for the tiles and the time again.
+ * @property {boolean} declares Whether this seat wins only by saying so.
+ * @property {boolean} dealOver Whether the next deal of a match is awaited.
+ * @property {boolean} hasPlayed Whether this seat has drawn or taken in this deal.
+ * @property {number[]} rematch The seats that have asked for one.
+ * @property {{room: string, token: string, declares: boolean} | null} nextSeat In that rematch.
+ * @property {{player: number, text: string}[]} chat
  * @property {import("./rack.js").Rack} rack
  * @property {{index: number, x: number, y: number} | null} drag
  * @property {string | null} okey
@@ -44,7 +53,7 @@ const PROBLEMS = {
  */
 
 /** @returns {Seat} */
-export const initialSeat = ({ room = null, token = null, slots = [] }) => ({
+export const initialSeat = ({ room = null, token = null, slots = [], declares = false }) => ({
   room,
   token,
   me: null,
@@ -52,6 +61,13 @@ export const initialSeat = ({ room = null, token = null, slots = [] }) => ({
   view: null,
   connected: false,
   rejoin: false,
+  stale: false,
+  declares,
+  dealOver: false,
+  hasPlayed: false,
+  rematch: [],
+  nextSeat: null,
+  chat: [],
   rack: racks.rackOf(slots),
   drag: null,
   okey: null,
@@ -68,15 +84,24 @@ export const initialSeat = ({ room = null, token = null, slots = [] }) => ({
 export const mustAnswer = (seat, action) =>
   seat.connected && !seat.end && !seat.sent && seat.prompt?.action === action;
 
+/** Whether this player holds the indicator's twin, and may still show it. */
+export const mayShow = ({ view, hasPlayed, rack, connected }) =>
+  Boolean(connected && view?.scores && view.turn && !view.shown && !hasPlayed) &&
+  racks.count(rack) < FULL_RACK &&
+  rack.slots.includes(view.indicator);
+
 /** @param {Seat} seat @returns {Seat} */
 export function reduce(seat, message) {
   switch (message.type) {
     case "heard":
-      return seat.end ? seat : hear({ ...seat, now: message.now }, message.said);
+      if (message.said.action === "chat")
+        return { ...seat, chat: [...seat.chat, message.said].slice(-CHAT_LINES) };
+      if (seat.end) return hearAfterEnd(seat, message.said);
+      return hear({ ...seat, now: message.now }, message.said);
     case "disconnected":
-      return { ...seat, connected: false, rejoin: false, prompt: null };
+      return { ...seat, connected: false, rejoin: false, stale: false, prompt: null };
     case "woke":
-      return { ...seat, rejoin: seat.connected };
+      return { ...seat, stale: seat.connected };
     case "refused":
       return { ...seat, problem: message.problem, end: { cause: "refused" } };
     case "left":
@@ -109,17 +134,40 @@ function hear(seat, said) {
   if (said.error) return hearError(seat, said);
   if (said.token) {
     const [room, token, me] = [String(said.game_id), said.token, said.player_id];
-    return { ...seat, room, token, me, connected: true, problem: null };
+    // The server keeps a seat past a match's first deal once it has asked for the state.
+    return { ...seat, room, token, me, connected: true, stale: said.points > 0, problem: null };
   }
+  if (said.action === "state") return hearState(seat, said);
+  if (said.match_over === false)
+    return { ...seat, dealOver: true, rack: racks.rackOf(), prompt: null, sent: null };
   if (said.action === "end") return { ...seat, problem: null, end: { cause: "over", said } };
   if (said.thrown && said.player === seat.me) return hearOwnThrow(seat, fromWire(said.thrown));
   const next = { ...seat };
   if (said.hand) {
     next.okey = fromWire(said.okey);
+    next.dealOver = false;
     next.rack = racks.hold(seat.rack, said.hand.flat().map(fromWire));
   }
   if (said.get) next.rack = racks.add(next.rack, fromWire(said.get));
   return said.reply && said.action ? hearPrompt(next, said) : next;
+}
+
+/** @param {Seat} seat @returns {Seat} */
+function hearState(seat, { hand, drawn, seconds, turn }) {
+  if (!turn) return { ...seat, stale: false };
+  const held = racks.hold(seat.rack, hand.flat().map(fromWire));
+  const rack = fromWire(drawn) ? racks.add(held, fromWire(drawn)) : held;
+  const deadline = seconds ? seat.now + seconds * 1000 : null;
+  return { ...seat, stale: false, rack, prompt: seat.prompt && { ...seat.prompt, deadline } };
+}
+
+/** @param {Seat} seat @returns {Seat} */
+function hearAfterEnd(seat, { action, player, token, game_id, error, hint }) {
+  if (seat.end.cause !== "over") return seat;
+  if (error) return { ...seat, rematch: [], problem: `${capital(hint ?? error)}.` };
+  if (action === "rematch") return { ...seat, rematch: [...seat.rematch, player], problem: null };
+  if (!token) return seat;
+  return { ...seat, nextSeat: { room: String(game_id), token, declares: seat.declares } };
 }
 
 /** @param {Seat} seat @returns {Seat} */
@@ -136,7 +184,7 @@ function hearOwnThrow(seat, thrown) {
   const next = { ...seat, prompt: null, sent: null };
   // Otherwise a bot drew for this seat, and nothing has said which tile that was.
   const known = racks.count(seat.rack) === FULL_RACK && seat.rack.slots.includes(thrown);
-  if (!known) return { ...next, rejoin: true };
+  if (!known) return { ...next, stale: true };
   return { ...next, rack: racks.remove(seat.rack, thrown, seat.sent?.slot) };
 }
 
@@ -154,7 +202,10 @@ function hearError(seat, { code, error, hint }) {
 function noteBotTurn(seat, { number, type, seat: player, tile }) {
   const { count, open } = seat.botTurns;
   const note = (botTurns) => ({ ...seat, botTurns, lastEvent: number });
+  if (type === "dealt") return { ...note({ count: 0, open: false }), hasPlayed: false };
   if (player !== seat.me) return note(seat.botTurns);
+  if (!seat.hasPlayed && ["drew", "took"].includes(type))
+    return noteBotTurn({ ...seat, hasPlayed: true }, { number, type, seat: player, tile });
   if (type === "timed-out") return note({ count: count + 1, open: true });
   if (open && type === "took") return note({ ...seat.botTurns, took: tile });
   if (open && type === "threw") return note({ ...seat.botTurns, threw: tile, open: false });

@@ -2,15 +2,15 @@
 
 import { h, range } from "../console/dom.js";
 import { back, byRuns, tile } from "./tiles.js";
+import { nameOf } from "./verdict.js";
 
 const PLACES = ["south", "east", "north", "west"];
 const WHO = { bot: "Bot", person: "Person" };
 
-export function verdict({ ending, turn, players }) {
-  if (ending?.type === "won") return `Player ${ending.seat} wins ${ending.points} points`;
-  if (ending)
-    return ending.type === "exhausted" ? "The stock ran out: no winner" : "The game was stopped";
-  return turn ? `Player ${turn} to play` : `${players.filter(Boolean).length} of 4 seats taken`;
+/** The win that closed the deal on the table, if one did. */
+function win(view) {
+  const ending = view.deal_ending ?? view.ending;
+  return ending?.type === "won" ? ending : null;
 }
 
 function hand(view, seat) {
@@ -20,7 +20,7 @@ function hand(view, seat) {
       {},
       names.map((name) => tile(name, view.okey)),
     );
-  if (view.ending?.seat === seat) return h("div.hand", {}, view.ending.melds.map(tiles));
+  if (win(view)?.seat === seat) return h("div.hand", {}, win(view).melds.map(tiles));
   if (view.hands) return h("div.hand", {}, tiles(view.hands[seat - 1].toSorted(byRuns)));
   const count = view.held?.[seat - 1] ?? 0;
   const label = { role: "img", "aria-label": `${count} hidden tiles` };
@@ -33,21 +33,26 @@ function hand(view, seat) {
 
 function seatPanel(view, seat, me) {
   const pile = view.piles?.[seat - 1] ?? [];
-  const who = seat === me ? "You" : (WHO[view.players[seat - 1]] ?? "Empty");
+  const partner = view.partners && me && Math.abs(seat - me) === 2;
+  const kind = WHO[view.players[seat - 1]];
+  const who = seat === me ? "You" : partner && kind ? "Partner" : (kind ?? "Empty");
   const dropped = view.absent?.includes(seat) && !view.ending && h("b.dropped", {}, "Disconnected");
-  const mark = view.ending?.seat === seat ? "★ Winner" : view.turn === seat && "▶ To play";
+  const won = view.winners ? view.winners.includes(seat) : win(view)?.seat === seat;
+  const mark = won ? "★ Winner" : view.turn === seat && "▶ To play";
   return h(
     `section.seat.${PLACES[(seat - (me ?? 1) + 4) % 4]}`,
     { "data-active": Boolean(mark) },
     h(
       "header",
       {},
-      h("strong", {}, `Player ${seat}`),
+      h("strong", {}, nameOf(view, seat)),
       h("span", {}, who),
+      view.scores && h("b.score", { title: "Points left" }, view.scores[seat - 1]),
+      view.shown === seat && h("span", {}, "Gösterge"),
       dropped,
       mark && h("em", {}, mark),
     ),
-    (seat !== me || view.ending) && hand(view, seat),
+    (seat !== me || !view.turn) && hand(view, seat),
     h(
       "div.tiles.pile",
       { role: "group", "aria-label": "Thrown" },
