@@ -139,7 +139,7 @@ class RoomTests(OkeyCase):
         expect(page.locator(".status")).to_have_text("3 of 4 seats taken")
         screenshot(page, "okey-waiting")
         page.get_by_role("link", name="Lobby").click()
-        page.locator(".game", has_text="Okey").get_by_role("link", name="Play").click()
+        page.locator('.game a[href="#/play/okey"]').click()
         expect(page.locator(".room strong")).to_have_text(room)
 
         friend = self.browse("/play/okey")

@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import count
 
 from playwright.sync_api import expect
 
@@ -16,10 +15,11 @@ NAME = "<b>Ayşe</b>"
 
 
 def seed_that_deals_seat_1_the_twin():
-    for seed in count(1):
+    for seed in range(1, 200):
         prompt = Player(MemoryServer(GAME, "--okey-gap", 0, "--seed", seed)).create(bots=3)[-1]
         if prompt["indicator"] in slots(prompt["hand"]):
             return str(seed)
+    raise AssertionError("no seed does")
 
 
 class MatchTests(OkeyCase):
