@@ -34,6 +34,8 @@ from boardsvc.storage.pruning import Pruner
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store
 from boardsvc.storage.thread import StoreThread
+from boardsvc.tournaments.routes import tournament_routes
+from boardsvc.tournaments.service import Tournaments
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
 from boardsvc.web.served_game import ServedGame
@@ -83,15 +85,27 @@ class Server(MultiService):
         inspector = Inspector(reactor)
         connections = Connections(reactor, inspector, settings)
         workers = WorkerPool(reactor)
+        self.tournaments = Tournaments(self.registry, reactor, settings)
         self.host = Host(
-            reactor, reactor, settings, self.registry, connections, inspector, workers, metrics
+            reactor,
+            reactor,
+            settings,
+            self.registry,
+            connections,
+            inspector,
+            workers,
+            metrics,
+            self.tournaments,
         )
 
         self.served = [served for game in games if (served := self._serve(game))]
         self.games = {each.game: each.service for each in self.served}
         self.listeners = {each.kind: each.listener for each in self.served if each.listener}
         if settings[HTTP_PORT] is not None:
-            site = build_site(self.host, self.served, find_games(), self.access)
+            routes = tournament_routes(self.tournaments, self.host)
+            site = build_site(
+                self.host, self.served, find_games(), self.access, self.listeners, routes
+            )
             self.listeners["http"] = Listener(reactor, HTTP_PORT, settings, site)
 
         announcers = [Announcer(reactor, self._by_protocol())] if announce else []
@@ -108,7 +122,7 @@ class Server(MultiService):
             self._add_stage(self.node)
         self._add_stage(self.registry, workers, metrics, *upkeep)
         self._add_stage(connections)
-        self._add_stage(*self.games.values())
+        self._add_stage(*self.games.values(), self.tournaments)
         self._add_stage(*self.listeners.values(), *announcers)
 
     def privilegedStartService(self) -> None:
@@ -154,7 +168,8 @@ class Server(MultiService):
         stage.setServiceParent(self)
 
     async def _recover_and_accept(self) -> None:
-        for recover in (self.registry.recover, *(game.recover for game in self.games.values())):
+        games = [game.recover for game in self.games.values()]
+        for recover in (self.registry.recover, self.tournaments.recover, *games):
             with suppress(JournalFailure):  # the journal has logged it
                 await recover()
         if self.running:

@@ -239,7 +239,7 @@ class Match(Generic[State, Event]):
             self.__work()
 
     def _step_down(self) -> None:
-        if self.record.resumable:
+        if self.record.can_resume(self.row):
             self._publish(self, ())
             self.dismiss(LeaseLost())
             raise LeaseLost()

@@ -100,6 +100,10 @@ class RecordFormat(ABC, Generic[State, Event]):
         """Another key, for a match that two clients find by secrets of their own."""
         return None
 
+    def can_resume(self, row: MatchRow) -> bool:
+        """For a game in which only some matches are `resumable`."""
+        return self.resumable
+
     def idle_limit(self, state: State) -> float | None:
         """The seconds without use after which a resumable match is stopped as abandoned."""
         return None

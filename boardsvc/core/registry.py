@@ -28,6 +28,7 @@ from boardsvc.core.record_reader import complete_row
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import M, Roster
 from boardsvc.core.scheduling.tasks import Timer, spawn
+from boardsvc.core.text import fold
 
 #: Told of a match's row and its new events; of no events when it is opened or discarded, or when
 #: another node has stored it or changed its phase.
@@ -89,16 +90,25 @@ class GameRegistry(Service):
         return row and await self._complete(row)
 
     async def page(
-        self, kind: str | None, phase: Phase | None, before: int | None, limit: int
+        self,
+        kind: str | None,
+        phase: Phase | None,
+        before: int | None,
+        limit: int,
+        name: str | None = None,
     ) -> list[MatchRow]:
         """Stored matches, and the live ones that are not stored, newest first."""
-        stored = await self.journal.rows(Query(kind, phase, before=before, limit=limit))
+        stored = await self.journal.rows(Query(kind, phase, before=before, limit=limit, name=name))
         rows = {row.id: row for row in stored} | {
             match.id: match.row
             for roster in self._rosters.values()
             if kind in (None, roster.record.kind)
             for match in roster.live.values()
             if not (match.recorded and match.row.event_count)
+            and (
+                name is None
+                or any(fold(name) in fold(p.name) for p in match.row.participants or ())
+            )
             and phase in (None, match.row.phase)
             and (before is None or match.id < before)
         }
@@ -200,6 +210,7 @@ class GameRegistry(Service):
                 if not roster.record.resumable
                 for phase in (Phase.WAITING, Phase.PLAYING)
                 for row in await roster.stored(phase)
+                if not roster.record.can_resume(row)
             ]
             await self._stop_stored(rows, StopReason.INTERRUPTED)
 
@@ -230,7 +241,7 @@ class GameRegistry(Service):
         record = self._rosters[row.kind].record
         if record.leased:
             await self.cluster.claim(row.id)
-        if self.cluster.shared and not record.resumable:
+        if self.cluster.shared and not record.can_resume(row):
             # Its last owner could write until just now, and no other node will come back to it.
             if (latest := await self.journal.row(row.id)) is None or latest.phase is Phase.FINISHED:
                 return

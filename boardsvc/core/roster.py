@@ -111,7 +111,7 @@ class Roster(Generic[M]):
         if match is not None and not (self.holds_copies and match.recorded):
             return match
         row = await self._journal.row(match_id)
-        if row is None or row.kind != self.record.kind or not self.record.resumable:
+        if row is None or row.kind != self.record.kind or not self.record.can_resume(row):
             return None
         return await self._load(row)
 

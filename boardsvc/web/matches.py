@@ -88,6 +88,7 @@ class MatchRoutes:
             phase=request.parameter("state", _phase),
             before=request.parameter("before", _count),
             limit=request.parameter("limit", flags.whole_number(1, MAX_PAGE)) or DEFAULT_PAGE,
+            name=request.argument("name") or None,
         )
         return request.reply({"matches": [row_json(row) for row in rows]})
 

@@ -19,6 +19,8 @@ from boardsvc.core.workers import WorkerFailure
 from boardsvc.options import ServerOptions
 from boardsvc.storage.journal import Journal
 from boardsvc.storage.sqlite import SQLiteStore
+from boardsvc.tournaments.routes import tournament_routes
+from boardsvc.tournaments.service import Tournaments
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
 from boardsvc.web.served_game import ServedGame
@@ -196,6 +198,7 @@ class MemoryServer:
         self.registry = GameRegistry(self.journal, self.clock, self.settings)
         self.inspector = Inspector(self.clock)
         self.connections = Connections(self.clock, self.inspector, self.settings)
+        self.tournaments = Tournaments(self.registry, self.clock, self.settings)
         self.host = Host(
             None,
             self.clock,
@@ -205,15 +208,18 @@ class MemoryServer:
             self.inspector,
             self.workers,
             Metrics(self.clock),
+            self.tournaments,
         )
         self.game = game.serve(self.host)
         access = OperatorAccess(None, OPERATOR_TOKEN)
-        self.site = build_site(self.host, [ServedGame(game, self.game)], [game], access)
+        served = [ServedGame(game, self.game)]
+        routes = tournament_routes(self.tournaments, self.host)
+        self.site = build_site(self.host, served, [game], access, routes=routes)
         check_every_reply(self.site)
-        self._stages = [self.journal, self.registry, self.connections, self.game]
+        self._stages = [self.journal, self.registry, self.connections, self.game, self.tournaments]
         for stage in self._stages:
             stage.startService()
-        for part in (self.registry, self.game):
+        for part in (self.registry, self.tournaments, self.game):
             defer.ensureDeferred(part.recover())
         self.settle()
 

@@ -1,0 +1,1 @@
+"""Registered players, their tournaments and their ratings, for every game."""

@@ -1,0 +1,72 @@
+"""Who meets whom, and how they are ranked."""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from boardsvc.tournaments.schedule import History, round_robin, swiss_round
+from boardsvc.tournaments.standings import Format, standings
+
+
+def games_of(rounds):
+    return [game for games in rounds for game in games]
+
+
+def spread(counts):
+    return max(counts) - min(counts)
+
+
+class RoundRobinTests(SynchronousTestCase):
+    def test_each_pair_meets_equally_often_and_sides_are_balanced(self):
+        for count in range(2, 34):
+            for each in (1, 2, 3):
+                history = History(games_of(round_robin(range(count), 2, each)))
+                pairs = map(frozenset, combinations(range(count), 2))
+                self.assertEqual(history.pairs, dict.fromkeys(pairs, each))
+                for player in range(count):
+                    sides = [history.seats[seat, player] for seat in (0, 1)]
+                    self.assertLessEqual(spread(sides), each % 2, (count, each, player))
+
+    def test_nobody_has_two_opponents_in_one_round(self):
+        for games in round_robin(range(9)):
+            self.assertEqual(len({player for game in games for player in game}), 8)
+
+    def test_tables_of_four_rotate_until_all_have_met_and_played_equally(self):
+        for count in range(4, 20):
+            games = games_of(round_robin(range(count), 4, 4))
+            history = History(games)
+            self.assertEqual(len(history.pairs), count * (count - 1) // 2)
+            self.assertEqual(spread(Counter(p for game in games for p in game).values()), 0)
+            self.assertEqual(spread(history.seats.values()), 0)
+
+
+class SwissTests(SynchronousTestCase):
+    def test_nobody_meets_twice_or_has_a_second_bye(self):
+        random = Random(1)
+        for count in (7, 8, 15, 64):
+            history, byes = History(), []
+            for _ in range(5):
+                _, bye = swiss_round(random.sample(range(count), count), history, byes, 2, 1)
+                byes += bye
+            self.assertEqual(set(history.pairs.values()), {1})
+            self.assertEqual(len(set(byes)), 5 * (count % 2))
+
+    def test_neighbours_meet_and_the_last_has_the_bye(self):
+        self.assertEqual(
+            swiss_round("abcde", History(), [], 2, 1), ([("a", "b"), ("c", "d")], ["e"])
+        )
+
+
+class StandingsTests(SynchronousTestCase):
+    def ranks(self, results, *arguments):
+        return [(row.player, row.rank) for row in standings("abcd", results, *arguments)]
+
+    def test_head_to_head_breaks_a_tie_in_a_round_robin(self):
+        results = [{"b": 1, "a": 0}, {"a": 1, "c": 0}, {"d": 0, "c": 0}]
+        self.assertEqual(self.ranks(results), [("b", 1), ("a", 2), ("c", 3), ("d", 3)])
+
+    def test_stronger_opponents_break_a_tie_in_a_swiss(self):
+        results = [{"a": 1, "c": 0}, {"b": 1, "d": 0}]
+        self.assertEqual(self.ranks(results, Format.SWISS, [("d", 0.5)])[:2], [("b", 1), ("a", 2)])
