@@ -1,12 +1,14 @@
 """The installed commands, run as real processes."""
 
+import itertools
 import os
+import random
 import re
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -21,6 +23,10 @@ PORT_FLAGS = {
     "okey": "--okey-port",
     "http": "--http-port",
 }
+# Below the ports that a system hands out itself, one of which another process could get before a
+# server has started on it. Each process that runs tests begins at a place of its own.
+PORTS = range(10_000, 32_000)
+_candidate_ports = itertools.islice(itertools.cycle(PORTS), random.randrange(len(PORTS)), None)
 
 
 def run(program, *arguments, **options):
@@ -31,9 +37,15 @@ def run(program, *arguments, **options):
 
 
 def free_ports(count):
-    with ExitStack() as stack:
-        taken = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in taken]
+    return list(itertools.islice(filter(_is_free, _candidate_ports), count))
+
+
+def _is_free(port):
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True
 
 
 def is_alive(process):
