@@ -21,9 +21,6 @@ else:
     _NOT_A_PORT = (ValueError, termios.error)
 
 MAX_UNWRITTEN = 64 * 1024
-# On Windows, cancelling misses a call that is just about to begin, so no call may take long.
-_READ_SECONDS = 0.5
-_WRITE_BYTES = 256
 
 
 class SerialPort:
@@ -38,7 +35,7 @@ class SerialPort:
         self._paused = False
         self._may_read = Event()
         self._may_read.set()
-        self._output: SimpleQueue[bytes] = SimpleQueue()
+        self._output: SimpleQueue[bytes | None] = SimpleQueue()
         self._unwritten = 0
         self._threads = [Thread(target=job, daemon=True) for job in (self._read, self._write)]
         protocol.makeConnection(self)
@@ -46,8 +43,7 @@ class SerialPort:
             thread.start()
 
     def write(self, data: bytes) -> None:
-        for start in range(0, len(data), _WRITE_BYTES):
-            self._output.put(data[start : start + _WRITE_BYTES])
+        self._output.put(data)
         self._unwritten += len(data)
         if self._unwritten > MAX_UNWRITTEN and self._producer is not None:
             self._producer.pauseProducing()
@@ -70,12 +66,13 @@ class SerialPort:
         if not self._connected:
             return
         self._connected = False
-        self._may_read.set()
-        self._output.put(b"")
-        self._serial.cancel_read()
-        self._serial.cancel_write()
+        self._output.put(None)
         for thread in self._threads:
-            thread.join()
+            while thread.is_alive():  # cancelling can miss a call that is just about to begin
+                self._may_read.set()
+                self._serial.cancel_read()
+                self._serial.cancel_write()
+                thread.join(0.01)
         with suppress(OSError):
             self._serial.close()
         self._protocol.connectionLost(connectionDone)
@@ -86,13 +83,11 @@ class SerialPort:
                 if data := self._serial.read(self._serial.in_waiting or 1):
                     self._may_read.clear()
                     self._reactor.callFromThread(self._received, data)
-                    if not self._connected:  # it may have cleared the call to stop
-                        return
         self._reactor.callFromThread(self.abortConnection)
 
     def _write(self) -> None:
         with suppress(OSError):
-            while (data := self._output.get()) and self._connected:
+            while (data := self._output.get()) is not None and self._connected:
                 self._serial.write(data)
                 self._reactor.callFromThread(self._written, len(data))
         self._reactor.callFromThread(self.abortConnection)
@@ -112,7 +107,7 @@ class SerialPort:
 def _open(device: str, baud: int) -> Serial:
     try:
         # Exclusive, since two readers would each get some of the bytes.
-        return Serial(device, baud, timeout=_READ_SECONDS, exclusive=True)
+        return Serial(device, baud, exclusive=True)
     except _NOT_A_PORT as error:
         raise OSError(str(error)) from None
     except OSError as error:
