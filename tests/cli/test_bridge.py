@@ -141,6 +141,19 @@ class BridgeTests(TestCase):
         (await self.next_connection()).send("wait,")
         self.assertEqual(await self.cable.until(b","), b"wait,")
 
+    async def test_command_gives_the_name_and_key_on_each_connection(self):
+        self.cable.plug_in()
+        self.listen()
+        command = ("bridge", self.cable.path, "--host", "127.0.0.1", "--port", self.port)
+        Child(self, BIN / "boardsvc", *command, "--name", "Équipe 3", "--key", "Open Sesame")
+        for _ in range(2):
+            server = await eventually(lambda: self.accepted and self.accepted.pop(), 60)
+            self.assertEqual(await server.until(b",key,Open Sesame,"), "name,Équipe 3".encode())
+            server.transport.loseConnection()
+
+        failed = await run("boardsvc", *command, "--name", "Smith, Ann")
+        self.assertIn("--name: must be printable text with no comma", failed.stderr)
+
     async def test_host_name_that_cannot_be_one_is_reported(self):
         self.cable.plug_in()
         self.start(endpoints.HostnameEndpoint(MemoryReactorClock(), "a..b", self.port))

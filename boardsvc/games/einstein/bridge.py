@@ -109,16 +109,20 @@ class _End(Protocol):
 
 
 class _ServerEnd(_End):
-    def __init__(self, board: _End) -> None:
+    def __init__(self, board: _End, introduction: bytes) -> None:
         super().__init__()
         self._board = board
+        self._introduction = introduction
 
     def connectionMade(self) -> None:
         sockets.tune_and_probe(self.transport)
+        self.transport.write(self._introduction)
         self.join(self._board)
 
 
 class Bridge:
+    """It begins each connection with `introduction`, as a board cannot tell when one begins."""
+
     def __init__(
         self,
         device: Device,
@@ -126,12 +130,14 @@ class Bridge:
         server_name: str,
         clock: IReactorTime,
         report: Callable[[str], None],
+        introduction: bytes = b"",
     ) -> None:
         self._device = device
         self._server = server
         self._server_name = server_name
         self._clock = clock
         self._report = report
+        self._introduction = introduction
         self._last_report = ""
         self._has_opened = False
 
@@ -171,7 +177,7 @@ class Bridge:
                 await self._play(board)
 
     async def _play(self, board: _End) -> None:
-        server = _ServerEnd(board)
+        server = _ServerEnd(board, self._introduction)
         try:
             await connectProtocol(self._server, server)  # ValueError is for an invalid host name
         except (network.ConnectError, network.DNSLookupError, ValueError) as error:
