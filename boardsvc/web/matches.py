@@ -1,14 +1,14 @@
 """Matches, live or stored, as a spectator sees them."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from twisted.internet.interfaces import IReactorTime
 from twisted.web import http
 
 from boardsvc.core import flags
+from boardsvc.core.connection import Connections
 from boardsvc.core.game import IGame
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow
@@ -20,6 +20,7 @@ from boardsvc.core.record import Entry, RecordFormat, row_json
 from boardsvc.core.record_reader import RecordReader
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.registry import GameRegistry
+from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.signal import Signal
 from boardsvc.web.stream import feeding, streaming, wants_feed
 from boardsvc.web.topics import LOOK_AGAIN_AFTER, Source, Topics
@@ -48,8 +49,15 @@ def _takes_bots(match: LiveGame) -> bool:
 class Spectator:
     """Describes one match, as often as it is asked, wherever that match is by then."""
 
-    def __init__(self, registry: GameRegistry, record: RecordFormat[Any, Any], match_id: int):
+    def __init__(
+        self,
+        registry: GameRegistry,
+        record: RecordFormat[Any, Any],
+        match_id: int,
+        share: FairQueue,
+    ) -> None:
         self._registry = registry
+        self._share = share
         self._record = record
         self._id = match_id
         self._reader = RecordReader(record, match_id)
@@ -66,19 +74,24 @@ class Spectator:
             raise no_match(self._id)
         view = None
         if not self._record.bulky:
-            view = self._record.view(await self._reader.read_to_end(self._registry.journal))
+            async for _ in self._share.paced(self._reader.read(self._registry.journal)):
+                pass
+            view = self._record.view(self._reader.state)
         return {**row_json(row), "recorded": True, "takes_bots": False, "view": view}
 
 
 class MatchRoutes:
     app = json_app({"no-match": http.NOT_FOUND})
 
-    def __init__(self, registry: GameRegistry, games: Sequence[IGame], clock: IReactorTime) -> None:
+    def __init__(
+        self, registry: GameRegistry, games: Sequence[IGame], connections: Connections
+    ) -> None:
         self._registry = registry
         self._journal = registry.journal
         self._records = {game.record.kind: game.record for game in games}
-        self._clock = clock
-        self._topics = Topics(clock)
+        self._clock = connections.clock
+        self._share = connections.output_queue
+        self._topics = Topics(self._clock)
         self.routes = Routes((PREFIX,), self.app, cors=True)
 
     @app.route(PREFIX, methods=["GET"])
@@ -95,7 +108,7 @@ class MatchRoutes:
     @app.route(f"{PREFIX}/<int:match_id>", methods=["GET"])
     async def match(self, request: Exchange, match_id: int) -> bytes | None:
         _, record = await self._find(match_id)
-        spectator = Spectator(self._registry, record, match_id)
+        spectator = Spectator(self._registry, record, match_id, self._share)
         if not wants_feed(request):
             return request.reply(await spectator.describe())
         pause = BULKY_VIEW_PAUSE if record.bulky else VIEW_PAUSE
@@ -108,18 +121,22 @@ class MatchRoutes:
         row, record = await self._find(match_id)
         after = request.parameter("after", _count)
         views = bool(request.parameter("views", flags.on_or_off))
+        limit = request.parameter("limit", flags.whole_number(1, MAX_MATCH_ID))
         if wants_feed(request):
             resume = (request.getHeader(b"Last-Event-ID") or b"")[:16]
             await self._feed_events(request, row, int(resume) if resume.isdigit() else after, views)
             return None
-        opening, separator = b'{"events":[', b""
+        opening, separator, more = b'{"events":[', b"", False
+        first = 0 if after is None else after + 1
         with streaming(request, "application/json") as stream:
-            async for entry in RecordReader(record, match_id).read(self._journal):
-                if after is None or entry.number > after:
+            async for entry in self._read(RecordReader(record, match_id)):
+                if more := limit is not None and entry.number >= first + limit:
+                    break
+                if entry.number >= first:
                     event = encode_json(self._entry_json(row, entry, views))
                     await stream.write(opening + separator + event)
                     opening, separator = b"", b","
-        return opening + b"]}"
+        return opening + (b"]}" if limit is None else b'],"more":%s}' % encode_json(more))
 
     @app.route(f"{PREFIX}/<int:match_id>/export", methods=["GET"])
     async def export(self, request: Exchange, match_id: int) -> bytes:
@@ -128,7 +145,7 @@ class MatchRoutes:
         name = f"{row.kind}-{row.id}.{record.export_suffix}"
         request.setHeader(b"Content-Disposition", f'attachment; filename="{name}"')
         with streaming(request, record.export_type) as stream:
-            async for entry in reader.read(self._journal):
+            async for entry in self._read(reader):
                 await stream.write(record.export_entry(row, entry))
         return record.export_end(row, reader.state)
 
@@ -141,14 +158,18 @@ class MatchRoutes:
             stack.callback(self._registry.subscribe(changed.set, row.id))
             feed = stack.enter_context(feeding(request, self._clock))
             while latest := await self._registry.row(row.id):
-                async for entry in reader.read(self._journal):
+                async for entry in self._read(reader):
                     if after is None or entry.number > after:
                         event = self._entry_json(latest, entry, views)
                         await feed.send_event("event", event, entry.number)
                 if latest.phase is Phase.FINISHED:
                     break
                 await changed.wait_at_most(LOOK_AGAIN_AFTER, self._clock)
+                await self._share.give_way()  # a move wakes every follower at once
             await feed.send_event("end", row_json(latest) if latest else None)
+
+    def _read(self, reader: RecordReader[Any, Any]) -> AsyncIterator[Entry[Any, Any]]:
+        return self._share.paced(reader.read(self._journal))
 
     def _entry_json(self, row: MatchRow, entry: Entry[Any, Any], views: bool) -> JSONObject:
         record = self._records[row.kind]

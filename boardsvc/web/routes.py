@@ -33,7 +33,7 @@ def build_site(
     of_others = [*routes, *(of_game for each in served for of_game in each.service.routes)]
     own = [
         StatusRoutes(host, served, installed, of_others).routes,
-        MatchRoutes(host.registry, installed, host.clock).routes,
+        MatchRoutes(host.registry, installed, host.connections).routes,
         AddressRoutes(host, {} if listeners is None else listeners).routes,
         WireRoutes(served, host.connections).routes,
         ConsoleSocketRoutes(host.connections).routes,

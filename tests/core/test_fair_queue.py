@@ -63,6 +63,29 @@ class FairQueueTests(SynchronousTestCase):
         self.one_turn()
         self.assertEqual(self.done, ["waiter", "later"])
 
+    def test_newcomer_waits_for_one_of_a_crowd_and_not_for_all(self):
+        for _ in range(100):
+            self.fair_queue.run_later(lambda: self.done.append("crowd"))
+        self.run_job("newcomer", 0)
+        self.one_turn()
+        self.assertEqual(self.done.index("newcomer"), 1)
+
+    def test_work_on_paced_items_is_spread_over_turns(self):
+        async def items():
+            for number in range(5):
+                yield number
+
+        async def use():
+            async for number in self.fair_queue.paced(items()):
+                self.clock.rightNow += SHARE * 0.6
+                self.done.append(number)
+
+        finished = Deferred.fromCoroutine(use())
+        for count in (2, 4, 5):
+            self.one_turn()
+            self.assertEqual(self.done, list(range(count)))
+        self.successResultOf(finished)
+
     def test_job_that_fails_is_logged_and_stops_no_other(self):
         self.fair_queue.run(lambda: 1 / 0)
         self.run_job("next", 0)

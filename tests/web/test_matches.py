@@ -74,6 +74,21 @@ class MatchesTests(SynchronousTestCase):
         export = self.server.request("GET", "/api/v1/matches/1/export").body
         self.assertEqual([json.loads(line) for line in export.splitlines()], events)
 
+    def test_record_comes_in_pages_that_say_whether_more_follow(self):
+        for amount in (2, 3, 4):
+            self.match.add(amount)
+        for query, totals, more in (
+            ("limit=3", [1, 3, 6], True),
+            ("limit=4", [1, 3, 6, 10], False),
+            ("limit=1&after=1", [6], True),
+            ("limit=5&after=2", [10], False),
+            ("limit=5&after=3", [], False),
+        ):
+            page = self.server.get(f"/api/v1/matches/1/events?views=true&{query}")
+            self.assertEqual([event["view"]["total"] for event in page["events"]], totals)
+            self.assertIs(page["more"], more)
+        self.assertEqual(self.server.request("GET", "/api/v1/matches/1/events?limit=0").status, 400)
+
     def test_unreadable_match_is_said_to_be_so_and_is_still_listed(self):
         self.server.disk.sql("UPDATE events SET body = 'null'")
         self.server = self.server.restart()
@@ -101,6 +116,7 @@ class MatchesTests(SynchronousTestCase):
     def test_feed_gives_the_past_then_each_new_event_then_ends(self):
         feed = self.server.request("GET", "/api/v1/matches/1/events", headers=FEED)
         self.match.add(2)
+        self.server.settle()
         self.assertEqual(self.amounts(feed), [1, 2])
         self.match.add(99)
         self.server.settle()
@@ -117,8 +133,10 @@ class MatchesTests(SynchronousTestCase):
         feed.client.transport.producer.pauseProducing()
         for amount in (2, 3, 4):
             self.successResultOf(self.match.add(amount))
+        self.server.settle()
         self.assertEqual(self.amounts(feed), [1, 2])
         feed.client.transport.producer.resumeProducing()
+        self.server.settle()
         self.assertEqual(self.amounts(feed), [1, 2, 3, 4])
 
     def test_spectator_who_leaves_leaves_nothing_behind(self):

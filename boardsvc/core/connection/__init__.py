@@ -53,7 +53,9 @@ class Connections(Service):
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]
         self.rough = RoughNetwork(clock, settings[SEED]) if settings[ROUGH_NETWORK] else None
+        #: One share of the reactor for all backlogs of input, and one for all long output.
         self.fair_queue = FairQueue(clock)
+        self.output_queue = FairQueue(clock)
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
         )
@@ -214,6 +216,7 @@ class Connection(Protocol):
         self.address = address_of(peer)
         client = f"{self.address}:{peer.port}" if hasattr(peer, "port") else self.address
         self.trace = self._connections.inspector.open(self.kind, client)
+        self.trace.address = self.address
         cast(IConsumer, self.transport).registerProducer(self.send_queue, True)
         try:
             self._connections.admit(self, self.address)

@@ -53,6 +53,8 @@ class Trace:
         self.id = trace_id
         self.kind = kind
         self.client = client
+        #: Of a game's connection: the IP address, with no port.
+        self.address = ""
         #: What its game calls it, such as "player 3 of red", which then stands in for its id.
         self.name = ""
         #: Who the client turned out to be, such as "red in match 4".
