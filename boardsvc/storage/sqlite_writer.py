@@ -29,6 +29,7 @@ COMPRESS_FROM = 1024
 PROBE_BYTES = 64 * 1024
 MAX_PARAMETERS = 999  # in one statement, before SQLite 3.32
 MAX_ROWS_REMEMBERED = 50_000
+REMEMBER_ROWS_FOR = 60.0  # seconds; a match that its players have left may stay open for days
 SHRINK_PAGES = 128  # in one step
 
 _FIXED = ("id", "kind")
@@ -76,6 +77,7 @@ class SQLiteWriter:
         self._database = database
         self._ready = False
         self._saved: dict[int, MatchRow] = {}  # the stored rows of matches that are being played
+        self._saved_since = 0.0
 
     def prepare(self) -> None:
         """Migrate the journal, if that has not been done or has failed so far."""
@@ -116,6 +118,7 @@ class SQLiteWriter:
         return self._shrink()
 
     def _append(self, appends: Sequence[Append]) -> None:
+        self._forget_old_rows(appends[0].row.updated)
         events, whole, progress = [], {}, {}
         for append in appends:
             row = append.row
@@ -128,11 +131,15 @@ class SQLiteWriter:
                 progress[row.id] = _progress(row)
             if row.phase is not Phase.FINISHED:
                 self._saved[row.id] = row
-        if len(self._saved) > MAX_ROWS_REMEMBERED:
-            self._saved.clear()
         self._insert(_ADD_EVENTS, events)
         self._insert(_SAVE_PROGRESS, list(progress.values()))
         self._insert(_SAVE_ROWS, list(whole.values()))
+
+    def _forget_old_rows(self, now: float) -> None:
+        age = abs(now - self._saved_since)
+        if age > REMEMBER_ROWS_FOR or len(self._saved) > MAX_ROWS_REMEMBERED:
+            self._saved.clear()
+            self._saved_since = now
 
     def _insert(self, sql: str, rows: Sequence[tuple[object, ...]]) -> None:
         """Many rows a statement. `executemany` would fight the reactor for the GIL at each row."""

@@ -10,6 +10,7 @@ from boardsvc.core.interfaces.journal import Conflict, JournalFailure
 from boardsvc.core.interfaces.rows import Participant, Query, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.pruning import DAY, Pruner
+from boardsvc.storage.sqlite_writer import REMEMBER_ROWS_FOR
 from tests.storage.worlds import QUARTER_MEGABYTE, store_world
 from tests.support import postgres
 from tests.support.counter_game import COUNTER, IDLE_LIMIT, Added
@@ -230,6 +231,13 @@ class SQLiteTests(JournalChecks, SynchronousTestCase):
             for move in moves:
                 self.successResultOf(move)
         self.assertEqual(self.count("matches WHERE event_count = 2"), 600)
+
+    def test_the_writer_does_not_keep_the_rows_of_matches_that_were_left(self):
+        left, played = self.roster.open(), self.roster.open()
+        left.add(1)
+        self.server.advance(REMEMBER_ROWS_FOR + 1)
+        played.add(1)
+        self.assertEqual(list(self.server.disk.store._writer._saved), [played.id])
 
     def leave_no_room(self):
         self.server.disk.sql("PRAGMA max_page_count = 1")
