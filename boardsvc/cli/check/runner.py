@@ -107,8 +107,6 @@ class Runner:
             stage.start(freq=freq)
             seconds = GIVE_UP_SECONDS + 4 * check.ticks / freq
             await Deferred.fromCoroutine(check.script(stage)).addTimeout(seconds, stage.clock)
-            if not stage.fresh:
-                await _give_slots_back(stage)
         except NotListening:
             raise
         except DeferredTimeout:
@@ -199,13 +197,3 @@ def _result(
 ) -> Result:
     transcript = str(stage.transcript) if verdict in (Verdict.FAIL, Verdict.WARN) else ""
     return Result(check.name, verdict, check.rule, expected, got, transcript, cause)
-
-
-async def _give_slots_back(stage: Stage) -> None:
-    """A death frees no slot, so each player lays an egg for the one that it took."""
-
-    async def fork(index: int) -> None:
-        with suppress(Failure, Disturbed):
-            await stage.players[index].do("Fork")
-
-    await together(*map(fork, range(len(stage.players))))

@@ -16,7 +16,7 @@ from twisted.internet.task import deferLater
 from boardsvc.cli.check.connection import Connection
 from boardsvc.cli.check.gui import Gui
 from boardsvc.cli.check.player import Player
-from boardsvc.cli.check.subject import MEAL_TICKS
+from boardsvc.cli.check.subject import COSTS, MEAL_TICKS
 from boardsvc.cli.check.target import Exit, Server, Target, World
 from boardsvc.cli.check.transcript import Transcript
 from boardsvc.cli.check.verdicts import Failure, HungUp, Silence, Skipped, quoted
@@ -146,13 +146,16 @@ class Stage:
         for name in teams[team : team + 1] if self.fresh else teams:
             player = Player(await self.greeted(), self.words, self.world.freq, name)
             player.connection.send(name)
-            if await self.admitted(player):
+            if await self._admitted(player):
+                if not self.fresh:  # a death frees no slot, so replace the one that was taken
+                    player.send("Fork")
+                    await player.reply(f"a reply to `{self.words['Fork']}`", COSTS["Fork"])
                 return player
         if not self.fresh:
             raise Skipped("no team has a free slot, or none is known")
         raise Failure(f"a place in team {teams[team]}, which has free slots", "`ko`", cause="join")
 
-    async def admitted(self, player: Player) -> bool:
+    async def _admitted(self, player: Player) -> bool:
         """Read the answer to a team's name."""
         expected = "a line with the number of free slots, then a line `X Y`"
         try:
