@@ -34,7 +34,12 @@ class Variant:
 DEFAULT = Variant()
 
 _NEWER = Variant(
-    rules={"queue": 15, "leaky_queue": True, "sibur_for_level_3": False},
+    rules={
+        "queue": 15,
+        "leaky_queue": True,
+        "sibur_for_level_3": False,
+        "eject_spares_hidden_eggs": True,
+    },
     vocabulary=evolve(ENGLISH, eggs_last=True),
     strict=True,
     dialect=Dialect.HASH,
@@ -46,7 +51,7 @@ _OLDER_RULES = {
     "hatch": 600,
     "y_grows_north": True,
     "returns_slots": True,
-    "eject_spares_hidden_eggs": True,
+    "empty_eject_succeeds": True,
 }
 _42 = Variant(
     rules={"hatch": 600, "eggs_starve": True},

@@ -93,13 +93,14 @@ class ReferenceTests(SynchronousTestCase):
         ]:
             self.assertEqual(Scene(*flags).ask("Eject"), [reply])
 
-    def test_the_older_breaks_only_eggs_that_are_shown_and_lists_them_last(self):
-        hidden, shown = Scene("older"), Scene("older", "--zappy-look-eggs")
-        shown.put(5, 5, 1)
-        self.assertEqual(shown.ask("Fork\nLook", 49), ["ok", "[ player food egg,,, ]"])
-        hidden.ask("Fork", 42)
-        for scene, told in [(hidden, ["pex 0"]), (shown, ["edi 2", "pex 0"])]:
-            self.assertEqual((scene.ask("Eject"), lines(scene.gui)), (["ok"], told))
+    def test_they_break_only_eggs_that_are_shown_and_list_them_last(self):
+        for like, pushed, broken in [("older", "pex 0", "edi 2"), ("newer", "pex #0", "edi #2")]:
+            hidden, shown = Scene(like), Scene(like, "--zappy-look-eggs")
+            shown.put(5, 5, 1)
+            self.assertEqual(shown.ask("Fork\nLook", 49), ["ok", "[ player food egg,,, ]"])
+            hidden.ask("Fork", 42)
+            for scene, told in [(hidden, [pushed]), (shown, [broken, pushed])]:
+                self.assertEqual((scene.ask("Eject"), lines(scene.gui)), (["ok"], told))
 
     def test_an_egg_of_the_older_matures_after_600_ticks_unless_a_flag_says_otherwise(self):
         scene = Scene("older")
@@ -198,6 +199,16 @@ class FrenchTests(SynchronousTestCase):
         told = lines(gui)
         self.assertEqual([line[:7] for line in told[3:5]], ["bct 0 0", "bct 1 0"])
         self.assertEqual([line[:6] for line in told[105:108]], ["pnw #0", "pnw #1", "pin #0"])
+
+    def test_a_gui_may_say_graphical_unless_a_team_has_that_name(self):
+        for flags, answer in [
+            (["--zappy-like", "42"], "msz 20 20"),
+            (["--zappy-like", "42", "--zappy-teams", "GRAPHICAL"], "5"),
+            ([], "ko"),
+        ]:
+            client = ZappyServer(*flags).connect()
+            client.send("GRAPHICAL\n")
+            self.assertEqual(lines(client)[1], answer)
 
     def test_its_other_forms(self):
         self.assertEqual(Scene("epitech-french").ask("voir"), ["{joueur, , , }"])

@@ -124,7 +124,7 @@ class ZappyConnection(CommandConnection[Message]):
         if hidden := hidden_byte(hello.team):
             raise Refusal("unknown-team", f"there is no team {quote(hello.team)}; it {hidden}")
         live = self._worlds.current
-        if hello.team == GRAPHIC:
+        if hello.is_gui(self._dialect or live.setup.dialect, live.world.teams):
             self._client = GUI(self, live, self._dialect)
             self.parser.parse_line = parse_request
         else:

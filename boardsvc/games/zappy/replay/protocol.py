@@ -68,7 +68,7 @@ class ReplayConnection(CommandConnection[Message]):
         self._stop_waiting()
 
     def _greet(self, hello: Hello) -> None:
-        if hello.team != GRAPHIC:
+        if not hello.is_gui(self._dialect):
             raise Refusal("replay", f"this is a replay, for GUIs alone; send {GRAPHIC}")
         self.parser.parse_line = requests.parse_request
         self.engage("GUI")

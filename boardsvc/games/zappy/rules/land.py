@@ -149,12 +149,13 @@ class Land:
         self._ais.succeeded(player)
 
     def eject(self, pusher: Player) -> None:
-        spares_eggs = self._settings.eject_spares_hidden_eggs and not self._settings.look_eggs
-        victims = self.others_with(pusher)
-        eggs = [] if spares_eggs else self.eggs.break_all_on(pusher.tile)
-        if not (victims or eggs or spares_eggs):
+        settings, victims = self._settings, self.others_with(pusher)
+        succeeds_anyway = settings.empty_eject_succeeds and not settings.look_eggs
+        if not (victims or pusher.tile in self.eggs.by_tile or succeeds_anyway):
             self._ais.failed(pusher, refusals.NOTHING_TO_EJECT)
             return
+        spares_eggs = settings.eject_spares_hidden_eggs and not settings.look_eggs
+        eggs = [] if spares_eggs else self.eggs.break_all_on(pusher.tile)
         for victim in victims:
             self.note_absence(victim, f"{pusher} ejected {victim}")
             self._put(victim, self.grid.step(pusher.tile, pusher.facing))

@@ -51,7 +51,8 @@ class Settings:
     sibur_for_level_3: bool = True
     y_grows_north: bool = False
     returns_slots: bool = False  # a death leaves an egg, up to `slots` players and eggs
-    eject_spares_hidden_eggs: bool = False  # unless `look_eggs`; it then always succeeds
+    eject_spares_hidden_eggs: bool = False  # they are hidden unless `look_eggs`
+    empty_eject_succeeds: bool = False  # while eggs are hidden
     eggs_starve: bool = False  # a player's egg, if no client takes it
 
     @property

@@ -1,5 +1,6 @@
 """Cutting a client's bytes into lines, and the greeting that AIs and GUIs share."""
 
+from collections.abc import Container
 from typing import TypeAlias
 
 from attrs import frozen
@@ -20,6 +21,12 @@ class Hello:
     """The answer to the greeting: a team's name, or GRAPHIC."""
 
     team: str
+
+    def is_gui(self, dialect: Dialect, teams: Container[str] = ()) -> bool:
+        """Some GUIs of the 42 school say GRAPHICAL."""
+        if self.team == "GRAPHICAL":
+            return dialect is Dialect.FRENCH and self.team not in teams
+        return self.team == GRAPHIC
 
 
 Message: TypeAlias = Hello | Command | Request
