@@ -57,7 +57,6 @@ def fen_after(fen: str, move: chess.Move, board: chess.Board) -> str:
 
 
 def _write_rank(board: chess.Board, rank: int) -> str:
-
     text, next_square, white = "", 8 * rank, board.occupied_co[chess.WHITE]
     for square in chess.scan_forward(board.occupied & chess.BB_RANKS[rank]):
         letters = ".PNBRQK" if white >> square & 1 else ".pnbrqk"
