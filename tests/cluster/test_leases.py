@@ -4,7 +4,7 @@ import signal
 
 from twisted.internet import threads
 
-from boardsvc.games.okey.lobby import join_limit
+from boardsvc.core.ports import guess_limit
 from tests.cluster.nodes import NodesCase, OkeyClient
 from tests.games.einstein.boards import reply_to
 from tests.support import postgres
@@ -59,9 +59,9 @@ class OkeyTests(NodesCase):
         await host.until(msg="Player 2 disconnected.")
 
     async def test_guessing_is_limited_though_the_room_is_elsewhere(self):
-        self.patch(join_limit, "FORGIVE_EVERY", 1000)
+        self.patch(guess_limit, "FORGIVE_EVERY", 1000)
         player = await self.against_bots()
-        for number in range(1, join_limit.BURST + 1):
+        for number in range(1, guess_limit.BURST + 1):
             await OkeyClient.ask_first(self.two, "join", game_id=number)
         for token in ({}, {"token": "wrong"}):
             guess = {"game_id": player.room["game_id"], **token}

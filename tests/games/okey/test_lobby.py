@@ -1,6 +1,6 @@
 """Getting a seat, and getting it back."""
 
-from boardsvc.games.okey.lobby.join_limit import BURST
+from boardsvc.core.ports.guess_limit import BURST
 from tests.games.okey.hands import WINNING
 from tests.games.okey.room import RoomTestCase, wired
 

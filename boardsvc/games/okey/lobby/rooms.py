@@ -12,10 +12,10 @@ from attrs import evolve
 from boardsvc.core.host import Host
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.players import Entrant, Player, TournamentGame
+from boardsvc.core.ports.guess_limit import GuessLimit
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.seating import BotSeated, Named
 from boardsvc.games.okey import options
-from boardsvc.games.okey.lobby.join_limit import JoinLimit
 from boardsvc.games.okey.lobby.rematch import Rematch
 from boardsvc.games.okey.match import Client, OkeyMatch, Opening
 from boardsvc.games.okey.record import RECORD
@@ -39,7 +39,10 @@ class Lobby:
             RECORD, lambda context: OkeyMatch(context, host, self._discard)
         )
         self._host = host
-        self._join_limit = JoinLimit(host.clock)
+        self._join_limit = GuessLimit(
+            host.clock,
+            "too many joins from your address have failed; wait a second, and check game_id",
+        )
         # Those that may have a free seat, oldest first.
         self._public: dict[Choices, dict[int, OkeyMatch]] = {}
         self._rematches: dict[int, Rematch] = {}
