@@ -20,7 +20,7 @@ from boardsvc.games.okey.rules.events import (
 )
 from boardsvc.games.okey.rules.rack import SLOTS
 from boardsvc.games.okey.rules.seat_view import DealView, SeatView
-from boardsvc.games.okey.rules.tiles import FALSE_JOKER, Tile
+from boardsvc.games.okey.rules.tiles import FALSE_JOKER, face
 from boardsvc.games.okey.wire.messages import encode, fits, joined, room_reply, write_players
 from boardsvc.games.okey.wire.tiles import write_melds, write_rack, write_tile
 
@@ -67,7 +67,8 @@ class Dialect:
         deal = view.dealt
         action = _ACTIONS[type(event)]
         face_up = None if isinstance(event, Drew) else event.tile
-        news = _play_news(self.wrapped_broadcasts, action, event.seat, face_up, deal.okey)
+        shown = face_up and (face_up.color.value, face(face_up, deal.okey).number)
+        news = _play_news(self.wrapped_broadcasts, action, event.seat, shown)
         if view.seat != deal.turn or deal.timed_out:
             return [news]
         if not isinstance(event, Threw):
@@ -175,8 +176,9 @@ class Dialect:
 
 
 @cache
-def _play_news(wrapped: bool, action: str, seat: int, tile: Tile | None, okey: Tile) -> bytes:
-    shown = {_TILE_KEYS[action]: write_tile(tile, okey)} if tile else {}
+def _play_news(wrapped: bool, action: str, seat: int, tile: tuple[str, int] | None) -> bytes:
+    """`tile` is as written. Keyed by the okey too, this would go on growing for days."""
+    shown = {_TILE_KEYS[action]: {"color": tile[0], "number": tile[1]}} if tile else {}
     return encode(_broadcast(wrapped, {"action": action, "player": seat, **shown}))
 
 
