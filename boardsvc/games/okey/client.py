@@ -26,6 +26,7 @@ from boardsvc.games.okey.wire.tiles import read_integer, read_rack, read_slot, r
 GAME_ID = flags.Flag[int | None](
     "game-id", flags.whole_number(0, 2**63 - 1), None, "join this room, not a random one", "N"
 )
+PLAYER_KEY = flags.Flag[str | None]("player-key", str, None, "a registered player's key", "KEY")
 
 RETRY_AFTER = 1.0
 _MORE_PLAYERS = "more players; run more bots with --count, or give the server --bots-after"
@@ -44,7 +45,7 @@ async def play(run: BotRun) -> str:
         connection.transport.loseConnection()
 
 
-BOT = BotClient("okey", DEFAULT_PORT, play, (GAME_ID, BOT_LEVEL))
+BOT = BotClient("okey", DEFAULT_PORT, play, (GAME_ID, BOT_LEVEL, PLAYER_KEY))
 
 
 class _Connection(Protocol):
@@ -85,11 +86,12 @@ class _Player:
         self._piles: dict[int, list[Tile]] = {seat: [] for seat in SEATS}
 
     async def play(self) -> str:
-        number = self._run.settings[GAME_ID]
+        number, key = self._run.settings[GAME_ID], self._run.settings[PLAYER_KEY]
+        who = {"player_key": key} if key else {}
         if number is None:
-            self._send("room", "random")
+            self._send("room", "random", **who)
         else:
-            self._send("room", "join", game_id=number)
+            self._send("room", "join", game_id=number, **who)
         while (message := await self._connection.receive()).get("action") != "end":
             await self._react(message)
         return self._outcome(message)

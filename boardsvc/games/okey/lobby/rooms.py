@@ -28,6 +28,8 @@ ROOM_NUMBERS = range(10**8, 10**9)
 TOKEN_BYTES = 16
 RESULT_KEPT_FOR = 24 * 3600.0
 MOST_LISTED = 20
+#: The code of the refusal that an entrant gets while it has no table.
+NO_PAIRING = "no-pairing"
 
 # A finished match cannot be found by its room's number, so a token begins with the match's id.
 _MATCH_ID = re.compile("([0-9]{1,15})-")
@@ -91,10 +93,7 @@ class Lobby:
         players = self._host.players
         player = players.identify(client.address, wishes.player_key)
         if player is not None and players.is_entrant(RECORD.kind, player):
-            if (
-                table := await self.roster.get(await players.next_game(RECORD.kind, player))
-            ) is None:
-                raise no_such_room()
+            table = await self._table_of(player)
             return await self._enter(table, client, _arrival(table, client, wishes, player))
         opening = partial(self._opening, choices, public=True, bots=0)
         while True:
@@ -157,6 +156,13 @@ class Lobby:
             if not match.state.number and not match.in_use:
                 self._discard(match)
             self._review(match)
+
+    async def _table_of(self, entrant: Player) -> OkeyMatch:
+        table = await self.roster.get(await self._host.players.next_game(RECORD.kind, entrant))
+        # Another entrant's request may still be making it.
+        if table is None or not table.state.room.reserved or table.state.ending is not None:
+            raise Refusal(NO_PAIRING, "your next table is not ready; ask again in a moment")
+        return table
 
     async def _opening(self, choices: Choices, public: bool, bots: int) -> Sequence[Event]:
         return [Opened(await self._free_number(), public, choices), *seat_bots(bots)]

@@ -12,7 +12,7 @@ from boardsvc.core.connection import Connections
 from boardsvc.core.interfaces.cluster import OwnedByAnotherNode, Unreachable
 from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.games.okey.lobby.rooms import Lobby
+from boardsvc.games.okey.lobby.rooms import NO_PAIRING, Lobby
 from boardsvc.games.okey.protocol.forwarding import Forwarder
 from boardsvc.games.okey.protocol.player import Player
 from boardsvc.games.okey.rules.turns import Throw
@@ -34,8 +34,10 @@ from boardsvc.games.okey.wire.requests import (
 # A join outwaits the lease of a node that has gone.
 JOIN_WITHIN = 15.0
 JOIN_AGAIN_AFTER = 0.25
+LOOK_FOR_TABLE_EVERY = 0.5
 
 _BYTES_A_TILE = 64
+_BETWEEN_REQUESTS = b"\0 \t\r\n"
 
 
 @frozen
@@ -132,7 +134,33 @@ class OkeyProtocol(CommandConnection[Request]):
             extended=wishes.extended or self._has_listed,
         )
         entry = evolve(entry, wishes=wishes)
-        await (self._player.enter(entry) if isinstance(entry, Create) else self._join(entry))
+        if isinstance(entry, Create):
+            await self._player.enter(entry)
+        else:
+            await self._join_once_paired(entry)
+
+    async def _join_once_paired(self, join: Join | JoinRandom) -> None:
+        """An entrant's `random` waits for its table, as an old client would not ask again.
+
+        The client ends the wait by hanging up, or by sending another request.
+        """
+        attempts = 0
+        while True:
+            try:
+                return await self._join(join)
+            except Refusal as refusal:
+                attempts += 1
+                if refusal.code != NO_PAIRING or not await self._still_waits():
+                    raise
+            # An old client takes the next message for its room reply.
+            if attempts == 2 and (join.wishes.extended or join.wishes.player_key):
+                self.send(messages.encode(messages.NO_TABLE_YET))
+
+    async def _still_waits(self) -> bool:
+        self.engage("waiting for a tournament's table")
+        await deferLater(self.clock, LOOK_FOR_TABLE_EVERY)
+        self.disengage()
+        return not (self._ended or self.closing or self._inbox.strip(_BETWEEN_REQUESTS))
 
     async def _join(self, join: Join | JoinRandom) -> None:
         deadline = self.clock.seconds() + JOIN_WITHIN

@@ -50,5 +50,13 @@ def read_text(message: JSONObject, key: str, longest: int) -> str:
     return text
 
 
+def read_secret(message: JSONObject, key: str) -> str | None:
+    """As a person may have typed or pasted it."""
+    value = given(message, key) or ""
+    if not isinstance(value, str):
+        raise Refusal(_code(key), f"{key} is not a string; put it in quotation marks")
+    return value.translate(_ZERO_WIDTH).strip() or None
+
+
 def _code(key: str) -> str:
     return f"bad-{key.replace('_', '-')}"

@@ -16,6 +16,7 @@ GREETING = {
     "reply": 1,
     "msg": "Welcome, please use commands create, join(with game id), or random.",
 }
+NO_TABLE_YET = {"reply": 0, "msg": "Waiting for the tournament to give you a table"}
 
 # Existing clients compare these texts, so our own sentence goes beside them as a hint.
 _KNOWN_ERRORS = {

@@ -13,7 +13,7 @@ from boardsvc.games.okey.rules.seating import MOST_BOTS, NO_WISHES, Wishes, no_s
 from boardsvc.games.okey.rules.seats import SEATS
 from boardsvc.games.okey.rules.tiles import FALSE_JOKER
 from boardsvc.games.okey.rules.turns import Draw, Move, Show, Take, Throw
-from boardsvc.games.okey.wire.fields import given, read_number, read_switch, read_text
+from boardsvc.games.okey.wire.fields import given, read_number, read_secret, read_switch, read_text
 from boardsvc.games.okey.wire.framing import Frame, Framer
 from boardsvc.games.okey.wire.tiles import read_integer, read_rack, write_tile
 
@@ -194,9 +194,7 @@ def _choices_and_wishes(message: JSONObject) -> tuple[Choices, Wishes]:
 def _wishes(message: JSONObject, seat: int = 0, *, chose: bool = False) -> Wishes:
     name, declare = read_text(message, "name", LONGEST_NAME), read_switch(message, "declare")
     extended = bool(chose or name or declare or seat or read_switch(message, "extended"))
-    hold, key = read_switch(message, "hold"), given(message, "player_key")
-    if key is not None and not isinstance(key, str):
-        raise Refusal("bad-player-key", "player_key is not a string; put it in quotation marks")
+    hold, key = read_switch(message, "hold"), read_secret(message, "player_key")
     return Wishes(name, declare, extended, hold, seat or None, key)
 
 
