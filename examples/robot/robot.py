@@ -170,7 +170,7 @@ async def main(reactor, url, sn, name):
     who = {"name": name, "player_key": os.environ.get("PLAYER_KEY", "")}
     server = Server(reactor, url, key)
     try:
-        game = await collect_game(server, sn, resume=bool(key), **who)
+        game = await collect_game(server, sn, resume=bool(key or who["player_key"]), **who)
         print(await Game(server, Table(), game).play())
     except Refused as refusal:
         raise SystemExit(str(refusal)) from None

@@ -40,8 +40,8 @@ class LostNodeTests(NodesCase):
         self.patch(seating, "shuffle_and_deal", lambda rng: stacked(top="yellow11"))
         await self.begin("okey", NAMES)
         before = await together(map(sit, (self.one, self.two) * 2, NAMES))
-        [match] = (await self.one.get("/api/v1/matches"))["matches"]
-        if self.two.service.registry.live(match["id"]):
+        [game] = (await self.one.get("/api/v1/tournaments/1"))["pairings"]
+        if self.two.service.registry.live(game["match"]):
             self.one, self.two = self.two, self.one
             self.two.service.node._grace_ends = 0
         await self.lose_lease(self.one)

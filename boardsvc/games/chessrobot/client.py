@@ -22,6 +22,7 @@ SN = flags.number("sn", 1, "the first robot's serial number; others count up", l
 START = flags.switch("start", "start a game too, as a UI would, with a random colour")
 ELO = flags.number("elo", DEFAULT_ELO, "the elo that --start asks for", low=MIN_ELO, high=MAX_ELO)
 KEY = flags.Flag[str | None]("key", str, None, "the robot's key, if the server has keys", "KEY")
+PLAYER_KEY = flags.Flag[str | None]("player-key", str, None, "a registered player's key", "KEY")
 
 THINK_SECONDS = 0.3
 PAUSE_SECONDS = 1.0
@@ -48,7 +49,8 @@ class Robot:
 
     async def _wait_for_game(self) -> JSONObject:
         to_start = self._run.settings[START]
-        while not (game := await self._post("/api/robots/", {"key": self._run.settings[KEY]})):
+        keys = {"key": self._run.settings[KEY], "player_key": self._run.settings[PLAYER_KEY]}
+        while not (game := await self._post("/api/robots/", keys)):
             if to_start:
                 to_start = False
                 player = self._run.random.choice(["white", "black"])
@@ -107,4 +109,4 @@ async def play(run: BotRun) -> str:
     return await Robot(run).play_one_game()
 
 
-BOT = BotClient("robot", 8080, play, options=(SN, START, ELO, KEY))
+BOT = BotClient("robot", 8080, play, options=(SN, START, ELO, KEY, PLAYER_KEY))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boardsvc.core import flags
 from boardsvc.core.system.commands import split_command
+from boardsvc.games.chessrobot.wire.requests import read_clock
 
 BUILTIN = "builtin"
 DEBIAN_GAMES = "/usr/games"
@@ -45,6 +46,12 @@ def _uci_options(text: str) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in settings}
 
 
+def _clock(text: str) -> str:
+    if read_clock(text) is None and text not in ("off", "0"):
+        raise ValueError("must be minutes and the seconds added for a move, such as 5+3, or off")
+    return text
+
+
 ENGINE = flags.Flag[tuple[str, ...] | None](
     "chess-engine",
     _command,
@@ -76,5 +83,21 @@ ROBOT_KEYS = flags.Flag[Path | None](
     'a standby needs its key from these sn = "key" lines',
     "FILE",
 )
+TOURNAMENT_CLOCK = flags.Flag(
+    "chess-tournament-clock",
+    _clock,
+    "30+30",
+    "the clock of a tournament's games, or off",
+    "MIN+SEC",
+)
 
-OPTIONS = (ENGINE, ENGINE_OPTIONS, NODES, BOOK, THINK, STANDBY_TIMEOUT, ROBOT_KEYS)
+OPTIONS = (
+    ENGINE,
+    ENGINE_OPTIONS,
+    NODES,
+    BOOK,
+    THINK,
+    STANDBY_TIMEOUT,
+    ROBOT_KEYS,
+    TOURNAMENT_CLOCK,
+)

@@ -19,9 +19,10 @@ from boardsvc.games.chessrobot.lobby import Lobby
 from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
 from boardsvc.games.chessrobot.lobby.entrants import Entrants
 from boardsvc.games.chessrobot.lobby.robots import Robots
-from boardsvc.games.chessrobot.options import OPTIONS, ROBOT_KEYS, STANDBY_TIMEOUT
+from boardsvc.games.chessrobot.options import OPTIONS, ROBOT_KEYS, STANDBY_TIMEOUT, TOURNAMENT_CLOCK
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.reviews import Reviews
+from boardsvc.games.chessrobot.wire.requests import read_clock
 
 SHARE_OF_REPLIES_LOST = 0.2
 
@@ -35,7 +36,8 @@ class ChessService(GameService):
         engines = Engines(host, rng)
         engines.setServiceParent(self)
         self.note = f"engine: {engines.description}"
-        entrants = Entrants(host.players, settings[STANDBY_TIMEOUT])
+        control = read_clock(settings[TOURNAMENT_CLOCK])
+        entrants = Entrants(host.players, settings[STANDBY_TIMEOUT], control)
         self._lobby = Lobby(host.registry, host.clock, robots, entrants, engines.player, rng)
         keys = read_keys(path) if (path := settings[ROBOT_KEYS]) else None
         api = RobotAPI(self._lobby, Reviews(engines.reviewer), keys, _reply_losses(settings))

@@ -8,7 +8,7 @@ from importlib.resources import files
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.http.shortcut import QuickRoutes
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.refusal import Unavailable
 from boardsvc.games.chessrobot.api.call import Call
 from boardsvc.games.chessrobot.api.keys import RobotKeys
 from boardsvc.games.chessrobot.lobby import Lobby, Seat
@@ -64,14 +64,12 @@ class RobotAPI:
         standby = call.read(read_standby)
         if self._keys is not None:
             self._keys.admit(standby.sn, call.bearer or standby.key)
-        elif standby.resume:
-            reason = "`resume` is ignored, as this server has no robot keys to tell who is asking"
-            call.explain(Refusal("resume-needs-keys", reason))
-        resume = standby.resume and self._keys is not None
-        seat = await self._lobby.stand_by(standby, request.address, resume)
+        keyed = self._keys is not None
+        seat = await self._lobby.stand_by(standby, request.address, keyed, call.explain)
         if seat is None:
             return await call.reply(replies.NO_GAME)
         call.match, game = seat.match, seat.match.state
+        resume = standby.resume and (keyed or game.terms.in_tournament)
         fields = (replies.resumed if resume else replies.staged)(seat.match.id, game, seat.side)
         return await call.reply(fields, partial(detail.of_game, game, seat.side))
 

@@ -20,7 +20,7 @@ from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.games.chessrobot.downtime import Downtime
 from boardsvc.games.chessrobot.engines.engine import Engine
 from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
-from boardsvc.games.chessrobot.lobby.entrants import Entrants, Identity, pairing_events
+from boardsvc.games.chessrobot.lobby.entrants import Entrants, Explain, Identity
 from boardsvc.games.chessrobot.lobby.long_polls import LongPolls
 from boardsvc.games.chessrobot.lobby.robots import NotAvailable, Robots, robots_of
 from boardsvc.games.chessrobot.match import ChessMatch, engine_move
@@ -35,6 +35,11 @@ from boardsvc.games.chessrobot.rules.turns import RULES
 TOKEN_BYTES = 16
 #: Other nodes announce only a game's start and end, so in a cluster a held request looks again.
 CLUSTER_POLL_SECONDS = 0.25
+
+_NOT_THE_ENTRANT = (
+    "a tournament's game waits on that `sn` for another player; "
+    "send that player's `player_key`, or give this robot an `sn` of its own"
+)
 
 
 @frozen
@@ -81,31 +86,48 @@ class Lobby:
         """Learn which games are staged, so that no standby has to ask the journal."""
         for row in await self.roster.stored(Phase.WAITING):
             self._game_changed(row)
+        # An entrant's flag must fall even if no robot ever comes back to ask about its game.
+        for row in await self.roster.stored(Phase.PLAYING):
+            if any(each.player for each in row.participants or ()):
+                await self._readable(row.id)
 
     def close(self) -> None:
         self._closed = True
         self._robots.standbys.wake_all()
         self._watchers.wake_all()
 
-    async def stand_by(self, standby: Standby, address: str, resume: bool) -> Seat | None:
-        """The robot's staged game, or one in play if it may `resume`. Else it is available.
+    async def stand_by(
+        self, standby: Standby, address: str, has_robot_key: bool, explain: Explain
+    ) -> Seat | None:
+        """The robot's staged game, or one in play that it may resume. Else it is available.
 
         A robot is given its game only on its person's turn, as it then asks for a move.
         """
         sn, deadline = standby.sn, self._clock.seconds() + standby.wait
         who = self._entrants.identify(address, standby.who)
         available = not self._entrants.includes(who)
-        seat = await self._seat_of(sn, resume, available)
+        if standby.resume and available and not has_robot_key:
+            reason = "`resume` is ignored, as this server has no robot keys to tell who is asking"
+            explain(Refusal("resume-needs-keys", reason))
+
+        async def find_seat() -> Seat | None:
+            resumed = await self._resume(sn, who, has_robot_key) if standby.resume else None
+            return resumed or await self._collect(sn, available)
+
+        seat = await find_seat()
         if seat is None and who.player and not available:
-            self._entrants.stand_by(who.player, sn, standby.wait)
+            self._entrants.stand_by(who.player, sn, standby.wait, explain)
         if seat is None and standby.wait:
             await self._robots.wait_for_game(sn, standby.wait, available)
             seat = await self._collect(sn, available)
         if seat and not seat.has_turn and (left := deadline - self._clock.seconds()) > 0:
             other = seat.side.other
             await self.watch(seat.match.id, left, lambda game: RULES.to_move(game) is not other)
-            seat = await self._seat_of(sn, resume, available)
-        if seat is None or not seat.has_turn or not seat.is_open_to(who):
+            seat = await find_seat()
+        if seat and not seat.is_open_to(who):
+            explain(Refusal("not-the-entrant", _NOT_THE_ENTRANT))
+            return None
+        if seat is None or not seat.has_turn:
             return None
         await seat.match.name(seat.side, who.naming(seat.side))
         return seat
@@ -153,12 +175,19 @@ class Lobby:
                     changed.wait_at_most(pause, self._clock) if pause < math.inf else changed.wait()
                 )
 
-    async def _seat_of(self, sn: str, resume: bool, available: bool) -> Seat | None:
-        if resume and (match := await self._newest_game(sn)) and match.phase is Phase.PLAYING:
-            match.touch()
-            await self._robots.resume(sn, match.row)
-            return _seat_at(match, sn)
-        return await self._collect(sn, available)
+    async def _resume(self, sn: str, who: Identity, has_robot_key: bool) -> Seat | None:
+        """A robot's key gets any game of that robot, and an entrant's proof only its own."""
+        own = self._entrants.game_of(who)
+        if not (has_robot_key or own):
+            return None
+        match = await self._newest_game(sn)
+        if match is None or match.phase is not Phase.PLAYING:
+            return None
+        if not (has_robot_key or match.id == own):
+            return None
+        match.touch()
+        await self._robots.resume(sn, match.row)
+        return _seat_at(match, sn)
 
     async def _collect(self, sn: str, available: bool) -> Seat | None:
         while (game_id := await self._robots.stand_by(sn, available)) is not None:
@@ -208,7 +237,7 @@ class Lobby:
             return await self.roster.begin(address, *await self._with_opening(events))
 
     async def _stage_pairing(self, match: ChessMatch, entrants: Sequence[Entrant]) -> None:
-        events = await self._with_opening(pairing_events(entrants, _new_token))
+        events = await self._with_opening(self._entrants.pairing_events(entrants, _new_token))
         for sn in (entrant.client for entrant in entrants if entrant.client is not None):
             if await self._collect(sn, available=False):
                 raise NotAvailable("that robot already has a game waiting")

@@ -91,6 +91,16 @@ def read_follow(fields: JSONObject) -> Follow:
     return Follow(field.count(fields, "after"), _wait(fields), limit)
 
 
+def read_clock(text: str) -> TimeControl | None:
+    """Minutes and the seconds added for a move, such as 5+3. None if it is not that."""
+    if not (clock := _CLOCK.fullmatch(text)):
+        return None
+    minutes, increment = (float(each.replace(",", ".")) for each in clock.groups("0"))
+    if not 0 < minutes <= field.MOST_MINUTES or increment > field.MOST_EXTRA_SECONDS:
+        return None
+    return TimeControl(round(minutes * 60, 3), increment)
+
+
 def _who(fields: JSONObject) -> Introduction:
     name, key = (
         field.secret(fields, each) if field.given(fields, each) else "" for each in _INTRODUCTION
@@ -115,14 +125,11 @@ def _setup(fields: JSONObject) -> Configured:
 
 
 def _time_control(fields: JSONObject) -> TimeControl:
-    if not (clock := _CLOCK.fullmatch(str(fields["clock"]))):
-        raise field.wrong(fields, "clock")
-    minutes, increment = (float(each.replace(",", ".")) for each in clock.groups("0"))
-    if not 0 < minutes <= field.MOST_MINUTES or increment > field.MOST_EXTRA_SECONDS:
+    if (control := read_clock(str(fields["clock"]))) is None:
         raise field.wrong(fields, "clock")
     if (arm := field.seconds(fields, "arm_seconds")) > field.MOST_EXTRA_SECONDS:
         raise field.wrong(fields, "arm_seconds")
-    return TimeControl(round(minutes * 60, 3), increment, float(arm))
+    return TimeControl(control.base, control.increment, float(arm))
 
 
 def _opponent(fields: JSONObject, own_sn: str) -> tuple[bool, str | None]:
