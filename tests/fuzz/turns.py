@@ -30,7 +30,8 @@ class Watched:
     async def _watch(self, command):
         before = record_of(self._server)
         try:
-            await self._handle(command)
+            if (pending := self._handle(command)) is not None:
+                await pending
         except Refusal:
             assert record_of(self._server) == before, f"{command} was refused, yet changed a match"
             raise

@@ -30,6 +30,9 @@ class ScriptedRun:
         )
         self.settings, self.random = Settings(), Random(1)
 
+    def waiting_for(self, what):
+        pass
+
     async def connect(self, protocol):
         self.protocol = protocol
         protocol.makeConnection(self.transport)
