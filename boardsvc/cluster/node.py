@@ -67,8 +67,8 @@ class Node(Service):
         self._notifications = Notifications(
             self._make_database("notifications"), reactor, self._identity.name, self._note_change
         )
-        self._note_changetbeat = LoopingCall(self._beat)
-        self._note_changetbeat.clock = reactor
+        self._heartbeat = LoopingCall(self._beat)
+        self._heartbeat.clock = reactor
         self._renewing = False
         self._last_beat = self._awake_at = self._grace_ends = 0.0
 
@@ -112,14 +112,14 @@ class Node(Service):
         self._notifications.start()
         self._last_beat = self._reactor.seconds()
         self._grace_ends = self._last_beat + GRACE
-        self._note_changetbeat.start(HEARTBEAT_EVERY, now=False)
+        self._heartbeat.start(HEARTBEAT_EVERY, now=False)
 
     def stopService(self) -> Deferred[Any] | None:
         if not self.running:
             return None
         super().stopService()
-        if self._note_changetbeat.running:
-            self._note_changetbeat.stop()
+        if self._heartbeat.running:
+            self._heartbeat.stop()
         self._lease_database.prepare_to_stop()
         for peer in self._peers.values():
             peer.abort()
