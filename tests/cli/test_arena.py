@@ -5,12 +5,15 @@ import shlex
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.cli.arena.entrants import Entrant, read_teams
 from boardsvc.cli.arena.intervals import wilson
+from boardsvc.cli.arena.plan import Ending, Tally
+from boardsvc.cli.arena.round_robin import pairings, scores
 from boardsvc.core.flags import StartupError
 from tests.support.checkout import ROOT
 from tests.support.child import Child
@@ -121,6 +124,31 @@ class ArenaTests(TestCase):
             ),
         )
 
+    async def test_in_a_round_robin_a_team_that_cannot_start_forfeits_and_the_rest_play_on(self):
+        flags = (self.unruly("stillborn"), "--team=easy=builtin:easy", "--team=hard=builtin:hard")
+        result = await self.arena("--round-robin", *flags, *SMALL, "--games", 1)
+        self.assertEqual(
+            [
+                (row["rank"], row["name"], row["played"], row["points"])
+                for row in result["standings"]
+            ],
+            [(1, "hard", 2, 2), (2, "easy", 2, 1), (3, "stillborn", 2, 0)],
+        )
+        self.assertEqual([game["ending"] for game in result["games"]].count("forfeit"), 2)
+        self.assertEqual(result["teams"][0]["absence"], "it ended with status 1: no such module")
+
+    async def test_a_round_robins_text_ends_with_its_standings(self):
+        flags = ("--team=A=builtin", "--team=B=builtin", "--max-ticks", 10, "--data", self.data)
+        ended = await run("boardsvc", "arena", "--round-robin", "--games", 1, *flags)
+        self.assertEqual(
+            ended.stdout.splitlines()[-3:],
+            [
+                "rank   team   played   points   wins   draws   losses",
+                "1      A      1        0.5      0      1       0",
+                "1      B      1        0.5      0      1       0",
+            ],
+        )
+
     async def signalled(self, number):
         flags = (self.unruly("sleep"), "-c", 1, "-f", 1, "--jobs", 2, "--data", self.data)
         arena = Child(self, BIN / "boardsvc", "arena", *flags)
@@ -135,6 +163,31 @@ class ArenaTests(TestCase):
     async def test_nor_does_kill_9(self):
         await self.signalled(signal.SIGKILL)
         await eventually(lambda: not self.left_behind())
+
+
+class RoundRobinTests(SynchronousTestCase):
+    def test_every_pair_plays_the_same_seeds_and_each_team_joins_first_once(self):
+        games = pairings([Entrant.parse(f"{name}=builtin") for name in "ABC"], 2)
+        played = [(place, "".join(each.team for each in pair)) for place, pair in games]
+        self.assertEqual(sorted(pair for _, pair in played), ["AB", "AC", "BA", "BC", "CA", "CB"])
+        self.assertEqual(len({(place, frozenset(pair)) for place, pair in played}), 6)
+        self.assertEqual({place for place, _ in played}, {0, 1})
+
+    def test_a_victory_counts_first_and_then_the_highest_level(self):
+        def rose(level):
+            return Tally(reached=dict.fromkeys(range(2, level + 1), 300))
+
+        absent = Tally(absence="it was late")
+        for ending, winner, a, b, expected in [
+            (Ending.WON, "B", rose(8), rose(8), (0, 1)),
+            (Ending.CAPPED, None, rose(4), rose(3), (1, 0)),
+            (Ending.DIED_OUT, None, rose(1), rose(2), (0, 1)),
+            (Ending.CAPPED, None, rose(3), rose(3), (0.5, 0.5)),
+            (Ending.FORFEIT, None, absent, rose(1), (0, 1)),
+            (Ending.FORFEIT, None, absent, absent, (0, 0)),
+        ]:
+            outcome = SimpleNamespace(ending=ending, winner=winner, teams={"A": a, "B": b})
+            self.assertEqual(tuple(scores(outcome).values()), expected)
 
 
 class EntrantTests(SynchronousTestCase):

@@ -51,11 +51,10 @@ class Game:
     async def play(self, live: LiveWorld, port: int) -> Ending:
         self._live, self._port = live, port
         live.world.after(self._plan.max_ticks, lambda world: self._end(Ending.CAPPED))
-        # Each team in turn has the lowest player numbers, which win a tie.
-        entrants = deque(self._plan.entrants)
-        entrants.rotate(1 - self._plan.seed)
-        for entrant in entrants:
+        for entrant in self._plan.entrants:
             await self._seat(entrant)
+        if any(tally.absence for tally in self.teams.values()):
+            self._end(Ending.FORFEIT)
         self._resume()
         ending = await self._over
         await live.stop(StopReason.OPERATOR)
@@ -104,11 +103,17 @@ class Game:
             if team.free_slots and self._ending is None:
                 await self._start_client(entrant)
                 if not tally.players:
-                    why = f"it ended with {tally.last_crash}" if tally.last_crash else None
-                    why = why or f"it had {JOIN_WITHIN:g} s to connect and name its team"
-                    raise CommandError(f"the client of team {entrant.team} did not join; {why}")
+                    self._note_absence(entrant.team)
+                    return
         while team.free_slots and await self._await_join(entrant.team, SETTLE):
             pass
+
+    def _note_absence(self, team: str) -> None:
+        tally = self.teams[team]
+        late = f"it had {JOIN_WITHIN:g} s to connect and name its team"
+        tally.absence = f"it ended with {tally.last_crash}" if tally.last_crash else late
+        if not self._plan.forfeits:
+            raise CommandError(f"the client of team {team} did not join; {tally.absence}")
 
     async def _start_client(self, entrant: Entrant) -> None:
         """Returns once its team has one more player, or the client has failed or is late."""

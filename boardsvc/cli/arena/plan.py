@@ -17,16 +17,19 @@ class Plan:
     number: int  # from 0
     seed: int
     world: Settings
-    entrants: Sequence[Entrant]
+    entrants: Sequence[Entrant]  # in the order that they join
     clients: int | None
     per_egg: bool
     max_ticks: int
+    #: Whether a team that does not join forfeits this game. If not, it stops the arena.
+    forfeits: bool
 
 
 class Ending(StrEnum):
     WON = "won"
     CAPPED = "capped"
     DIED_OUT = "died-out"
+    FORFEIT = "forfeit"
 
 
 @define
@@ -34,6 +37,7 @@ class Tally:
     """What befell one team in one game."""
 
     players: int = 0
+    absence: str | None = None  # why its client did not join
     reached: dict[int, int] = Factory(dict)  # each level, and the tick on which it first did
     gone: int = 0
     starved: int = 0

@@ -5,21 +5,29 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean, median_low
 
+from boardsvc.cli.arena import round_robin
 from boardsvc.cli.arena.intervals import wilson
 from boardsvc.cli.arena.plan import Ending, Outcome
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 
 COMMONEST = 5
+TEAMS_ACROSS = 5
 LEVELS = range(2, TOP_LEVEL + 1)
 
 
-def summarise(outcomes: Sequence[Outcome]) -> JSONObject:
+def summarise(names: Sequence[str], outcomes: Sequence[Outcome], *, ranked: bool) -> JSONObject:
     outcomes = sorted(outcomes, key=lambda outcome: outcome.number)
-    return {
-        "teams": [_team(name, outcomes) for name in outcomes[0].teams],
+    played = {name: [each for each in outcomes if name in each.teams] for name in names}
+    summary: JSONObject = {
+        "teams": [_team(name, own) for name, own in played.items() if own],
         "games": [_game(outcome) for outcome in outcomes],
     }
+    if ranked:
+        summary["standings"] = round_robin.ranked(names, outcomes)
+        for game, outcome in zip(summary["games"], outcomes, strict=True):
+            game["scores"] = round_robin.scores(outcome)
+    return summary
 
 
 def _game(outcome: Outcome) -> JSONObject:
@@ -68,6 +76,7 @@ def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
         "crashes": sum(tally.crashes for tally in tallies),
         "held_back": round(fmean(held_back), 3) if held_back else None,
         "crash": next((tally.last_crash for tally in tallies if tally.last_crash), None),
+        "absence": next((tally.absence for tally in tallies if tally.absence), None),
         "refusals": [
             {"code": code, "count": count, "reason": reasons[code]}
             for code, count in refusals.most_common(COMMONEST)
@@ -76,36 +85,60 @@ def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
 
 
 def as_text(summary: JSONObject, logs: Path | None) -> str:
-    return "\n".join(_lines(summary["teams"], summary["games"], logs))
+    return "\n".join(_lines(summary, logs))
 
 
-def _lines(teams: list[JSONObject], games: list[JSONObject], logs: Path | None) -> Iterator[str]:
+def _lines(summary: JSONObject, logs: Path | None) -> Iterator[str]:
+    teams, games, standings = summary["teams"], summary["games"], summary.get("standings")
     endings = Counter(game["ending"] for game in games)
     repeatable = sum(game["repeatable"] for game in games)
+    forfeited = f", {endings[Ending.FORFEIT]} forfeited" if endings[Ending.FORFEIT] else ""
     yield (
         f"Games: {len(games)} ({endings[Ending.WON]} won, {endings[Ending.CAPPED]} capped, "
-        f"{endings[Ending.DIED_OUT]} died out; {repeatable} repeatable)\n"
+        f"{endings[Ending.DIED_OUT]} died out{forfeited}; {repeatable} repeatable)"
     )
-    labels = ["", "wins", "95% interval", *(f"level {level}" for level in LEVELS)]
-    counted = ["players", "starved", "disconnected", "crashes"]
-    columns = [[*labels, *counted, "held time back"], *(_column(team, counted) for team in teams)]
-    widths = [max(map(len, column)) for column in columns]
-    for row in zip(*columns, strict=True):
-        if any(row[1:]):
-            yield "   ".join(map(str.ljust, row, widths)).rstrip()
+    for first in range(0, len(teams), TEAMS_ACROSS):
+        yield ""
+        # A round robin's standings have its wins.
+        yield from _side_by_side(teams[first : first + TEAMS_ACROSS], with_wins=not standings)
     yield "\nA level shows the median tick of a team's first rise to it, and in how many games."
     for team in teams:
         if team["refusals"]:
             yield f"\nCommonest refusals of {team['name']}:"
         for refusal in team["refusals"]:
             yield f"{refusal['count']:>9,}  {refusal['code']}: {refusal['reason']}"
-        if team["crash"]:
+        if team["absence"]:
+            yield f"\nTeam {team['name']} forfeited, as it did not join; {team['absence']}"
+        elif team["crash"]:
             yield f"\nA client of {team['name']} ended with {team['crash']}"
     yield from _about_the_clock(games)
     if logs is not None:
         yield f"\nWhat the clients printed is in {logs / 'ID.log'}."
     first, last = games[0]["match"], games[-1]["match"]
     yield f"\nTo watch one: boardsvc replay ID, with an ID from {first} to {last}."
+    if standings:  # last, where a terminal leaves them in view
+        yield ""
+        yield from _standings(standings)
+
+
+def _standings(standings: list[JSONObject]) -> Iterator[str]:
+    keys = ["played", "points", "wins", "draws", "losses"]
+    ranks = ["rank", *(str(row["rank"]) for row in standings)]
+    names = ["team", *(row["name"] for row in standings)]
+    counts = ([key, *(f"{row[key]:.10g}" for row in standings)] for key in keys)
+    return _table([ranks, names, *counts])
+
+
+def _side_by_side(teams: list[JSONObject], *, with_wins: bool) -> Iterator[str]:
+    cells = [_cells(team, with_wins=with_wins) for team in teams]
+    labels = [label for label in cells[0] if any(each[label] for each in cells)]
+    return _table([labels, *([each[label] for label in labels] for each in cells)])
+
+
+def _table(columns: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in columns]
+    for row in zip(*columns, strict=True):
+        yield "   ".join(map(str.ljust, row, widths)).rstrip()
 
 
 def _about_the_clock(games: list[JSONObject]) -> Iterator[str]:
@@ -121,19 +154,15 @@ def _about_the_clock(games: list[JSONObject]) -> Iterator[str]:
         yield f"\nMatch {game['match']} is not repeatable: {game['not_repeatable_because']}."
 
 
-def _column(team: JSONObject, counted: list[str]) -> list[str]:
-    low, high = team["interval"]
-    levels = (
-        f"{level['median_tick']:,} in {level['games']}" if level["games"] else "never"
-        for level in team["levels"]
-    )
-    held_back = "" if team["held_back"] is None else f"{team['held_back']:.0%}"
-    counts = (f"{team[key]:,}" for key in counted)
-    return [
-        team["name"],
-        str(team["wins"]),
-        f"{low:.0%} to {high:.0%}",
-        *levels,
-        *counts,
-        held_back,
-    ]
+def _cells(team: JSONObject, *, with_wins: bool) -> dict[str, str]:
+    """A team's column, by the label of each row."""
+    cells = {"": team["name"]}
+    if with_wins:
+        low, high = team["interval"]
+        cells |= {"wins": str(team["wins"]), "95% interval": f"{low:.0%} to {high:.0%}"}
+    for level in team["levels"]:
+        tick, games = level["median_tick"], level["games"]
+        cells[f"level {level['level']}"] = f"{tick:,} in {games}" if games else "never"
+    cells |= {key: f"{team[key]:,}" for key in ("players", "starved", "disconnected", "crashes")}
+    cells["held time back"] = "" if team["held_back"] is None else f"{team['held_back']:.0%}"
+    return cells
