@@ -9,6 +9,7 @@ IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))
 REAL_PARTS = {
     *("twisted.internet.reactor", "socket", "subprocess", "resource", "signal"),
     *("playwright.sync_api", "psycopg", "pyspiel", "benchmarks"),
+    "boardsvc.envs",  # needs the `learn` extra
 }
 
 

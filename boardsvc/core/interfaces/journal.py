@@ -1,12 +1,17 @@
 """What matches ask of storage. `boardsvc.storage` provides it."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from twisted.internet.defer import Deferred
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from zope.interface import Attribute, Interface
 
 from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
 from boardsvc.core.refusal import Unavailable
+
+if TYPE_CHECKING:  # so that `boardsvc.envs` can use a store without Twisted
+    from twisted.internet.defer import Deferred
 
 
 class JournalFailure(Unavailable):

@@ -1,0 +1,95 @@
+"""Okey's observations and actions."""
+
+from collections.abc import Collection, Iterable, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boardsvc.core.seating import BotSeated
+from boardsvc.envs.turn_game import TurnGame
+from boardsvc.games.okey.bot.brain import STRATEGY
+from boardsvc.games.okey.record import RECORD
+from boardsvc.games.okey.rules.classic import RULES
+from boardsvc.games.okey.rules.events import Event, Opened, Seated
+from boardsvc.games.okey.rules.rack import HAND_SIZE, tiles_in
+from boardsvc.games.okey.rules.seat_view import DealView, SeatView
+from boardsvc.games.okey.rules.seats import SEATS
+from boardsvc.games.okey.rules.table import Table
+from boardsvc.games.okey.rules.tiles import ALL_TILES, COLORS, FALSE_JOKER, NUMBERS, Tile
+from boardsvc.games.okey.rules.turns import Draw, Move, Take, throwing
+
+#: The columns of an observation. Action number i throws tile number i.
+TILES = (*(Tile(color, number) for color in COLORS for number in NUMBERS), FALSE_JOKER)
+DRAW, TAKE = len(TILES), len(TILES) + 1
+ACTION_COUNT = len(TILES) + 2
+FIRST_STOCK = len(ALL_TILES) - len(SEATS) * HAND_SIZE - 1
+ROWS = 6 + len(SEATS)
+
+_COLUMNS = {tile: column for column, tile in enumerate(TILES)}
+
+
+class Hand(NamedTuple):
+    """A Position."""
+
+    seat: int
+    deal: DealView
+
+    def features(self) -> NDArray[np.int8]:
+        deal, own = self.deal, SEATS.index(self.seat)
+        rows = [
+            deal.hand,
+            [deal.pickup.tile if deal.pickup else None],
+            [deal.offered if deal.turn == self.seat else None],
+            [deal.indicator],
+            [deal.okey],
+            *deal.piles[own:],
+            *deal.piles[:own],
+        ]
+        counts = bytearray(len(rows) * len(TILES))
+        for row, tiles in enumerate(rows):
+            for tile in tiles_in(tiles):
+                counts[row * len(TILES) + _COLUMNS[tile]] += 1
+        counts += (b"\1" * deal.stock).ljust(len(TILES), b"\0")
+        return np.ndarray(Okey.shape, np.int8, counts)
+
+    def actions(self) -> Collection[int]:
+        deal = self.deal
+        if deal.turn != self.seat:
+            return ()
+        if deal.pickup is not None:
+            return {_COLUMNS[tile] for tile in deal.hand}
+        return (DRAW, TAKE) if deal.offered else (DRAW,)
+
+    def move(self, action: int) -> Move:
+        if action < len(TILES):
+            return throwing(self.deal, TILES[action])
+        return Draw() if action == DRAW else Take()
+
+
+class Okey(TurnGame):
+    record = RECORD
+    strategy = STRATEGY
+    action_count = ACTION_COUNT
+    shape = (ROWS, len(TILES))
+    highest_feature = 2
+
+    def opening(self, bots: Collection[int], random: Random) -> Sequence[Event]:
+        seated = [BotSeated(seat) if seat in bots else Seated(seat, "", "") for seat in SEATS]
+        return [Opened(0, public=False), *seated, *RULES.start(RULES.initial(), random)]
+
+    def position(self, view: SeatView, seat: int) -> Hand:
+        return Hand(seat, view.dealt)
+
+    def text(self, state: Table) -> str:
+        deal = state.dealt
+        lines = [f"Indicator {deal.indicator}, okey {deal.okey}"]
+        for seat, pile in zip(SEATS, deal.piles, strict=True):
+            thrown = f" | threw {pile[-1]}" if pile else ""
+            lines.append(f"Player {seat}: {_names(sorted(deal.hand(seat)))}{thrown}")
+        return "\n".join([*lines, RECORD.summary(state).headline])
+
+
+def _names(tiles: Iterable[Tile]) -> str:
+    return " ".join(map(str, tiles))
