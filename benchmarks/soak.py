@@ -36,7 +36,7 @@ from boardsvc.tap import tune_interpreter
 from tests.support.memory import settings_for
 
 KEEP = 5
-REST = 20
+REST = 70  # longer than a held request outlasts its client
 SAMPLES = 30
 PAUSE = 0.2
 DROP_CHANCE = 0.03  # before each move
