@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from attrs import frozen
 from twisted.logger import LogLevel, formatEvent, globalLogPublisher
@@ -22,8 +23,11 @@ AWKWARD = (
 class Target:
     check: Callable[[bytes], None]
     seeds: tuple[bytes, ...]
-    #: A check of the parser alone, which is far quicker than one that needs a server.
-    quick_check: Callable[[bytes], None] | None = None
+    #: For a parser alone: its modules, classes and functions, which guide the fuzzer.
+    parts: tuple[object, ...] = ()
+    #: A slower check, which a fuzzer makes of only some inputs.
+    thorough_check: Callable[[bytes], None] | None = None
+    longest: int = 2048
 
     @property
     def words(self):
@@ -31,7 +35,7 @@ class Target:
         return sorted({*AWKWARD, *re.findall(rb"\$?[A-Za-z_-]{2,40}", b" ".join(self.seeds))})
 
     def run(self, data):
-        """The check, during which nothing may be logged as an error."""
+        """Both checks, during which nothing may be logged as an error."""
         errors = []
 
         def observe(event):
@@ -41,12 +45,33 @@ class Target:
 
         globalLogPublisher.addObserver(observe)
         try:
-            if self.quick_check is not None:
-                self.quick_check(data)
             self.check(data)
+            if self.thorough_check is not None:
+                self.thorough_check(data)
         finally:
             globalLogPublisher.removeObserver(observe)
         assert not errors, "\n".join(errors)
+
+
+def lines_of(text):
+    """Seeds, one to a line. Each may have escapes, as in a Python string."""
+    lines = (line.strip().encode() for line in text.strip().split("\n"))
+    return tuple(line.decode("unicode_escape").encode("latin-1") for line in lines)
+
+
+def assert_plain(refusal):
+    """A reason goes into a header, a log and a terminal."""
+    assert refusal.reason and refusal.reason.isprintable(), repr(refusal.reason)
+
+
+def parsed(parser, pieces):
+    return [*(each for piece in pieces for each in parser.feed(piece)), *parser.flush()]
+
+
+def assert_cuts_make_no_difference(make_parser, data):
+    cuts = [*range(0, len(data), max(1, len(data) // 7)), len(data)]
+    whole, cut = [data], [data[start:end] for start, end in pairwise(cuts)]
+    assert repr(parsed(make_parser(), whole)) == repr(parsed(make_parser(), cut))
 
 
 def script(*parts):

@@ -1,15 +1,11 @@
 """The Arduino and Okey wires, from clients in the middle of a game."""
 
 import json
-from functools import partial
-from itertools import pairwise
 
 from boardsvc.core.commands import SILENCE
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.einstein.rules import START
-from boardsvc.games.einstein.wire import TokenParser
 from boardsvc.games.okey.plugin import GAME as OKEY_GAME
-from boardsvc.games.okey.wire.requests import RequestParser
 from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
 from tests.games.einstein import boards
 from tests.games.okey.hands import WINNING
@@ -46,16 +42,6 @@ class Watched:
             assert record_of(self._server) == before, "noise changed a match"
         if then_silence:
             self._server.advance(SILENCE)
-
-
-def assert_cuts_make_no_difference(parser_class, data):
-    def parsed(pieces):
-        parser = parser_class()
-        heard = [each for piece in pieces for each in parser.feed(piece)]
-        return list(map(repr, [*heard, *parser.flush()]))
-
-    cuts = [*range(0, len(data), max(1, len(data) // 7)), len(data)]
-    assert parsed([data]) == parsed(data[start:end] for start, end in pairwise(cuts))
 
 
 def check_arduino(data):
@@ -102,7 +88,6 @@ ARDUINO = Target(
         script("0start,start,", "8MOVE 3 7", "8move,3;7", "1AT+CIPSEND=9\r\nmove,+7,-1,"),
         script("0mo", "0ve,1,", "87", "1move,move,", "9abort"),
     ),
-    partial(assert_cuts_make_no_difference, TokenParser),
 )
 OKEY = Target(
     check_okey,
@@ -121,5 +106,4 @@ OKEY = Target(
         script('<{"action":"room {"action":"room","command":"random"}'),
         script('5hello\n[{"color":"empty"}]'),
     ),
-    lambda data: assert_cuts_make_no_difference(RequestParser, fill(data, ROOM=1, RACK=_HAND)),
 )  # fmt: skip

@@ -1,12 +1,8 @@
 """The chess API's bodies, and HTTP itself."""
 
 import re
-from itertools import product
 
-from boardsvc.core.http.body import read_fields
-from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.plugin import GAME
-from boardsvc.games.chessrobot.wire import requests
 from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer
 
@@ -27,15 +23,6 @@ def _serve():
     server.request("POST", "/api/robots/", {"sn": 1})
     game = server.request("POST", "/api/games/", {"sn": 1, "player": "white"}).json()
     return server, game["token"]
-
-
-def check_bodies(data):
-    readers = (requests.read_standby, requests.read_start, requests.read_ticket, requests.read_play)
-    for (_, body), read in product(steps(data), readers):
-        try:
-            read(read_fields(body))
-        except Refusal as refusal:
-            assert refusal.reason.isprintable(), "a reason goes into a header, and the log"
 
 
 def check_chess(data):
@@ -98,7 +85,6 @@ CHESS = Target(
         script("0%7B%22sn%22%3A+3%7D=", "1" + _PART.format("sn", 3) + "--b--\r\n"),
         script(b"0" + '{"sn": 4}'.encode("utf-16"), "1sn=4&player[]=random&elo=900"),
     ),
-    check_bodies,
 )
 HTTP = Target(
     check_http,

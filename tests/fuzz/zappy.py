@@ -1,10 +1,5 @@
 """Both Zappy wires, in a small world that changes only when a player changes it."""
 
-from functools import partial
-
-from boardsvc.games.zappy.wire.commands import parse_command
-from boardsvc.games.zappy.wire.parser import ClientParser
-from boardsvc.games.zappy.wire.requests import parse_request
 from tests.fuzz.target import Target, assert_all_can_leave, script, steps
 from tests.games.zappy.served import ZappyServer, lines
 from tests.support.checkout import ROOT
@@ -26,13 +21,6 @@ def _world_of(server):
 def _lines_of(data):
     cut = [(who, line) for who, text in steps(data) for line in text.splitlines(keepends=True)]
     return cut[:MOST_LINES]
-
-
-def check_lines(parse_line, data):
-    parser = ClientParser()
-    parser.parse_line = parse_line
-    sent = b"".join(text for _, text in steps(data))
-    assert len(list(parser.feed(sent))) == sent.count(b"\n")
 
 
 def check_ai(data):
@@ -79,7 +67,6 @@ AI = Target(
         script("2red\n", "2Broadcast hello, you\n", "0Eje", "0ct\n\nlook\nTake\nSet sibur 2\n"),
         script("2GRAPHIC\nmsz\n", "1Broadcast \n", "0Take phiras\nSet mendiane\nTake deraumere\n"),
     ),
-    partial(check_lines, parse_command),
 )
 GUI = Target(
     check_gui,
@@ -87,5 +74,4 @@ GUI = Target(
         script("0msz\nbct 5 5\nmct\ntna\n", "0ppo #0\nplv 1\r\npin #1\n"),
         script("0sgt\nsst 50\nsst 0\n", "0bct 6", "0 0\nbct\nMSZ\n\n"),
     ),
-    partial(check_lines, parse_request),
 )
