@@ -6,7 +6,7 @@ from itertools import count
 
 from boardsvc.cli.check.connection import Connection
 from boardsvc.cli.check.subject import COSTS, LIFE_TICKS, MEAL_TICKS, RESOURCES
-from boardsvc.cli.check.verdicts import STARVED, Disturbed, Failure, quoted
+from boardsvc.cli.check.verdicts import EARLY_DEATH, STARVED, Disturbed, Failure, quoted
 from boardsvc.cli.check.vocabulary import Vocabulary, same_words
 
 _MESSAGE = re.compile(r"\s*message\s*(\d{1,9})\s*,\s?(.*)", re.DOTALL)
@@ -51,7 +51,7 @@ class Player:
             if self.ticks_to_live < 2 * MEAL_TICKS:
                 raise Disturbed(STARVED)
             got = f"{quoted(line)}, with food for {self.ticks_to_live:.0f} more ticks"
-            raise Failure(expected, got, cause="early death")
+            raise Failure(expected, got, cause=EARLY_DEATH)
         return line
 
     async def expect(self, command: str, *allowed: str, ticks: float = 7) -> str:

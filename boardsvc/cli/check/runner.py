@@ -29,6 +29,7 @@ SLOWEST_FREQ = 50
 MAX_DISTURBANCES = 4
 MAX_SHARED_SECONDS = 20  # for one check of a running server, whose speed is not ours to choose
 GIVE_UP_SECONDS = 120
+MAX_RETRIED_SECONDS = 50  # for one check among others, so that the run ends within a minute
 EXIT_SECONDS = 1.0  # between a crash closing the sockets and the news of it
 
 
@@ -83,6 +84,7 @@ class Runner:
     async def _judge(self, setup: Setup, check: Check) -> Result:
         """Attempt it until it passes, or has failed often enough to rule out chance and load."""
         freq, failures, disturbances = _freq_for(setup, check), 0, 0
+        retry_until = setup.clock.seconds() + MAX_RETRIED_SECONDS
         while True:
             stage = Stage(setup, PATIENCE * (2 if failures else 1))
             result = partial(_result, check, stage)
@@ -95,6 +97,9 @@ class Runner:
                 if disturbances == MAX_DISTURBANCES:
                     return result(Verdict.SKIP, got=str(why))
                 freq = max(freq // 2, SLOWEST_FREQ) if setup.target.fresh else freq
+                too_long = setup.clock.seconds() + check.ticks / freq > retry_until
+                if too_long and len(self._checks) > 1:
+                    return result(Verdict.SKIP, got=f"{why}; for a slower try, run it with --only")
             except Failure as failure:
                 failures += 1
                 if failures >= failure.attempts or self._failed_need(check):

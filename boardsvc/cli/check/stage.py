@@ -28,6 +28,7 @@ PATIENCE = 3.0  # seconds that a line may be late, on a first attempt
 START_SECONDS = 25.0
 POLL_SECONDS = 0.05
 SETTLE_SECONDS = 0.3
+WORK_SECONDS = 1.0  # a starting server that uses no CPU for so long has started
 
 
 @frozen
@@ -127,10 +128,24 @@ class Stage:
             if self.server.exit or self.clock.seconds() > deadline:
                 raise NotListening(self.server.exit)
             await self.sleep(POLL_SECONDS)
-        self._reached = True
         self._connections.append(connection)
         self.transcript.last_input = "a new connection"
+        if self.fresh and not self._reached:
+            await self._let_it_start(connection, deadline)
+        self._reached = True
         return connection
+
+    async def _let_it_start(self, connection: Connection, deadline: float) -> None:
+        """A server may listen long before it serves. It is starting for as long as it works."""
+        before = None
+        while self.clock.seconds() < deadline:
+            greeting = await connection.within(WORK_SECONDS, lambda: connection.unread or None)
+            if greeting or connection.closed:
+                return
+            usage = self.server.usage()
+            if usage == before and not usage.runnable:
+                return
+            before = usage
 
     async def greeted(self) -> Connection:
         connection = await self.connect()

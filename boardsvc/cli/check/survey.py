@@ -5,18 +5,20 @@ from contextlib import suppress
 from attrs import evolve
 
 from boardsvc.cli.check.stage import NotListening, Setup, Stage
-from boardsvc.cli.check.verdicts import Disturbed, Failure, Skipped
+from boardsvc.cli.check.verdicts import EARLY_DEATH, Disturbed, Failure, Skipped
 from boardsvc.cli.check.vocabulary import (
     BY_VARIANT,
     ENGLISH,
     EPITECH,
     FRENCH,
     SCHOOL_42,
+    Vocabulary,
     same_words,
 )
 
+USUAL_SPEED = 100
 # The fastest first. A higher one would starve players on a busy machine.
-SPEEDS = (250, 100, 50)
+SPEEDS = (250, USUAL_SPEED, 50)
 
 
 async def survey(setup: Setup) -> Setup:
@@ -31,13 +33,28 @@ async def survey(setup: Setup) -> Setup:
             stage = Stage(trial)
             try:
                 stage.start()
-                return await _learn_words(stage)
+                trial = await _learn_words(stage)
+                if freq <= USUAL_SPEED or not await _kills_newborns(stage, trial.words):
+                    return trial
+                break
             except NotListening:
                 if stage.server.exit is None:  # it hangs, as it would with other arguments
                     return trial
             finally:
                 await stage.close()
     return evolve(setup, speed_flag=flags[0])
+
+
+async def _kills_newborns(stage: Stage, words: Vocabulary) -> bool:
+    """As a server does that works out `126 / f` in whole seconds."""
+    stage.words = words
+    try:
+        await (await stage.join()).do("Right")
+    except Failure as failure:
+        return failure.cause == EARLY_DEATH
+    except Disturbed:
+        pass
+    return False
 
 
 async def _survey_running(setup: Setup) -> Setup:

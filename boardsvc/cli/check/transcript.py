@@ -4,6 +4,7 @@ from collections import deque
 
 from boardsvc.cli.check.verdicts import shown
 
+WHOLE_LINES = 40  # a longer one has walked its players about, which no second run would repeat
 FIRST_LINES = 9
 LAST_LINES = 15
 
@@ -15,7 +16,7 @@ class Transcript:
         #: What the server was last sent or had done to it, which a crash is blamed on.
         self.last_input = ""
         self._first: list[str] = []
-        self._last: deque[str] = deque(maxlen=LAST_LINES)
+        self._last: deque[str] = deque(maxlen=WHOLE_LINES - FIRST_LINES)
         self._count = 0
 
     def add(self, line: str) -> None:
@@ -23,6 +24,7 @@ class Transcript:
         (self._first if self._count <= FIRST_LINES else self._last).append(shown(line))
 
     def __str__(self) -> str:
-        left_out = self._count - FIRST_LINES - LAST_LINES
-        gap = [f"... {left_out} more lines"] if left_out > 0 else []
-        return "\n".join([*self._first, *gap, *self._last])
+        rest = list(self._last)
+        if self._count > WHOLE_LINES:
+            rest = [f"... {self._count - FIRST_LINES - LAST_LINES} more lines", *rest[-LAST_LINES:]]
+        return "\n".join([*self._first, *rest])

@@ -5,6 +5,7 @@ from enum import StrEnum
 from attrs import frozen
 
 MAX_SHOWN = 240  # characters of one line
+EARLY_DEATH = "early death"  # a failure's cause
 STARVED = "a player starved before the check was set up"
 
 

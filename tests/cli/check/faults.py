@@ -171,6 +171,13 @@ class RoomFor32(Fault):
         return line if link in link.server.links[:32] else ""
 
 
+class DividesInWholeSeconds(Fault):
+    """Above 126 ticks a second, food lasts for 0 seconds."""
+
+    def said(self, link, line):
+        return "dead\n" if line == "ok\n" and int(link.server.command.split()[-1]) > 126 else line
+
+
 class Spins(Fault):
     """As on a busy machine, where it gets a tenth of a core."""
 
@@ -202,6 +209,7 @@ def _is_wide(flags):
 # The fault, the check that must fail, and a part of what that check says.
 FAULTS = {
     "it never starts": (Exits(bool, Exit(84)), "arguments.start", "status 84"),
+    "food lasts 0 seconds": (DividesInWholeSeconds(), "arguments.high-speed", "`dead`, with food"),
     "a bad width is accepted": (Flags(width="13"), "arguments.invalid", "the server ran"),
     "a bad width exits with 0": (Exits(_is_wide, Exit(0)), "arguments.invalid", "status 0"),
     "a bad width crashes it": (

@@ -4,15 +4,16 @@ import re
 from functools import partial
 from random import Random
 
+from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.cli.check import report
 from boardsvc.cli.check.sections import CHECKS
 from boardsvc.cli.check.target import Exit
-from boardsvc.cli.check.verdicts import Verdict
+from boardsvc.cli.check.verdicts import Disturbed, Verdict
 from boardsvc.cli.check.vocabulary import VARIANTS
 from boardsvc.games.zappy.variants import VARIANTS as OUR_VARIANTS
-from tests.cli.check import faults
+from tests.cli.check import faults, simulation
 from tests.cli.check.simulation import Fault, Simulation
 
 RUNNING = "-x 10 -y 10 -n A B -c 3 -f 200"
@@ -42,6 +43,14 @@ class TellsGuisOnlyWhatTheyAsk(Fault):
         asked = link.last_heard.replace("mct", "bct").startswith(name)
         answers = ("msz", "sgt", "bct", "tna", "ppo", "pin", "plv")
         return line if asked or name not in answers else ""
+
+
+class StartsSlowly(faults.Delays):
+    def __init__(self):
+        super().__init__("WELCOME", 15)
+
+    def usage(self, server):
+        return faults.Spins().usage(server)
 
 
 class FairnessTests(SynchronousTestCase):
@@ -91,8 +100,44 @@ class FairnessTests(SynchronousTestCase):
         self.assertEqual(named(results, Verdict.WARN), ["arguments.high-speed"])
         self.assertEqual(named(results, Verdict.PASS), ["sight.form", "timing.forward"])
 
+    def test_a_server_that_listens_early_has_time_to_start_while_it_works(self):
+        for fault, verdict in [
+            (StartsSlowly(), Verdict.PASS),
+            (faults.Delays("WELCOME", 15), Verdict.FAIL),
+        ]:
+            [result] = Simulation(fault).check("handshake.join").values()
+            self.assertEqual(result.verdict, verdict)
+
+
+class RetryTests(SynchronousTestCase):
+    def speeds_tried(self, *others):
+        speeds = []
+
+        async def script(stage):
+            speeds.append(stage.world.freq)
+            await stage.sleep(ticks=3000)
+            raise Disturbed("it starved")
+
+        [victory] = [evolve(c, script=script) for c in CHECKS if c.name == "rituals.victory"]
+        self.patch(simulation, "CHECKS", [victory, *others])
+        self.assertEqual(Simulation().check()[victory.name].verdict, Verdict.SKIP)
+        return speeds
+
+    def test_a_long_check_is_tried_at_the_slowest_speeds_only_when_it_is_run_alone(self):
+        self.assertEqual(self.speeds_tried(CHECKS[0]), [250, 125])
+        self.assertEqual(self.speeds_tried(), [250, 125, 62, 50])
+
 
 class OneCauseTests(SynchronousTestCase):
+    def test_a_server_that_breaks_only_at_speed_is_checked_more_slowly(self):
+        results = Simulation(faults.DividesInWholeSeconds()).check("*.high-speed", "movement.*")
+        self.assertEqual(named(results, Verdict.FAIL), ["arguments.high-speed"])
+        self.assertEqual(len(named(results, Verdict.PASS)), len(results) - 1)
+
+    def test_one_wrong_refusal_fails_once(self):
+        results = Simulation(faults.Says("^sbp", "suc")).check("gui.*")
+        self.assertEqual(named(results, Verdict.FAIL), ["gui.bad-argument"])
+
     def test_a_missing_gui_wire_fails_once_and_the_rest_is_checked(self):
         results = Simulation(faults.Hears(("GRAPHIC", "nobody"))).check()
         self.assertEqual(named(results, Verdict.FAIL), ["gui.connect"])

@@ -1,8 +1,10 @@
 """The command line."""
 
+from contextlib import suppress
+
 from boardsvc.cli.check.catalogue import Section
 from boardsvc.cli.check.stage import NotListening, Stage
-from boardsvc.cli.check.verdicts import Failure
+from boardsvc.cli.check.verdicts import Disturbed, Failure
 from boardsvc.cli.check.vocabulary import SCHOOL_42
 
 section = Section("arguments", needs=["arguments.start"])
@@ -16,7 +18,12 @@ async def start(stage: Stage) -> None:
     await stage.connect()
 
 
-@section.check(f"The subject sets no limit to the speed, and tests use {HIGH_SPEED}.", fresh=True)
+@section.check(
+    f"The subject sets no limit to the speed, and tests use {HIGH_SPEED}. A player lives for "
+    "1,260 ticks at any speed, so work `126 / f` out as a fraction.",
+    needs=["movement.replies"],
+    fresh=True,
+)
 async def high_speed(stage: Stage) -> None:
     await stage.connect()
     stage.start(freq=HIGH_SPEED)
@@ -24,6 +31,9 @@ async def high_speed(stage: Stage) -> None:
         await stage.connect()
     except NotListening as refusal:
         stage.warn(f"a server that takes `{stage.setup.speed_flag} {HIGH_SPEED}`", refusal.got)
+    else:
+        with suppress(Disturbed):  # a busy machine lets it starve
+            await (await stage.join()).do("Right")
 
 
 @section.check(f"A bad argument ends the server at once, with status {ERROR_STATUS}.", fresh=True)

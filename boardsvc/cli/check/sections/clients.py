@@ -61,7 +61,9 @@ async def gui_hangs_up(stage: Stage) -> None:
     await stage.still_serves(bystander)
 
 
-@section.check("A client that says nothing, or half a line, holds up nobody else.")
+@section.check(
+    "A client that says nothing, or half a line, holds up nobody else.", needs=["lines.split"]
+)
 async def silent(stage: Stage) -> None:
     bystander = await stage.join()
     (await stage.greeted()).act("says nothing")

@@ -196,7 +196,8 @@ async def _are_refused(stage: Stage, gui: Gui, refusal: str, *requests: str) -> 
             stage.warn(expected, "neither `suc` nor `sbp`", usual_for=[OLDER, NEWER])
         elif line.name != refusal:
             stage.transcript.add(f"{gui.connection.label}< {line}")
-            raise Failure(expected, quoted(str(line)))
+            cause = f"{line.name} for {refusal}" if line.name in REFUSALS else ""
+            raise Failure(expected, quoted(str(line)), cause)
 
 
 def _first(gui: Gui, mark: int, *names: str) -> Line | None:
