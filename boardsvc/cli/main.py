@@ -17,6 +17,7 @@ SUBCOMMANDS = {
     "A running server": {
         "open": "print the link to its console, as its operator",
         "tail": "follow its clients' messages, and why any is refused",
+        "tournament": "register players, and run a tournament",
     },
     "What is stored (safe while the server runs)": {
         "matches": "list matches",
@@ -40,7 +41,7 @@ SUBCOMMANDS = {
 
 def usage() -> str:
     groups = "".join(
-        f"\n{title}:\n" + "".join(f"  {name:<9} {text}\n" for name, text in commands.items())
+        f"\n{title}:\n" + "".join(f"  {name:<11} {text}\n" for name, text in commands.items())
         for title, commands in SUBCOMMANDS.items()
     )
     return f"usage: boardsvc COMMAND [--help] ...\n{groups}".rstrip()

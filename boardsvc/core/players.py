@@ -61,6 +61,9 @@ class Players:
         """
         return None
 
+    def has_key(self, player_id: int) -> bool:
+        return False
+
     def is_entrant(self, kind: str, player: Player | None) -> bool:
         """Whether it is in a tournament that is on, and so plays no other game of that kind."""
         return False

@@ -1,66 +1,22 @@
-"""Matches for a RoomRecord: anyone who knows the room may sit, and a token rejoins."""
+"""What a game in rooms is served with: its rooms, and the connection of each player."""
 
 from collections.abc import Sequence
 from functools import partial
-from secrets import token_hex
 from typing import Any
 
 from boardsvc.core.commands import Command, CommandConnection, Parser
 from boardsvc.core.connection import Connections
+from boardsvc.core.entrants import WaitingEntrants
 from boardsvc.core.host import Host
 from boardsvc.core.lifecycle import Phase
+from boardsvc.core.players import Entrant, Player, TournamentGame
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.room_match import RoomMatch
 from boardsvc.core.roster import Roster
-from boardsvc.core.seating import AnySeat, Left, Seated, seat_name
+from boardsvc.core.seating import AnySeat
 from boardsvc.core.strategy import Strategy
-from boardsvc.core.turnmatch import Client, TurnMatch
-from boardsvc.core.turnrecord import SEATING_EVENTS, Opened, Room, RoomRecord, Started
-
-ROOM_BYTES = 8
-TOKEN_BYTES = 16
-
-
-class RoomMatch(TurnMatch[Room, Any]):
-    async def join(self, client: Client, address: str, token: str | None = None) -> None:
-        """Give a client a free seat or, with a token, its own again. The first opens the room."""
-
-        async def admit() -> tuple[AnySeat, Sequence[Any]]:
-            if self.phase is Phase.FINISHED:
-                raise Refusal("game-over", "this game is over; enter another room")
-            if token is not None:
-                return self._rejoin(token, address)
-            if self.phase is not Phase.WAITING or not (vacant := self.vacant_seats(self.state)):
-                raise Refusal("room-full", "the room is full; to rejoin it, send your token")
-            # Someone who is absent but never left was cut off by a restart, and may come back.
-            expected = {seat for seat, person in self.seating.people.items() if not person.left}
-            seat = min(vacant, key=lambda seat: seat in expected)
-            opened = [] if self.state.room else [Opened(token_hex(ROOM_BYTES))]
-            return seat, [*opened, Seated(seat, token_hex(TOKEN_BYTES), address)]
-
-        await self.enter(client, admit)
-
-    def decide_start(self, state: Room, bots: Sequence[AnySeat]) -> Sequence[Any]:
-        return [*super().decide_start(state, bots), Started()]
-
-    def decide_move(self, seat: AnySeat, move: Any) -> Sequence[Any]:
-        if self.phase is not Phase.PLAYING:
-            raise Refusal("not-playing", "the game has not started, or is over")
-        if seat != (turn := self.rules.to_move(self.state)):
-            raise Refusal("out-of-turn", f"{seat_name(turn)} is to move; wait for your turn")
-        return super().decide_move(seat, move)
-
-    def departed(self, seat: AnySeat) -> None:
-        def decide() -> Sequence[Left]:
-            waiting = self.phase is Phase.WAITING and not self.released
-            return [Left(seat)] if waiting and seat not in self.clients else []
-
-        if self.phase is Phase.WAITING:
-            self.insist(decide)
-
-    def _rejoin(self, token: str, address: str) -> tuple[AnySeat, Sequence[Any]]:
-        if (seat := self.seating.seat_with(token)) is None:
-            raise Refusal("wrong-token", "no seat in this room has that token")
-        return seat, [Seated(seat, token, address)] if self.seating.people[seat].left else []
+from boardsvc.core.turnmatch import Client
+from boardsvc.core.turnrecord import SEATING_EVENTS, RoomRecord
 
 
 class Rooms:
@@ -75,19 +31,44 @@ class Rooms:
     ) -> None:
         build = partial(RoomMatch, host=host, strategy=strategy, turn_seconds=turn_seconds)
         self._roster: Roster[RoomMatch[Any]] = host.registry.enrol(record, build)
+        self.players = host.players
+        self.entrants = WaitingEntrants(host.players, record.kind)
+        self._kind = record.kind
+        seats = [str(seat) for seat in record.rules.seats]
+        host.players.offer(TournamentGame(roster=self._roster, seats=seats, begin=self._begin))
 
-    async def open(self, client: Client, address: str) -> None:
+    def is_entrant(self, player: Player | None) -> bool:
+        return self.players.is_entrant(self._kind, player)
+
+    async def open(self, client: Client, address: str, player: Player | None) -> None:
         match = self._roster.open(address)
         try:
-            await match.join(client, address)
+            await match.join(client, address, None, player)
         except Refusal:
             self._roster.discard(match)
             raise
 
-    async def join(self, client: Client, address: str, room: str, token: str | None = None) -> None:
+    async def join(
+        self, client: Client, address: str, room: str, token: str | None, player: Player | None
+    ) -> None:
+        if token is None and self.is_entrant(player):
+            raise Refusal("in-tournament", "you are in a tournament; open a room to get your game")
         if (match := await self._roster.find(room)) is None:
             raise Refusal("no-such-room", "no open room has that name")
-        await match.join(client, address, token)
+        await match.join(client, address, token, player)
+
+    async def resume(self, client: Client, address: str, player: Player) -> bool:
+        """Seat an entrant in the game that it has left, if there is one."""
+        match_id = self.players.game_of(self._kind, player)
+        match = None if match_id is None else await self._roster.get(match_id)
+        if match is None or match.phase is not Phase.PLAYING:
+            return False
+        await match.join(client, address, match.token_of(player), player)
+        return True
+
+    async def _begin(self, match: RoomMatch[Any], entrants: Sequence[Entrant]) -> None:
+        players = dict(zip(match.rules.seats, (each.player for each in entrants), strict=True))
+        await self.entrants.begin(match, players, lambda: match.decide_tournament_start(players))
 
 
 class RoomConnection(CommandConnection[Command]):
@@ -100,6 +81,7 @@ class RoomConnection(CommandConnection[Command]):
         super().__init__(connections, parser)
         self.__rooms = rooms
         self.__match: RoomMatch[Any] | None = None
+        self.__entrant: Player | None = None  # while it waits for its game
 
     def welcome(self, room: str, seat: AnySeat, token: str) -> None:
         """Tell the client its seat, and how to come back to it."""
@@ -110,13 +92,23 @@ class RoomConnection(CommandConnection[Command]):
         of the game's events."""
         raise NotImplementedError
 
-    async def open_room(self) -> None:
+    async def open_room(self, *, key: str | None = None) -> None:
+        """A tournament's entrant, known by that key or else its address, gets its game instead."""
         self.__require_no_seat()
-        await self.__rooms.open(self, self.address)
+        rooms, player = self.__rooms, self.__rooms.players.identify(self.address, key)
+        if player is None or not rooms.is_entrant(player):
+            await rooms.open(self, self.address, player)
+        elif not await rooms.resume(self, self.address, player):
+            self.__entrant = player
+            self.engage("waiting for its next game in a tournament")
+            rooms.entrants.add(player, self, self.__released)
 
-    async def join_room(self, room: str, token: str | None = None) -> None:
+    async def join_room(
+        self, room: str, token: str | None = None, *, key: str | None = None
+    ) -> None:
         self.__require_no_seat()
-        await self.__rooms.join(self, self.address, room, token)
+        player = self.__rooms.players.identify(self.address, key)
+        await self.__rooms.join(self, self.address, room, token, player)
 
     async def move(self, move: Any) -> None:
         if self.__match is None:
@@ -138,8 +130,13 @@ class RoomConnection(CommandConnection[Command]):
         self.expel(refusal)
 
     def departed(self) -> None:
+        self.__rooms.entrants.remove(self.__entrant, self)
         if self.__match is not None:
             self.__match.leave(self)
+
+    def __released(self) -> None:
+        self.__rooms.entrants.remove(self.__entrant, self)
+        self.expel(Refusal("tournament-over", "you have no more games in this tournament"))
 
     def __show(self, match: RoomMatch[Any], view: Any) -> None:
         self.show(view, match.record.summary(match.state).headline)
@@ -147,5 +144,5 @@ class RoomConnection(CommandConnection[Command]):
             self.close()
 
     def __require_no_seat(self) -> None:
-        if self.__match is not None:
+        if self.__match is not None or self.__entrant is not None:
             raise Refusal("second-room", "you have a seat already; connect again for another")

@@ -1,6 +1,7 @@
 """The record of a game on TurnRules: its own events, and who sat where. It imports no Twisted."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
 from attrs import evolve, field, frozen
@@ -9,11 +10,11 @@ from boardsvc.core.interfaces.rows import Participant
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Event, RecordFormat, State, Summary
-from boardsvc.core.seating import BotSeated, Left, Seated, Seating, seat_name
-from boardsvc.core.turnrules import WIN, TurnRules
+from boardsvc.core.seating import AnySeat, BotSeated, Left, Named, Seated, Seating, seat_name
+from boardsvc.core.turnrules import LOSS, WIN, TurnRules
 
 ABANDONED_AFTER = 24 * 3600.0
-SEATING_EVENTS = (Seated, BotSeated, Left)
+SEATING_EVENTS = (Seated, BotSeated, Left, Named)
 
 
 class TurnRecord(RecordFormat[State, Event]):
@@ -43,7 +44,14 @@ class Opened:
 
 @frozen
 class Started:
-    pass
+    tournament: bool = False
+
+
+@frozen
+class Forfeited:
+    """In a tournament's game for two, that seat's time ran out."""
+
+    seat: AnySeat
 
 
 @frozen(kw_only=True)
@@ -54,6 +62,8 @@ class RoomState:
     seating: Seating = field(factory=lambda: Seating({}))
     started: bool = False
     stopped: bool = False
+    tournament: bool = False
+    forfeited: AnySeat | None = None
 
 
 Room = TypeVar("Room", bound=RoomState)
@@ -71,7 +81,9 @@ class RoomRecord(TurnRecord[Room, Any]):
         "seated": Seated,
         "bot-seated": BotSeated,
         "left": Left,
+        "named": Named,
         "started": Started,
+        "forfeited": Forfeited,
     }
     secrets = frozenset({"room", "token", "address"})
 
@@ -85,21 +97,31 @@ class RoomRecord(TurnRecord[Room, Any]):
         match event:
             case Opened(room):
                 return evolve(state, room=room)
-            case Seated() | BotSeated() | Left():
+            case Seated() | BotSeated() | Left() | Named():
                 return evolve(state, seating=state.seating.after(event))
-            case Started():
-                return evolve(state, started=True)
+            case Started(tournament):
+                return evolve(state, started=True, tournament=tournament)
+            case Forfeited(seat):
+                return evolve(state, forfeited=seat)
             case Stopped():
                 return evolve(state, stopped=True)
         return super().apply(state, event)
 
+    def result(self, state: Room) -> Mapping[AnySeat, float] | None:
+        if state.forfeited is None:
+            return self.rules.result(state)
+        return {seat: LOSS if seat == state.forfeited else WIN for seat in self.rules.seats}
+
+    def participants(self, state: Room) -> tuple[Participant, ...]:
+        return state.seating.scored(self.result(state))
+
     def phase(self, state: Room) -> Phase:
-        if state.stopped or self.rules.result(state) is not None:
+        if state.stopped or self.result(state) is not None:
             return Phase.FINISHED
         return Phase.PLAYING if state.started else Phase.WAITING
 
     def summary(self, state: Room) -> Summary:
-        if (result := self.rules.result(state)) is not None:
+        if (result := self.result(state)) is not None:
             winners = " and ".join(seat_name(seat) for seat in result if result[seat] == WIN)
             return Summary(f"{winners} won", winners.lower()) if winners else Summary("A draw")
         if state.stopped:

@@ -49,12 +49,13 @@ class PublicRoutes:
 
     @app.route(f"{TOURNAMENTS}/<int:tournament_id>", methods=["GET"])
     async def tournament(self, request: Exchange, tournament_id: int) -> bytes:
-        tournament = await self._find(tournament_id)
-        version = tournament_id, self._service.log.count
-        if self._last_shown is None or self._last_shown[0] != version:  # a whole class asks
-            self._last_shown = version, views.in_full(self._state, tournament)
+        since = request.parameter("since", flags.whole_number(0, MAX_MATCH_ID))
+        tournament, version = await self._find(tournament_id), self._service.log.count
+        shown = (
+            views.summary(tournament) if since == version else self._in_full(tournament, version)
+        )
         awaited = [self._state.players[each].name for each in self._service.awaited(tournament)]
-        return request.reply({**self._last_shown[1], "awaited": awaited})
+        return request.reply({**shown, "version": version, "awaited": awaited})
 
     @app.route(f"{TOURNAMENTS}/<int:tournament_id>/<any(standings, games):part>.csv")
     async def export(self, request: Exchange, tournament_id: int, part: str) -> bytes:
@@ -78,6 +79,12 @@ class PublicRoutes:
             raise Refusal("no-player", "there is no player with that id")
         games = views.games_of(state, player_id, before)
         return request.reply({**views.player_summary(state, ratings, player_id), "games": games})
+
+    def _in_full(self, tournament: Tournament, version: int) -> JSONObject:
+        """The last answer is kept, as a whole class asks for the same."""
+        if self._last_shown is None or self._last_shown[0] != (tournament.id, version):
+            self._last_shown = (tournament.id, version), views.in_full(self._state, tournament)
+        return self._last_shown[1]
 
     async def _find(self, tournament_id: int) -> Tournament:
         await self._service.log.catch_up()

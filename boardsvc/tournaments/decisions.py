@@ -45,7 +45,7 @@ class Plan:
 def check_size(plan: Plan, seats: int) -> None:
     count = len(plan.entries)
     if not seats <= count <= MAX_ENTRANTS:
-        raise _bad(f"`players` must have {seats} to {MAX_ENTRANTS} players, not {count}")
+        raise _bad(f"{plan.kind} needs {seats} to {MAX_ENTRANTS} `players`, not {count}")
     if plan.format is Format.SWISS and not 1 <= plan.rounds <= count - 1 + count % 2:
         raise _bad(f"a Swiss of {count} players needs `rounds`, from 1 to {count - 1 + count % 2}")
     if plan.format is Format.ROUND_ROBIN and plan.rounds:

@@ -81,12 +81,15 @@ class Tournaments(Players, Service):
             raise Refusal("unknown-key", "no registered player has that key; ask the operator")
         return self.state.player(found)
 
+    def has_key(self, player_id: int) -> bool:
+        return player_id in self.state.players and bool(self.state.players[player_id].key_hash)
+
     def is_entrant(self, kind: str, player: Player | None) -> bool:
         return player is not None and self.state.tournament_of(kind, player.id) is not None
 
     def awaits_keys(self, kind: str) -> bool:
         return any(
-            self.state.players[player].key_hash
+            self.has_key(player)
             for tournament in self.state.unfinished.values()
             if tournament.kind == kind
             for player in tournament.active

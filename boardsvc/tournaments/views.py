@@ -32,6 +32,8 @@ def summary(tournament: Tournament) -> JSONObject:
         "seats": terms.seats,
         "entrants": len(terms.entrants),
         "state": tournament.state,
+        "round": tournament.round,
+        "closed": tournament.closed,
     }
 
 
@@ -113,6 +115,7 @@ def _pairing(state: State, game: Game) -> JSONObject:
         "round": game.round,
         "players": [state.players[player].name for player in game.players],
         "state": game.decided or ("waiting" if game.match is None else "playing"),
+        "absent": [state.players[player].name for player in sorted(game.absent)],
         "scores": game.scores,
         "match": game.match,
     }

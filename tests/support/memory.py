@@ -51,6 +51,10 @@ class Steps:
         for gate in held:
             gate.callback(None)
 
+    def release_one(self):
+        if self._held:
+            self._held.pop(0).callback(None)
+
     def _step(self, call):
         if self._held is None:
             return defer.maybeDeferred(call)

@@ -10,12 +10,14 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
+from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.bots.player import BotPlayer
 from boardsvc.core.flags.server import BOT_LEVEL
 from boardsvc.core.refusal import quote
 from boardsvc.games.einstein import options, wire
 from boardsvc.games.einstein.bot.brain import STRATEGY
+from boardsvc.games.einstein.introduction import END_OF_TEXT
 from boardsvc.games.einstein.rules import (
     DEAD,
     LAST_CELL,
@@ -32,16 +34,29 @@ MAX_UNREAD_TOKENS = 10_000
 RETRY_AFTER = 1.0
 
 
+def _text(text: str) -> str:
+    if END_OF_TEXT.search(text.encode(errors="replace")):
+        raise ValueError("must have no comma or line break")
+    return text
+
+
+NAME = flags.Flag("name", _text, None, "the name to play under", "NAME")
+KEY = flags.Flag("key", _text, None, "the key of a registered player", "KEY")
+
+
 async def play(run: BotRun) -> str:
     connection = _Connection()
     await run.connect(connection)
+    for flag in (NAME, KEY):
+        if text := run.settings[flag]:
+            connection.transport.write(f"{flag.name},{text},".encode(errors="replace"))
     try:
         return await _play(run, connection)
     finally:
         connection.transport.loseConnection()
 
 
-BOT = BotClient("einstein", options.DEFAULT_PORT, play, (BOT_LEVEL,))
+BOT = BotClient("einstein", options.DEFAULT_PORT, play, (BOT_LEVEL, NAME, KEY))
 
 
 class _Connection(Protocol):

@@ -1,6 +1,5 @@
 """EinStein as an IGame."""
 
-from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -14,7 +13,6 @@ from boardsvc.core.lifecycle import StopReason
 from boardsvc.games.einstein import options
 from boardsvc.games.einstein.client import BOT
 from boardsvc.games.einstein.lobby import Lobby
-from boardsvc.games.einstein.match import EinsteinMatch
 from boardsvc.games.einstein.protocol import BoardFactory
 from boardsvc.games.einstein.record import RECORD
 
@@ -22,15 +20,21 @@ from boardsvc.games.einstein.record import RECORD
 class EinsteinService(GameService):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        build = partial(EinsteinMatch, host=host)
-        self._matches = host.registry.enrol(RECORD, build)
-        self.factory = BoardFactory(host.connections, Lobby(self._matches), host.settings)
+        self._lobby = Lobby(host)
+        self.factory = BoardFactory(host.connections, self._lobby, host.settings)
         if host.settings[DEMO]:
-            Demo(self._matches, host.clock).setServiceParent(self)
+            Demo(self._lobby.matches, host.clock).setServiceParent(self)
+
+    async def recover(self) -> None:
+        await self._lobby.recover()
 
     def stopService(self) -> Deferred[Any]:
-        playing = [match for match in self._matches if not match.free_seats]
-        stops = [match.stop(StopReason.INTERRUPTED) for match in playing]
+        stops = []
+        for match in self._lobby.matches:
+            if RECORD.can_resume(match.row):
+                match.release()  # so that no grace runs out while the server stops
+            elif not match.free_seats:
+                stops.append(match.stop(StopReason.INTERRUPTED))
         return DeferredList([super().stopService(), *stops], consumeErrors=True)
 
 

@@ -1,8 +1,7 @@
 """The Protocol/Factory pair that boards talk to."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
@@ -10,16 +9,21 @@ from twisted.python.failure import Failure
 from boardsvc.core.commands import SILENCE, CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.flags import Settings
+from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.refusal import Refusal, Unavailable
-from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.players import Player
+from boardsvc.core.refusal import Refusal
+from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.games.einstein import options, rules, wire
+from boardsvc.games.einstein.introduction import Key, KeyMask, Name
 from boardsvc.games.einstein.lobby import Lobby
 from boardsvc.games.einstein.match import EinsteinMatch
+from boardsvc.games.einstein.record import RECORD
 from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Side, Victory
 
 #: For the rest of a move that has begun. Sketches often give a modem a second between writes.
 REST_OF_MOVE_WITHIN = 2.0
+KEY_WITHIN = 1.0
 
 
 class BoardProtocol(CommandConnection[wire.Command]):
@@ -29,7 +33,15 @@ class BoardProtocol(CommandConnection[wire.Command]):
     def __init__(self, connections: Connections, lobby: Lobby, settings: Settings) -> None:
         self._tokens = wire.TokenParser()
         super().__init__(connections, self._tokens, gap=settings[options.GAP])
+        self.name = ""
+        self.player: Player | None = None
+        self._key: Key | None = None
+        self._key_mask = KeyMask()
+        self._wait_for_key = Timer(self.clock, self.find_game)
         self._lobby = lobby
+        self._turned_away = True  # until it is known to be within the limits
+        self._told_to_wait = False
+        self._has_moved = False
         self._match: EinsteinMatch | None = None
         self._side = Side.RED
         self._viewpoint = rules.UPRIGHT
@@ -41,19 +53,37 @@ class BoardProtocol(CommandConnection[wire.Command]):
 
     def opened(self) -> None:
         self.write_through()
-        try:
-            self._lobby.seat(self, self.address)
-        except Unavailable as refusal:
-            self.expel(refusal)
+        self._turned_away = False
+        if self._lobby.awaits_keys:
+            self._wait_for_key.start(KEY_WITHIN)
+        else:
+            self.find_game()
+
+    def find_game(self) -> None:
+        spawn(self._find_game())
+
+    def await_pairing(self) -> None:
+        self.engage("waiting for its next game in a tournament")
+        self._say_wait()
+
+    def without_secrets(self, data: bytes) -> bytes:
+        return self._key_mask.mask(data)
 
     def seated(self, match: EinsteinMatch, seat: Side) -> None:
         self._match, self._side, self._viewpoint = match, seat, match.viewpoint(seat)
         self.engage(seat.value, match.id)
-        if seat is Side.RED:
-            self.send(wire.WAIT)
+        if match.phase is Phase.PLAYING:
+            self._send_state(match.state)
+        elif seat is Side.RED:
+            self._say_wait()
 
     def unseated(self, refusal: Refusal) -> None:
-        self.expel(refusal)
+        self._match = None
+        if isinstance(refusal, LeaseLost):  # the game goes on, so it must not hear `abort,`
+            self.refuse(refusal)
+            self.close()
+        else:
+            self.expel(refusal)
 
     def received(self, data: bytes) -> None:
         self._ask_again.cancel()
@@ -67,38 +97,48 @@ class BoardProtocol(CommandConnection[wire.Command]):
         elif self._tokens.skipped_a_move:
             self._ask_again.start(SILENCE)
 
-    def handle(self, command: wire.Command) -> Deferred[Sequence[Event]] | None:
-        assert self._match is not None
+    def handle(self, command: wire.Command) -> Awaitable[object] | None:
+        if isinstance(command, Name | Key):
+            return self._introduce(command)
         is_first, self._has_spoken = not self._has_spoken, True
         match command:
             case rules.Move() | wire.MalformedMove():
+                if self._match is None:
+                    self._say_wait(again=True)
+                    raise Refusal("out-of-turn", "it is not your turn; wait for `move`")
+                self._has_moved = True
                 # If it has finished the move that seemed cut off, it is only slow. More prompts
                 # would make it answer old positions.
                 self._pauses_inside_moves |= self._asked_inside_move and type(command) is rules.Move
                 self._asked_inside_move = False
                 return self._match.move(self, command).addErrback(self._ask_after_refusal)
             case wire.Start() if not is_first:  # the first was answered on connecting
-                self._send_state(self._match.state)
+                if self._match is None:
+                    self._say_wait(again=True)
+                else:
+                    self._send_state(self._match.state)
             case wire.Abort():
-                self.departed()
+                self._give_up()
                 self.close()
         return None
 
     def explain(self, refusal: Refusal) -> None:
         if refusal.code == "unfinished-move":
             self._asked_inside_move = False
-        if self._match is None:
+        if self._turned_away:
             self.send(wire.ABORT)
 
     def expel(self, refusal: Refusal) -> None:
         self._leave(Dropped(self._side, refusal.code))
+        self._turned_away = True
         super().expel(refusal)
 
     def departed(self) -> None:
         self._leave(Aborted(self._side))
 
     def say_goodbye(self) -> None:
-        self.send(wire.ABORT)
+        if self._match is None or not RECORD.can_resume(self._match.row):
+            self.send(wire.ABORT)
 
     def tell(self, event: Event, game: Game) -> None:
         match event:
@@ -115,8 +155,65 @@ class BoardProtocol(CommandConnection[wire.Command]):
                 self.send(wire.ABORT)
                 self.close()
 
+    async def _introduce(self, said: Name | Key) -> None:
+        if self._has_moved or (self.name if isinstance(said, Name) else self._key):
+            raise Refusal("late-name", "send one `name` and one `key`, before the first move")
+        if isinstance(said, Name):
+            self.name = said.text
+            self._show_name()
+        else:
+            self._key = said
+            await self._find_game()
+        if self._match is not None:
+            self._match.note_names()
+
+    async def _find_game(self) -> None:
+        """A board that has a seat keeps it, unless it turns out to be expected elsewhere."""
+        self._wait_for_key.cancel()
+        self._lobby.entrants.remove(self.player, self)
+        self.player = player = self._identify()
+        self._show_name()
+        try:
+            own = player and await self._lobby.game_to_resume(player)
+            if self.closing or self._has_moved or self.player is not player:
+                return
+            if self._match is not None:
+                if own is self._match or not (own or self._lobby.is_entrant(self)):
+                    return
+                self._give_up()
+            if player and own:
+                own.connect(own.side_of(player), self)
+            else:
+                self._lobby.seat(self)
+        except Refusal as refusal:
+            self.expel(refusal)
+
+    def _identify(self) -> Player | None:
+        """With a wrong key it plays all the same, as its sketch may be from another day."""
+        try:
+            return self._lobby.players.identify(self.address, self._key.text if self._key else None)
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return self._lobby.players.identify(self.address)
+
+    def _show_name(self) -> None:
+        self.trace.name = self.player.name if self.player else self.name
+
+    def _say_wait(self, again: bool = False) -> None:
+        if again or not self._told_to_wait:
+            self._told_to_wait = True
+            self.send(wire.WAIT)
+
+    def _give_up(self) -> None:
+        if self._match is not None and not self._match.free_seats:
+            match, self._match = self._match, None
+            match.give_up(self, self._side)
+        self.departed()
+
     def _leave(self, ending: Aborted | Dropped) -> None:
         self._ask_again.cancel()
+        self._wait_for_key.cancel()
+        self._lobby.entrants.remove(self.player, self)
         match, self._match = self._match, None
         if match is not None:
             self._lobby.leave(match, self, ending)

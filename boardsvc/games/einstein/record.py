@@ -1,29 +1,35 @@
 """An EinStein match in the journal and before spectators. It has no secrets."""
 
-from functools import cache
-
 from attrs import asdict
 
+from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Summary
-from boardsvc.core.seating import Bot, Person, Seating
+from boardsvc.core.seating import Named, Seating
 from boardsvc.core.turnrecord import TurnRecord
 from boardsvc.games.einstein import rules
-from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Side, Victory, Won
+from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Victory, Won
 
 VICTORIES = {
     Victory.GOAL: "by reaching its goal",
     Victory.CAPTURE: "by capturing every piece",
     Victory.TIMEOUT: "on time",
     Victory.ILLEGAL_MOVES: "by forfeit",
+    Victory.ABSENCE: "as the other board did not come back",
+    Victory.RESIGNATION: "as the other board gave up",
 }
+
+# For a match that neither board comes back to, after its node has died.
+ABANDONED_AFTER = 3600.0
 
 
 class EinsteinRecord(TurnRecord[Game, Event]):
     kind = "einstein"
     events = {
         "started": rules.Started,
+        "named": Named,
+        "terms": rules.Terms,
         "rolled": rules.Rolled,
         "moved": rules.Moved,
         "won": rules.Won,
@@ -33,7 +39,19 @@ class EinsteinRecord(TurnRecord[Game, Event]):
     rules = rules.EinsteinRules()
 
     def seating(self, state: Game) -> Seating:
-        return _seating(state.bots) if state.started else _NOBODY
+        return state.seating
+
+    def key(self, state: Game) -> str | None:
+        return _keys(state)[0] if state.terms.grace else None
+
+    def second_key(self, state: Game) -> str | None:
+        return _keys(state)[1] if state.terms.grace else None
+
+    def can_resume(self, row: MatchRow) -> bool:
+        return row.key is not None
+
+    def idle_limit(self, state: Game) -> float | None:
+        return ABANDONED_AFTER + state.terms.grace if self.key(state) else None
 
     def phase(self, state: Game) -> Phase:
         return state.phase
@@ -67,11 +85,16 @@ class EinsteinRecord(TurnRecord[Game, Event]):
         }
 
 
-@cache
-def _seating(bots: tuple[Side, ...]) -> Seating:
-    return Seating({side: Bot() if side in bots else Person() for side in Side})
+def key_of(player: int) -> str:
+    """What finds the match that a player's board may come back to."""
+    return f"player {player}"
 
 
-_NOBODY = Seating.empty(Side)
+def _keys(state: Game) -> list[str | None]:
+    """None unless both boards could come back after a restart."""
+    people = state.seating.people.values()
+    keys = [key_of(person.player) for person in people if person.player]
+    return [*keys, None, None] if len(keys) == len(people) else [None, None]
+
 
 RECORD = EinsteinRecord()

@@ -6,10 +6,11 @@ from functools import cache, cached_property
 from random import Random
 from typing import TypeAlias
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.seating import Bot, Named, Person, Seating
 from boardsvc.core.turnrules import Score, TurnRules
 
 SIZE = 5
@@ -53,6 +54,8 @@ class Victory(StrEnum):
     CAPTURE = "capture"
     TIMEOUT = "timeout"
     ILLEGAL_MOVES = "illegal-moves"
+    ABSENCE = "absence"
+    RESIGNATION = "resignation"
 
 
 @frozen
@@ -65,6 +68,14 @@ class Move:
 class Started:
     cells: Cells
     bots: tuple[Side, ...] = ()  # the sides that the server plays
+
+
+@frozen
+class Terms:
+    """What becomes of a registered player whose board goes."""
+
+    grace: float = 0  # its seconds to come back in, after which it forfeits
+    tournament: bool = False  # then `abort,` loses too
 
 
 @frozen
@@ -99,7 +110,7 @@ class Dropped:
 
 
 Ending: TypeAlias = Won | Aborted | Dropped | Stopped
-Event: TypeAlias = Started | Rolled | Moved | Ending
+Event: TypeAlias = Started | Named | Terms | Rolled | Moved | Ending
 
 
 @frozen
@@ -117,6 +128,8 @@ class Game:
     roll: Rolled | None = None  # of the turn that is open
     last_step: Step | None = None
     move_count: int = 0
+    seating: Seating = field(default=Seating.empty(Side), hash=False)
+    terms: Terms = Terms()
     ending: Ending | None = None
 
     @property
@@ -235,13 +248,19 @@ def apply(game: Game, event: Event) -> Game:
     match event:
         # These two come with every move, and `evolve` would triple their cost.
         case Rolled():
-            return Game(game.cells, game.started, game.bots, event, game.last_step, game.move_count)
+            cells, step, count = game.cells, game.last_step, game.move_count
+            return Game(cells, True, game.bots, event, step, count, game.seating, game.terms)
         case Moved():
             piece, cell = event.piece, event.cell
             cells, step = after_move(game.cells, piece, cell), Step(piece, game.cells[piece], cell)
-            return Game(cells, game.started, game.bots, None, step, game.move_count + 1)
+            count = game.move_count + 1
+            return Game(cells, True, game.bots, None, step, count, game.seating, game.terms)
         case Started(cells, bots):
-            return evolve(game, cells=cells, started=True, bots=bots)
+            return evolve(game, cells=cells, started=True, bots=bots, seating=_seating(bots))
+        case Named():
+            return evolve(game, seating=game.seating.after(evolve(event, seat=Side(event.seat))))
+        case Terms():
+            return evolve(game, terms=event)
         case Won() | Aborted() | Dropped() | Stopped():
             return evolve(game, roll=None, ending=event)
 
@@ -274,6 +293,11 @@ class EinsteinRules(TurnRules[Game, Side, Move, Event, Game]):
 
     def result(self, state: Game) -> Mapping[Side, Score] | None:
         return self.won_by(state.ending.side) if isinstance(state.ending, Won) else None
+
+
+@cache
+def _seating(bots: tuple[Side, ...]) -> Seating:
+    return Seating({side: Bot() if side in bots else Person() for side in Side})
 
 
 def _either(numbers: Iterable[int]) -> str:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from attrs import frozen
 
 from boardsvc.core.refusal import Oversized, Refusal, quote
+from boardsvc.games.einstein.introduction import END_OF_TEXT, MAX_TEXT, Key, Name, read_text
 from boardsvc.games.einstein.rules import Cells, Move
 
 MAX_TOKEN = 32
@@ -22,6 +23,8 @@ SEPARATOR = re.compile(rb"[,\s\0]")
 NUMBER = re.compile(rb"[+-]?[0-9]+")
 # What is left of the word `move` when bytes are lost, or others are run into it.
 REMAINS_OF_MOVE = re.compile(rb"(.*move|m?o?v?e?)[0-9]*", re.DOTALL)
+# A key is a secret even if a modem's bytes are run into the word before it.
+BEFORE_TEXT = re.compile(rb"^name$|key$")
 PLAIN_MOVE = re.compile(rb"move,([0-9]{1,2}),([0-9]{1,2}),")
 
 
@@ -42,7 +45,7 @@ class MalformedMove:
     reason: str
 
 
-Command: TypeAlias = Move | MalformedMove | Abort | Start
+Command: TypeAlias = Move | MalformedMove | Abort | Start | Name | Key
 
 _ONE_WORD: dict[bytes, Command] = {b"abort": Abort(), b"start": Start()}
 
@@ -64,11 +67,14 @@ class TokenParser:
     def __init__(self) -> None:
         self._token = b""  # cut off one byte past the limit
         self._move: list[bytes] | None = None  # the arguments so far of an unfinished `move`
+        self._text_of: bytes | None = None  # `name` or `key`, while its text is being read
         self._since_command = 0
         self._skipped: deque[bytes] = deque(maxlen=3)  # the last words since a command
 
     @property
     def unparsed(self) -> bytes:
+        if self._text_of is not None:
+            return self._text_of + b"," + b"*" * len(self._token)
         finished = [] if self._move is None else [b"move", *self._move]
         return b",".join([*finished, self._token])
 
@@ -86,7 +92,7 @@ class TokenParser:
     @property
     def inside_a_move(self) -> bool:
         """Whether a move has begun, whose rest may be lost or only late."""
-        begun = self._token and REMAINS_OF_MOVE.fullmatch(self._token.lower())
+        begun = self._token and not self._text_of and REMAINS_OF_MOVE.fullmatch(self._token.lower())
         return self._move is not None or bool(begun)
 
     def forget_skipped(self) -> None:
@@ -97,20 +103,28 @@ class TokenParser:
         if between_commands and (move := PLAIN_MOVE.fullmatch(data)):  # as nearly every read is
             yield Move(int(move[1]), int(move[2]))
             return
-        pieces = SEPARATOR.split(data)
-        for index, piece in enumerate(pieces, 1):
-            if self._since_command > MAX_NOISE:
-                return
-            is_whole = index < len(pieces)
-            self._token = (self._token + piece)[: MAX_TOKEN + 1]
-            self._since_command += len(piece) + is_whole
+        start = 0
+        while start < len(data) and self._since_command <= MAX_NOISE:
+            ends, limit = (END_OF_TEXT, MAX_TEXT) if self._text_of else (SEPARATOR, MAX_TOKEN)
+            end = ends.search(data, start)
+            piece = data[start : end.start()] if end else data[start:]
+            self._token = (self._token + piece)[: limit + 1]
+            start += len(piece) + 1
+            self._since_command += len(piece) + bool(end)
             if self._since_command > MAX_NOISE:
                 yield Oversized("noise", f"{MAX_NOISE} bytes came with no instruction among them")
-            elif is_whole:
+            elif end and self._text_of:
+                word, text, self._text_of, self._token = self._text_of, self._token, None, b""
+                yield read_text(word, text)
+            elif end and end[0] == b"," and (before := BEFORE_TEXT.search(self._token.lower())):
+                self._text_of, self._token = before[0], b""
+            elif end:
                 yield from self._end_token()
 
     def flush(self) -> Iterator[Command | Refusal]:
         """Supply a missing last comma. Anything less complete may yet be finished."""
+        if self._text_of:
+            return
         word = self._token.lower()
         if word in _ONE_WORD or (self._move is not None and self._ends_the_move(word)):
             yield from self._end_token()

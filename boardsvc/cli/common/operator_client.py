@@ -1,0 +1,47 @@
+"""Requests to a running server's API, as its operator."""
+
+from argparse import Namespace
+from typing import Any
+
+import orjson
+import treq
+from twisted.internet.error import ConnectError, DNSLookupError
+from twisted.web import http
+from twisted.web.client import HTTPConnectionPool, ResponseFailed
+from twisted.web.http_headers import Headers
+
+from boardsvc.cli.common.arguments import CommandError
+from boardsvc.cli.common.find_server import locate
+from boardsvc.cli.common.terminal_text import printable
+from boardsvc.core.jsontext import JSONObject
+
+
+class OperatorClient:
+    """Paths are those under `/api/v1/`. A refusal becomes a CommandError."""
+
+    def __init__(self, reactor: Any, arguments: Namespace) -> None:
+        self.reactor = reactor
+        self._url, self._access = locate(arguments)
+
+    async def get(self, path: str) -> JSONObject:
+        return dict(orjson.loads(await self.request("GET", path)))
+
+    async def post(self, path: str, body: JSONObject | bytes) -> JSONObject:
+        data = body if isinstance(body, bytes) else orjson.dumps(body)
+        return dict(orjson.loads(await self.request("POST", path, data)))
+
+    async def request(self, method: str, path: str, body: bytes | None = None) -> bytes:
+        try:
+            response = await treq.request(
+                method,
+                f"{self._url}api/v1/{path}",
+                data=body,
+                headers=Headers({"Authorization": [f"Bearer {self._access.token}"]}),
+                pool=HTTPConnectionPool(self.reactor, persistent=False),
+            )
+            content: bytes = await response.content()
+            if response.code != http.OK:
+                raise CommandError(printable(orjson.loads(content)["error"]))
+        except (ConnectError, DNSLookupError, ResponseFailed, ValueError) as error:
+            raise CommandError(f"no boardsvc answers at {self._url} ({error})") from None
+        return content
