@@ -14,18 +14,19 @@ Frame: TypeAlias = JSONObject | Refusal
 _BLANKS = b" \t\r\n\0\xef\xbb\xbf"  # the last three are a BOM, which may arrive in pieces
 _BLANK = re.compile(b"[%s]*" % _BLANKS)
 _NOISE = re.compile(rb"[^{\n]*")
-_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+# `(?>(?:X)*)` means `(?:X)*+`, which Debian 12's Python 3.11.2 matches wrongly.
+_STRING = rb'"(?>(?:[^"\\]++|\\.)*)"'
 # Only a message's own kind of bracket is counted, so that a wrong one inside cannot hold it open.
 _UP_TO_BRACKET = {
-    ord("{"): re.compile(rb'(?:[^"{}]++|%s)*+' % _STRING, re.DOTALL),
-    ord("["): re.compile(rb'(?:[^"\[\]]++|%s)*+' % _STRING, re.DOTALL),
+    ord("{"): re.compile(rb'(?>(?:[^"{}]++|%s)*)' % _STRING, re.DOTALL),
+    ord("["): re.compile(rb'(?>(?:[^"\[\]]++|%s)*)' % _STRING, re.DOTALL),
 }
-_JSON_TOKENS = re.compile(rb"(?:[\s{}\[\],:0-9.eE+-]++|true|false|null|%s)*+" % _STRING)
+_JSON_TOKENS = re.compile(rb"(?>(?:[\s{}\[\],:0-9.eE+-]++|true|false|null|%s)*)" % _STRING)
 
 
 def _object_pattern(depth: int) -> bytes:
     inner = b"|" + _object_pattern(depth - 1) if depth > 1 else b""
-    return rb'\{(?:[^"{}]++|%s%s)*+\}' % (_STRING, inner)
+    return rb'\{(?>(?:[^"{}]++|%s%s)*)\}' % (_STRING, inner)
 
 
 _OBJECT_START = re.compile(rb'\{\s*"')

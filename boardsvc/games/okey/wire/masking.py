@@ -3,7 +3,7 @@
 import re
 
 _NAME = b'"player_key"'
-_KEY = re.compile(rb'(%s\s*:\s*")((?:[^"\\]|\\.)*+)(\\?)' % _NAME, re.DOTALL)
+_KEY = re.compile(rb'(%s\s*:\s*")((?>(?:[^"\\]|\\.)*))(\\?)' % _NAME, re.DOTALL)
 _LOOK_BACK = 64
 
 
