@@ -59,6 +59,12 @@ class OneTableTests(RoomTestCase):
         self.assertEqual(points(self.server), expected)
         self.assertEqual(first.ask("room", "rematch")[-1]["code"], "no-rematch")
 
+    def test_spectators_see_whose_table_it_is_and_the_operator_cannot_seat_bots(self):
+        view = self.server.get("/api/v1/matches/1")["view"]
+        self.assertTrue(view["tournament"])
+        self.assertEqual(view["names"], [entrant["name"] for entrant in ENTRANTS])
+        self.assertIn("its own players", operate(self.server, "matches/1/bots").json()["error"])
+
     def test_random_takes_an_entrant_back_to_its_seat_after_leaving_or_a_restart(self):
         _, burak, _ = self.everyone()
         room, rack = burak.room, burak.rack

@@ -104,6 +104,8 @@ class OkeyRecord(TurnRecord[Table, Event]):
     def view(self, state: Table) -> JSONObject:
         seen = view_for(state, None)
         view = _seats_json(seen) | (_deal_json(seen.deal) if seen.deal else {})
+        if state.room.reserved:
+            view |= {"tournament": True, "names": [player.name for player in seen.players]}
         if seen.sheet.scores:
             lines = list(map(_line_json, seen.sheet.lines))
             view |= {"deal": seen.sheet.deal, "scores": seen.sheet.scores, "sheet": lines}
