@@ -6,11 +6,12 @@ from typing import Any
 
 from twisted.internet.endpoints import HostnameEndpoint
 
-from boardsvc.cli.common.arguments import CommandError, Parser, checked
+from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.flags import whole_number
 from boardsvc.core.system.serial_port import EXAMPLE_DEVICE
 from boardsvc.games.einstein.bridge import Bridge, Device, UnusableDevice
+from boardsvc.games.einstein.client import KEY, NAME, introduction
 from boardsvc.games.einstein.options import DEFAULT_PORT
 
 
@@ -24,32 +25,22 @@ def configure(parser: Parser) -> None:
         number = checked(whole_number(low, high))
         text = f"{text} (default: {default})"
         parser.add_argument(name, type=number, default=default, metavar="N", help=text)
-    for name, text in (
-        ("--name", "a name to show the board by"),
-        ("--key", "the key of a tournament's player"),
-    ):
-        parser.add_argument(name, type=checked(_one_token), metavar="TEXT", help=text)
+    for flag in (NAME, KEY):
+        parser.add_flag(flag)
 
 
 def run(arguments: Namespace) -> None:
     run_reactor(partial(_bridge, arguments))
 
 
-def _one_token(text: str) -> str:
-    if "," in text or not text.isprintable():
-        raise ValueError("must be printable text with no comma")
-    return text
-
-
 async def _bridge(arguments: Namespace, reactor: Any) -> None:
-    given = {"name": arguments.name, "key": arguments.key}
     bridge = Bridge(
         Device(reactor, arguments.device, arguments.baud),
         HostnameEndpoint(reactor, arguments.host, arguments.port, timeout=10),
         f"{arguments.host}:{arguments.port}",
         reactor,
         partial(print, flush=True),
-        "".join(f"{word},{text}," for word, text in given.items() if text).encode(),
+        introduction(settings_from(arguments, (NAME, KEY))),
     )
     try:
         await bridge.run()

@@ -152,7 +152,7 @@ class BridgeTests(TestCase):
             server.transport.loseConnection()
 
         failed = await run("boardsvc", *command, "--name", "Smith, Ann")
-        self.assertIn("--name: must be printable text with no comma", failed.stderr)
+        self.assertIn("--name: must have no comma", failed.stderr)
 
     async def test_host_name_that_cannot_be_one_is_reported(self):
         self.cable.plug_in()

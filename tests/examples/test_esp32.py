@@ -10,9 +10,12 @@ from random import Random
 from twisted.trial.unittest import TestCase
 
 from boardsvc.games.einstein import rules, wire
+from boardsvc.games.einstein.plugin import GAME
 from tests.examples import avr
+from tests.games.einstein.boards import play, reply_to
 from tests.support.child import Child
-from tests.support.live import Endpoints
+from tests.support.live import Endpoints, LiveServer
+from tests.support.memory import OPERATOR
 from tests.support.namespace import add_adapter, in_own_network, ip
 from tests.support.process import BIN
 from tests.support.retrying_clients import pause
@@ -20,6 +23,7 @@ from tests.support.retrying_clients import pause
 CORE = avr.HERE / "esp32"
 CJSON = Path("/usr/include/cjson")
 MISSING = None if shutil.which("g++") and CJSON.exists() else "needs g++ and libcjson-dev"
+WIFI_SKETCH = avr.LIBRARY / "examples/PlayOverWiFi/PlayOverWiFi.ino"
 OPENING = wire.update(rules.START).decode()
 LATER = OPENING.replace(",5,", ",11,")
 
@@ -78,6 +82,38 @@ class LinkTests(TestCase):
         await Child(self, build(avr.LIBRARY / "examples/Play/Play.ino")).says("start,")
 
 
+class TournamentTests(TestCase):
+    skip = MISSING
+    timeout = 300
+
+    def filled_in(self, port, key):
+        sketch = Path(self.mktemp()).absolute().with_name("Entrant.ino")
+        text = WIFI_SKETCH.read_text("utf-8").replace('= "boardsvc"', '= "127.0.0.1"')
+        text = text.replace("= 5005", f"= {port}").replace('Key[] = ""', f'Key[] = "{key}"')
+        sketch.write_text(text, "utf-8")
+        return sketch
+
+    async def test_board_enters_by_its_key_and_finishes_its_game_after_a_blip(self):
+        server = await LiveServer.start(self, [GAME])
+        program = build(self.filled_in(server.ports["einstein"], "Open Sesame"))
+        players = [{"name": "Team 3", "key": "Open Sesame"}, {"name": "Ben", "key": "ben"}]
+        terms = {"kind": "einstein", "format": "round-robin", "games": 1, "players": players}
+        await server.request("POST", "/api/v1/operator/tournaments", json=terms, headers=OPERATOR)
+        board = Child(self, program)
+        await board.says("waiting for an opponent")
+        [link] = [c for c in server.service.host.connections.open if c.kind == "einstein"]
+
+        ben = await server.connect("einstein")
+        ben.send("key,ben,")
+        prompt = await ben.until(b"move,") + b"move," + await ben.until(b",") + b","
+        link.transport.abortConnection()
+        ben.send(reply_to(prompt))
+        outcome = {b"win": "lost", b"lose": "won"}[await play(ben)]
+        await board.says(f"\nconnected\n{outcome}\n")
+        ending = (await server.get("/api/v1/matches/1/events"))["events"][-1]
+        self.assertIn(ending["by"], ("goal", "capture"))
+
+
 class GameTests(TestCase):
     """The sketches are unchanged, so they look for boardsvc.local on the default ports."""
 
@@ -94,7 +130,7 @@ class GameTests(TestCase):
     @in_own_network
     async def test_board_finds_the_server_and_finishes_a_game(self):
         server = self.serve("--bots-after", 0, "--bot-level", "easy", "--chess-engine", "builtin")
-        board = Child(self, build(avr.LIBRARY / "examples/PlayOverWiFi/PlayOverWiFi.ino"))
+        board = Child(self, build(WIFI_SKETCH))
         await board.until(lambda output: "\nwon\n" in output or "\nlost\n" in output, 200)
         [match] = (await server.get("/api/v1/matches?kind=einstein&state=finished"))["matches"]
         self.assertEqual(match["winner"] == "red", "\nwon\n" in board.output)

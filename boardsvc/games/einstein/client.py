@@ -44,12 +44,16 @@ NAME = flags.Flag("name", _text, None, "the name to play under", "NAME")
 KEY = flags.Flag("key", _text, None, "the key of a registered player", "KEY")
 
 
+def introduction(settings: flags.Settings) -> bytes:
+    """What to say on connecting, which is nothing if there is no name and no key."""
+    words = (f"{flag.name},{settings[flag]}," for flag in (NAME, KEY) if settings[flag])
+    return "".join(words).encode(errors="replace")
+
+
 async def play(run: BotRun) -> str:
     connection = _Connection()
     await run.connect(connection)
-    for flag in (NAME, KEY):
-        if text := run.settings[flag]:
-            connection.transport.write(f"{flag.name},{text},".encode(errors="replace"))
+    connection.transport.write(introduction(run.settings))
     try:
         return await _play(run, connection)
     finally:
