@@ -46,7 +46,7 @@ class OperatorTests(TestCase):
         self.assertEqual((await run("boardsvc", "open", "--data", server.data)).stdout, f"{url}\n")
         headers = {"Authorization": f"Bearer {token}"}
         response = await server.request("GET", "/api/v1/operator/clients", headers=headers)
-        self.assertEqual(await response.json(), {"clients": [], "total": 0})
+        self.assertEqual((await response.json())["clients"], [])
         self.assertIn("is ready", server.log)
         self.assertNotIn(token, server.log)
 

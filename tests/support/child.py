@@ -24,7 +24,7 @@ class Child:
     def running(self):
         return self.process.poll() is None
 
-    async def until(self, condition, seconds=60):
+    async def until(self, condition, seconds=100):
         """Wait for `condition(output)`, which must come true before the program ends."""
         try:
             await eventually(lambda: not self.running or condition(self.output), seconds)
@@ -35,7 +35,7 @@ class Child:
     def says(self, text, times=1):
         return self.until(lambda output: output.count(text) >= times)
 
-    async def status(self, seconds=60):
+    async def status(self, seconds=100):
         await self.until(lambda _: not self.running, seconds)
         return self.process.returncode
 

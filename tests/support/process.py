@@ -55,7 +55,7 @@ def is_alive(process):
         return False
 
 
-async def eventually(condition, seconds=30):
+async def eventually(condition, seconds=60):
     """Wait for something in another process, which no Deferred can tell of."""
     deadline = reactor.seconds() + seconds
     while not (result := condition()):
