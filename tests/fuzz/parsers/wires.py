@@ -6,6 +6,7 @@ from boardsvc.core import jsontext
 from boardsvc.core.lines import LineParser
 from boardsvc.core.ports import proxy_protocol
 from boardsvc.core.refusal import Refusal
+from boardsvc.games.einstein import introduction
 from boardsvc.games.einstein import wire as einstein
 from boardsvc.games.okey.wire import fields, framing, requests, tiles
 from boardsvc.games.zappy.rules.commands import Broadcast, Invalid
@@ -36,6 +37,14 @@ def check_arduino(data):
     assert not parser.inside_a_move or parser.unparsed
     parser.skipped_a_move  # noqa: B018
     list(parser.flush())
+
+
+def check_arduino_thoroughly(data):
+    assert_cuts_make_no_difference(einstein.TokenParser, data)
+    mask = introduction.KeyMask().mask
+    masked = b"".join(mask(data[start : start + 3]) for start in range(0, len(data), 3))
+    assert masked == introduction.KeyMask().mask(data)
+    assert len(masked) == len(data)
 
 
 def check_okey_thoroughly(data):
@@ -95,10 +104,12 @@ ARDUINO = Target(
         AT+SEND=9\r\nmove,+7,-1,
         ove,1,2,move,move,
         move,1,x,abort
+        name,Ayşe 3,key,a secret\r\n
+        AT+key,k,move,1,2
         an-unbroken-word-of-over-32-bytes,
     """),
-    (einstein.TokenParser, einstein._move),
-    partial(assert_cuts_make_no_difference, einstein.TokenParser),
+    (einstein.TokenParser, einstein._move, introduction),
+    check_arduino_thoroughly,
     longest=36,
 )
 OKEY = Target(
