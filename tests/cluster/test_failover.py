@@ -13,6 +13,8 @@ from tests.games.einstein.boards import OPENING
 from tests.support import postgres
 from tests.support.process import PORT_FLAGS, Daemon, eventually
 from tests.support.retrying_clients import PlayThroughFaults, pause
+from tests.support.retrying_clients.chess import Robot
+from tests.support.retrying_clients.okey import Table
 
 GO_ON_WITHIN = 15
 
@@ -44,7 +46,8 @@ class FailoverTests(PlayThroughFaults, TestCase):
         return int(re.findall(r"  node +127.0.0.1:(\d+)", node.log)[-1])
 
     async def test_games_go_on_with_every_acknowledged_move(self):
-        moves = await self.play_through(self.go_wrong, robots=3, tables=3)
+        robots = [Robot(self, sn) for sn in range(3)]
+        moves = await self.play_through(self.go_wrong, [*robots, *(Table(self) for _ in range(3))])
         self.assertGreater(moves, 200)
         uneven = """
             SELECT id FROM matches LEFT JOIN events ON match_id = id GROUP BY id
@@ -93,7 +96,7 @@ class FailoverTests(PlayThroughFaults, TestCase):
 
     async def all_go_on(self, after, within=GO_ON_WITHIN):
         # One move of each may have been acknowledged already, and be on its way.
-        began, wanted = reactor.seconds(), {c: c.moves + 2 for c in (*self.robots, *self.tables)}
+        began, wanted = reactor.seconds(), {client: client.moves + 2 for client in self.clients}
         await eventually(lambda: all(c.moves >= moves for c, moves in wanted.items()), within)
         self.pauses[after] = round(reactor.seconds() - began, 1)
 

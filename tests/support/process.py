@@ -78,6 +78,7 @@ class Daemon(Endpoints):
             *(part for kind, flag in PORT_FLAGS.items() for part in (flag, self.ports[kind])),
             *arguments,
         ]
+        self.environment = dict(os.environ)
         self.process = None
         test.addCleanup(self.kill)
 
@@ -88,10 +89,14 @@ class Daemon(Endpoints):
     async def start(self):
         pidfile = self.folder / "twistd.pid"
         pidfile.unlink(missing_ok=True)  # in a container, a killed daemon may stay a zombie
-        started = await run("twistd", "boardsvc", *self.arguments, cwd=self.folder)
-        assert started.returncode == 0, started.stderr
+        await self.run_twistd()
         self.process = psutil.Process(int(pidfile.read_text()))
         return self
+
+    async def run_twistd(self):
+        options = {"cwd": self.folder, "env": self.environment}
+        started = await run("twistd", "boardsvc", *self.arguments, **options)
+        assert started.returncode == 0, started.stderr
 
     async def kill(self, signal_number=None):
         """Signal the server alone, wait for its end, and give the children that it had."""
