@@ -138,6 +138,7 @@ class Walker:
         self.position = position
         self.facing = facing
         self._field = field
+        self._mark = field.gui.mark
 
     def __str__(self) -> str:
         return f"{self.player} on {self.position} facing {FACING_NAMES[self.facing]}"
@@ -150,10 +151,20 @@ class Walker:
         else:
             await gui.about_player("ppo", self.number)
         if seen := gui.world.players.get(self.number):
+            self._check_on_the_map()
             return seen.position, seen.facing
         await self.player.do("Right")  # if it has starved, this says so
         got = next((f"`{flaw.text}`: {flaw.reason}" for flaw in gui.flaws), "a `pdi`")
         raise Failure(f"GUIs to know of player {self.number}", got, cause="pnw")
+
+    def _check_on_the_map(self) -> None:
+        """The GUI's world leaves out a `ppo` that is off the map, and so has an older position."""
+        gui, map = self._field.gui, self._field.map
+        moves = [line for line in gui.since(self._mark, "ppo") if line.numbers[0] == self.number]
+        self._mark = gui.mark
+        for line in moves:
+            if not (0 <= line.numbers[1] < map.width and 0 <= line.numbers[2] < map.height):
+                raise Failure(str(self), f"`{line}`, which is off the map", cause="off the map")
 
     async def confirm(self, cause: str = "movement") -> None:
         position, facing = await self.whereabouts()

@@ -325,6 +325,7 @@ FAULTS = {
     "no second look": (Says("^ko", "Current level: 2", "Inc"), "rituals.spoiled", "level: 2"),
     "pushed, it rises": (Says("^ko", "Current level: 2", "Inc"), "rituals.pushed-away", "pushed"),
     "nobody wins": (never_says("seg"), "rituals.victory", "`seg N`"),
+    "a push does not wrap": (Says(r"^(ppo \d+ 0) 10", r"\1 -1"), "eject.pushes", "off the map"),
     "no pnw": (never_says("pnw"), "events.pnw", "nothing in"),
     "orientations from 0": (Says(r"^(pnw \S+ \d+ \d+) \d", r"\1 0"), "events.pnw", "O from 1 to 4"),
     "one number for all": (Says(r"^pnw #\d+", "pnw #0"), "events.pnw", "announced already"),
