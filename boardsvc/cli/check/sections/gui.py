@@ -194,8 +194,9 @@ async def _are_refused(stage: Stage, gui: Gui, refusal: str, *requests: str) -> 
             raise
         if (line := _first(gui, mark, *REFUSALS, *accepting)) is None:
             stage.warn(expected, "neither `suc` nor `sbp`", usual_for=[OLDER, NEWER])
-        elif line.name != refusal:
-            stage.transcript.add(f"{gui.connection.label}< {line}")
+            continue
+        stage.transcript.add(f"{gui.connection.label}< {line}")
+        if line.name != refusal:
             cause = f"{line.name} for {refusal}" if line.name in REFUSALS else ""
             raise Failure(expected, quoted(str(line)), cause)
 
