@@ -21,29 +21,32 @@ class EinsteinTests(ConsoleCase):
         piece = int(red.until(","))
         red.send(f"move,{piece},{RED_CELLS[piece] + 6},")
 
-    def test_whole_game_against_a_bot_asks_before_each_capture_of_one_s_own(self):
+    def test_whole_game_against_a_bot_asks_before_a_capture_of_one_s_own(self):
         self.serve("--bot-level", "easy")
         page = self.browse("/play/einstein", operator=True)
-        button(page, "Seat a bot").click()
         targets, again = page.locator(".cell.target"), button(page, "Play again")
-        own, asked = page.locator(".cell.target[aria-label*=', red ']"), 0
+        own = page.locator(".cell.target[aria-label*=', red ']")
+        while True:  # until the first roll is for a stone that stands behind another
+            button(page, "Seat a bot").click()
+            expect(targets.first).to_be_visible()
+            if own.count():
+                break
+            button(page, "Give up").click()
+            agree(page, "Give up")
+            again.click()
+        own.first.click()
+        agree(page, "Cancel")
+        expect(page.locator(".place:visible")).to_have_count(12)
+        own.first.click()
+        agree(page, "Capture")
+        expect(page.locator(".place:visible")).not_to_have_count(12)
         while True:
             expect(targets.or_(again).first).to_be_visible()
             if again.is_visible():
                 break
-            if own.count() and not asked:
-                screenshot(page, "einstein")
-                own.first.click()
-                agree(page, "Cancel")
-                expect(page.locator(".status")).to_have_text("You are red: your move")
-                own.first.click()
+            targets.last.click()
+            if page.get_by_role("dialog").is_visible():
                 agree(page, "Capture")
-                asked += 1
-            else:
-                targets.last.click()
-                if page.get_by_role("dialog").is_visible():
-                    agree(page, "Capture")
-        self.assertEqual(asked, 1)
         match = self.http(f"api/v1/matches/{self.match_of('einstein')}")
         verdict = {"red": "You win", "blue": "You lose"}[match["winner"]]
         expect(page.locator(".status")).to_have_text(f"{verdict}. {match['headline']}.")

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.console.harness import ConsoleCase, agree, button
+from tests.console.harness import ConsoleCase, agree, button, screenshot
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -113,6 +113,7 @@ class WatchingTests(ConsoleCase):
         for path, mark in pages.items():
             page.goto(f"{self.url}#{path}")
             expect(page.locator(mark).first).to_be_attached()
+            screenshot(page, f"phone{path.replace('/', '-')}")
             self.assertEqual(
                 (path, page.evaluate("document.documentElement.scrollWidth")), (path, 360)
             )

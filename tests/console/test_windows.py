@@ -26,6 +26,14 @@ class WindowTests(ConsoleCase):
         for window in windows:
             expect(window.get_by_label("15 hidden tiles")).to_be_visible()
 
+    def test_viewer_that_did_not_arrive_is_fetched_again(self):
+        self.serve()
+        page = self.browse("/history")
+        page.route("**/okey/viewer.js", lambda route: route.abort(), times=2)
+        page.goto(f"{self.url}#/play/okey")
+        expect(page.get_by_text("Trying again…")).to_be_visible()
+        expect(button(page, "Play three bots")).to_be_visible()
+
     def test_page_draws_no_other_match_that_comes_to_have_its_id(self):
         data = tempfile.mkdtemp()
         self.addCleanup(shutil.rmtree, data, ignore_errors=True)

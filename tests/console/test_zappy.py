@@ -2,12 +2,15 @@
 
 import json
 import re
+import subprocess
+import tempfile
 import urllib.request
 
 from playwright.sync_api import expect
 
 from tests.console.harness import ConsoleCase, Link, agree, button, screenshot
 from tests.support.blocking import PATIENCE, TOKEN
+from tests.support.process import BIN, free_ports
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Whether the first team's red is within a few pixels of the map's middle.
@@ -158,3 +161,23 @@ class ZappyTests(ConsoleCase):
         button(page, f"Player {number}").click()
         expect(page.get_by_label("Following")).to_contain_text("of red, level 1, on 4, 5")
         expect(page.locator(".news q")).to_have_text("salut")
+
+    def test_another_server_s_world_has_stories_and_no_controls(self):
+        self.serve("--zappy-teams", "red,blue")
+        self.operate("PATCH", "world", hunger=False)
+        ai, number = self.join()
+        [port] = free_ports(1)
+        data = self.enterContext(tempfile.TemporaryDirectory())
+        flags = [f"127.0.0.1:{self.ports['zappy']}", f"--http-port={port}", f"--data={data}"]
+        watch = self.enterContext(
+            subprocess.Popen([BIN / "boardsvc", "watch", *flags], stdout=subprocess.PIPE, text=True)
+        )
+        self.addCleanup(watch.kill)
+        next(line for line in watch.stdout if "as match 1" in line)
+        self.url = f"http://127.0.0.1:{port}/"
+        page = self.browse("/match/1", operator=True)
+        button(page, f"Player {number}").click()
+        ai.send("Broadcast here\n")
+        expect(page.locator(".news li")).to_contain_text(["here", "appears in red"])
+        screenshot(page, "zappy-foreign")
+        expect(button(page, "Pause")).to_be_hidden()

@@ -1,30 +1,37 @@
 // Each game's viewer, loaded when it is first needed. docs/guide-new-game.md has the contract.
 
-import { h, redraw } from "./dom.js";
-import { call } from "./net.js";
+import { h, patch } from "./dom.js";
+import { call, Unreachable } from "./net.js";
 
 /** For a game that brings no viewer: its view, as it is. */
 const plain = {
   show(root) {
-    const list = root.appendChild(h("dl.facts.card"));
     const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-    const rows = (view) =>
-      Object.entries(view ?? {}).map(([name, value]) => [
-        h("dt", {}, name),
-        h("dd", {}, text(value)),
-      ]);
-    return (view) => redraw(list, view, rows);
+    const row = ([name, value]) => [h("dt", {}, name), h("dd", {}, text(value))];
+    return (view) => patch(root, h("dl.facts.card", {}, Object.entries(view ?? {}).map(row)));
   },
 };
 
 const viewers = new Map();
+let cutOff = false;
+
+/** A viewer that is at fault gives way to the plain one. One that did not arrive is waited for. */
+async function importViewer(kind) {
+  const address = new URL(`../${kind}/viewer.js`, import.meta.url).href;
+  try {
+    return await import(address);
+  } catch (error) {
+    const reply = await fetch(address, { method: "HEAD" }).catch(() => null);
+    cutOff ||= !reply || reply.status >= 500;
+    if (cutOff) throw new Unreachable(false);
+    reportError(error);
+    return {};
+  }
+}
 
 async function load(game) {
   if (!game.viewer) return plain;
-  const viewer = await import(`../${game.kind}/viewer.js`).catch((error) => {
-    reportError(error);
-    return {};
-  });
+  const viewer = await importViewer(game.kind);
   if (viewer.stylesheet) {
     const href = new URL(`../${game.kind}/${viewer.stylesheet}`, import.meta.url);
     await new Promise((done) => {
@@ -35,6 +42,8 @@ async function load(game) {
 }
 
 export function viewerOf(game) {
+  // The server is back, but a browser tries a failed import again only in a new document.
+  if (cutOff) location.reload();
   if (!viewers.has(game.kind)) viewers.set(game.kind, load(game));
   return viewers.get(game.kind);
 }

@@ -88,7 +88,7 @@ export async function showMatch(root, signal, id) {
     if (view) update(view, match);
     if (match.state !== "finished") return;
     over.abort();
-    if (!match.recorded && context.lobby.demo) watchNext(match, signal);
+    if (!match.recorded) watchNext(match, signal);
   }
   function gone(problem) {
     page.dispatch({ type: "gone", problem });

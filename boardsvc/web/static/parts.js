@@ -26,25 +26,6 @@ export function when(timestamp) {
   return h("time", { datetime: timestamp }, text);
 }
 
-export function matchList(matches, games) {
-  const title = (kind) => games.find((game) => game.kind === kind)?.title ?? kind;
-  const row = (match) =>
-    h(
-      "a.row",
-      { href: `#/match/${match.id}`, "data-key": match.id },
-      h("span.id", {}, `#${match.id}`),
-      h("strong", {}, title(match.kind)),
-      h("span.headline", {}, match.headline),
-      stateBadge(match),
-      when(match.started),
-    );
-  return h(
-    "ul.matches.card",
-    {},
-    matches.map((match) => h("li", {}, row(match))),
-  );
-}
-
 /** A command to paste, with a button that copies it. */
 export function pasteLine(command) {
   const copy = async ({ target }) => {
