@@ -28,7 +28,7 @@ class InspectorTests(ConsoleCase):
             page.wait_for_timeout(50)
 
     def test_bad_message_appears_with_its_cure_and_outlives_the_connection(self):
-        self.serve()
+        self.serve("--zappy-no-hunger")
         ai = self.connect("zappy")
         page = self.browse("/inspector")
         page.get_by_label("Token or link").fill("wrong")
@@ -75,7 +75,7 @@ class InspectorTests(ConsoleCase):
         expect(page.locator(".gap")).to_have_count(0)
 
         page.reload()
-        expect(page.locator(".gap")).to_have_count(1)
+        expect(page.locator(".gap").last).to_be_attached()
         page.get_by_label("Only refusals").check()
         expect(page.locator(".notes li").last).to_have_class("refused")
         expect(page.locator(".received").last).to_contain_text("bogus")

@@ -36,10 +36,12 @@ class LobbyTests(ConsoleCase):
         expect(address).to_have_text(f"Connect to 127.0.0.1:{self.ports['einstein']}")
         expect(page.locator(".phone")).to_have_count(0)  # no phone can reach a loopback port
         # Browsers resolve every name under localhost to loopback by themselves.
-        self.url = self.url.replace("127.0.0.1", "lan.localhost")
-        page.goto(self.url)
-        code = page.get_by_alt_text(f"QR code of {self.url}")
-        self.assertGreater(code.evaluate("image => image.decode().then(() => image.width)"), 100)
+        by_name = self.url.replace("127.0.0.1", "lan.localhost")
+        page = page.context.new_page()
+        page.goto(by_name)
+        code = page.get_by_alt_text(f"QR code of {by_name}")
+        expect(code).to_be_visible()
+        self.assertGreater(code.evaluate("image => image.decode().then(() => image.naturalWidth)"), 100)
         expect(page.locator(".paste code", has_text=" bot okey")).to_have_text(
             f"boardsvc bot okey --host lan.localhost --port {self.ports['okey']}"
         )
@@ -79,6 +81,7 @@ class SocketTests(ConsoleCase):
     def test_many_windows_each_keep_one_socket_and_all_stay_live_across_a_restart(self):
         self.serve()
         first = self.browse("/")
+        expect(first.locator(".game")).to_have_count(4)
         sockets = []
         first.on("websocket", lambda socket: sockets.append(socket.url))
         first.reload()

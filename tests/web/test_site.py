@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import quote
 
 from twisted.internet.defer import Deferred
 from twisted.logger import capturedLogs, formatEvent
@@ -11,6 +12,7 @@ from boardsvc.core.connection.inbox import MAX_INBOX
 from boardsvc.core.http import Routes, json_app
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import SHARE
+from boardsvc.games.chessrobot.plugin import GAME as CHESS
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import MAX_BODY, MAX_TARGET, STALLED_BODY
 from boardsvc.web.site import Site
@@ -299,3 +301,20 @@ class SocketTests(TestCase):
         client = await (await LiveServer.start(self, [COUNTER])).connect("http")
         client.send(b"POST / HTTP/1.1\r\nContent-Length: 5000000\r\n\r\n" + bytes(5_000_000))
         self.assertTrue((await client.rest()).startswith(b"HTTP/1.1 413 "))
+
+    async def test_robot_with_every_careless_habit_plays_a_game_on_one_connection(self):
+        server = await LiveServer.start(self, [CHESS], "--chess-engine", "builtin")
+        client = await server.connect("http")
+
+        async def post(path, **fields):
+            body = quote(json.dumps(fields))
+            head = f"POST http://10.0.0.5:8080/api/{path} HTTP/1.1\nContent-Length: {len(body)}"
+            client.send(f"{head}\n\n{body}\r\n\r\n")
+            self.assertRegex(await client.until(b"\r\n\r\n"), rb"^HTTP/1.1 200 ")
+            return json.loads(await client.until(b"}") + b"}")
+
+        await post("robots", sn=7)
+        game = await post("games", sn=7, player="white")
+        ticket = {"id": game["id"], "token": game["token"]}
+        self.assertEqual((await post("games/play", **ticket, move="e2e4"))["result"], "AI_MOVE")
+        self.assertEqual((await post(f"games/{game['id']}/resign", **ticket))["result"], "RESIGN")

@@ -73,7 +73,7 @@ function clientRow(client, chosen, dispatch) {
     client.refusals > 0 && h("span.badge.bad", {}, `${client.refusals} refused`),
     client.warnings > 0 && h("span.badge.waiting", {}, `${client.warnings} warned`),
     client.connected && h("span.badge.playing", {}, "● Connected"),
-    h("span.muted.who", {}, [client.name, client.client, client.role].filter(Boolean).join(" · ")),
+    h("span.muted.who", {}, [client.client, client.role || client.name].filter(Boolean).join(" · ")),
   );
   return h("li", { "data-key": client.id }, link);
 }
