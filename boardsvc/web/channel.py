@@ -27,6 +27,9 @@ MAX_TARGET = 2048
 BYTES_PER_JOB = 4096
 #: How long a body that looks whole is given for the bytes that its Content-Length still promises.
 STALLED_BODY = 5.0
+#: How long a request stays held once its client has closed. One that has closed only its own half
+#: looks like one that has gone, and a robot that times out leaves such a request at each retry.
+HELD_AFTER_CLOSE = 60.0
 
 _PADDING = PADDING.encode()
 _NEXT_REQUEST = re.compile(rb"[%s]*+(\Z|[A-Z]+(\Z| [/*hH]| \Z))" % _PADDING)
@@ -99,6 +102,7 @@ class GuardedChannel(HTTPChannel):
         self._body_may_follow = False
         self._abort = Timer(connections.clock, lambda: sockets.abort(self.transport))
         self._stalled = Timer(connections.clock, self._refuse_unfinished_body)
+        self._held = Timer(connections.clock, self._drop_held_request)
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -158,6 +162,7 @@ class GuardedChannel(HTTPChannel):
             self.websocket.readConnectionLost()
         else:
             self._last_request = True  # a client that closes only its own half still gets its reply
+            self._held.start(HELD_AFTER_CLOSE)
             self._carry_on()
 
     def writeConnectionLost(self) -> None:
@@ -177,6 +182,7 @@ class GuardedChannel(HTTPChannel):
         super().connectionLost(reason)
         self._abort.cancel()
         self._stalled.cancel()
+        self._held.cancel()
         self._connections.remove(self)
 
     def shut_down(self) -> None:
@@ -289,6 +295,12 @@ class GuardedChannel(HTTPChannel):
         missing = (self.length or 0) - self.requests[0].content.tell() - len(piece)
         if missing > 0 and piece.rstrip(_PADDING).endswith(b"}"):
             self._stalled.start(STALLED_BODY)
+
+    def _drop_held_request(self) -> None:
+        if self._answering and not self.requests[0].startedWriting:
+            sockets.abort(self.transport)
+        else:
+            self._held.start(HELD_AFTER_CLOSE)
 
     def _refuse_unfinished_body(self) -> None:
         if self.length and not (self.line_mode or self._answering):

@@ -42,6 +42,16 @@ class TwoRobots(Conversation):
 
 
 class UnchangedRobots(TwoRobots):
+    def test_a_robot_that_times_out_and_retries_does_not_pile_up_connections(self):
+        self.stage()
+        for _ in range(100):
+            self.move("white", "f2f3").client.protocol.readConnectionLost()
+            self.server.advance(10)
+        self.assertLessEqual(len(self.server.connections.open), 6)
+        last = self.held["white"]
+        self.move("black", "e7e5")
+        self.assertEqual(last.json(), {"result": "AI_MOVE", "move": "e7e5"})
+
     def test_they_play_a_whole_game_and_see_only_what_they_always_saw(self):
         started = self.stage()
         self.assertEqual(self.stand_by(1), {**started, "move": None})
