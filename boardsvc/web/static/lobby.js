@@ -41,6 +41,9 @@ function gameCard(game, { lobby, viewers, addresses, command, here }) {
   const where = port ? `${game.transport.toUpperCase()} port ${port}` : "No TCP port";
   const hosts = LOOPBACK.test(host) && onTheLan.length ? onTheLan : [host];
   const botLine = `${command} bot ${game.bot} --host ${host} --port ${port}`;
+  // Windows has no nc, so it is offered only for a game that has no other line.
+  const netcat = !http && !game.bot && `nc ${host} ${port}`;
+  const connectLine = port && (viewer.connectLine?.({ host, port, origin }) ?? netcat);
   return h(
     "article.card.game",
     { "data-key": game.kind },
@@ -58,7 +61,7 @@ function gameCard(game, { lobby, viewers, addresses, command, here }) {
         "Connect to ",
         hosts.map((each, index) => [index > 0 && " or ", h("code", {}, withPort(each, port))]),
       ),
-    port && viewer.connectLine && pasteLine(viewer.connectLine({ host, port, origin })),
+    connectLine && pasteLine(connectLine),
     port && game.bot && !(http && here.secure) && pasteLine(botLine),
     h(
       "div.actions",
