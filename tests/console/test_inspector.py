@@ -71,7 +71,8 @@ class InspectorTests(ConsoleCase):
             self.wait_until_held(page, batch * 2 * BATCH)
         self.assertEqual(page.locator(".notes li").count(), shown)
         page.get_by_label("Hold still").uncheck()
-        expect(page.locator(".received", has_text="sgt")).to_have_count(6 * BATCH)
+        chatter(gui, BATCH)  # what comes next does not push out what was held
+        expect(page.locator(".received", has_text="sgt")).to_have_count(7 * BATCH)
         expect(page.locator(".gap")).to_have_count(0)
 
         page.reload()

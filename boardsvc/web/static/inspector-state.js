@@ -6,7 +6,7 @@ export const MAX_HELD = 5000;
 const EXCERPTS_PER_CODE = 16;
 const NOTES_PER_EXCERPT = 12;
 
-const NO_PANE = { client: null, notes: [], held: null, problem: "" };
+const NO_PANE = { client: null, notes: [], held: null, spare: 0, problem: "" };
 
 export const initialState = (chosen) => ({
   since: null,
@@ -40,9 +40,10 @@ function addNotes(state, arrived) {
   const last = (state.held?.at(-1) ?? state.notes.at(-1))?.number ?? -1;
   const fresh = arrived.filter(({ number }) => number > last); // a feed starts over on reconnecting
   if (state.held) return { ...state, held: trim([...state.held, ...fresh], MAX_HELD) };
-  // What a hold has let in leaves a little at a time.
-  const limit = Math.max(NOTES_SHOWN, state.notes.length - fresh.length);
-  return { ...state, notes: trim([...state.notes, ...fresh], limit) };
+  // What a hold has let in stays for `spare` more notes, and then leaves a little at a time.
+  const spare = Math.max(0, state.spare - fresh.length);
+  const limit = Math.max(NOTES_SHOWN, state.notes.length + (spare ? fresh.length : -fresh.length));
+  return { ...state, spare, notes: trim([...state.notes, ...fresh], limit) };
 }
 
 function listClients(state, { since, clients, total }) {
@@ -68,7 +69,12 @@ export function reduce(state, message) {
     }
     case "held":
       if (message.on) return { ...state, held: [] };
-      return { ...state, held: null, notes: [...state.notes, ...(state.held ?? [])] };
+      return {
+        ...state,
+        held: null,
+        spare: NOTES_SHOWN,
+        notes: [...state.notes, ...(state.held ?? [])],
+      };
     case "only-refusals":
       return { ...state, onlyRefusals: message.on };
     case "failed":
