@@ -1,11 +1,12 @@
 // Stepping through a stored match.
 
-import { capital, fill, h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { gameCalled } from "./games.js";
 import { findMatch } from "./match.js";
-import { call } from "./net.js";
+import { sentence } from "./net.js";
 import { runPage } from "./page.js";
-import { downloadButton, matchHeading } from "./parts.js";
+import { downloadButton, matchHeading, problemLine } from "./parts.js";
+import { positionsOf } from "./positions.js";
 
 const STEP_MS = 600;
 const LINK_AFTER_MS = 150; // browsers ration changes to the address
@@ -15,14 +16,6 @@ const KEYS = {
   ArrowRight: { type: "step", by: 1 },
   End: { type: "step", by: Infinity },
 };
-
-/** One position for each event, unless the game's viewer has a `timeline` of its own. */
-function eventByEvent(events) {
-  return {
-    length: events.length,
-    at: (index) => ({ view: events[index].view, label: capital(events[index].type) }),
-  };
-}
 
 function reduce(state, message) {
   const { position, last, playing } = state;
@@ -35,13 +28,18 @@ function reduce(state, message) {
     case "toggle":
       return playing ? rest(position) : { ...rest(position < last ? position : 0), playing: true };
     case "tick":
-      return playing ? { ...rest(position + 1), playing: position + 1 < last } : state;
+      if (!playing || state.shown !== position) return state;
+      return { ...rest(position + 1), playing: position + 1 < last };
+    case "shown":
+      return { ...state, shown: message.position, label: message.label, problem: "" };
+    case "failed":
+      return { ...rest(state.shown), problem: message.problem };
     default:
       return state;
   }
 }
 
-function drawTransport({ position, last, playing }, label, dispatch) {
+function drawTransport({ position, last, playing, shown, label, problem }, dispatch) {
   const stepper = (key, name, text) => {
     const named = { "aria-label": name, title: `${name} (${key})`, "data-repeats": true };
     return h("button", { ...named, onclick: () => dispatch(KEYS[key]) }, text);
@@ -67,19 +65,20 @@ function drawTransport({ position, last, playing }, label, dispatch) {
       stepper("End", "Last", "»"),
     ),
     h("input", slider),
-    h("output", { "aria-live": "off" }, h("span.id", {}, `${position} / ${last}`), " ", label),
+    h("output", { "aria-live": "off" }, h("span.id", {}, `${shown} / ${last}`), " ", label),
+    problemLine(problem),
   ];
 }
 
 export async function showReplay(root, signal, id, asked) {
   fill(root, h("p.card.empty", {}, "Reading the record…"));
   const match = await findMatch(id, signal);
-  const [{ events }, context] = await Promise.all([
-    call("GET", `api/v1/matches/${id}/events?views=true`, undefined, { signal }),
-    gameCalled(match.kind, signal),
-  ]);
-  const timeline = (context.viewer.timeline ?? eventByEvent)(events);
-  if (!timeline.length) throw new Error(`Nothing of match ${id} has been stored.`);
+  const context = await gameCalled(match.kind, signal);
+  const positions = await positionsOf(id, context.viewer, signal);
+  if (!positions.length) throw new Error(`Nothing of match ${id} has been stored.`);
+  const last = positions.length - 1;
+  const first = Math.min(last, Number(asked ?? last));
+  const opening = await positions.at(first);
 
   const live = match.state !== "finished" && match.view;
   const actions = [
@@ -90,26 +89,42 @@ export async function showReplay(root, signal, id, asked) {
   fill(root, h("header.heading", {}, matchHeading(context.game, match, actions)), transport, stage);
   const update = context.viewer.show(stage, { ...context, matchId: match.id, live: false });
 
-  const last = timeline.length - 1;
-  const first = Math.min(last, Number(asked ?? last));
   let linkTimer;
-  function showPosition(position) {
-    update(timeline.at(position).view, match);
+  function show(position, { view, label }) {
+    update(view, match);
+    page.dispatch({ type: "shown", position, label });
     clearTimeout(linkTimer);
     const address = `#/match/${id}/replay`;
     const link = () =>
       location.hash.startsWith(address) && history.replaceState(null, "", `${address}/${position}`);
     linkTimer = setTimeout(link, LINK_AFTER_MS);
   }
-  const page = runPage(transport, signal, {
-    initial: { position: first, last, playing: false },
-    reduce,
-    draw: (state) => drawTransport(state, timeline.at(state.position).label, page.dispatch),
-    changed: ({ position }, before) => position === before.position || showPosition(position),
-  });
-  showPosition(first);
 
-  const clock = setInterval(() => page.dispatch({ type: "tick" }), timeline.stepMs ?? STEP_MS);
+  /** One position is fetched at a time, so a slider that is dragged skips those that it passes. */
+  let seeking = false;
+  async function seek() {
+    if (seeking) return;
+    seeking = true;
+    try {
+      while (page.state.position !== page.state.shown && !signal.aborted) {
+        const { position } = page.state;
+        show(position, await positions.at(position));
+      }
+    } catch (error) {
+      page.dispatch({ type: "failed", problem: sentence(error) });
+    }
+    seeking = false;
+  }
+
+  const page = runPage(transport, signal, {
+    initial: { position: first, last, playing: false, shown: first, label: "", problem: "" },
+    reduce,
+    draw: (state) => drawTransport(state, page.dispatch),
+    changed: seek,
+  });
+  show(first, opening);
+
+  const clock = setInterval(() => page.dispatch({ type: "tick" }), positions.stepMs ?? STEP_MS);
   const onKey = (event) => {
     const taken = event.defaultPrevented || event.target.matches("input, select");
     if (taken || event.altKey || event.ctrlKey || event.metaKey || !KEYS[event.key]) return;

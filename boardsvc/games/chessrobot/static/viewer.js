@@ -43,15 +43,10 @@ export function show(root, { matchId, live, signal }) {
   };
 }
 
-export function timeline(events) {
-  const steps = events.filter(({ type }) => !UNSEEN.includes(type));
-  const label = ({ type, san, view: { start, moves } }) =>
-    san ? `${moveLabel(start, moves.length - 1)} ${san}` : capital(type);
-  return {
-    length: steps.length,
-    at: (index) => ({ view: steps[index].view, label: label(steps[index]) }),
-  };
-}
+export const isStep = ({ type }) => !UNSEEN.includes(type);
+
+export const stepLabel = ({ type, san, view: { start, moves } }) =>
+  san ? `${moveLabel(start, moves.length - 1)} ${san}` : capital(type);
 
 function robotTable(robots) {
   if (!robots.length) return h("p.empty", {}, "No robot is standing by.");

@@ -19,14 +19,7 @@ export const show = (root) => (view, match) =>
   patch(root, drawBoard(view, h("p.status", { role: "status" }, status(view, match))));
 
 /** A move and the roll after it are one step. */
-export function timeline(events) {
-  const steps = events.filter((event, index) => {
-    return event.type === "rolled" || index === events.length - 1;
-  });
-  const label = ({ type, side, die }) =>
-    type === "rolled" ? `${capital(side)} rolls ${die}` : "The end";
-  return {
-    length: steps.length,
-    at: (index) => ({ view: steps[index].view, label: label(steps[index]) }),
-  };
-}
+export const isStep = ({ type }, index, events) => type === "rolled" || index === events.length - 1;
+
+export const stepLabel = ({ type, side, die }) =>
+  type === "rolled" ? `${capital(side)} rolls ${die}` : "The end";
