@@ -25,6 +25,8 @@ PREFIX = "/api/v1/operator"
 CLIENTS_LISTED = 200
 CLIENTS_PAUSE = 0.1
 TAIL_EVERY = 0.2
+# A robot has no connection that lasts, and a board connects anew for each game.
+PRESENT_FOR = 120.0
 
 
 class OperatorRoutes:
@@ -44,9 +46,11 @@ class OperatorRoutes:
     async def clients(self, request: Exchange) -> bytes | None:
         kind = request.parameter("kind", str)
         words = tuple(fold(request.argument("search") or "").split())
+        present = request.parameter("present", flags.on_or_off)
 
         async def read() -> JSONObject:
             traces = [trace for trace in self._choose(kind) if is_found_by(trace, words)]
+            traces = [*filter(self._is_present, traces)] if present else traces
             latest = nlargest(CLIENTS_LISTED, traces, key=lambda trace: trace.last_active)
             latest.sort(key=lambda trace: -trace.id)
             clients = [client_json(trace) for trace in latest]
@@ -54,7 +58,7 @@ class OperatorRoutes:
 
         if not wants_feed(request):
             return request.reply(await read())
-        await self._topics.feed(request, (kind, words), Source(read, CLIENTS_PAUSE))
+        await self._topics.feed(request, (kind, words, present), Source(read, CLIENTS_PAUSE))
         return None
 
     @app.route(f"{PREFIX}/clients/<int:client_id>", methods=["GET"])
@@ -106,8 +110,12 @@ class OperatorRoutes:
         if row.phase is Phase.FINISHED:
             raise Refusal("match-over", f"match {match_id} is over")
 
-    def _choose(self, kind: str | None) -> list[Trace]:
-        return [trace for trace in self._traces.values() if kind in (None, trace.kind)]
+    def _choose(self, kinds: str | None) -> list[Trace]:
+        wanted = kinds and kinds.split(",")
+        return [trace for trace in self._traces.values() if not wanted or trace.kind in wanted]
+
+    def _is_present(self, trace: Trace) -> bool:
+        return trace.connected or self._host.clock.seconds() - trace.last_active < PRESENT_FOR
 
     def _trace(self, client_id: int) -> Trace:
         if client_id not in self._traces:

@@ -27,6 +27,7 @@ def client_json(trace: Trace) -> JSONObject:
         "id": trace.id,
         "kind": trace.kind,
         "client": _printable(trace.client),
+        "address": trace.address,
         "name": _printable(trace.name),
         "role": _printable(trace.role),
         "connected": trace.connected,
@@ -42,8 +43,8 @@ def client_json(trace: Trace) -> JSONObject:
 def is_found_by(trace: Trace, words: Sequence[str]) -> bool:
     if not words:
         return True
-    parts = [str(trace.id), trace.kind, trace.client, trace.name, trace.role, *trace.excerpts]
-    text = fold(" ".join([*parts, "refused" if trace.refusal_count else ""]))
+    parts = [str(trace.id), trace.kind, trace.client, trace.address, trace.name, trace.role]
+    text = fold(" ".join([*parts, *trace.excerpts, "refused" if trace.refusal_count else ""]))
     return all(word in text for word in words)
 
 

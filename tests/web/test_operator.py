@@ -8,7 +8,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.cli.common.find_server import locate
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.operator import CLIENTS_LISTED
+from boardsvc.web.operator import CLIENTS_LISTED, PRESENT_FOR
 from boardsvc.web.traces import NOTES_PER_LOOK
 from tests.support.counter_game import COUNTER
 from tests.support.memory import OPERATOR, OPERATOR_TOKEN, MemoryServer
@@ -76,6 +76,18 @@ class OperatorTests(SynchronousTestCase):
         for search in ("192.0.2", "NOT-A-NUMBER", "refused+192."):
             found = self.ask("GET", f"clients?search={search}").json()
             self.assertEqual(([each["id"] for each in found["clients"]], found["total"]), ([2], 1))
+
+    def test_those_present_are_the_connected_and_the_recently_heard(self):
+        def present():
+            found = self.ask("GET", "clients?present=true&kind=nim,counter").json()["clients"]
+            return [each["address"] for each in found]
+
+        here = present()
+        self.server.connect("192.0.2.9").hang_up()
+        self.assertEqual(present(), ["192.0.2.9", *here])
+        self.server.advance(PRESENT_FOR)
+        self.client.send("1\n")
+        self.assertEqual(present(), here)
 
     def test_connection_is_dropped_once(self):
         self.assertEqual(self.ask("POST", "clients/1/drop").status, 200)

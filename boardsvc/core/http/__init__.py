@@ -81,6 +81,7 @@ class Exchange(server.Request):
     def trace_as(self, kind: str, client: str) -> Trace:
         """Show this request, and its reply, in the inspector under that client."""
         self.trace = self._inspector.named(kind, client)
+        self.trace.address = self.address
         self.trace.received(b"%s %s %s" % (self.method, self.path, self.body))
         return self.trace
 
