@@ -39,9 +39,9 @@ def no_match(match_id: int) -> Refusal:
     return Refusal("no-match", f"there is no match {quote(str(match_id))}")
 
 
-def _takes_bots(match: LiveGame) -> bool:
+def _takes_bots(match: LiveGame, view: JSONObject) -> bool:
     """Whether the operator's `bots` would be accepted. The base class refuses it."""
-    if not isinstance(match, Match) or match.phase is Phase.FINISHED:
+    if not isinstance(match, Match) or match.phase is Phase.FINISHED or view.get("tournament"):
         return False
     return type(match).fill_with_bots is not Match.fill_with_bots
 
@@ -68,8 +68,9 @@ class Spectator:
         match = self._last_seen = live or self._last_seen
         # An unrecorded match leaves no trace when it ends, so its last view is taken from it.
         if match is not None and (live or match.phase is Phase.FINISHED):
-            details = {"recorded": match.recorded, "takes_bots": _takes_bots(match)}
-            return {**row_json(match.row), **details, "view": match.view()}
+            shown = match.view()
+            details = {"recorded": match.recorded, "takes_bots": _takes_bots(match, shown or {})}
+            return {**row_json(match.row), **details, "view": shown}
         if (row := await self._registry.row(self._id)) is None:
             raise no_match(self._id)
         view = None

@@ -75,10 +75,10 @@ def focused(page):
     return page.locator(":focus")
 
 
-def screenshot(page, name):
+def screenshot(page, name, whole=False):
     """For a person to look at, when BOARDSVC_SCREENSHOTS names a folder."""
     if folder := os.environ.get("BOARDSVC_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=whole)
 
 
 @contextmanager

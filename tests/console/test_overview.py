@@ -41,7 +41,9 @@ class LobbyTests(ConsoleCase):
         page.goto(by_name)
         code = page.get_by_alt_text(f"QR code of {by_name}")
         expect(code).to_be_visible()
-        self.assertGreater(code.evaluate("image => image.decode().then(() => image.naturalWidth)"), 100)
+        self.assertGreater(
+            code.evaluate("image => image.decode().then(() => image.naturalWidth)"), 100
+        )
         expect(page.locator(".paste code", has_text=" bot okey")).to_have_text(
             f"boardsvc bot okey --host lan.localhost --port {self.ports['okey']}"
         )

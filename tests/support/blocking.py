@@ -78,8 +78,13 @@ class ServerCase(SynchronousTestCase):
     def http(self, path, body=None):
         return json.loads(self.fetch(path, None if body is None else json.dumps(body).encode()))
 
-    def fetch(self, path, data=None):
+    def operate(self, path, body):
+        data, headers = json.dumps(body).encode(), [("Authorization", f"Bearer {TOKEN}")]
+        return json.loads(self.fetch(f"api/v1/operator/{path}", data, headers))
+
+    def fetch(self, path, data=None, headers=()):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opener.addheaders += headers
         with opener.open(self.url + path, data, PATIENCE) as response:
             body, method = response.read(), "GET" if data is None else "POST"
         document().check(method, path, response.status, response.headers["Content-Type"], body)

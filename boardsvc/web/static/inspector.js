@@ -2,9 +2,10 @@
 
 import { h } from "./dom.js";
 import { excerpts, initialState, MAX_HELD, reduce } from "./inspector-state.js";
-import { call, follow, operate, operator, sentence } from "./net.js";
+import { follow, operate, operator, sentence } from "./net.js";
 import { ask, runPage } from "./page.js";
-import { pasteLine, problemLine } from "./parts.js";
+import { problemLine } from "./parts.js";
+import { showUnlock } from "./unlock.js";
 
 const API = "api/v1/operator";
 const NOTES_WITH_A_REFUSAL = 6;
@@ -25,40 +26,6 @@ const CLOCK = new Intl.DateTimeFormat([], {
   fractionalSecondDigits: 3,
 });
 
-function drawUnlock({ openCommand, problem }, onsubmit) {
-  const input = { type: "password", name: "token", required: true, autocomplete: "off" };
-  return h(
-    "form.card.narrow",
-    { onsubmit },
-    h("h1", {}, "The inspector is for the operator"),
-    h("p", {}, "It shows every client's messages. Where the server runs, this prints your link:"),
-    pasteLine(openCommand),
-    h("label", {}, "Token or link", h("input", input)),
-    problemLine(problem),
-    h("button.primary", {}, "Unlock"),
-  );
-}
-
-async function showUnlock(root, signal) {
-  const reply = await call("GET", "api/v1/addresses", undefined, { signal }).catch(() => ({}));
-  const unlock = async (event) => {
-    event.preventDefault();
-    const typed = String(new FormData(event.target).get("token")).trim();
-    const token = new URLSearchParams(typed.split("#")[1]).get("token") ?? typed;
-    try {
-      await call("GET", `${API}/clients?kind=-`, undefined, { signal, token });
-      operator.token = token;
-    } catch (error) {
-      dispatch(error.status === 401 ? "That is not this server's token." : sentence(error));
-    }
-  };
-  const { dispatch } = runPage(root, signal, {
-    initial: { openCommand: reply.open_command ?? "boardsvc open", problem: "" },
-    reduce: (state, problem) => ({ ...state, problem }),
-    draw: (state) => drawUnlock(state, unlock),
-  });
-}
-
 function clientRow(client, chosen, dispatch) {
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey) return; // a new tab
@@ -73,7 +40,11 @@ function clientRow(client, chosen, dispatch) {
     client.refusals > 0 && h("span.badge.bad", {}, `${client.refusals} refused`),
     client.warnings > 0 && h("span.badge.waiting", {}, `${client.warnings} warned`),
     client.connected && h("span.badge.playing", {}, "● Connected"),
-    h("span.muted.who", {}, [client.client, client.role || client.name].filter(Boolean).join(" · ")),
+    h(
+      "span.muted.who",
+      {},
+      [client.client, client.role || client.name].filter(Boolean).join(" · "),
+    ),
   );
   return h("li", { "data-key": client.id }, link);
 }
@@ -177,7 +148,7 @@ function stayAtEnd(root, always) {
 }
 
 export async function showInspector(root, signal, asked) {
-  if (!operator.token) return showUnlock(root, signal);
+  if (!operator.token) return showUnlock(root, signal, "The inspector is for the operator");
   const [followList, followClient] = [feedSlot(signal), feedSlot(signal)];
   const failed = (error) => dispatch({ type: "failed", problem: sentence(error) });
   const refusal = ({ error }) => failed(error);

@@ -8,6 +8,11 @@ import { showMatch, showPlay } from "./match.js";
 import { operator, pause, Refused, sentence, Unreachable } from "./net.js";
 import { ask, questionBeforeLeaving } from "./page.js";
 import { showReplay } from "./replay.js";
+import { showTournaments } from "./tournaments/list.js";
+import { showManage } from "./tournaments/manage.js";
+import { showPlayer } from "./tournaments/player.js";
+import { showTournament } from "./tournaments/projector.js";
+import { showSetup } from "./tournaments/setup.js";
 
 /** @type {[RegExp, Function][]} */
 const PAGES = [
@@ -17,6 +22,11 @@ const PAGES = [
   [/^\/match\/(\d+)$/, showMatch],
   [/^\/match\/(\d+)\/replay(?:\/(\d+))?$/, showReplay],
   [/^\/play\/([a-z0-9-]+)(?:\/(.+))?$/, showPlay],
+  [/^\/players\/(\d+)$/, showPlayer],
+  [/^\/tournaments$/, showTournaments],
+  [/^\/tournaments\/new$/, showSetup],
+  [/^\/tournaments\/(\d+)$/, showTournament],
+  [/^\/tournaments\/(\d+)\/manage$/, showManage],
 ];
 const THEME = "boardsvc-theme";
 const TOKEN_PREFIX = "#token=";

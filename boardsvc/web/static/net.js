@@ -7,6 +7,7 @@ export { Unreachable };
 const TOKEN = "boardsvc-operator";
 const RETRY_MS = 1000;
 const CALL_ATTEMPTS = 8;
+const UPLOAD_MS = 30_000;
 
 const announceOperator = () => dispatchEvent(new Event("operatorchange"));
 
@@ -109,6 +110,25 @@ export async function call(method, path, body, options = {}) {
     }
     await pause(attempt === 1 ? RETRY_MS / 4 : RETRY_MS);
   }
+}
+
+/**
+ * POST a file as the operator, byte for byte, and give the JSON reply. The socket carries only
+ * text, so this takes one of the browser's connections for a moment.
+ *
+ * @param {Blob} file
+ */
+export async function upload(path, file) {
+  const headers = { Authorization: `Bearer ${operator.token}` };
+  const signal = AbortSignal.timeout(UPLOAD_MS);
+  const reply = await fetch(path, { method: "POST", body: file, headers, signal }).catch(() => {
+    throw new Unreachable(true);
+  });
+  if (reply.status === 401) operator.token = null;
+  const body = await reply.json().catch(() => ({}));
+  if (!reply.ok)
+    throw new Refused(reply.status, body.error ?? `the server answered ${reply.status}`);
+  return body;
 }
 
 export const operate = (method, path, body, options) =>

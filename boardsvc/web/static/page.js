@@ -77,8 +77,22 @@ function ignoreSecondClick(event) {
  * @param {AbortSignal} [signal]
  * @returns {Promise<boolean>}
  */
-export function ask(question, action, signal) {
-  const answer = (value) => () => dialog.close(value);
+export const ask = async (question, action, signal) =>
+  (await choose(question, [[action, true]], signal)) ?? false;
+
+/**
+ * As `ask`, with a button for each [label, value]. It gives that value, or undefined for Cancel.
+ *
+ * @param {string} question
+ * @param {any[][]} choices
+ * @param {AbortSignal} [signal]
+ */
+export function choose(question, choices, signal) {
+  let chosen;
+  const answer = (value) => () => {
+    chosen = value;
+    dialog.close();
+  };
   const dialog = h(
     "dialog.card",
     { "aria-label": question },
@@ -86,18 +100,18 @@ export function ask(question, action, signal) {
     h(
       "div.actions",
       {},
-      h("button", { autofocus: true, onclick: answer("") }, "Cancel"),
-      h("button.danger", { onclick: answer("yes") }, action),
+      h("button", { autofocus: true, onclick: answer() }, "Cancel"),
+      choices.map(([label, value]) => h("button.danger", { onclick: answer(value) }, label)),
     ),
   );
   dialog.addEventListener("click", ignoreSecondClick, { capture: true });
-  signal?.addEventListener("abort", answer(""));
+  signal?.addEventListener("abort", answer());
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
-      resolve(dialog.returnValue === "yes");
+      resolve(chosen);
     });
   });
 }

@@ -45,6 +45,29 @@ export function seatBotButton(matchId) {
   return operator.token && h("button", { onclick, "data-key": "bots" }, "Seat a bot");
 }
 
+const nameOf = ({ name, seat }) => name || seat;
+
+/** Who played: the winners first, if there are any. */
+export function participantsLine(participants = []) {
+  const winners = participants.filter(({ score }) => score === 1);
+  const others = participants.filter(({ score }) => score !== 1);
+  if (!winners.length) return others.map(nameOf).join(" · ");
+  const against = others.length ? ` against ${others.map(nameOf).join(", ")}` : "";
+  return ["Won by ", h("strong", {}, winners.map(nameOf).join(" and ")), against];
+}
+
+function seatsLine({ participants = [] }) {
+  const named = participants.filter(({ name, seat }) => name && name !== seat);
+  const seated = ({ name, seat }, index) => [
+    index > 0 && " · ",
+    h("strong", {}, name),
+    ` (${seatName(seat).toLowerCase()})`,
+  ];
+  return named.length > 0 && h("p.seats", {}, named.map(seated));
+}
+
+export const seatName = (seat) => (Number(seat) ? `Seat ${seat}` : capital(seat));
+
 export function matchHeading(game, match, ...actions) {
   document.title = `${game.title} #${match.id} · boardsvc`;
   return [
@@ -53,6 +76,7 @@ export function matchHeading(game, match, ...actions) {
       {},
       h("h1", {}, game.title, " ", h("span.id", {}, `#${match.id}`), " ", stateBadge(match)),
       h("p.muted", {}, match.headline, match.stopped && `. ${whatHappened(match)}.`),
+      seatsLine(match),
     ),
     h("div.actions", {}, actions),
   ];

@@ -41,8 +41,10 @@ export function drawSeat(seat, act) {
 }
 
 /** @param {Seat} seat */
-function status({ connected, view, prompt, me }) {
+function status({ connected, awaitsTable, view, prompt, me }) {
+  if (awaitsTable && !me) return "Waiting for the tournament to give you a table…";
   if (!connected || !view) return "Connecting…";
+  if (prompt?.action === "get" && !prompt.offered) return "Your turn: draw a tile";
   if (prompt) return PROMPTS[prompt.action];
   return view.turn === me ? "One moment…" : verdict(view);
 }
@@ -65,7 +67,7 @@ function botReport({ botTurns: { count, took, threw } }) {
 }
 
 /** @param {Seat} seat */
-function roomBar({ room, matchId, okey }, act) {
+function roomBar({ room, matchId, okey, view }, act) {
   return h(
     "div.room",
     {},
@@ -73,15 +75,15 @@ function roomBar({ room, matchId, okey }, act) {
     h(
       "div.actions",
       {},
-      matchId && [!okey && seatBotButton(matchId), matchLink(matchId)],
+      matchId && [!okey && !view?.tournament && seatBotButton(matchId), matchLink(matchId)],
       h("button.danger", { onclick: act.leave, "data-key": "leave" }, "Leave"),
     ),
   );
 }
 
 /** @param {Seat} seat */
-function invitation({ room, connected }) {
-  if (!connected) return null;
+function invitation({ room, connected, view }) {
+  if (!connected || view?.tournament) return null;
   return [
     h("p.muted", {}, "Friends join with the room's number, or with this link:"),
     pasteLine(new URL(`#/play/okey/${room}`, location.href).href),
@@ -118,6 +120,10 @@ function drawEnding(seat, act) {
   const next = (name, onclick) => h("button.primary", { onclick, "data-next": true }, name);
   if (end.cause === "replaced") {
     return ending("Your seat is now in another tab.", matchId, next("Play here", act.sitAgain));
+  }
+  if (seat.view?.tournament) {
+    const text = end.cause === "over" ? result(end.said, seat) : "You left the table.";
+    return ending(text, matchId, next("Go to my table", act.nextTable));
   }
   const left = okey ? "You left the game. A bot plays on in your seat." : "You left the room.";
   const text = end.cause === "over" ? result(end.said, seat) : left;

@@ -6,6 +6,8 @@ import { problemLine } from "../console/parts.js";
 
 const POINTS = [10, 20];
 const wishes = remembered("okey-wishes", {});
+// Only for this tab, as the next person at a shared computer is someone else.
+const playerKey = remembered("player-key", "", sessionStorage);
 
 /** A room's number as people paste it: in groups, after a #, in wide digits, or in its link. */
 export const roomNumber = (text) =>
@@ -14,6 +16,8 @@ export const roomNumber = (text) =>
     .split("/")
     .at(-1)
     .replace(/[\s#.,\p{Pd}\p{Cf}]/gu, "");
+
+export const tournamentRequest = () => ({ command: "random", player_key: playerKey.read() });
 
 /** `enter(request)` is given the fields of a `room` request. */
 export function drawEntry({ room, problem }, enterWith) {
@@ -49,6 +53,31 @@ export function drawEntry({ room, problem }, enterWith) {
       "Room number",
       h("input", { required: true, inputmode: "numeric", value: room, "data-next": Boolean(room) }),
       "Join",
+    ),
+    drawTournament(() => enterWith(tournamentRequest())),
+  );
+}
+
+function drawTournament(enter) {
+  const key = {
+    type: "password",
+    autocomplete: "off",
+    value: playerKey.read(),
+    oninput: ({ target }) => playerKey.write(target.value.trim()),
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    enter();
+  };
+  return h(
+    "details",
+    { open: Boolean(key.value) },
+    h("summary", {}, "In a tournament"),
+    h(
+      "form.entry",
+      { onsubmit },
+      h("label", {}, "Your key, if you were given one", h("input", key)),
+      h("button", {}, "Go to my table"),
     ),
   );
 }

@@ -4,7 +4,7 @@ import { followMatch } from "../console/follow_match.js";
 import { follow, persist, sentence, utf8, wire } from "../console/net.js";
 import { ask, runPage } from "../console/page.js";
 import { drawSeat } from "./draw_seat.js";
-import { drawEntry, roomNumber } from "./entry.js";
+import { drawEntry, roomNumber, tournamentRequest } from "./entry.js";
 import { rowsWithout } from "./rack.js";
 import { forgetSeat, savedSeat, saveSeat } from "./saved.js";
 import { initialSeat, mustAnswer, reduce } from "./seat.js";
@@ -85,14 +85,12 @@ function sit(root, page, request) {
     say: (text) => line.send({ action: "room", command: "chat", text }),
     rematch: () => line.send({ action: "room", command: "rematch" }),
     async leave() {
-      const question = seat.state.okey
-        ? "Leave this game? A bot takes your seat, and you cannot come back."
-        : "Leave this room, and give up your seat in it?";
-      if (!(await ask(question, "Leave", signal)) || seat.state.end) return;
+      if (!(await ask(leavingQuestion(seat.state), "Leave", signal)) || seat.state.end) return;
       line.send(LEAVE);
       seat.dispatch({ type: "left" });
     },
     sitAgain: () => goTo(sit, { command: "join", game_id: seat.state.room }),
+    nextTable: () => goTo(sit, tournamentRequest()),
     chooseRoom: () => goTo(chooseRoom),
   };
 
@@ -100,6 +98,12 @@ function sit(root, page, request) {
   signal.addEventListener("abort", () => clearInterval(clock));
   // A prompt that waited for a frozen tab tells of more time than is left.
   document.addEventListener("resume", () => seat.dispatch({ type: "woke" }), { signal });
+}
+
+function leavingQuestion({ okey, view }) {
+  if (view?.tournament) return "Leave this table? Your turns run out, and are played for you.";
+  if (okey) return "Leave this game? A bot takes your seat, and you cannot come back.";
+  return "Leave this room, and give up your seat in it?";
 }
 
 /** Keep the seat for other tabs and later visits, until it is known to be gone. */

@@ -19,6 +19,7 @@ const PROBLEMS = {
   "out-of-turn": TOO_LATE,
   "already-drawn": TOO_LATE,
   "not-drawn": TOO_LATE,
+  "unknown-key": "No player has that key. Ask whoever runs the tournament.",
   "not-a-win": "Those tiles do not win. Arrange them again, or just throw.",
   shutdown: null,
   moved: null,
@@ -32,6 +33,7 @@ const PROBLEMS = {
  * @property {number | null} matchId
  * @property {any} view What spectators see.
  * @property {boolean} connected Whether the present connection has the seat.
+ * @property {boolean} awaitsTable Whether a tournament has no table for this player yet.
  * @property {boolean} rejoin Whether a new connection is needed.
  * @property {boolean} stale Whether the server must be asked for the tiles and the time again.
  * @property {boolean} declares Whether this seat wins only by saying so.
@@ -60,6 +62,7 @@ export const initialSeat = ({ room = null, token = null, slots = [], declares = 
   matchId: null,
   view: null,
   connected: false,
+  awaitsTable: false,
   rejoin: false,
   stale: false,
   declares,
@@ -137,6 +140,7 @@ function hear(seat, said) {
     // The server keeps a seat past a match's first deal once it has asked for the state.
     return { ...seat, room, token, me, connected: true, stale: said.points > 0, problem: null };
   }
+  if (!seat.token && said.reply === 0) return { ...seat, awaitsTable: true };
   if (said.action === "state") return hearState(seat, said);
   if (said.match_over === false)
     return { ...seat, dealOver: true, rack: racks.rackOf(), prompt: null, sent: null };
