@@ -7,7 +7,16 @@ import time
 from functools import partial
 
 from boardsvc.cli.arena.intervals import wilson
-from tests.games.zappy.opponents import Bully, Loiterer, Parrot, Stalker, Thief
+from tests.games.zappy.opponents import (
+    Ambusher,
+    Bully,
+    Loiterer,
+    Parrot,
+    Prowler,
+    Stalker,
+    Thief,
+    Tracker,
+)
 from tests.games.zappy.simulation import Simulation
 
 TICKS = 30_000
@@ -23,6 +32,13 @@ def alone(seed, **settings):
 def against(opponent, seed, count=6):
     game = alone(seed)
     game.add_opponents("blue", opponent, count)
+    return game
+
+
+def pack(seed):
+    game = alone(seed)
+    for hunter in (Stalker, Tracker, Prowler, Ambusher):
+        game.add_opponents("blue", hunter, 1)
     return game
 
 
@@ -51,6 +67,11 @@ SCENES = {
     "thieves": partial(against, Thief),
     "bullies": partial(against, Bully),
     "stalker": partial(against, Stalker, count=1),
+    "tracker": partial(against, Tracker, count=1),
+    "prowler": partial(against, Prowler, count=1),
+    "ambusher": partial(against, Ambusher, count=1),
+    "stalkers": partial(against, Stalker),
+    "pack": pack,
     "5x5": partial(alone, width=5, height=5),
     "100x100": partial(alone, width=100, height=100),
 }

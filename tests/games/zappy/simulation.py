@@ -6,6 +6,7 @@ Every player is given the lines of the AI wire and answers with commands, as ove
 from random import Random
 
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.strategy import BotLevel
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.bot.reports import team_key
 from boardsvc.games.zappy.rules.resources import Resource
@@ -41,10 +42,13 @@ class Simulation:
         self._ais.pending[player].append(encode_admission(player, self.world.grid))
         return player
 
-    def add_bots(self, team, count=6):
+    def add_bots(self, team, count=6, level=BotLevel.HARD):
+        def recruit():
+            self._recruits.append((team, 1, level))
+
         for _ in range(count):
             rng = Random(self.rng.random())
-            self.add(team, Brain(team_key(SECRET, team), rng, lambda: self._recruits.append(team)))
+            self.add(team, Brain(team_key(SECRET, team), rng, recruit, level))
 
     def add_opponents(self, team, kind, count=6):
         for _ in range(count):
@@ -77,4 +81,4 @@ class Simulation:
                 self.commands += 1
                 self.world.submit(player, parse_command(command))
         while self._recruits:
-            self.add_bots(self._recruits.pop(), 1)
+            self.add_bots(*self._recruits.pop())

@@ -8,6 +8,7 @@ from collections.abc import Generator
 from math import isqrt
 from typing import TypeAlias, TypeVar
 
+from boardsvc.games.zappy.bot.reckoning import QUARTER_TURNS, Torus
 from boardsvc.games.zappy.rules.commands import Incantation
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.rules.resources import EMPTY_PILE, Pile, Resource
@@ -22,6 +23,7 @@ WORDS = tuple(resource.word.encode() for resource in Resource)
 
 _COUNT = re.compile(rb"([a-z]+) (\d{1,9})")
 _LEVEL = re.compile(rb"Current level: ([1-%d])" % TOP_LEVEL)
+_PUSH = re.compile(rb"eject: ?([1357])")
 _VERDICT = re.compile(rb"ok$|ko$")
 # A line of another shape is not the reply. That is how a stray `ko` gets skipped.
 _REPLIES = {
@@ -30,7 +32,7 @@ _REPLIES = {
     b"Inventory": re.compile(rb"\["),
     b"Connect_nbr": re.compile(rb"\d{1,9}$"),
 }
-_QUARTER_TURNS = {b"Left": 1, b"Right": -1}
+_TURNS = {b"Left": 1, b"Right": -1}
 # The way to each eighth of the compass, anticlockwise: steps ahead, and steps to the right.
 _WAYS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1))
 
@@ -48,6 +50,12 @@ class Body:
         self.age = 0
         #: Counts its steps, pushes and rituals. What it heard before one is out of date.
         self.interruptions = 0
+        self.pushes = 0
+        #: On its own map; see `reckoning`.
+        self.place = 0j
+        #: Where its last broadcast went out. It may have been pushed since it chose the words.
+        self.spoke_at = 0j
+        self.torus = Torus(1, 1)
         self._heading = 0  # quarter turns to the left since its birth
         self._frozen = False
         self._command: bytes | None = b""
@@ -61,13 +69,20 @@ class Body:
     def is_free(self) -> bool:
         return self._command is None and not self._frozen
 
+    @property
+    def _facing(self) -> complex:
+        return QUARTER_TURNS[self._heading % 4]
+
+    def is_at(self, place: complex) -> bool:
+        return not self.torus.shorten(place - self.place)
+
     def begin(self, command: bytes) -> None:
         self._command = command
 
     def sense(self, line: bytes) -> None:
         """Take in any line but a broadcast."""
         if line.startswith(b"eject"):
-            self.interruptions += 1
+            self._be_pushed(line)
         elif line == b"Elevation underway":
             self._frozen = True
         elif risen := _LEVEL.match(line):
@@ -77,6 +92,12 @@ class Body:
             self._end_ritual(line)
         elif self._command is not None and _REPLIES.get(self._command, _VERDICT).match(line):
             self._finish(self._command, line)
+
+    def _be_pushed(self, line: bytes) -> None:
+        self.interruptions += 1
+        self.pushes += 1
+        if came_from := _PUSH.match(line):
+            self.place -= self._facing * QUARTER_TURNS[int(came_from[1]) // 2]
 
     def _end_ritual(self, result: bytes) -> None:
         self._frozen = False
@@ -88,9 +109,14 @@ class Body:
     def _finish(self, command: bytes, reply: bytes) -> None:
         # Not left to whoever resumes: a broadcast on the very next line is heard as we now stand.
         self._command, self.reply = None, reply
-        self._heading += _QUARTER_TURNS.get(command, 0)
-        if command == b"Forward":
+        self._heading += _TURNS.get(command, 0)
+        if command == b"":
+            self.torus = Torus(*map(int, reply.split()))
+        elif command == b"Forward":
             self.interruptions += 1
+            self.place += self._facing
+        elif command.startswith(b"Broadcast"):
+            self.spoke_at = self.place
         elif command == b"Look":
             # No line tells of a level that an operator or a scenario has set, but sight does.
             self.level = min(max(isqrt(reply.count(b",") + 1) - 1, 1), TOP_LEVEL)
@@ -142,6 +168,10 @@ class Body:
             if ahead < 0:
                 yield turn
                 yield from self.walk(-ahead, 0)
+
+    def walk_to(self, place: complex) -> Steps[None]:
+        way = self.torus.shorten(place - self.place) / self._facing
+        yield from self.walk(round(way.real), -round(way.imag))
 
     def walk_towards(self, bearing: int, stride: int) -> Steps[None]:
         ahead, right = _WAYS[(bearing - 2 * self._heading) % 8]

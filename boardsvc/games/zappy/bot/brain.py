@@ -69,16 +69,17 @@ class Brain:
         if not body.is_free:
             return None
         if self._life is None:
-            self._life = self._live(*map(int, body.reply.split()))
+            self._life = self._live()
             command = next(self._life)
         else:
             command = self._life.send(body.reply)
         body.begin(command)
         return command
 
-    def _live(self, width: int, height: int) -> Steps[None]:
+    def _live(self) -> Steps[None]:
         body, team = self._body, self._team
-        self._journey_ticks = _TICKS_A_TILE * (width + height) // 2
+        self._journey_ticks = _TICKS_A_TILE * (body.torus.width + body.torus.height) // 2
+        patience = 2 * self._journey_ticks + 300
         while True:
             yield from body.check_inventory()
             yield from team.keep_in_touch(Activity.ROAMING)
@@ -88,9 +89,9 @@ class Brain:
             elif body.level == 1:
                 yield from self._rise_alone()
             elif self._meeting.call():
-                yield from self._meeting.attend()
+                yield from self._meeting.attend(patience)
             elif self._should_call():
-                yield from self._meeting.lead(patience=2 * self._journey_ticks + 300)
+                yield from self._meeting.lead(patience)
                 self._next_call = body.age + _LIE_LOW
             else:
                 yield from self._forage()

@@ -2,12 +2,14 @@
 
 from random import Random
 
-from boardsvc.games.zappy.bot.body import Body, Steps, pile_on
+from boardsvc.games.zappy.bot.body import Body, Steps
+from boardsvc.games.zappy.bot.forage import forage
+from boardsvc.games.zappy.bot.hideout import Hideout
+from boardsvc.games.zappy.bot.offering import eat_from, offer, stones_lacking
 from boardsvc.games.zappy.bot.plan import FOOD_RESERVE
 from boardsvc.games.zappy.bot.reports import Activity
 from boardsvc.games.zappy.bot.team import Mate, Team
-from boardsvc.games.zappy.rules.elevation import NEEDS
-from boardsvc.games.zappy.rules.resources import Resource
+from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 
 # In ticks.
 _WAIT_FOR_STONES = 200
@@ -16,6 +18,9 @@ _CALL_EXPIRES_AFTER = 400
 _CONFIRM_EVERY = 28
 
 _MAX_STRIDE = 8
+_SETBACKS_BEFORE_HIDING = 2  # one may be chance
+
+_CALLS = (Activity.CALLING, Activity.OFFERING, Activity.INVITING, Activity.LEAVING)
 
 
 class Meeting:
@@ -24,37 +29,71 @@ class Meeting:
         self._team = team
         self._rng = rng
         self._goal = goal
+        self._hideout = Hideout(body, team, rng)
+        self._setbacks = 0  # pushes and spoiled rituals, in the meetings that we have called
 
     def lead(self, patience: int) -> Steps[None]:
         """Call our peers here and raise them, until something is lacking or goes wrong."""
+        if not self._is_hunted():
+            yield from self._lead_aloud(patience)
+        if self._is_hunted():
+            yield from self._lead_into_hiding(patience)
+        yield from self._team.report(Activity.ROAMING)
+
+    def _is_hunted(self) -> bool:
+        """A team that does not play to win never hides."""
+        return self._goal == TOP_LEVEL and self._setbacks >= _SETBACKS_BEFORE_HIDING
+
+    def _lead_into_hiding(self, patience: int) -> Steps[None]:
+        body, hideout = self._body, self._hideout
+        deadline, level = body.age + patience, body.level
+        while body.age < deadline and self._may_lead():
+            yield from hideout.invite()
+            if hideout.all_ready():
+                yield from hideout.lead_there(patience)
+                break
+            yield from body.check_inventory()
+        if body.level == level:  # in a tiny world, or on an odd server, hiding may never work
+            self._setbacks = 0
+
+    def _lead_aloud(self, patience: int) -> Steps[None]:
         body, team = self._body, self._team
         deadline = body.age + patience
-        while body.age < deadline and self._may_lead():
+        while body.age < deadline and self._may_lead() and not self._is_hunted():
+            pushes = body.pushes
             yield from team.report(Activity.OFFERING if self._all_here() else Activity.CALLING)
             here = (yield from body.look())[0]
             if body.level != team.reported_level:  # a stranger has cast for us
                 yield from self._compare_levels()
             elif not self._all_here():
-                yield from self._eat_from(here)
-            elif self._lacking(here) or here.count(b"player") < team.quorum():
+                yield from eat_from(body, here)
+            elif stones_lacking(body, here) or here.count(b"player") < team.quorum():
                 deadline = min(deadline, body.age + _WAIT_FOR_STONES)
-                yield from self._offer(here)
+                yield from offer(body, here, self._rng)
             elif (yield from body.cast()):
                 deadline = body.age + patience
                 yield from self._compare_levels()
             else:
                 break  # whoever spoiled it is still about
             yield from body.check_inventory()
-        yield from team.report(Activity.ROAMING)
+            self._setbacks += body.pushes - pushes
+        self._setbacks += team.activity is Activity.OFFERING
 
-    def attend(self) -> Steps[None]:
+    def attend(self, patience: int) -> Steps[None]:
         """Follow the call to its source and stay there, for as long as it lasts."""
         body, team = self._body, self._team
         last_bearing, straight = None, 0
         while caller := self.call():
-            if not team.is_current(caller):
+            if caller.report.activity is Activity.LEAVING:
+                yield from self._hideout.follow_there(caller, patience)
+                break
+            if caller.report.activity is Activity.INVITING and team.alignment.is_known:
+                # Its reports draw a hunter away from the caller.
+                yield from team.keep_in_touch(Activity.READY, every=_CONFIRM_EVERY)
+                yield from forage(body, [1], [1], self._rng)
+            elif not team.is_current(caller):
                 yield from team.keep_in_touch(team.activity)
-                yield from self._eat_from((yield from body.look())[0])
+                yield from eat_from(body, (yield from body.look())[0])
             elif caller.bearing is None:
                 yield from self._stay(caller)
             else:
@@ -73,7 +112,8 @@ class Meeting:
         body, caller = self._body, self._team.caller()
         if (
             caller is not None
-            and caller.report.activity in (Activity.CALLING, Activity.OFFERING)
+            and caller.report.activity in _CALLS
+            and (caller.report.activity is not Activity.LEAVING or self._team.is_ready())
             and body.age < caller.age + _CALL_EXPIRES_AFTER
             and body.food >= FOOD_RESERVE - 1  # so that the caller gives up first
             and body.level < self._goal
@@ -102,25 +142,14 @@ class Meeting:
         return 1 + staying >= team.quorum()
 
     def _stay(self, caller: Mate) -> Steps[None]:
+        body = self._body
         yield from self._team.keep_in_touch(Activity.STAYING, every=_CONFIRM_EVERY)
-        here = (yield from self._body.look())[0]
+        here = (yield from body.look())[0]
         # Stones set down early could be stolen, or let a stranger raise only some of us.
-        if caller.report.activity is Activity.OFFERING and caller.report.level == self._body.level:
-            yield from self._offer(here)
+        if caller.report.activity is Activity.OFFERING and caller.report.level == body.level:
+            yield from offer(body, here, self._rng)
         else:
-            yield from self._eat_from(here)
-
-    def _lacking(self, tile: bytes) -> list[int]:
-        needs, lying = NEEDS[self._body.level].stones, pile_on(tile)
-        return [stone for stone, count in enumerate(needs) if lying[stone] < count]
-
-    def _offer(self, tile: bytes) -> Steps[None]:
-        if ours := [stone for stone in self._lacking(tile) if self._body.inventory[stone]]:
-            yield from self._body.set_down(self._rng.choice(ours))
-
-    def _eat_from(self, tile: bytes) -> Steps[None]:
-        if b"food" in tile:
-            yield from self._body.take(Resource.FOOD)
+            yield from eat_from(body, here)
 
     def _compare_levels(self) -> Steps[None]:
         """After a ritual, decide nothing until the others have said how it went for them."""

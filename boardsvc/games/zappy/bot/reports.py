@@ -13,7 +13,7 @@ from random import Random
 
 from attrs import frozen
 
-from boardsvc.games.zappy.rules.resources import Pile
+from boardsvc.games.zappy.rules.resources import Pile, Resource
 
 MAX_SENDERS = 1024  # that one player keeps count of, dead ones too
 MAX_QUOTED = 8  # names in each of a report's two lists
@@ -33,6 +33,10 @@ class Activity(IntEnum):
     CALLING = 1  # come to me
     OFFERING = 2  # all are here: set the stones down
     STAYING = 3  # I am with the caller, and will say so before I move
+    # Of a meeting at a hideout.
+    INVITING = 4  # come to me, until you can read my map
+    READY = 5  # I can read the caller's map
+    LEAVING = 6  # go to the hideout, and say no more
 
 
 @frozen
@@ -40,6 +44,9 @@ class Report:
     level: int
     activity: Activity
     inventory: Pile
+    #: Of a caller who invites or leaves: where its report before this one went out, on its map.
+    #: Neither part is negative.
+    last_spoke_at: complex | None = None
 
 
 class ReportCodec:
@@ -56,7 +63,9 @@ class ReportCodec:
 
     def seal(self, report: Report) -> bytes:
         self._sent += 1
-        numbers = (self._sent, report.level, report.activity, *report.inventory)
+        numbers = [self._sent, report.level, report.activity, *report.inventory]
+        if (place := report.last_spoke_at) is not None:
+            numbers += [round(place.real), round(place.imag)]
         fields = (
             self.name,
             b"-".join([b"%d" % number for number in numbers]),
@@ -75,9 +84,12 @@ class ReportCodec:
             return None
         try:
             sender, numbers, asked, answered = message.split(b".")
-            number, level, activity, *inventory = map(int, numbers.split(b"-"))
-            report = Report(level, Activity(activity), tuple(inventory))
-        except ValueError:  # from a version that speaks differently
+            number, level, activity, *rest = map(int, numbers.split(b"-"))
+            inventory, place = tuple(rest[: len(Resource)]), rest[len(Resource) :]
+            report = Report(
+                level, Activity(activity), inventory, complex(*place) if place else None
+            )
+        except (ValueError, TypeError, OverflowError):  # from a version that speaks differently
             return None
         if sender == self.name or number <= self._believed.get(sender, 0):
             return None
@@ -87,6 +99,10 @@ class ReportCodec:
         if self.name in asked:
             self._asking[sender] = None
         return sender, report
+
+    def shared_random(self, topic: bytes) -> Random:
+        """The same numbers for every teammate, which no stranger can foresee."""
+        return Random(hmac.digest(self._key, topic, "sha256"))
 
     def _admits(self, sender: bytes, quoted: bytes) -> bool:
         if self.name in quoted:

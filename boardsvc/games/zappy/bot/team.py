@@ -1,9 +1,12 @@
 """A player's picture of its team, made of the reports that it has believed."""
 
+from random import Random
+
 from attrs import frozen
 
 from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body, Steps
+from boardsvc.games.zappy.bot.reckoning import Alignment
 from boardsvc.games.zappy.bot.reports import Activity, Report, ReportCodec
 from boardsvc.games.zappy.rules.elevation import PLAYERS_TO_WIN
 from boardsvc.games.zappy.rules.resources import Pile
@@ -21,6 +24,7 @@ class Mate:
     bearing: int | None
     age: int  # the hearer's, at the time
     interruptions: int  # likewise
+    place: complex  # likewise
 
 
 class Team:
@@ -31,20 +35,45 @@ class Team:
         self.activity = Activity.ROAMING
         self.reported_level = body.level
         self.reported_at = -REPORT_EVERY
+        #: Of the caller's map, since it began to invite.
+        self.alignment = Alignment(body.torus)
+        self._inviter: bytes | None = None
 
     def hear(self, direction: int, text: bytes) -> None:
         if opened := self._codec.open(text):
             name, report = opened
             body = self._body
             bearing = body.bearing_of(direction)
-            self._mates[name] = Mate(name, report, bearing, body.age, body.interruptions)
+            before = self._mates.get(name)
+            mate = Mate(name, report, bearing, body.age, body.interruptions, body.place)
+            self._mates[name] = mate
+            if report.last_spoke_at is not None and mate is self.caller():
+                self._align(before, report.last_spoke_at)
+
+    def _align(self, before: Mate | None, spoken_at: complex) -> None:
+        if before and before.name == self._inviter and before.report.activity is Activity.INVITING:
+            self.alignment.observe(spoken_at, before.place, before.bearing)
+        else:
+            self.alignment = Alignment(self._body.torus)
+            self._inviter = before.name if before else None
 
     def report(self, activity: Activity) -> Steps[None]:
         body = self._body
         self.activity, self.reported_level, self.reported_at = activity, body.level, body.age
         oldest = body.age - PRESUMED_DEAD_AFTER
         self._mates = {name: mate for name, mate in self._mates.items() if mate.age > oldest}
-        yield b"Broadcast " + self._codec.seal(Report(body.level, activity, tuple(body.inventory)))
+        place = self.spoke_at if activity in (Activity.INVITING, Activity.LEAVING) else None
+        report = Report(body.level, activity, tuple(body.inventory), place)
+        yield b"Broadcast " + self._codec.seal(report)
+
+    @property
+    def spoke_at(self) -> complex:
+        """Where our last report went out, as the next one would give it."""
+        place, lap = self._body.spoke_at, self._body.torus.lap
+        return complex(place.real % lap, place.imag % lap)
+
+    def shared_random(self, place: complex) -> Random:
+        return self._codec.shared_random(b"%d %d" % (place.real, place.imag))
 
     def keep_in_touch(self, activity: Activity, every: int = REPORT_EVERY) -> Steps[None]:
         """Report if there is news, or if it is time to."""
@@ -55,6 +84,10 @@ class Team:
     def is_current(self, mate: Mate) -> bool:
         """Whether we still stand as we did when we heard it."""
         return mate.interruptions == self._body.interruptions
+
+    def is_ready(self) -> bool:
+        """Whether we have promised to go to the caller's hideout, and can find it."""
+        return self.activity is Activity.READY and self.alignment.is_known
 
     def levels(self) -> list[int]:
         return [self._body.level, *[mate.report.level for mate in self._mates.values()]]
