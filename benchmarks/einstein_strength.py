@@ -2,12 +2,18 @@
 
 OpenSpiel referees, with random layouts, and the seats alternate. `mcts` is its C++ MCTSBot. The
 hard bot's time is counted on this process's CPU clock, so that a busy machine does not weaken it.
+A move with no alternative is played unasked, and is not timed.
+
+Dice decide most games. So it also gives the share less the luck of each roll, which estimates the
+same number far more closely. A poor judge of luck would widen that estimate, but not shift it.
 """
 
 import argparse
 import statistics
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from random import Random
 
 import pyspiel
@@ -15,12 +21,13 @@ import pyspiel
 from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.strategy import BotLevel
 from boardsvc.games.einstein.bot.brain import choose_move
-from boardsvc.games.einstein.rules import Side
+from boardsvc.games.einstein.bot.search import Search
+from boardsvc.games.einstein.rules import Rolled, Side, legal_moves
 from tests.games.einstein.openspiel import GAME, SpielGame
 
 PLAYERS = [*(level.value for level in BotLevel), "random", "mcts"]
 SIMULATIONS = 10_000
-TARGET_SHARE = 0.55
+TARGET_SHARE = 0.60
 REPORT_EVERY = 100
 
 
@@ -42,6 +49,9 @@ class Player:
 
     def move(self, game):
         cells, actions = game.cells, game.actions()
+        if len(actions) == 1:  # MCTSBot would think as long as ever
+            game.play(*actions)
+            return
         started = time.process_time()
         if self.name == "mcts":
             action = self._mcts.step(game.state)
@@ -54,30 +64,51 @@ class Player:
         game.state.apply_action(action)
 
 
-def play_game(players, random):
-    game = SpielGame(random)
+def luck_of(cells, roll):
+    """How much a roll adds to its side's chances, by the network. Over all six it averages 0."""
+    search = Search(cells, lambda: False)
+    rolls = [legal_moves(cells, Rolled(roll.side, die)) for die in range(1, 7)]
+    chances = [max(search.chance_after(move, 1) for move in moves) for moves in rolls]
+    return chances[roll.die - 1] - statistics.fmean(chances)
+
+
+def play_game(name, against, seed, number):
+    """Whether `name` won, its luck, and each player's times. Each game has a seed of its own."""
+    random = Random(f"{seed} {number}")
+    player, opponent = (Player(each, Random(random.random())) for each in (name, against))
+    side = Side.RED if number % 2 else Side.BLUE
+    game, luck = SpielGame(random), 0.0
     while game.winner is None:
-        players[game.roll().side].move(game)
-    return players[game.winner]
+        roll = game.roll()
+        luck += luck_of(game.cells, roll) * (1 if roll.side is side else -1)
+        (player if roll.side is side else opponent).move(game)
+    return game.winner is side, luck, player.move_ms, opponent.move_ms
 
 
-def measure(name, against, games, seed):
+def without_luck(earned):
+    margin = 1.96 * statistics.stdev(earned) / len(earned) ** 0.5
+    return f"{statistics.fmean(earned):.1%} ± {margin:.1%} without the luck of the dice"
+
+
+def measure(name, against, games, seed, pool):
     """Print, and return, the share of the games that `name` wins."""
-    random = Random(seed)
-    player, opponent = Player(name, Random(seed + 1)), Player(against, Random(seed + 2))
-    won = 0
-    for played in range(1, games + 1):
-        side = Side.RED if played % 2 else Side.BLUE
-        won += play_game({side: player, side.opponent: opponent}, random) is player
+    won, earned, our_ms, their_ms = 0, [], [], []
+    results = pool.map(partial(play_game, name, against, seed), range(games))
+    for played, (is_win, luck, ours, theirs) in enumerate(results, 1):
+        won += is_win
+        earned.append(is_win - luck)
+        our_ms += ours
+        their_ms += theirs
         if played % REPORT_EVERY == 0 and played < games:
-            print(f"  {won} of {played} so far", file=sys.stderr)
+            print(f"  {won} of {played} so far; {without_luck(earned)}", file=sys.stderr)
     low, high = wilson(won, games)
     print(
         f"{name} against {against}: {won} of {games}, {won / games:.1%} ({low:.1%} to {high:.1%})"
     )
-    for each in (player, opponent):
-        mean, longest = statistics.mean(each.move_ms), max(each.move_ms)
-        print(f"  {each.name}, a move: mean {mean:.1f} ms, longest {longest:.1f} ms", flush=True)
+    print(f"  {without_luck(earned)}")
+    for each, move_ms in ((name, our_ms), (against, their_ms)):
+        mean, longest = statistics.mean(move_ms), max(move_ms)
+        print(f"  {each}, a move: mean {mean:.1f} ms, longest {longest:.1f} ms", flush=True)
     return won / games
 
 
@@ -85,13 +116,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--player", choices=PLAYERS, default="hard")
     parser.add_argument("--against", choices=PLAYERS, nargs="+", default=["mcts"])
-    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=1, help="games at once")
     options = parser.parse_args()
 
     missed = None
     for against in options.against:
-        share = measure(options.player, against, options.games, options.seed)
+        with ProcessPoolExecutor(options.jobs) as pool:
+            share = measure(options.player, against, options.games, options.seed, pool)
         if (options.player, against) == ("hard", "mcts") and share < TARGET_SHARE:
             missed = f"missed the target of {TARGET_SHARE:.0%}"
     return missed

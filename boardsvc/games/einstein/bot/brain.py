@@ -3,17 +3,18 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import count
 from random import Random
 
 from boardsvc.core.strategy import BotLevel, Strategy
-from boardsvc.games.einstein.bot.race import steps_to_go
+from boardsvc.games.einstein.bot.race import chance_to_win, field_of, steps_to_go
 from boardsvc.games.einstein.bot.search import OutOfTime, Search
 from boardsvc.games.einstein.rules import Cells, Game, Move, Side, after_move, victory
 
 THINKING_TIME = 0.1
 # Each depth takes several times as long as all before it, so a late one is not worth starting.
 LAST_START = 0.3
+# For each depth: a move whose chance is further than this behind the best is searched no deeper.
+MARGINS = (0.10, 0.05, 0.03, 0.02, 0.01, 0.01, 0.01, 0.01)
 EASY_CARELESSNESS = 0.6
 
 
@@ -32,7 +33,7 @@ def choose_move(
     random = Random(seed)
     if level is BotLevel.EASY and random.random() < EASY_CARELESSNESS:
         return random.choice(moves)
-    return _at_a_glance(cells, moves)
+    return _best_in_a_race(cells, moves)
 
 
 def obvious_move(cells: Cells, moves: Sequence[Move]) -> Move | None:
@@ -56,25 +57,23 @@ def _nearest_to_goal(game: Game, moves: Sequence[Move]) -> Move:
 STRATEGY = Strategy(_choose, _nearest_to_goal, lambda game, moves: obvious_move(game.cells, moves))
 
 
-def _at_a_glance(cells: Cells, moves: Sequence[Move]) -> Move:
-    return max(moves, key=Search(cells, 1, lambda: False).chance_after)
+def _best_in_a_race(cells: Cells, moves: Sequence[Move]) -> Move:
+    def their_chance(move: Move) -> float:
+        side, after = Side.of(move.piece), after_move(cells, move.piece, move.cell)
+        return chance_to_win(field_of(after, side.opponent), field_of(after, side))
+
+    return min(moves, key=their_chance)
 
 
 def _deepen(cells: Cells, moves: Sequence[Move], now: Callable[[], float]) -> Move:
     started = now()
-    best = _at_a_glance(cells, moves)
+    search = Search(cells, lambda: now() - started > THINKING_TIME)
     with suppress(OutOfTime):
-        for depth in count(2):
-            if now() - started > LAST_START * THINKING_TIME:
+        for depth, margin in enumerate(MARGINS, 1):
+            chances = {move: search.chance_after(move, depth) for move in moves}
+            ranked = sorted(moves, key=chances.__getitem__, reverse=True)
+            best = chances[ranked[0]]
+            moves = [move for move in ranked if chances[move] >= best - margin]
+            if len(moves) == 1 or best in (0, 1) or now() - started > LAST_START * THINKING_TIME:
                 break
-            search = Search(cells, depth, lambda: now() - started > THINKING_TIME)
-            # The last depth's choice goes first. It wins ties, and once it has been searched,
-            # whatever beats it is better even if time runs out before the rest.
-            rivals = [move for move in moves if move != best]
-            best_chance = search.chance_after(best)
-            for move in rivals:
-                if (chance := search.chance_after(move)) > best_chance:
-                    best, best_chance = move, chance
-            if best_chance in (0, 1) or search.reached_every_end:
-                break
-    return best
+    return moves[0]

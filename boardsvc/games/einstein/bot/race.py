@@ -4,7 +4,7 @@ All that matters of a side is then how many steps each piece has to go. That is 
 digits in base 5, with 0 for a dead piece. There are 15,625, each worked out when first needed.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import zip_longest
 from operator import mul
 from typing import NamedTuple
@@ -14,11 +14,8 @@ from boardsvc.games.einstein.rules import DEAD, SIZE, Cells, Side
 #: What one step of each of a side's pieces counts for in its field.
 PLACES: tuple[int, ...] = tuple(SIZE**number for number in range(6))
 
-# Captures can upset any race, and only a proven result may score 0 or 1.
-UPSETS = 0.02
 
-
-class _Run(NamedTuple):
+class Run(NamedTuple):
     """How long a field takes to bring a piece home. Of two, the lesser is the better."""
 
     mean_turns: float
@@ -26,9 +23,10 @@ class _Run(NamedTuple):
     still_out: tuple[float, ...]
 
 
-_HOME = _Run(0.0, ())
+_HOME = Run(0.0, ())
 
 
+@cache
 def steps_to_go(side: Side, cell: int) -> int:
     return max(divmod(abs(side.goal - cell), SIZE))
 
@@ -41,30 +39,29 @@ def field_of(cells: Cells, side: Side) -> int:
     )
 
 
-@lru_cache(maxsize=1 << 15)
 def chance_to_win(to_roll: int, other: int) -> float:
     """For the field `to_roll`, which wins if it needs no more turns than `other`."""
-    chance: float = sum(map(mul, _arrivals(to_roll), _run(other).still_out))
-    return UPSETS + (1 - 2 * UPSETS) * chance
+    chance: float = sum(map(mul, _arrivals(to_roll), run_of(other).still_out))
+    return chance
 
 
 @cache
 def _arrivals(field: int) -> tuple[float, ...]:
     """The chance of coming home on turn 1, 2, 3..."""
-    out = _run(field).still_out
+    out = run_of(field).still_out
     return tuple(before - after for before, after in zip_longest(out, out[1:], fillvalue=0.0))
 
 
 @cache
-def _run(field: int) -> _Run:
-    by_roll: list[_Run] = []
+def run_of(field: int) -> Run:
+    by_roll: list[Run] = []
     for number, place in enumerate(PLACES):
         if steps := field // place % SIZE:
-            run = _HOME if steps == 1 else _run(field - place)
+            run = _HOME if steps == 1 else run_of(field - place)
             # The rolls of the dead pieces below this one may move it, or the one before them.
             by_roll += [min([run, *by_roll[-1:]])] * (number - len(by_roll))
             by_roll.append(run)
     by_roll += by_roll[-1:] * (6 - len(by_roll))
     turns = zip_longest(*[run.still_out for run in by_roll], fillvalue=0.0)
     still_out = (1.0, *[sum(chances) / 6 for chances in turns])
-    return _Run(sum(still_out), still_out)
+    return Run(sum(still_out), still_out)
