@@ -111,6 +111,21 @@ class Delays(Fault):
         return line
 
 
+class SleepsThroughForks(Fault):
+    """Nobody is answered until the forks that it has read are over."""
+
+    _wakes_at = 0
+
+    def heard(self, link, line):
+        if line == "Fork\n":
+            self._wakes_at = max(self._wakes_at, link.server.simulation.clock.seconds()) + 0.42
+        return line
+
+    def said(self, link, line):
+        link.tell(line, delay=max(0, self._wakes_at - link.server.simulation.clock.seconds()))
+        return ""
+
+
 class OnlyTheFirstGuiIsTold(Fault):
     def said(self, link, line):
         guis = [each for each in link.server.links if each.name == "GRAPHIC"]
@@ -274,7 +289,7 @@ FAULTS = {
     "Look is free": (Hears(("Look", "Inventory")), "timing.seven-ticks", "`Look`"),
     "Inventory takes 7": (Hears(("Inventory", "Look")), "timing.quick", "`Inventory`"),
     "Fork takes 7": (Hears(("Fork", "Right")), "timing.fork", "42 ticks"),
-    "a turn waits": (Delays("ok", 0.4, after="Right"), "timing.in-parallel", "another forks"),
+    "a turn waits": (SleepsThroughForks(), "timing.in-parallel", "another forks"),
     "born with no food": (Says("food 9", "food 0"), "hunger.newborn", "9 or 10"),
     "no meals": (Flags(no_hunger=None), "hunger.meals", "0 in"),
     "no death": (Flags(no_hunger=None), "hunger.starvation", "alive after"),

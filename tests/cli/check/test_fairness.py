@@ -79,6 +79,10 @@ class FairnessTests(SynchronousTestCase):
         self.assert_nothing_fails(results)
         self.assertIn("hunger.newborn", named(results, Verdict.PASS))
 
+    def test_a_machine_that_holds_every_reply_up_is_not_taken_for_a_player_that_does(self):
+        [result] = Simulation(faults.Delays("ok", 2)).check("timing.in-parallel").values()
+        self.assertEqual(result.verdict, Verdict.SKIP)
+
     def test_spacing_hashes_and_the_order_of_items_are_open(self):
         results = Simulation(OtherSpelling()).check("[gos]*", "events.p*", "rituals.alone")
         self.assertEqual(set(results), set(named(results, Verdict.PASS)))

@@ -37,7 +37,7 @@ async def underway(stage: Stage) -> None:
     cast_at = stage.clock.seconds()
     await player.begins_rising()
     if (ticks := (player.connection.came_at - cast_at) * player.freq) > RITUAL_TICKS * 0.8:
-        raise Unconfirmed("that line at once", f"it came after {ticks:.0f} ticks", attempts=2)
+        raise Unconfirmed("that line at once", f"it came after {ticks:.0f} ticks", attempts=3)
 
 
 @section.check(

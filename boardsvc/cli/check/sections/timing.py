@@ -11,6 +11,7 @@ section = Section("timing", needs=["handshake.join", "lines.joined", "timing.for
 
 REPEATS = 9
 TRIES = 3
+TOO_BUSY = "the machine is too busy for a command to be timed"
 # A server may count from the start of the present tick, and leave a tick between two commands.
 EARLY_TICKS = 1.5
 EARLY_FACTOR = 0.95
@@ -47,13 +48,22 @@ async def fork(stage: Stage) -> None:
 @section.check("A command holds up only the player who sent it.", timed=True, ticks=200)
 async def in_parallel(stage: Stage) -> None:
     busy, other = await stage.join(), await stage.join()
+
+    async def three_turns() -> float:
+        return (await _time(other, "Right", 3))[-1]
+
+    before = await three_turns()
     busy.send("Fork", "Fork", "Fork")
     await stage.sleep(ticks=2)
-    began = stage.clock.seconds()
+    if (meanwhile := await three_turns()) <= 2 * COSTS["Fork"]:
+        return
     for _ in range(3):
-        await other.do("Right")
-    if (ticks := (other.connection.came_at - began) * other.freq) > 2 * COSTS["Fork"]:
-        raise Unconfirmed("three turns in about 21 ticks, while another forks", f"{ticks:.0f}")
+        await busy.expect("Fork", "ok", ticks=COSTS["Fork"])
+    if max(before, *[await three_turns() for _ in range(2)]) > COSTS["Fork"]:
+        raise Disturbed(TOO_BUSY)  # as they are slow with nobody forking too
+    raise Unconfirmed(
+        "three turns in about 21 ticks, while another forks", f"{meanwhile:.0f} ticks"
+    )
 
 
 async def _cost(stage: Stage, *commands: str, repeats: int = REPEATS) -> None:
@@ -64,7 +74,7 @@ async def _cost(stage: Stage, *commands: str, repeats: int = REPEATS) -> None:
             if _is_on_time(player, command, elapsed, lag * player.freq):
                 break
         else:
-            raise Disturbed("the machine is too busy for a command to be timed")
+            raise Disturbed(TOO_BUSY)
 
 
 def _is_on_time(player: Player, command: str, elapsed: list[float], lag: float) -> bool:
