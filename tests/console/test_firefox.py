@@ -55,6 +55,9 @@ class Firefox:
     def click(self, xpath):
         self._call("ElementClick", id=self.find(xpath))
 
+    def type(self, xpath, text):
+        self._call("ElementSendKeys", id=self.find(xpath), text=text)
+
     def press(self, name):
         self.click(f"(//button[starts-with(., '{name}')][not(@disabled)])[last()]")
 
@@ -113,3 +116,11 @@ class FirefoxTests(ServerCase):
         firefox.click("//dialog//button[.='Give up']")
         firefox.click("//a[starts-with(., 'Match #')]")
         firefox.find("//p[.='Red left the game']")
+
+        firefox.open(f"{self.url}#/tournaments/new")
+        firefox.type("//textarea", "name,bot\nAnn,easy\nBob,easy")
+        firefox.press("Add the list")
+        firefox.press("Start with 2 players")
+        firefox.find("//p[@role='status'][contains(., 'wins, with') or contains(., 'share first')]")
+        firefox.click("//div[@class='cross']//td/a")
+        firefox.find("//output[contains(., 'The end')]")
