@@ -145,6 +145,9 @@ class RunningTests(TournamentCase):
         agree(desk, "Withdraw")
         expect(column(wall, "Standings", 2).last).to_have_text("Cy Withdrawn")
         expect(wall.get_by_role("alert")).to_have_count(0)
+        expect(rows(desk, "Games").filter(has_text="Cy").get_by_role("button")).to_have_text(
+            ["Correct"] * 3
+        )
         button(desk, "Resume").click()
         self.decide(desk, ("House", MARKUP), "Correct", "House won")
         expect(wall.locator(".standings td.points").first).to_have_text("2½")

@@ -56,17 +56,21 @@ function playersTable({ standings, awaited, state }, act) {
   return table(["Player", "Points", "", ""], rows);
 }
 
-function gameRow(game, { closed }, act) {
+function gameRow(game, { closed, standings }, act) {
   const about = `game ${game.game}`;
   const absent = (name) => (game.absent.includes(name) ? `${name} (absent)` : name);
   const state = closed && !game.scores ? "Not played" : STATES[game.state];
   const begun = game.state !== "waiting" || game.absent.length > 0;
+  const staying = standings.filter(
+    ({ name, withdrawn }) => !withdrawn && game.players.includes(name),
+  );
+  const mayReplay = !closed && begun && staying.length > 1;
   return h(
     "tr",
     { "data-key": game.game },
     h("td.number", {}, game.game),
-    h("td.number", {}, game.round),
-    h("td", {}, game.players.map(absent).join(" – ")),
+    h("td.round", {}, game.round),
+    h("td.players", {}, game.players.map(absent).join(" – ")),
     h("td.number", {}, game.scores?.map(points).join(" – ")),
     h("td.number", {}, game.match ? h("a", { href: `#/match/${game.match}` }, state) : state),
     h(
@@ -74,7 +78,7 @@ function gameRow(game, { closed }, act) {
       {},
       !closed && !game.scores && button("button", "Forfeit", about, () => act.forfeit(game)),
       button("button", "Correct", about, () => act.correct(game)),
-      !closed && begun && button("button", "Replay", about, () => act.replay(game)),
+      mayReplay && button("button", "Replay", about, () => act.replay(game)),
     ),
   );
 }

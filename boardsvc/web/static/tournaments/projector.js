@@ -17,6 +17,9 @@ import {
 } from "./parts.js";
 import { crossTable, standingsTable } from "./tables.js";
 
+/** With more entrants, the cross table is below the screen while boards are shown. */
+const BOTH_TABLES_FIT = 10;
+
 const list = (names) => new Intl.ListFormat("en").format(names);
 
 function outcome({ standings }) {
@@ -52,8 +55,13 @@ function drawTop({ tournament, games, stale }, fullScreen) {
       document.fullscreenEnabled && h("button", { onclick: fullScreen }, "Full screen"),
     ),
     problemLine(stale),
-    h("p.status", { role: "status" }, progress(tournament)),
-    awaited.length > 0 && h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, list(awaited))),
+    h(
+      "div.progress",
+      {},
+      h("p.status", { role: "status" }, progress(tournament)),
+      awaited.length > 0 &&
+        h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, list(awaited))),
+    ),
   ];
 }
 
@@ -71,6 +79,8 @@ export async function showTournament(root, signal, id) {
   const live = h("section.live.panel", { "aria-label": "Live boards" }, boards, boardsNote);
   fill(root, top, h("div.wall", {}, standings, live, cross));
   root.classList.add("projector");
+  const rows = first.entrants <= BOTH_TABLES_FIT ? 2 * first.entrants + 4 : first.entrants;
+  root.style.setProperty("--rows", rows);
 
   const showBoards = liveBoards(boards, context, first.seats);
   const part = (element, draw) =>
