@@ -3,17 +3,14 @@
 A name is a label, which any client may give itself. A player is proven, by a key or an address.
 """
 
-import unicodedata
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from attrs import frozen
 
-from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
 from boardsvc.core.strategy import BotLevel
-
-MAX_NAME = 32
 
 
 @frozen
@@ -97,13 +94,3 @@ class Players:
         """In place of `wait`, for a wire whose clients wait in a room: the id of the match of an
         entrant's next game, which is begun if need be. It raises a Refusal if there is none yet."""
         raise Refusal("no-pairing", "you are in no tournament")
-
-
-def read_name(text: str) -> str:
-    """A name as it is stored and shown, or a Refusal."""
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    if not name.isprintable():
-        raise Refusal("bad-name", f"the name {quote(name)} has a character that does not show")
-    if len(name) > MAX_NAME:
-        raise Refusal("bad-name", f"the name {quote(name)} is over {MAX_NAME} characters")
-    return name

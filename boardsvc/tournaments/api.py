@@ -17,6 +17,7 @@ from boardsvc.tournaments.state import State
 from boardsvc.tournaments.tournament import Tournament
 
 TOURNAMENTS = "/api/v1/tournaments"
+ONE = f"{TOURNAMENTS}/<int:tournament_id>"
 PLAYERS = "/api/v1/players"
 MAX_LISTED = 200
 NOT_FOUND = dict.fromkeys(("no-tournament", "no-player", "no-game"), http.NOT_FOUND)
@@ -47,7 +48,7 @@ class PublicRoutes:
         listed = [views.summary(each) for each in newest]
         return request.reply({"tournaments": listed, "kinds": [*self._service.pairing.offered]})
 
-    @app.route(f"{TOURNAMENTS}/<int:tournament_id>", methods=["GET"])
+    @app.route(ONE, methods=["GET"])
     async def tournament(self, request: Exchange, tournament_id: int) -> bytes:
         since = request.parameter("since", flags.whole_number(0, MAX_MATCH_ID))
         tournament, version = await self._find(tournament_id), self._service.log.count
@@ -57,7 +58,8 @@ class PublicRoutes:
         awaited = [self._state.players[each].name for each in self._service.awaited(tournament)]
         return request.reply({**shown, "version": version, "awaited": awaited})
 
-    @app.route(f"{TOURNAMENTS}/<int:tournament_id>/<any(standings, games):part>.csv")
+    @app.route(f"{ONE}/standings.csv", methods=["GET"], defaults={"part": "standings"})
+    @app.route(f"{ONE}/games.csv", methods=["GET"], defaults={"part": "games"})
     async def export(self, request: Exchange, tournament_id: int, part: str) -> bytes:
         write = views.standings_csv if part == "standings" else views.games_csv
         body = write(self._state, await self._find(tournament_id))

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from boardsvc.core.players import read_name
+from boardsvc.core.names import read_name
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text import fold

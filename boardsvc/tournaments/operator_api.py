@@ -7,7 +7,7 @@ from twisted.web import http
 
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.players import read_name
+from boardsvc.core.names import read_name
 from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.text import fold
 from boardsvc.core.workers import WorkerFailure, WorkerPool
@@ -80,7 +80,9 @@ class OperatorRoutes:
         [created] = [event for event in events if isinstance(event, Created)]
         return request.reply({"id": created.tournament})
 
-    @app.route(f"{ONE}/<any(pause, resume, finish):action>", methods=["POST"])
+    @app.route(f"{ONE}/pause", methods=["POST"], defaults={"action": "pause"})
+    @app.route(f"{ONE}/resume", methods=["POST"], defaults={"action": "resume"})
+    @app.route(f"{ONE}/finish", methods=["POST"], defaults={"action": "finish"})
     async def control(self, request: Exchange, tournament_id: int, action: str) -> bytes:
         event = (
             Closed(tournament_id)

@@ -36,6 +36,8 @@ class Pairing:
         self.offered: dict[str, TournamentGame] = {}
         #: By kind and player, longest first. There is at most one for each entrant.
         self.waiting: dict[tuple[str, int], Waiting] = {}
+        #: The last match that each entrant was there to be given.
+        self.sent_to: dict[tuple[str, int], int | None] = {}
         self._log = log
         self._clock = clock
 
@@ -118,4 +120,6 @@ class Pairing:
         if player in game.absent:
             return Entrant(Player(0, "Substitute", SUBSTITUTE))
         waiting = self.waiting.pop((tournament.kind, player), None)
+        if waiting is not None:
+            self.sent_to[tournament.kind, player] = game.match
         return Entrant(self._log.state.player(player), waiting and waiting.client)

@@ -52,7 +52,6 @@ class Tournaments(Players, Service):
         self._pairing = self._pair_again = self._looking = self._subscribed = False
         self._ended: dict[int, MatchRow] = {}  # until their results are stored
         self._missing_since: dict[int, float] = {}
-        self._sent_to: dict[tuple[str, int], int] = {}  # each entrant's last `next_game`
         self._known: set[int] = set()  # the tournaments that the games have been told of
 
     async def recover(self) -> None:
@@ -129,7 +128,7 @@ class Tournaments(Players, Service):
             await self.pairing.begin(tournament, game)
         if game.match is None:
             raise Refusal("no-pairing", "the tournament is paused; ask again in a moment")
-        self._sent_to[kind, player.id] = game.match
+        self.pairing.sent_to[kind, player.id] = game.match
         return game.match
 
     def awaited(self, tournament: Tournament) -> list[int]:
@@ -138,7 +137,8 @@ class Tournaments(Players, Service):
         def is_here(player: int) -> bool:
             matches = [game.match for game in tournament.unplayed[player] if game.match]
             return self.pairing.is_waiting(tournament.kind, player) or any(
-                self._sent_to.get((tournament.kind, player)) == match or not self._is_waiting(match)
+                self.pairing.sent_to.get((tournament.kind, player)) == match
+                or not self._is_waiting(match)
                 for match in matches
             )
 

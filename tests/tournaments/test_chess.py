@@ -53,6 +53,12 @@ class WholeTournaments(TournamentCase):
         self.assertEqual(held.json(), {"result": "CHECKMATE", "move": "d8h4"})
         return first["name"], second["name"]
 
+    def test_robots_that_were_given_their_game_are_awaited_no_longer(self):
+        begin(self.server, "chess", [ADA, BO])
+        self.assertEqual(shown(self.server)["awaited"], ["Ada", "Bo"])
+        self.first_to_move(ADA, BO)
+        self.assertEqual(shown(self.server)["awaited"], [])
+
     def test_a_double_round_robin_with_a_restart_in_every_game(self):
         begin(self.server, "chess", [ADA, BO, CEM], format="round-robin", games=2)
         games = []

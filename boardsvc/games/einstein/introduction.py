@@ -4,7 +4,7 @@ import re
 
 from attrs import field, frozen
 
-from boardsvc.core.players import read_name
+from boardsvc.core.names import read_name
 from boardsvc.core.refusal import Refusal
 
 MAX_TEXT = 128

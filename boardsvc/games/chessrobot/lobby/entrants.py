@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from boardsvc.core.players import Entrant, Player, Players, TournamentGame, read_name
+from boardsvc.core.names import read_name
+from boardsvc.core.players import Entrant, Player, Players, TournamentGame
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
 from boardsvc.core.seating import Named
