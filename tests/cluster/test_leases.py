@@ -16,14 +16,14 @@ class OkeyTests(NodesCase):
         """A player on the first node, whose turn it is."""
         player = await OkeyClient.ask_first(self.one, "create", bots=3)
         self.hand = (await player.until(action="get"))["hand"]
-        [(self.id,)] = self.sql("SELECT id FROM matches WHERE kind = 'okey'")
+        [(self.match_id,)] = self.sql("SELECT id FROM matches WHERE kind = 'okey'")
         return player
 
     def rejoin(self, node, player):
         return OkeyClient.ask_first(node, "join", **player.ticket)
 
     def holders(self):
-        return [bool(node.service.registry.live(self.id)) for node in (self.one, self.two)]
+        return [bool(node.service.registry.live(self.match_id)) for node in (self.one, self.two)]
 
     async def test_join_is_passed_through_and_the_connection_is_free_afterwards(self):
         first = await self.against_bots()
@@ -44,7 +44,7 @@ class OkeyTests(NodesCase):
         await player.until(player=1, thrown=drawn)
         self.assertEqual((await player.until(action="get"))["hand"], rearranged)
 
-        await self.stop_match(self.two, self.id)
+        await self.stop_match(self.two, self.match_id)
         await player.until(action="end")
         player.say("room", "create")
         self.assertEqual((await player.hear())["player_id"], 1)
@@ -99,9 +99,9 @@ class OkeyTests(NodesCase):
 
     async def test_former_owner_cannot_drop_a_waiting_room(self):
         former = await OkeyClient.ask_first(self.one, "create")
-        [(self.id,)] = self.sql("SELECT id FROM matches")
+        [(self.match_id,)] = self.sql("SELECT id FROM matches")
         await self.lose_lease(self.one)
-        await self.two.service.node.claim(self.id)
+        await self.two.service.node.claim(self.match_id)
         former.say("room", "leave")
         await eventually(lambda: self.holders() == [False, False])
         await self.one.stop()

@@ -14,14 +14,14 @@ class NodePortTests(NodesCase):
     async def setUp(self):
         await super().setUp()
         await OkeyClient.ask_first(self.one, "create")
-        [(self.id,)] = self.sql("SELECT id FROM matches")
+        [(self.match_id,)] = self.sql("SELECT id FROM matches")
         self.info = self.one.service.node._info
 
     async def stop_with(self, info):
         peer = RemoteNode(reactor, info, self.two.service.node._info.id)
         self.addCleanup(peer.abort)
         try:
-            await peer.stop(self.id, StopReason.OPERATOR)
+            await peer.stop(self.match_id, StopReason.OPERATOR)
         except Unreachable:
             self.assertEqual(self.sql("SELECT stopped FROM matches"), [(None,)])
             return False
