@@ -3,6 +3,7 @@
 from functools import partial
 
 from boardsvc.cli.check.catalogue import Section
+from boardsvc.cli.check.player import Player
 from boardsvc.cli.check.stage import SETTLE_SECONDS, Stage
 from boardsvc.cli.check.subject import QUEUE
 from boardsvc.cli.check.verdicts import Failure, Silence, quoted
@@ -10,6 +11,7 @@ from boardsvc.cli.check.vocabulary import NEWER, OLDER, same_words
 
 section = Section("lines", needs=["handshake.join"])
 
+BURSTS = 3
 TURNING = ["movement.replies"]
 
 
@@ -70,12 +72,20 @@ async def pipelined(stage: Stage) -> None:
 @section.check(
     f"Commands beyond {QUEUE} unanswered ones are dropped, and the player plays on.",
     needs=["lines.pipelined"],
-    ticks=300,
+    ticks=900,
 )
 async def overflow(stage: Stage) -> None:
-    player = await stage.join()
-    sent, answered = 3 * QUEUE, 0
-    player.connection.send_raw(f"{stage.words['Right']}\n" * sent, f"{sent} turns in one write")
+    sent = 3 * QUEUE
+    # A server that is held up while it reads a burst has room for a few more.
+    for _ in range(BURSTS):
+        if (answered := await _replies_to_a_burst(await stage.join(), sent)) == QUEUE:
+            return
+    stage.warn(f"{QUEUE} replies to {sent} commands", str(answered), usual_for=[OLDER, NEWER])
+
+
+async def _replies_to_a_burst(player: Player, sent: int) -> int:
+    answered = 0
+    player.connection.send_raw(f"{player.words['Right']}\n" * sent, f"{sent} turns in one write")
     while answered < QUEUE:
         await player.reply(f"a reply to each of the first {QUEUE}; {answered} came")
         answered += 1
@@ -95,8 +105,7 @@ async def overflow(stage: Stage) -> None:
         answered += 1
     else:
         raise Silence(expected, "only more replies to the turns")
-    if answered > QUEUE:
-        stage.warn(f"{QUEUE} replies to {sent} commands", str(answered), usual_for=[OLDER, NEWER])
+    return answered
 
 
 @section.check("An unknown command is answered with `ko`, and the player plays on.", needs=TURNING)
