@@ -35,6 +35,7 @@ class Robot:
         return game
 
     async def play_game(self, game):
+        self.test.assertIn("id", game)
         self.test.assertNotIn(game["id"], self.games)
         board = self.games[game["id"]] = chess.Board()
         ticket = {"id": game["id"], "token": game["token"]}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from boardsvc.games.einstein.rules import START
 from tests.games.einstein.boards import answer
 from tests.support.retrying_clients.requests import SERVER_AWAY, pause
 
@@ -55,7 +56,8 @@ class Board:
         for match in scores:
             stored += [e["view"]["cells"] for e in await self.test.record(match, "?views=on")]
         remaining = iter(stored)
-        for position in self.positions:
+        # A board whose key comes late is first shown the start of a game that is not its own.
+        for position in (each for each in self.positions if each != list(START)):
             self.test.assertTrue(position in remaining, f"{position} is not in the record")
         for word, score in ((b"win", 1), (b"lose", 0)):
             self.test.assertLessEqual(self.results[word], list(scores.values()).count(score))

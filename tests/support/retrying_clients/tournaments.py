@@ -89,7 +89,10 @@ class ChessTournaments(Tournaments):
 
     async def enter(self, robot):
         while not self.over:
-            if game := await robot.stand_by():
+            game = await robot.stand_by()
+            if "no registered player" in game.get("error", "") and not robot.games:
+                await pause(2)  # another node learns of its key within a second or so
+            elif game:
                 await robot.play_game(game)
 
     async def is_friendly(self, match):
