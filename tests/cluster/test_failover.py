@@ -11,10 +11,12 @@ from tests.cluster import balancer
 from tests.cluster.nodes import FLAGS
 from tests.games.einstein.boards import OPENING
 from tests.support import postgres
+from tests.support.memory import OPERATOR_TOKEN
 from tests.support.process import PORT_FLAGS, Daemon, eventually
 from tests.support.retrying_clients import PlayThroughFaults, pause
 from tests.support.retrying_clients.chess import Robot
 from tests.support.retrying_clients.okey import Table
+from tests.support.retrying_clients.tournaments import ChessTournaments, EinsteinTournaments
 
 GO_ON_WITHIN = 15
 
@@ -38,6 +40,7 @@ class FailoverTests(PlayThroughFaults, TestCase):
 
     def make_node(self):
         node = Daemon(self, "--database", self.url, "--okey-turn-timeout", 0, *FLAGS)
+        node.environment["BOARDSVC_OPERATOR_TOKEN"] = OPERATOR_TOKEN
         for kind, flag in PORT_FLAGS.items():
             node.arguments += [flag, f"haproxy:{node.ports[kind]}"]
         return node
@@ -123,6 +126,28 @@ class FailoverTests(PlayThroughFaults, TestCase):
         socket.send('{"action":"room","command":"create"}\n')
         await socket.until(b"\n")
         self.assertIn(b'"code":"journal-failure"', await socket.until(b"\n"))
+
+    async def test_tournaments_lose_no_game_with_a_node_and_count_none_twice(self):
+        async def kill_two_nodes():
+            for _ in range(2):
+                await self.all_go_on("start", within=60)
+                [(game,), *_] = await eventually(lambda: postgres.query(self.url, just_begun))
+                await self.owner_of(game).kill()
+                interrupted.append(game)
+                await self.all_go_on("kill", within=60)
+            self.thinking = 0
+
+        just_begun = """
+            SELECT id FROM matches JOIN events ON match_id = id
+            WHERE kind = 'einstein' AND phase = 'playing' AND body ~ '"tournament":true'
+                AND event_count < 20 AND owner IN (SELECT id FROM nodes WHERE expires > now())
+        """
+        interrupted = []
+        await self.play_through(kill_two_nodes, [ChessTournaments(self), EinsteinTournaments(self)])
+        for game in interrupted:
+            self.assertIsNone((await self.server.get(f"/api/v1/matches/{game}"))["stopped"])
+        for node in self.nodes:
+            node.assert_no_traceback()
 
     async def test_einstein_and_zappy_stay_on_one_node_at_a_time(self):
         red = await self.server.connect("einstein")
