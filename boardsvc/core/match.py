@@ -208,7 +208,7 @@ class Match(Generic[State, Event]):
         numbered = enumerate(events, self.row.event_count)
         stored = [self.record.store(number, row.updated, event) for number, event in numbered]
         self._in_doubt = True  # a commit that reports failure may still have reached the disk
-        return ensureDeferred(self.journal.append(row, stored))
+        return self.journal.append(row, stored)
 
     def __committed(
         self, _: None, row: MatchRow, events: Sequence[Event], states: Sequence[State]
@@ -274,20 +274,21 @@ class Match(Generic[State, Event]):
         summary = self.record.summary(state)
         live = phase is not Phase.FINISHED
         idle_limit = self.record.idle_limit(state) if live else None
-        return MatchRow(
-            id=self.id,
-            kind=self.row.kind,
-            phase=phase,
-            started=self.row.started,
-            updated=now,
-            event_count=self.row.event_count + len(events),
-            headline=summary.headline,
-            winner=summary.winner,
-            stopped=events[-1].reason if isinstance(events[-1], Stopped) else None,
-            key=self.record.key(state) if live else None,
-            second_key=self.record.second_key(state) if live else None,
-            expires=None if idle_limit is None else now + idle_limit,
-            participants=self.record.participants(state),
+        stopped = events[-1].reason if isinstance(events[-1], Stopped) else None
+        return MatchRow(  # by position, as names would double what this costs each move
+            self.id,
+            self.row.kind,
+            phase,
+            self.row.started,
+            now,
+            self.row.event_count + len(events),
+            summary.headline,
+            summary.winner,
+            stopped,
+            self.record.key(state) if live else None,
+            None if idle_limit is None else now + idle_limit,
+            self.record.participants(state),
+            self.record.second_key(state) if live else None,
         )
 
 

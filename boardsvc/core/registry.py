@@ -185,8 +185,10 @@ class GameRegistry(Service):
         for topic in (None, row.kind, row.id):
             if topic in self._subscribers:
                 for subscriber in tuple(self._subscribers[topic]):
-                    with log.failuresHandled("A subscriber to match {id} failed", id=row.id):
+                    try:
                         subscriber(row, events)
+                    except Exception:
+                        log.failure("A subscriber to match {id} failed", id=row.id)
 
     def _in_memory(self, match_id: int) -> LiveGame | None:
         rosters = self._rosters.values()

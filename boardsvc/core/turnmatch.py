@@ -242,7 +242,8 @@ class TurnMatch(Match[State, Event]):
 
     def set_clocks(self) -> None:
         """Start whichever clock should be running. One that runs already keeps its time."""
-        phase = self.phase if self.attended and not self.released else None
+        runs = (self.clients or self.attended) and not self.released
+        phase = self.record.phase(self.state) if runs else None
         if phase is not Phase.WAITING:
             self._wait_for_bots.cancel()
         elif not (self._bots_after is None or self._wait_for_bots.running) and self.welcomes_bots:

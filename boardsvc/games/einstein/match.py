@@ -20,6 +20,7 @@ from boardsvc.games.einstein.rules import (
     Event,
     Game,
     Move,
+    Moved,
     Side,
     Terms,
     Victory,
@@ -117,6 +118,8 @@ class EinsteinMatch(TurnMatch[Game, Event]):
         self._illegal_moves = 0
 
     def announce(self, event: Event) -> None:
+        if type(event) is Moved:  # boards hear of it with the roll or the win that follows
+            return
         if type(event) is Terms or type(event) is Named:
             self._enter_with_grace()
         super().announce(event)

@@ -142,8 +142,6 @@ class BoardProtocol(CommandConnection[wire.Command]):
 
     def tell(self, event: Event, game: Game) -> None:
         match event:
-            case rules.Moved():
-                pass
             case rules.Rolled():  # one follows the start, and each move but the last
                 self._send_state(game)
             case rules.Won(side, by):
@@ -244,8 +242,9 @@ class BoardProtocol(CommandConnection[wire.Command]):
             return
         prompt = wire.prompt(self._viewpoint.piece(rules.movable(game.cells, game.roll)[0]))
         apart = self.send_queue.gap or self.framed
-        for message in (update, prompt) if apart else (update + prompt,):
-            self.send(message)
+        if apart:
+            self.send(update)
+        self.send(prompt if apart else update + prompt)
 
 
 class BoardFactory(Factory[BoardProtocol]):

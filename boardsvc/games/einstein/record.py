@@ -1,15 +1,17 @@
 """An EinStein match in the journal and before spectators. It has no secrets."""
 
+from functools import cache
+
 from attrs import asdict
 
-from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Summary
 from boardsvc.core.seating import Named, Seating
 from boardsvc.core.turnrecord import TurnRecord
 from boardsvc.games.einstein import rules
-from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Victory, Won
+from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Moved, Rolled, Victory, Won
 
 VICTORIES = {
     Victory.GOAL: "by reaching its goal",
@@ -22,6 +24,8 @@ VICTORIES = {
 
 # For a match that neither board comes back to, after its node has died.
 ABANDONED_AFTER = 3600.0
+
+_WAITING = Summary("Waiting for a second board")
 
 
 class EinsteinRecord(TurnRecord[Game, Event]):
@@ -37,6 +41,17 @@ class EinsteinRecord(TurnRecord[Game, Event]):
         "dropped": rules.Dropped,
     }
     rules = rules.EinsteinRules()
+
+    def __init__(self) -> None:
+        self._bodies: dict[Event, bytes] = {}
+
+    def store(self, number: int, at: float, event: Event) -> StoredEvent:
+        """There are only so many rolls and moves, so each is written out once."""
+        if type(event) is not Rolled and type(event) is not Moved:
+            return super().store(number, at, event)
+        if (body := self._bodies.get(event)) is None:
+            body = self._bodies[event] = super().store(number, at, event).body
+        return StoredEvent(number, at, self.version, body)
 
     def seating(self, state: Game) -> Seating:
         return state.seating
@@ -58,6 +73,8 @@ class EinsteinRecord(TurnRecord[Game, Event]):
 
     def summary(self, state: Game) -> Summary:
         match state.ending:
+            case None:
+                return _under_way(state.move_count) if state.started else _WAITING
             case Won(side, by):
                 return Summary(f"{side.title()} won {VICTORIES[by]}", winner=side.value)
             case Aborted(side):
@@ -68,10 +85,6 @@ class EinsteinRecord(TurnRecord[Game, Event]):
                 return Summary(f"{side.title()} was dropped for {cause}; nobody won")
             case Stopped():
                 return Summary(NO_WINNER)
-            case None if not state.started:
-                return Summary("Waiting for a second board")
-            case None:
-                return Summary(f"Move {state.move_count + 1}")
 
     def view(self, state: Game) -> JSONObject:
         return {
@@ -83,6 +96,11 @@ class EinsteinRecord(TurnRecord[Game, Event]):
             "last_move": state.last_step and asdict(state.last_step),
             "winner": self.summary(state).winner,
         }
+
+
+@cache
+def _under_way(move_count: int) -> Summary:
+    return Summary(f"Move {move_count + 1}")
 
 
 def key_of(player: int) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import TypeAlias
 
-from attrs import evolve, field, frozen
+from attrs import define, evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
@@ -120,7 +120,8 @@ class Step:
     cell: int
 
 
-@frozen
+# Treat it as frozen. A move makes two, and a frozen class takes four times as long to make.
+@define(unsafe_hash=True)
 class Game:
     cells: Cells = START
     started: bool = False
@@ -163,6 +164,8 @@ UPRIGHT = Viewpoint()
 MIRRORED = Viewpoint(mirrored=True)
 
 _ROLLS = {side: [Rolled(side, die) for die in range(1, 7)] for side in Side}
+# There are few of these, and finding one is quicker than making it.
+_moved, _step = lru_cache(1024)(Moved), lru_cache(1024)(Step)
 
 
 @cache
@@ -181,10 +184,14 @@ def movable(cells: Cells, roll: Rolled) -> list[int]:
     rolled = roll.side.pieces[roll.die - 1]
     if cells[rolled] != DEAD:
         return [rolled]
-    living = [piece for piece in roll.side.pieces if cells[piece] != DEAD]
-    below = [piece for piece in living if piece < rolled][-1:]
-    above = [piece for piece in living if piece > rolled][:1]
-    return sorted(below + above, key=lambda piece: abs(piece - rolled))
+    below, above, own = rolled - 1, rolled + 1, roll.side.pieces
+    while below in own and cells[below] == DEAD:
+        below -= 1
+    while above in own and cells[above] == DEAD:
+        above += 1
+    if below not in own or above not in own:
+        return [below] if below in own else [above] if above in own else []
+    return [below, above] if rolled - below <= above - rolled else [above, below]
 
 
 def moves_of(cells: Cells, piece: int) -> list[Move]:
@@ -241,7 +248,7 @@ def decide_move(
         raise Refusal("unreachable-cell", f"{where} can reach {targets}, not {move.cell}")
     if by := victory(after_move(game.cells, piece, cell), side):
         return [Moved(piece, cell), Won(side, by)]
-    return [Moved(piece, cell), random.choice(_ROLLS[side.opponent])]
+    return [_moved(piece, cell), random.choice(_ROLLS[side.opponent])]
 
 
 def apply(game: Game, event: Event) -> Game:
@@ -252,7 +259,7 @@ def apply(game: Game, event: Event) -> Game:
             return Game(cells, True, game.bots, event, step, count, game.seating, game.terms)
         case Moved():
             piece, cell = event.piece, event.cell
-            cells, step = after_move(game.cells, piece, cell), Step(piece, game.cells[piece], cell)
+            cells, step = after_move(game.cells, piece, cell), _step(piece, game.cells[piece], cell)
             count = game.move_count + 1
             return Game(cells, True, game.bots, None, step, count, game.seating, game.terms)
         case Started(cells, bots):

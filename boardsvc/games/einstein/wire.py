@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
 from attrs import frozen
@@ -50,6 +51,7 @@ Command: TypeAlias = Move | MalformedMove | Abort | Start | Name | Key
 _ONE_WORD: dict[bytes, Command] = {b"abort": Abort(), b"start": Start()}
 
 
+@lru_cache(maxsize=1)  # both boards are sent the same, unless one's view is mirrored
 def update(cells: Cells) -> bytes:
     return b"update," + b"%d," * len(cells) % cells
 
@@ -75,17 +77,20 @@ class TokenParser:
     def unparsed(self) -> bytes:
         if self._text_of is not None:
             return self._text_of + b"," + b"*" * len(self._token)
-        finished = [] if self._move is None else [b"move", *self._move]
-        return b",".join([*finished, self._token])
+        if self._move is None:
+            return self._token
+        return b",".join([b"move", *self._move, self._token])
 
     @property
     def skipped_a_move(self) -> bool:
         """Whether the last words to be skipped were a damaged move, not a modem's or a log's."""
+        if not self._skipped:
+            return False
         words = list(self._skipped)
         while words and NUMBER.fullmatch(words[-1]):
             words.pop()
         numbers = len(self._skipped) - len(words)
-        if numbers < 2 and self._skipped:
+        if numbers < 2:
             return not words or REMAINS_OF_MOVE.fullmatch(words[-1]) is not None
         return numbers == 2
 
@@ -98,11 +103,13 @@ class TokenParser:
     def forget_skipped(self) -> None:
         self._skipped.clear()
 
-    def feed(self, data: bytes) -> Iterator[Command | Refusal]:
+    def feed(self, data: bytes) -> Iterable[Command | Refusal]:
         between_commands = not (self._since_command or self._token) and self._move is None
-        if between_commands and (move := PLAIN_MOVE.fullmatch(data)):  # as nearly every read is
-            yield Move(int(move[1]), int(move[2]))
-            return
+        if between_commands and len(data) <= len(b"move,11,24,") and (move := _plain_move(data)):
+            return (move,)  # as nearly every read is
+        return self._scan(data)
+
+    def _scan(self, data: bytes) -> Iterator[Command | Refusal]:
         start = 0
         while start < len(data) and self._since_command <= MAX_NOISE:
             ends, limit = (END_OF_TEXT, MAX_TEXT) if self._text_of else (SEPARATOR, MAX_TOKEN)
@@ -167,6 +174,12 @@ class TokenParser:
         self._since_command = 0
         self._skipped.clear()
         return command
+
+
+@lru_cache(maxsize=1024)
+def _plain_move(data: bytes) -> Move | None:
+    move = PLAIN_MOVE.fullmatch(data)
+    return move and Move(int(move[1]), int(move[2]))
 
 
 def _move(piece: bytes, cell: bytes) -> Move | MalformedMove:

@@ -2,6 +2,7 @@ import io
 
 import chess
 import chess.pgn
+from twisted.internet.defer import ensureDeferred
 
 from boardsvc.core.interfaces.journal import JournalFailure
 from tests.games.chessrobot import games
@@ -84,7 +85,9 @@ class Outages(Conversation):
             await append(row, events)
             raise JournalFailure()
 
-        patch = self.patch(self.server.journal, "append", append_and_fail)
+        patch = self.patch(
+            self.server.journal, "append", lambda *what: ensureDeferred(append_and_fail(*what))
+        )
         self.assert_unavailable(self.play("e2e4"))
         patch.restore()
         self.assertEqual(self.play("e2e4").json(), {"result": "AI_MOVE", "move": "e7e5"})
