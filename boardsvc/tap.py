@@ -5,10 +5,12 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from twisted.application.service import IServiceMaker
 from twisted.plugin import IPlugin
+from twisted.python import log as legacy_log
 from zope.interface import implementer
 
 if TYPE_CHECKING:
@@ -68,6 +70,17 @@ def tune_interpreter() -> None:
     # At the default of 700, walking the commands that wait for a commit takes a quarter of the CPU.
     # Much higher, and each collection is a pause that other games notice.
     gc.set_threshold(5_000)
+    # Around each read the reactor sets a prefix for Twisted's old log, which we do not write to.
+    # That takes as long as a Zappy command.
+    legacy_log.callWithLogger = _call_without_prefix
+
+
+def _call_without_prefix(logger: object, func: Callable[..., object], *args: object) -> object:
+    try:
+        return func(*args)
+    except Exception:
+        legacy_log.err()
+        return None
 
 
 def _announces(options: ServerOptions) -> bool:

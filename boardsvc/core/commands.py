@@ -1,7 +1,7 @@
 """A connection whose commands wait for the journal, and so are handled one at a time."""
 
 from collections.abc import Awaitable, Iterable, Iterator
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from twisted.internet.defer import Deferred, ensureDeferred
 from twisted.internet.interfaces import IHalfCloseableProtocol, IPushProducer
@@ -10,16 +10,20 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from boardsvc.core.connection import Connection, Connections
+from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.core.scheduling.tasks import Timer
 
 Command = TypeVar("Command")
 Parsed = TypeVar("Parsed", covariant=True)
+#: Work in steps. Between two it waits for a Deferred, or with None for the fair queue.
+Steps: TypeAlias = Iterator[Deferred[Any] | None]
 
 SILENCE = 0.5
 BYTES_PER_TURN = 1024
-COMMANDS_PER_TURN = 32
 MAX_INBOX = 64 * 1024
+# From a socket, where the rest can wait in the system's buffers at no cost to us.
+READ_SIZE = 2048
 
 log = Logger()
 
@@ -44,17 +48,23 @@ class CommandConnection(Connection, Generic[Command]):
     half, answered.
     """
 
+    #: Whether the first command of a read is handled at once. All others wait in the fair queue.
+    _is_urgent = True
+
     def __init__(self, connections: Connections, parser: Parser[Command], gap: float = 0) -> None:
         super().__init__(connections, gap)
         self.parser = parser
+        self.__fair_queue = connections.fair_queue
+        self.__read_ahead = MAX_INBOX
         self._inbox = bytearray()
         self._silence = Timer(self.clock, self._fell_silent)
         self._silent = False
-        self.__steps: Iterator[Deferred[Any]] | None = None  # while it is at work
+        self.__steps: Steps | None = None  # while it is at work
         self._throttled = False
         self._ended = False
         self._departed = False
         self.__hung_up = False
+        self.__has_read = False  # rather than flushed, the last time
 
     def handle(self, command: Command) -> Awaitable[object] | None:
         """Carry out one command, or raise Refusal. It may be a coroutine, or give a Deferred."""
@@ -75,11 +85,17 @@ class CommandConnection(Connection, Generic[Command]):
         """Whether all that came before has been handled, so that more may be handled at once."""
         return self.__steps is None and not self._inbox
 
+    def connectionMade(self) -> None:
+        if sockets.limit_reads(self.transport, READ_SIZE):
+            self.__read_ahead = READ_SIZE
+        super().connectionMade()
+
     def received(self, data: bytes) -> None:
         self._inbox += data
         self._silent = False
         self._silence.cancel()
-        self._throttle(len(self._inbox) > MAX_INBOX)
+        if len(self._inbox) > self.__read_ahead:
+            self._throttle(True)
         self._wake()
 
     def closed(self) -> None:
@@ -119,61 +135,76 @@ class CommandConnection(Connection, Generic[Command]):
             self.__report(outcome)
         assert self.__steps is not None
         for waiting in self.__steps:
+            if waiting is None:
+                self.__fair_queue.run(self.__resume)
+                return
             if not waiting.called or waiting.paused:
                 waiting.addBoth(self.__resume)
                 return
             waiting.addErrback(self.__report)
 
-    def __work(self) -> Iterator[Deferred[Any]]:
+    def __work(self) -> Steps:
+        at_once = self._is_urgent and bool(self._inbox)
         try:
             while (self._inbox or self._silent) and not self.closing:
-                yield from self.__read() if self._inbox else self.__flush()
-                self._throttle(len(self._inbox) > MAX_INBOX)
+                if not at_once and self.__must_wait_to_parse():
+                    yield None
+                    continue
+                for command in self.__parse():
+                    if not (at_once or self.__fair_queue.has_time):
+                        yield None
+                    at_once = False
+                    if self.closing:
+                        break
+                    if (waiting := self._handle(command)) is not None:
+                        yield waiting
+                at_once = False
+                self.__parsed()
         except Exception:
             log.failure("Reading from a client of {kind} failed", kind=self.kind)
             self.expel(_internal_error())
         self.__steps = None
         self._throttle(False)
         if self._ended and not self._departed:
-            self._departed = True
-            if self.__hung_up:
-                super()._client_hung_up()
-            with log.failuresHandled("The departure of a client of {kind} failed", kind=self.kind):
-                self.departed()
-            self.close()
+            self.__depart()
 
-    def __read(self) -> Iterator[Deferred[Any]]:
+    def __must_wait_to_parse(self) -> bool:
+        return not self.__fair_queue.has_time and bool(self._inbox or self.parser.unparsed)
+
+    def __parse(self) -> Iterable[Command | Refusal]:
+        self.__has_read = bool(self._inbox)
+        if not self.__has_read:
+            self._silent = False
+            return self.parser.flush()
         data = bytes(self._inbox[:BYTES_PER_TURN])
         del self._inbox[:BYTES_PER_TURN]
-        more = bool(self._inbox)
-        yield from self._handle_all(self.parser.feed(data))
-        if self.parser.unparsed and not (self._inbox or self._ended or self.closing):
+        return self.parser.feed(data)
+
+    def __parsed(self) -> None:
+        is_cut_off = self.__has_read and self.parser.unparsed
+        if is_cut_off and not (self._inbox or self._ended or self.closing):
             self._silence.start(SILENCE)
-        if more:
-            yield self._connections.fair_queue.give_way()
+        if self._throttled:
+            self._throttle(len(self._inbox) > self.__read_ahead)
 
-    def __flush(self) -> Iterator[Deferred[Any]]:
-        self._silent = False
-        return self._handle_all(self.parser.flush())
+    def __depart(self) -> None:
+        self._departed = True
+        if self.__hung_up:
+            super()._client_hung_up()
+        with log.failuresHandled("The departure of a client of {kind} failed", kind=self.kind):
+            self.departed()
+        self.close()
 
-    def _handle_all(self, commands: Iterable[Command | Refusal]) -> Iterator[Deferred[Any]]:
-        for count, command in enumerate(commands):
-            if count and not count % COMMANDS_PER_TURN:
-                yield self._connections.fair_queue.give_way()
-            if self.closing:
-                return
-            if isinstance(command, Oversized):
-                self.expel(command)
-            elif isinstance(command, Refusal):
-                self.refuse(command)
-            elif (waiting := self._handle(command)) is not None:
-                yield waiting
-
-    def _handle(self, command: Command) -> Deferred[Any] | None:
+    def _handle(self, command: Command | Refusal) -> Deferred[Any] | None:
+        if isinstance(command, Refusal):
+            (self.expel if isinstance(command, Oversized) else self.refuse)(command)
+            return None
         self.trace.understood(command, self.size_of(command))
         try:
             waiting = self.handle(command)
-            return None if waiting is None else ensureDeferred(cast("Deferred[Any]", waiting))
+            if waiting is None or isinstance(waiting, Deferred):
+                return waiting
+            return ensureDeferred(cast("Deferred[Any]", waiting))
         except Exception:
             self.__report(Failure())
             return None

@@ -25,6 +25,7 @@ from boardsvc.web.websocket import WebSocket
 MAX_BODY = 64 * 1024
 MAX_TARGET = 2048
 BYTES_PER_JOB = 4096
+READ_SIZE = 16 * 1024
 #: How long a body that looks whole is given for the bytes that its Content-Length still promises.
 STALLED_BODY = 5.0
 #: How long a request stays held once its client has closed. One that has closed only its own half
@@ -115,6 +116,7 @@ class GuardedChannel(HTTPChannel):
                 self.loseConnection()
         else:
             sockets.tune(self.transport)
+            sockets.limit_reads(self.transport, READ_SIZE)
 
     def dataReceived(self, data: bytes) -> None:
         # Unlike HTTPChannel, do not restart the timeout: trickling bytes should not buy time.

@@ -2,8 +2,9 @@
 
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from boardsvc.core.commands import COMMANDS_PER_TURN, MAX_INBOX
-from boardsvc.core.connection.send_queue import MAX_BACKLOG
+from boardsvc.core.commands import MAX_INBOX
+from boardsvc.core.connection.send_queue import MAX_ALL_BACKLOGS, MAX_BACKLOG
+from boardsvc.core.scheduling.fair_queue import SHARE
 from tests.support.counter_game import COUNTER
 from tests.support.live import LiveServer
 from tests.support.memory import MemoryServer
@@ -45,11 +46,43 @@ class ConnectionTests(SynchronousTestCase):
         self.server.settle()
         self.assertEqual(self.client.transport.producerState, "producing")
 
-    def test_flood_is_handled_a_slice_in_each_turn_of_the_reactor(self):
-        self.client.protocol.dataReceived(b"x\n" * 2000)
-        self.assertEqual(self.client.read().count(b"\n"), COMMANDS_PER_TURN)
+    def slow_down_writes(self, client):
+        def write_slowly(data):
+            self.server.clock.rightNow += SHARE * 0.3
+            write(data)
+
+        write, client.transport.write = client.transport.write, write_slowly
+
+    def test_floods_have_one_share_of_a_turn_between_them(self):
+        flooders = [self.client, self.server.connect(), self.server.connect()]
+        for client in flooders:
+            self.slow_down_writes(client)
+            client.protocol.dataReceived(b"x\n" * 2000)
+        self.assertEqual([client.read().count(b"\n") for client in flooders], [5, 1, 1])
         self.server.settle()
-        self.assertEqual(self.client.read().count(b"\n"), 2000 - COMMANDS_PER_TURN)
+        self.assertEqual([client.read().count(b"\n") for client in flooders], [1995, 1999, 1999])
+
+    def test_streams_have_one_share_of_a_turn_between_them(self):
+        readers = [self.client, self.server.connect(), self.server.connect()]
+        for client in readers:
+            self.slow_down_writes(client)
+            client.protocol.stream(iter([b"x"] * 100))
+        self.assertEqual([len(client.read()) for client in readers], [4, 0, 0])
+        self.server.settle()
+        self.assertEqual([len(client.read()) for client in readers], [96, 100, 100])
+
+    def test_of_many_slow_readers_the_furthest_behind_is_dropped_at_their_common_limit(self):
+        server = MemoryServer(COUNTER)
+        readers = [server.connect() for _ in range(MAX_ALL_BACKLOGS // MAX_BACKLOG * 2)]
+        for number, client in enumerate(readers):
+            self.assertFalse(any(each.closed for each in readers))
+            client.transport.producer.pauseProducing()
+            client.protocol.send(bytes(MAX_BACKLOG // 2 + (number == 3)))
+            server.settle()
+        self.assertEqual([number for number, each in enumerate(readers) if each.closed], [3])
+        for client in readers:
+            client.hang_up()
+        self.assertEqual(server.connections.backlogs.used, 0)
 
     def test_fault_in_a_game_is_logged_and_refused_and_the_connection_goes_on(self):
         self.client.send("crash\n4\n")

@@ -44,6 +44,13 @@ class InspectorTests(SynchronousTestCase):
         self.assertNotIn(gone.id, self.inspector.traces)
         self.assertEqual(quiet.notes[0][2], b"hello")
 
+    def test_trace_is_never_charged_less_than_it_holds(self):
+        trace = self.connected()
+        for size in (1, 100, 101, 300, 5000, 0):
+            for _ in range(MAX_NOTES + 1):
+                trace.sent(bytes(size))
+                self.assertGreaterEqual(trace.cost, sum(150 + len(note[2]) for note in trace.notes))
+
     def test_budget_holds_against_clients_that_only_connect(self):
         for _ in range(5000):
             self.inspector.open("counter", "passer-by")

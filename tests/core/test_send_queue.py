@@ -3,7 +3,8 @@
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.connection.send_queue import SendQueue
+from boardsvc.core.connection.send_queue import Backlogs, SendQueue
+from boardsvc.core.scheduling.fair_queue import FairQueue
 
 
 class GapTests(SynchronousTestCase):
@@ -14,7 +15,7 @@ class GapTests(SynchronousTestCase):
             clock.rightNow += 3
             written.append(data)
 
-        send_queue = SendQueue(clock, write_slowly, self.fail, gap=4)
+        send_queue = SendQueue(clock, FairQueue(clock), Backlogs(), write_slowly, self.fail, gap=4)
         send_queue.send(b"a")
         send_queue.send(b"b")
         clock.advance(3)

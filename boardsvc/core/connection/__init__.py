@@ -1,5 +1,6 @@
 """A game client's connection, guarded by the limits that hold on every port."""
 
+import socket
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, cast
@@ -15,7 +16,7 @@ from twisted.python.failure import Failure
 from boardsvc.core import flags
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.connection.rough_network import RoughNetwork, RoughTransport
-from boardsvc.core.connection.send_queue import MAX_BACKLOG, SendQueue
+from boardsvc.core.connection.send_queue import Backlogs, SendQueue
 from boardsvc.core.flags.server import (
     IDLE_TIMEOUT,
     MAX_CONNECTIONS,
@@ -56,6 +57,7 @@ class Connections(Service):
         #: One share of the reactor for all backlogs of input, and one for all long output.
         self.fair_queue = FairQueue(clock)
         self.output_queue = FairQueue(clock)
+        self.backlogs = Backlogs()
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
         )
@@ -126,10 +128,17 @@ class Connection(Protocol):
         self.clock = connections.clock
         self.address = LOCAL
         self.closing = False
-        self.send_queue = SendQueue(self.clock, self._write, self._overflowed, gap)
+        self.send_queue = SendQueue(
+            self.clock,
+            connections.output_queue,
+            connections.backlogs,
+            self._write,
+            self._overflowed,
+            gap,
+        )
         self._connections = connections
         self._admitted = False
-        self._writes_through = False
+        self._socket: socket.socket | None = None  # while writes go straight to it
         self._deadline = Timer(self.clock, self._deadline_passed)
 
     def opened(self) -> None:
@@ -191,7 +200,8 @@ class Connection(Protocol):
 
         That saves two system calls and a turn of the reactor. Call it before anything is sent.
         """
-        self._writes_through = type(self.transport) is tcp.Server
+        if type(self.transport) is tcp.Server:
+            self._socket = self.transport.getHandle()
 
     def close(self) -> None:
         """Hang up once all that was sent has gone out."""
@@ -256,13 +266,15 @@ class Connection(Protocol):
 
     def _write(self, data: bytes) -> None:
         self.trace.sent(data)
-        if self._writes_through:
-            written = cast(tcp.Server, self.transport).writeSomeData(data)
+        if self._socket is not None:
+            try:
+                written = self._socket.send(data)
+            except OSError:
+                written = 0
             if written == len(data):
                 return
             # Twisted buffers the rest, or finds the error. Nothing may overtake that from now on.
-            self._writes_through = False
-            data = data[written:] if isinstance(written, int) else data
+            self._socket, data = None, data[written:]
         self.transport.write(data)
 
     def _close(self, hang_up: Callable[[], None], within: float) -> None:
@@ -276,9 +288,8 @@ class Connection(Protocol):
             self.send_queue.close(when_empty)
 
     def _overflowed(self) -> None:
-        self.trace.refused(
-            Refusal("slow-reader", f"{MAX_BACKLOG >> 20} MiB of output went unread; read faster")
-        )
+        reason = "more output went unread than the server can keep; read faster"
+        self.trace.refused(Refusal("slow-reader", reason))
         self.closing = True
         sockets.abort(self.transport)
 

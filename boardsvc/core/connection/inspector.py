@@ -3,10 +3,11 @@
 Recording is on every hot path, so it keeps references and formats nothing.
 """
 
-from collections import Counter, deque
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from itertools import count, islice
+from operator import attrgetter, itemgetter
 from typing import TypeAlias
 
 from twisted.internet.interfaces import IReactorTime
@@ -19,8 +20,12 @@ MAX_NOTES = 400  # 200 messages, and what each was parsed as
 MAX_NOTE_BYTES = 2048
 MAX_EXCERPTS = 16  # for each code, so that a frequent refusal cannot push a rare one out
 NOTES_PER_EXCERPT = 12
-NOTE_COST = 250  # a note's tuple, time and object headers
+SHORT = 100  # bytes
+NOTE_COST = 150 + SHORT  # a note's tuple, time and object headers, and room for a short text
 TRACE_COST = 1200
+# A trace is charged in advance for this much, and an eighth of what its notes take. They are
+# counted again only once that is used up, so that most notes leave the budget alone.
+LEAST_CREDIT = 1024
 KEEP_IDLE = 1800.0
 LOG_BURST = 100
 LOG_LINES_PER_SECOND = 1.0
@@ -36,12 +41,16 @@ class NoteKind(StrEnum):
     WARNING = "warning"
 
 
-_RECEIVED, _UNDERSTOOD, _SENT, _REFUSED, _WARNING = NoteKind  # looking one up on its class is slow
+_UNDERSTOOD, _REFUSED = NoteKind.UNDERSTOOD, NoteKind.REFUSED  # looking one up on its class is slow
+# Plain strings, as the garbage collector then stops walking these notes, which are most of them.
+_RECEIVED, _SENT = NoteKind.RECEIVED.value, NoteKind.SENT.value
 
 #: When, what kind, the bytes or command or (code, reason), and its full size in bytes.
-Note: TypeAlias = tuple[float, NoteKind, object, int]
+Note: TypeAlias = tuple[float, str, object, int]
 #: A refusal or a warning, after the notes that led to it, and the number of the first of those.
 Excerpt: TypeAlias = tuple[int, tuple[Note, ...]]
+
+_size = itemgetter(3)
 
 
 class Trace:
@@ -61,13 +70,16 @@ class Trace:
         self.role = ""
         #: While it is connected, gives the bytes that still wait for a terminator.
         self.unparsed: Callable[[], bytes] | None = None
-        self.notes: deque[Note] = deque()
+        self.notes: deque[Note] = deque(maxlen=MAX_NOTES)
         #: By code. They stay when ordinary traffic has pushed them out of `notes`.
         self.excerpts: dict[str, deque[Excerpt]] = {}
         self.note_count = 0
         self.refusal_count = 0
         self.warning_count = 0
         self.cost = TRACE_COST
+        self._charged_for_notes = 0
+        self._credit = 0
+        self._beyond_size = NOTE_COST  # what the next note can add to the cost, beyond its size
         self.started = self._now()
 
     @property
@@ -89,9 +101,10 @@ class Trace:
         self._inspector.commands[self.kind] += 1
         self._note(_UNDERSTOOD, command if size <= MAX_NOTE_BYTES else type(command), size)
 
-    def understood_all(self, commands: tuple[object, ...]) -> None:
-        """One note for the commands of one read, which are shared objects that hold no text."""
+    def received_commands(self, data: bytes, commands: tuple[object, ...]) -> None:
+        """A short read, and its commands, which are shared objects that hold no text."""
         self._inspector.commands[self.kind] += len(commands)
+        self._note(_RECEIVED, data, len(data))
         self._note(_UNDERSTOOD, commands if len(commands) > 1 else commands[0], 0)
 
     def refused(self, refusal: Refusal, *, logged: bool = True) -> None:
@@ -111,7 +124,7 @@ class Trace:
         """
         if code not in self.excerpts:
             self.warning_count += 1
-            self._note(_WARNING, (code, reason), len(reason))
+            self._note(NoteKind.WARNING, (code, reason), len(reason))
             self._keep_excerpt(code)
             self._inspector.log("Warned", self, code, reason)
 
@@ -123,42 +136,50 @@ class Trace:
 
     def forget(self, keep: int) -> int:
         """Keep only the last `keep` notes, and excerpts of each code. Returns what that frees."""
-        freed = 0
-        while len(self.notes) > keep:
-            freed += _cost(self.notes.popleft())
+        cost = self.cost
+        for _ in range(len(self.notes) - keep):
+            self.notes.popleft()
+        self._count_notes()
         for excerpts in self.excerpts.values():
             while len(excerpts) > keep:
-                freed += sum(map(_cost, excerpts.popleft()[1]))
-        self.cost -= freed
-        return freed
+                self.cost -= _cost(excerpts.popleft()[1])
+        return cost - self.cost
 
     def _keep_excerpt(self, code: str) -> None:
         notes = tuple(islice(reversed(self.notes), NOTES_PER_EXCERPT))[::-1]
         excerpts = self.excerpts.setdefault(code, deque())
         excerpts.append((self.note_count - len(notes), notes))
-        cost = sum(map(_cost, notes))
+        cost = _cost(notes)
         if len(excerpts) > MAX_EXCERPTS:
-            cost -= sum(map(_cost, excerpts.popleft()[1]))
+            cost -= _cost(excerpts.popleft()[1])
         self.cost += cost
         self._inspector.charge(self, cost)
 
-    def _note(self, kind: NoteKind, content: object, size: int) -> None:
-        notes = self.notes
-        notes.append((self._now(), kind, content, size))
+    def _note(self, kind: str, content: object, size: int) -> None:
+        self.notes.append((self._now(), kind, content, size))
         self.note_count += 1
-        cost = size if size < MAX_NOTE_BYTES else MAX_NOTE_BYTES  # `min` is a tenth of this method
-        if len(notes) > MAX_NOTES:
-            dropped = notes.popleft()[3]
-            cost -= dropped if dropped < MAX_NOTE_BYTES else MAX_NOTE_BYTES
-        else:
-            cost += NOTE_COST
-        if cost:
-            self.cost += cost
-            self._inspector.charge(self, cost)
+        if (cost := size + self._beyond_size) > 0:
+            self._credit -= cost
+            if self._credit < 0:
+                self._inspector.charge(self, self._count_notes(with_credit=True))
+
+    def _count_notes(self, *, with_credit: bool = False) -> int:
+        """Bring `cost` up to date, and return how much that added."""
+        cost = _cost(self.notes)
+        self._credit = LEAST_CREDIT + cost // 8 if with_credit else 0
+        # In a full trace, a short note only takes the room of the one that it pushes out.
+        self._beyond_size = NOTE_COST if len(self.notes) < MAX_NOTES else -SHORT
+        added = cost + self._credit - self._charged_for_notes
+        self._charged_for_notes += added
+        self.cost += added
+        return added
 
 
-def _cost(note: Note) -> int:
-    return NOTE_COST + min(note[3], MAX_NOTE_BYTES)
+def _cost(notes: Collection[Note]) -> int:
+    sizes: list[int] = [*map(_size, notes)]
+    if max(sizes, default=0) > MAX_NOTE_BYTES:
+        sizes = [min(size, MAX_NOTE_BYTES) for size in sizes]
+    return len(sizes) * NOTE_COST + sum(sizes)
 
 
 class Inspector:
@@ -167,8 +188,9 @@ class Inspector:
     def __init__(self, clock: IReactorTime, budget: int = BUDGET) -> None:
         self.clock = clock
         self.traces: dict[int, Trace] = {}
-        self.commands: Counter[str] = Counter()
-        self.refusals: Counter[tuple[str, str]] = Counter()
+        # Not Counters, which take three times as long to count.
+        self.commands: defaultdict[str, int] = defaultdict(int)
+        self.refusals: defaultdict[tuple[str, str], int] = defaultdict(int)
         self.used = 0
         self._budget = budget
         self._named: dict[tuple[str, str], Trace] = {}
@@ -223,17 +245,21 @@ class Inspector:
         self._unlogged = 0
 
     def _shed(self) -> None:
-        """Free a quarter of the budget: first those who have gone, then the longest traces."""
-        target = self._budget * 3 // 4
-        gone = [trace for trace in self.traces.values() if not trace.connected]
-        for trace in sorted(gone, key=lambda trace: trace.last_active):
+        """Make a little room, as more would be a pause: first forget those who have gone, and then
+        half of each of the longest traces."""
+        target = self._budget * 15 // 16
+        gone = [trace for trace in self.traces.values() if trace.unparsed is None]
+        for trace in sorted(gone, key=attrgetter("last_active")):
             if self.used <= target:
                 return
             self._drop(trace)
-        keep = MAX_NOTES
-        while self.used > target and keep:
-            keep //= 2
-            self.used -= sum(trace.forget(keep) for trace in self.traces.values())
+        before = None
+        while self.used != before:
+            before = self.used
+            for trace in sorted(self.traces.values(), key=attrgetter("cost"), reverse=True):
+                if self.used <= target:
+                    return
+                self.used -= trace.forget(len(trace.notes) // 2)
         # More connections than the budget has room for: the oldest go unrecorded.
         while self.used > target:
             self._drop(next(iter(self.traces.values())))

@@ -3,6 +3,7 @@
 import socket
 from contextlib import suppress
 
+from twisted.internet.abstract import FileDescriptor
 from twisted.internet.interfaces import ISSLTransport, ITCPTransport, ITransport
 
 from boardsvc.core.system import tcp
@@ -31,6 +32,15 @@ def probe(handle: socket.socket) -> None:
     """Turn TCP keepalive on. A listening socket passes that on to all that it accepts."""
     with suppress(OSError):
         tcp.send_probes(handle, PROBE_AFTER, PROBE_EVERY, PROBES)
+
+
+def limit_reads(transport: object, size: int) -> bool:
+    """Read at most so much in a turn of the reactor. Returns whether that could be arranged."""
+    while transport is not None and not isinstance(transport, FileDescriptor):
+        transport = getattr(transport, "transport", None)
+    if transport is not None:
+        transport.bufferSize = size
+    return transport is not None
 
 
 def socket_of(transport: object) -> socket.socket | None:

@@ -88,7 +88,7 @@ class FramingTests(SynchronousTestCase):
         parser = RequestParser()
         parser.feed(b'{"a":' + CREATE + RANDOM[:9])
         self.assertEqual(parser.flush()[1:], [Create()])
-        self.assertEqual(parser.feed(RANDOM[9:]), [JoinRandom()])
+        self.assertEqual(list(parser.feed(RANDOM[9:])), [JoinRandom()])
 
     def test_a_lost_quotation_mark_is_reported_after_silence(self):
         mistake = b'{"action":"room,"command":"create"}'
@@ -98,13 +98,13 @@ class FramingTests(SynchronousTestCase):
         for request in (throw(HAND), throw(json.dumps(HAND))):
             parser, results = RequestParser(), []
             for byte in request:
-                results += parser.feed(bytes([byte])) + parser.flush()
+                results += [*parser.feed(bytes([byte])), *parser.flush()]
             self.assertEqual(results, heard(request))
 
     def test_a_message_may_have_16_kib_and_no_more(self):
         longest = CREATE[:-1].ljust(MAX_MESSAGE - 1) + b"}"
         self.assertEqual(heard(longest), [Create()])
-        self.assertIsInstance(RequestParser().feed(b"{ " + longest[1:])[0], Oversized)
+        self.assertIsInstance(next(RequestParser().feed(b"{ " + longest[1:])), Oversized)
 
     def test_nesting_is_limited(self):
         self.assertEqual(heard(b'{"a":' * 17 + b"1" + b"}" * 17 + CREATE), ["too-deep", Create()])

@@ -1,7 +1,8 @@
 """Finds JSON objects in a byte stream that has no separators, and may have mistakes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import TypeAlias
 
 from boardsvc.core.jsontext import MAX_NESTING, JSONObject, decode_json
@@ -53,7 +54,8 @@ class Framer:
     def unparsed(self) -> bytes:
         return self._noise or bytes(self._buffer)
 
-    def feed(self, data: bytes) -> list[Frame]:
+    def feed(self, data: bytes) -> Iterable[Frame]:
+        """Past the second, frames are found only as they are asked for: there may be hundreds."""
         frames: list[Frame] = []
         if not (self._buffer or self._noise) and (whole := _one_object(data)) is not None:
             self._frames += 1
@@ -62,10 +64,9 @@ class Framer:
                 return frames
             data = data[data.rindex(b"}") + 1 :]
         self._buffer += data
-        while (frame := self._next_frame()) is not None:
-            self._frames += 1
-            frames.append(frame)
-        return frames
+        found = self._find_frames()
+        # A newline after the first must be seen before that is answered.
+        return chain(frames, list(islice(found, 2)), found)
 
     def peek(self, waiting: bytes | bytearray) -> None:
         """Notice that newline in bytes that are yet to be fed."""
@@ -89,7 +90,12 @@ class Framer:
             return []
         self._frames += len(frames)
         self._consume(heard)
-        return frames + self.feed(b"")
+        return [*frames, *self.feed(b"")]
+
+    def _find_frames(self) -> Iterator[Frame]:
+        while (frame := self._next_frame()) is not None:
+            self._frames += 1
+            yield frame
 
     def _next_frame(self) -> Frame | None:
         if not self._depth:

@@ -1,6 +1,6 @@
 """What a client can ask, read from the objects that it sends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeAlias, cast
 
 from attrs import asdict, field, frozen
@@ -107,8 +107,8 @@ class RequestParser:
     def unparsed(self) -> bytes:
         return self._framer.unparsed
 
-    def feed(self, data: bytes) -> list[Request | Refusal]:
-        return [_understand(frame) for frame in self._framer.feed(data)]
+    def feed(self, data: bytes) -> Iterator[Request | Refusal]:
+        return map(_understand, self._framer.feed(data))
 
     def flush(self) -> list[Request | Refusal]:
         return [_understand(frame) for frame in self._framer.flush()]

@@ -1,9 +1,11 @@
 """The three ways in which a world's time can pass."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from operator import attrgetter
+from typing import TypeAlias
 
 from boardsvc.games.zappy.match.pace import Pace
 from boardsvc.games.zappy.rules.commands import Command
@@ -13,7 +15,12 @@ from boardsvc.games.zappy.rules.world import World
 AT_ONCE = -math.inf
 NEVER = math.inf
 # A world with more work than this lets the reactor serve others, and goes on in its next turn.
-TURN_SECONDS = 0.01
+TURN_SECONDS = 0.003
+# Of one tick's commands, so many are carried out between two looks at the time.
+COMMANDS_AT_ONCE = 16
+
+#: Takes the world to a tick that is never beyond its next event, as `Schedule.advance_to` does.
+Step: TypeAlias = Callable[[int, int | None], None]
 
 
 class ClockKind(StrEnum):
@@ -26,43 +33,55 @@ class RealClock:
     """f ticks pass in a second. It sets no timer: its owner calls `run` when that is `due`."""
 
     kind = ClockKind.REAL
+    _at_once: int | None = COMMANDS_AT_ONCE
 
-    def __init__(
-        self, world: World, pace: Pace, now: Callable[[], float], step: Callable[[int], None]
-    ) -> None:
-        """`step` takes the world to a tick, which is never beyond its next event."""
+    def __init__(self, world: World, pace: Pace, now: Callable[[], float], step: Step) -> None:
         self.paused = False
         #: Why the same seed, joining order and AIs may not make the same game, if they may not.
         self.disturbance: str | None = (
             f"the {self.kind} clock runs on while a player thinks; use lockstep"
         )
+        #: The seconds that it may still work for. Its owner sets this in each turn.
+        self.allowance = TURN_SECONDS
         self._world = world
+        self._schedule = world.schedule
         self._pace = pace
         self._now = now
         self._step = step
+        self._early: dict[Player, deque[Command]] = {}
 
     @property
     def repeatable(self) -> bool:
         return self.disturbance is None
 
     def due(self) -> float:
-        tick = self._world.next_tick
+        tick = self._schedule.next_tick
         return NEVER if tick is None or self._stands_still() else self._pace.time_of(tick)
 
     def run(self) -> None:
         self.catch_up()
 
-    def catch_up(self) -> None:
-        """Bring the world up to the present, as must be done before anything is changed in it."""
-        world, now = self._world, self._now()
+    def catch_up(self) -> int:
+        """Bring the world up to the present, as must be done before anything is changed in it.
+
+        Returns how many ticks it is still behind, which is none unless its allowance ran out.
+        """
+        schedule, now = self._schedule, self._now()
         present = self._pace.tick_at(now)
         while not self._stands_still():
-            if world.tick >= present or self._now() > now + TURN_SECONDS:
-                return
-            tick = world.next_tick
-            self._advance(present if tick is None or tick > present else tick)
-        if present > world.tick:
-            self._pace.skip_to(world.tick, now)
+            tick = schedule.next_tick
+            if tick is None or tick > present:
+                if present > schedule.tick:
+                    self._advance(present)
+                return 0
+            if self.allowance <= 0:
+                return present - schedule.tick
+            self._advance(tick)
+            began, now = now, self._now()
+            self.allowance -= abs(now - began)
+        if present > schedule.tick:
+            self._pace.skip_to(schedule.tick, now)
+        return 0
 
     def set_paused(self, paused: bool) -> None:
         self.catch_up()
@@ -72,30 +91,52 @@ class RealClock:
         """A player has hatched."""
 
     def submit(self, player: Player, commands: Sequence[Command]) -> None:
-        self.catch_up()
-        self._world.submit(player, *commands)
+        is_current = self._pace.tick_at(self._now()) == self._schedule.tick
+        if (behind := 0 if is_current else self.catch_up()) > 0 or player in self._early:
+            self._hold(player, commands, max(behind, 0))
+        else:
+            self._world.submit_all(player, commands)
 
     def leave(self, player: Player) -> None:
         self._world.leave(player)
 
     def _stands_still(self) -> bool:
-        return self.paused or self._world.stopped
+        return self.paused or self._schedule.stopped
 
     def _advance(self, tick: int) -> None:
-        self._step(tick)
+        self._step(tick, self._at_once)
+
+    def _hold(self, player: Player, commands: Sequence[Command], ticks: int) -> None:
+        """The world is behind. Commands wait for the tick on which they came, or they would end
+        too soon."""
+        held = self._early.setdefault(player, deque())
+        held += commands
+        if len(held) > self._world.settings.queue:  # a flood is owed no timing, and no memory
+            self._release((player, len(held)))
+        else:
+            self._schedule.after(ticks, self._release, (player, len(commands)))
+
+    def _release(self, whose: tuple[Player, int]) -> None:
+        player, count = whose
+        if held := self._early.get(player):
+            commands = [held.popleft() for _ in range(min(count, len(held)))]
+            if not held:
+                del self._early[player]
+            self._world.submit_all(player, commands)
 
 
 class TurboClock(RealClock):
     """While every player is busy, nobody can tell that time jumps to the next event."""
 
     kind = ClockKind.TURBO
+    _at_once = None  # who is busy can be told only between ticks
 
     def due(self) -> float:
         return AT_ONCE if self._may_jump() else super().due()
 
     def run(self) -> None:
         self.catch_up()
-        give_way_at = self._now() + TURN_SECONDS
+        give_way_at = self._now() + self.allowance
         while self._may_jump() and (tick := self._world.next_tick) and self._now() < give_way_at:
             self._advance(tick)
             self._pace.skip_to(tick, self._now())
@@ -119,7 +160,7 @@ class LockstepClock(TurboClock):
         world: World,
         pace: Pace,
         now: Callable[[], float],
-        step: Callable[[int], None],
+        step: Step,
         limit: float,
         on_disturbed: Callable[[str], None],
     ) -> None:
@@ -184,7 +225,7 @@ class LockstepClock(TurboClock):
         return self._deadline is not None or super()._stands_still()
 
     def _advance(self, tick: int) -> None:
-        self._step(tick)
+        super()._advance(tick)
         self._overdue = set(filter(_is_idle, self._overdue))
         self._wait()
 

@@ -1,6 +1,6 @@
 """One world running against the clock, with its players' seats and its audience."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from typing import Protocol
@@ -19,6 +19,7 @@ from boardsvc.games.zappy.match.audience import Audience, Viewer
 from boardsvc.games.zappy.match.clocks import (
     AT_ONCE,
     NEVER,
+    TURN_SECONDS,
     ClockKind,
     LockstepClock,
     RealClock,
@@ -43,6 +44,13 @@ from boardsvc.games.zappy.wire.dialect import Dialect
 
 # Ticks pass while a busy world writes. Keeping up with them puts more replies in each write.
 WRITES_PER_CATCH_UP = 32
+# Writing has less time than moving on has. So an overloaded world keeps time, and its writes grow
+# fewer and longer, which costs less.
+WRITING_SHARE = 1 / 3
+# However long others have kept a world waiting, it works no longer than this to make up for it.
+LONGEST_TURN = 0.02
+# Time stands still while this much of broadcasts may be unwritten.
+MAX_BROADCAST_BYTES = 4 << 20
 
 log = Logger()
 
@@ -57,7 +65,8 @@ class Seat(Protocol):
 
 
 class LiveWorld:
-    """A LiveGame. One timer serves the whole world. When it fires, each client gets one write."""
+    """A LiveGame. One timer serves the whole world. When it fires, the world has a share of the
+    reactor's turn to move on in, and another to write to the players who have waited longest."""
 
     def __init__(
         self,
@@ -76,6 +85,7 @@ class LiveWorld:
         self._ais = AIWriter(self._refused, setup.variant.vocabulary)
         self._guis = gui.GUIWriter(setup.world.grid, setup.variant.order)
         self.world = World(setup.world, rng, self._ais, self._guis, floor)
+        self._schedule = self.world.schedule
         self._guis.drain()  # the first eggs, which every snapshot holds
         self._bots: dict[str, InProcessTeam] = {}
         self._bot_seeds = Random(rng.getrandbits(256))
@@ -89,6 +99,7 @@ class LiveWorld:
         self._progress = Progress(self.world)
         self._timer = Timer(self._match.clock, self._run)
         self._timer_due = NEVER
+        self._timer_set_for = 0.0
         self._ended = False
         self._closed = False
         self._set_timer()
@@ -115,6 +126,7 @@ class LiveWorld:
             if reason is StopReason.OPERATOR:
                 self.say("the operator has ended this world")
             self.world.stop()
+            self._write_to_players(until=NEVER)
             self.flush()
             self._end(Stopped(reason))
         return self.recording.settled()
@@ -150,17 +162,23 @@ class LiveWorld:
             player = world.join(team)
             self._seats[player] = seat
             self.clock.joined(bot=bot)
-        self._note_idleness(player)
+        if self.idle_time is not None:
+            self.idle_time.update(player)
         seat.send(encode_admission(player, world.grid))
         return player
 
     def submit(self, player: Player, *commands: Command) -> None:
+        self.submit_all(player, commands)
+
+    def submit_all(self, player: Player, commands: Sequence[Command]) -> None:
         self.clock.submit(player, commands)
-        self._note_idleness(player)
-        self._set_timer()
+        if self.idle_time is not None:
+            self.idle_time.update(player)
+        if self._timer_due != AT_ONCE:
+            self._set_timer()
 
     def leave(self, player: Player) -> None:
-        self.flush()
+        self.flush(player)
         self.clock.leave(player)
         self._seats.pop(player, None)
         self._set_timer()
@@ -216,10 +234,12 @@ class LiveWorld:
             view["held_back"] = held_back_view(self.idle_time)
         return view
 
-    def flush(self) -> None:
-        """Bring the world up to now, and every client up to the world."""
+    def flush(self, player: Player | None = None) -> None:
+        """Bring the world up to now, and its GUIs and that player up to the world."""
         self.clock.catch_up()
-        self._deliver()
+        if player is not None:
+            self._write_to(player)
+        self._show()
 
     def close(self) -> None:
         """Leave the clients of a world that has ended to themselves."""
@@ -250,59 +270,75 @@ class LiveWorld:
         return self.world.tick / 1000 if self.setup.clock is ClockKind.LOCKSTEP else self._now()
 
     def _run(self) -> None:
+        # Beside games that take long turns, a fixed share would starve it.
+        waited = self._now() - self._timer_set_for
+        share = min(max(TURN_SECONDS, waited / 2), LONGEST_TURN)
+        if not self._ais.pending:
+            self._ais.broadcast_bytes = 0
+        self.clock.allowance = share if self._ais.broadcast_bytes < MAX_BROADCAST_BYTES else 0
         for team in self._bots_with_news():
             team.answer()
         self._timer_due = NEVER
         self.clock.run()
-        self._deliver()
+        # What bots do must not depend on how many of them there was time to tell.
+        repeats = self.setup.clock is ClockKind.LOCKSTEP
+        self._write_to_players(until=NEVER if repeats else self._now() + share * WRITING_SHARE)
+        self._show()
 
-    def _step(self, tick: int) -> None:
-        self._close_frame()
-        self.world.advance_to(tick)
-        self._close_frame()
+    def _step(self, tick: int, most: int | None) -> None:
+        if self._guis.pending:
+            self._close_frame()
+        self._schedule.advance_to(tick, most)
+        if self._guis.pending:
+            self._close_frame()
 
     def _close_frame(self) -> None:
         """File what GUIs are to be told under the present tick, before time moves on."""
-        if self._guis.pending:
-            guis, tick = self._guis, self.world.tick
-            after_refill, notable, departed = guis.has_refilled, guis.notable, guis.departed
-            lines = guis.drain()
+        guis, tick = self._guis, self._schedule.tick
+        after_refill, notable, departed = guis.has_refilled, guis.notable, guis.departed
+        if not (lines := guis.drain()):
+            return
+        if self.audience.viewers:
             self.audience.hold(lines, after_refill=after_refill)
-            self.reporter.saw(tick, lines, notable)
-            for player in () if self._ended else departed:
-                self.reporter.left(tick, player)
-                if self.idle_time is not None:
-                    self.idle_time.left(player)
+        self.reporter.saw(tick, lines, notable)
+        for player in () if self._ended else departed:
+            self.reporter.left(tick, player)
+            if self.idle_time is not None:
+                self.idle_time.left(player)
 
-    def _deliver(self) -> None:
+    def _write_to_players(self, until: float) -> None:
         for count, player in enumerate(list(self._ais.pending), 1):
             if not count % WRITES_PER_CATCH_UP:
                 self.clock.catch_up()
-            if (lines := self._ais.take(player)) and (seat := self._seats.get(player)):
-                seat.send(lines)
-                if player.cause_of_death:
-                    self._seats.pop(player, None)
-                    seat.died(self.reporter.explain_death(player, player.cause_of_death))
-                elif self.idle_time is not None:
-                    self.idle_time.update(player)
+            self._write_to(player)
+            if self._now() > until:
+                return
+
+    def _write_to(self, player: Player) -> None:
+        if (lines := self._ais.take(player)) and (seat := self._seats.get(player)):
+            seat.send(lines)
+            if player.cause_of_death:
+                self._seats.pop(player, None)
+                seat.died(self.reporter.explain_death(player, player.cause_of_death))
+            elif self.idle_time is not None:
+                self.idle_time.update(player)
+
+    def _show(self) -> None:
         self._close_frame()
         self._progress.sample()
         self.audience.show()
         if self.idle_time is not None:
             is_on = not (self.clock.paused or self.world.stopped)
             self.idle_time.set_running(is_on and bool(self.world.players))
-        if self.world.winner:
+        if self.world.winner and not self._ended:
+            self._write_to_players(until=NEVER)
             self._end(Won(self.world.tick, self.world.winner.name))
         self._set_timer()
-
-    def _note_idleness(self, player: Player) -> None:
-        if self.idle_time is not None:
-            self.idle_time.update(player)
 
     def _refused(self, player: Player, refusal: Refusal) -> None:
         if seat := self._seats.get(player):
             seat.note(refusal)
-        self.reporter.refused(self.world.tick, player, refusal)
+        self.reporter.refused(self._schedule.tick, player, refusal)
 
     def _bots_with_news(self) -> list[InProcessTeam]:
         return [] if self.world.stopped else [each for each in self._bots.values() if each.has_news]
@@ -337,4 +373,6 @@ class LiveWorld:
         """The timer is only ever brought forward, so that most commands leave it alone."""
         if due < self._timer_due and not self._closed:
             self._timer_due = due
-            self._timer.start(max(0, due - self._now()))
+            now = self._now()
+            self._timer_set_for = max(due, now)
+            self._timer.start(self._timer_set_for - now)

@@ -23,7 +23,7 @@ from boardsvc.games.zappy.record import (
 
 BATCH_SECONDS = 1.0
 # These count bytes of stream, before the journal compresses them.
-MAX_BATCH = 1 << 20
+MAX_BATCH = 256 << 10
 MAX_RECORDING = 64 << 20
 MAX_UNWRITTEN = 16 << 20
 

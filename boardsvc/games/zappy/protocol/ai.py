@@ -3,7 +3,6 @@
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
-from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.refusals import DEATHS, PART_OF_PLAY
 from boardsvc.games.zappy.wire.ai import KO
 
@@ -12,22 +11,20 @@ class AI:
     def __init__(self, connection: Connection, live: LiveWorld, team: str) -> None:
         """Join `team`, or raise a Refusal."""
         self._connection = connection
-        self._live = live
-        self._player = live.join(self, team)
+        self.live = live
+        self.send = connection.send_queue.send
+        self.player = live.join(self, team)
 
     def __str__(self) -> str:
-        return str(self._player)
-
-    def submit(self, *commands: Command) -> None:
-        self._live.submit(self._player, *commands)
+        return str(self.player)
 
     def leave(self) -> None:
-        self._live.leave(self._player)
+        self.live.leave(self.player)
 
     def explain(self, refusal: Refusal) -> None:
         """Only what ends the connection comes here; the world itself answers commands."""
         if refusal.code not in DEATHS:
-            self._live.flush()
+            self.live.flush(self.player)
             if refusal.code == "dropped":
                 self.say_goodbye()
             else:
@@ -35,10 +32,7 @@ class AI:
 
     def say_goodbye(self) -> None:
         """With the one word after which an AI expects the connection to close."""
-        self.send(self._live.setup.variant.vocabulary.dead)
-
-    def send(self, message: bytes) -> None:
-        self._connection.send(message)
+        self.send(self.live.setup.variant.vocabulary.dead)
 
     def note(self, refusal: Refusal) -> None:
         self._connection.trace.refused(refusal, logged=refusal.code not in PART_OF_PLAY)

@@ -33,10 +33,12 @@ from boardsvc.games.zappy.wire.requests import parse_request
 class ZappyConnection(CommandConnection[Message]):
     kind = "zappy"
     parser: ClientParser
+    _is_urgent = False  # a GUI can ask for much in one short line
 
     def __init__(self, connections: Connections, worlds: Worlds, dialect: Dialect | None) -> None:
         super().__init__(connections, ClientParser())
         self.parser.parse_line = self._parse_hello
+        self.send_queue.frames_lines = True
         self._worlds = worlds
         self._variant = worlds.setup.variant
         self._parse_usual = self._variant.parser.parse_usual
@@ -47,20 +49,20 @@ class ZappyConnection(CommandConnection[Message]):
         self.write_through()
         self.send(greeting(self._dialect) if self._dialect else self._variant.vocabulary.greeting)
 
-    def received(self, data: bytes) -> None:
+    def dataReceived(self, data: bytes) -> None:
         """An AI's commands wait for nothing, so its usual read skips the inbox."""
         client = self._client
-        in_step = self.caught_up and not self.parser.unparsed
-        if in_step and isinstance(client, AI) and (commands := self._parse_usual(data)):
-            self.trace.understood_all(commands)
-            client.submit(*commands)
+        in_step = self.caught_up and not (self.parser.unparsed or self.closing)
+        if in_step and type(client) is AI and (commands := self._parse_usual(data)):
+            self.trace.received_commands(data, commands)
+            client.live.submit_all(client.player, commands)
         else:
-            super().received(data)
+            super().dataReceived(data)
 
     def handle(self, command: Any) -> Awaitable[None] | None:
         """`command` is of the kind that `_greet` last set the parser to."""
         if isinstance(self._client, AI):
-            self._client.submit(command)
+            self._client.live.submit(self._client.player, command)
         elif isinstance(self._client, GUI):
             return self._client.answer(command)
         else:
@@ -125,11 +127,12 @@ class ZappyConnection(CommandConnection[Message]):
             raise Refusal("unknown-team", f"there is no team {quote(hello.team)}; it {hidden}")
         live = self._worlds.current
         if hello.is_gui(self._dialect or live.setup.dialect, live.world.teams):
-            self._client = GUI(self, live, self._dialect)
+            self._client = GUI(self, self._connections.fair_queue, live, self._dialect)
             self.parser.parse_line = parse_request
         else:
             self._client = AI(self, live, hello.team)
             self.parser.parse_line = self._parse_command
+            self._is_urgent = True
             self.trace.name = str(self._client)
         self.engage(str(self._client), live.id)
 

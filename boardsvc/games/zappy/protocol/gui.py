@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from twisted.internet.defer import Deferred
-from twisted.internet.task import deferLater
 
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.pace import checked_freq
 from boardsvc.games.zappy.protocol.warnings import DialectDoubt
@@ -16,9 +16,16 @@ from boardsvc.games.zappy.wire.requests import Request
 
 
 class GUI:
-    def __init__(self, connection: Connection, live: LiveWorld, dialect: Dialect | None) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        fair_queue: FairQueue,
+        live: LiveWorld,
+        dialect: Dialect | None,
+    ) -> None:
         """`dialect` is that of its port, if the port has its own."""
         self._connection = connection
+        self._fair_queue = fair_queue
         self._live = live
         self._streaming: Deferred[None] | None = None
         self._dialect = dialect or live.setup.dialect
@@ -33,7 +40,7 @@ class GUI:
         """A request waits while a map is being sent, so that a GUI never holds more than one."""
         if self._streaming is not None:
             await self._streaming
-            await deferLater(self._connection.clock, 0)  # not from inside the send queue
+            await self._fair_queue.give_way()  # not from inside the send queue
         if self._connection.closing:
             return
         self._live.flush()  # an answer must not overtake the events that led to it
@@ -58,7 +65,7 @@ class GUI:
         if self._doubt is not None:
             self._doubt.sent(message)
         if message:
-            self._connection.send(message)
+            self._connection.send_queue.send_soon(message)
 
     def stream(self, chunks: Iterator[bytes]) -> None:
         def to_the_end() -> Iterator[bytes]:

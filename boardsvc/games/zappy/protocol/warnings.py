@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.refusal import quote
@@ -45,14 +46,13 @@ class DialectDoubt:
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
-        self._unsent = list(_NUMBERED)
+        self._unsent = frozenset(_NUMBERED)
         self._first: tuple[float, bytes] | None = None
 
     def sent(self, lines: bytes) -> None:
-        text = b"\n" + lines
-        new = [kind for kind in self._unsent if b"\n" + kind in text]
-        if new and (line := re.search(rb"\n((%s).*)" % b"|".join(new), text)):
-            self._unsent = [kind for kind in self._unsent if kind not in new]
+        new = _kinds_in(lines, self._unsent)
+        if new and (line := re.search(rb"\n((%s).*)" % b"|".join(new), b"\n" + lines)):
+            self._unsent -= new
             self._first = self._now(), line[1]
 
     def hung_up(self, trace: Trace) -> None:
@@ -63,3 +63,9 @@ class DialectDoubt:
                 "use --zappy-like older (no `#` before numbers) or --zappy-like newer (`#` before "
                 "all), or only their --zappy-dialect, bare or hash",
             )
+
+
+@lru_cache(maxsize=4)  # a whole audience is sent the same lines
+def _kinds_in(lines: bytes, kinds: frozenset[bytes]) -> frozenset[bytes]:
+    text = b"\n" + lines
+    return frozenset(kind for kind in kinds if b"\n" + kind in text)

@@ -3,8 +3,23 @@
 from functools import lru_cache
 from random import Random
 
+from attrs import frozen
+
 from boardsvc.games.zappy.rules.grid import Grid, Tile
 from boardsvc.games.zappy.rules.resources import EMPTY_PILE, PER_HUNDRED_TILES, Pile, Resource
+
+PAGE = 64  # tiles
+
+
+@frozen
+class FloorCopy:
+    """The piles as they once lay. Copies share every page that has not changed between them."""
+
+    _pages: tuple[tuple[Pile, ...], ...]
+
+    def piles(self, tiles: range) -> list[Pile]:
+        pages = self._pages
+        return [pages[tile // PAGE][tile % PAGE] for tile in tiles]
 
 
 class Floor:
@@ -13,6 +28,9 @@ class Floor:
     def __init__(self, grid: Grid) -> None:
         self.piles: list[Pile] = [EMPTY_PILE] * grid.size
         self._lacking = [max(1, grid.size * PER_HUNDRED_TILES[kind] // 100) for kind in Resource]
+        self._pages: list[tuple[Pile, ...]] = [()] * -(-grid.size // PAGE)
+        self._changed_pages = set(range(len(self._pages)))
+        self._copy = FloorCopy(())
 
     @property
     def is_full(self) -> bool:
@@ -22,6 +40,15 @@ class Floor:
         """Put `count` on a tile, or take them away if it is negative."""
         self.piles[tile] = _with_more(self.piles[tile], resource, count)
         self._lacking[resource] -= count
+        self._changed_pages.add(tile // PAGE)
+
+    def copy(self) -> FloorCopy:
+        if self._changed_pages:
+            for page in self._changed_pages:
+                self._pages[page] = tuple(self.piles[page * PAGE : (page + 1) * PAGE])
+            self._changed_pages.clear()
+            self._copy = FloorCopy(tuple(self._pages))
+        return self._copy
 
     def lay_out(self, tile: Tile, pile: Pile) -> None:
         for resource in _RESOURCES:

@@ -54,7 +54,11 @@ class Grid:
 
     def sight(self, tile: Tile, facing: Orientation, level: int) -> tuple[Tile, ...]:
         """The tiles that a player sees: its own, then each row ahead from left to right."""
-        return _sight(self.width, self.height, self.south, tile, facing, level)
+        width, height, south = self.width, self.height, self.south
+        y, x = divmod(tile, width)
+        return tuple(
+            [(y + dy * south) % height * width + (x + dx) % width for dx, dy in cone(facing, level)]
+        )
 
     def direction(self, hearer: Tile, facing: Orientation, source: Tile) -> int:
         """Where a sound comes from: 1 is ahead, and 2 to 8 go round by the left; 0 is here."""
@@ -65,16 +69,6 @@ class Grid:
         dx = (source % width - hearer % width + width // 2) % width - width // 2
         dy = (source // width - hearer // width + height // 2) % height - height // 2
         return _as_faced(_sector(dx, dy * self.south), facing)
-
-
-@lru_cache(maxsize=8192)
-def _sight(
-    width: int, height: int, south: int, tile: Tile, facing: Orientation, level: int
-) -> tuple[Tile, ...]:
-    y, x = divmod(tile, width)
-    return tuple(
-        [(y + dy * south) % height * width + (x + dx) % width for dx, dy in cone(facing, level)]
-    )
 
 
 @cache

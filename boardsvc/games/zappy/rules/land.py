@@ -1,13 +1,25 @@
 """The map with all that is on it, and what each everyday command does there."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from random import Random
 
 from boardsvc.games.zappy.rules import refusals
+from boardsvc.games.zappy.rules.commands import (
+    Broadcast,
+    Eject,
+    Fork,
+    Forward,
+    Left,
+    Look,
+    Right,
+    Set,
+    Take,
+)
 from boardsvc.games.zappy.rules.eggs import Eggs
 from boardsvc.games.zappy.rules.entities import Player, Ritual
 from boardsvc.games.zappy.rules.floor import Floor
-from boardsvc.games.zappy.rules.grid import Orientation, Tile, pushed_from
+from boardsvc.games.zappy.rules.grid import LEFT_OF, RIGHT_OF, Tile, pushed_from
 from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.schedule import Schedule
@@ -29,6 +41,7 @@ class Land:
         guis: WorldListener,
     ) -> None:
         self.grid = settings.grid
+        self._sight = lru_cache(maxsize=8192)(self.grid.sight)
         self.floor = floor
         self.eggs = Eggs(settings, rng, schedule, guis)
         self.players: dict[int, Player] = {}
@@ -94,30 +107,27 @@ class Land:
         ]
         self._ais.heard(text, directions)
 
-    def forward(self, player: Player) -> None:
+    def forward(self, player: Player, _: Forward) -> None:
         self._put(player, self.grid.step(player.tile, player.facing))
         self._guis.moved(player)
         self._ais.succeeded(player)
 
-    def turn(self, player: Player, facing: Orientation) -> None:
-        player.facing = facing
+    def turn(self, player: Player, command: Right | Left) -> None:
+        player.facing = (RIGHT_OF if type(command) is Right else LEFT_OF)[player.facing]
         self._guis.moved(player)
         self._ais.succeeded(player)
 
-    def look(self, player: Player) -> None:
+    def look(self, player: Player, _: Look) -> None:
         crowds, piles = self._crowds, self.floor.piles
         eggs = self.eggs.by_tile if self._settings.look_eggs else {}
-        sights = [
-            (
-                len(crowds[tile]) if tile in crowds else 0,
-                len(eggs[tile]) if tile in eggs else 0,
-                piles[tile],
-            )
-            for tile in self.grid.sight(player.tile, player.facing, player.level)
-        ]
+        sights = []
+        for tile in self._sight(player.tile, player.facing, player.level):
+            players = len(crowds[tile]) if tile in crowds else 0
+            sights.append((players, len(eggs[tile]) if tile in eggs else 0, piles[tile]))
         self._ais.saw(player, sights)
 
-    def take(self, player: Player, resource: Resource) -> None:
+    def take(self, player: Player, command: Take) -> None:
+        resource = command.resource
         if not self.floor.piles[player.tile][resource]:
             self._ais.failed(player, refusals.NOT_ON_TILE[resource])
             return
@@ -129,26 +139,27 @@ class Land:
         self._hand_over(player, resource, 1)
         self._plan_refill()
 
-    def set_down(self, player: Player, resource: Resource) -> None:
+    def set_down(self, player: Player, command: Set) -> None:
+        resource = command.resource
         if not player.inventory[resource]:
             self._ais.failed(player, refusals.NOT_CARRIED[resource])
             return
         self._guis.set_down(player, resource)
         self._hand_over(player, resource, -1)
 
-    def broadcast(self, player: Player, text: bytes) -> None:
-        self.sound(player.tile, text, speaker=player)
-        self._guis.broadcast(player, text)
+    def broadcast(self, player: Player, command: Broadcast) -> None:
+        self.sound(player.tile, command.text, speaker=player)
+        self._guis.broadcast(player, command.text)
         self._ais.succeeded(player)
 
-    def fork(self, player: Player) -> None:
+    def fork(self, player: Player, _: Fork) -> None:
         if player.team.egg_count >= MAX_EGGS:
             self._ais.failed(player, refusals.too_many_eggs())
             return
         self.eggs.lay(player.team, player.tile, player.number, self._settings.hatch)
         self._ais.succeeded(player)
 
-    def eject(self, pusher: Player) -> None:
+    def eject(self, pusher: Player, _: Eject) -> None:
         settings, victims = self._settings, self.others_with(pusher)
         succeeds_anyway = settings.empty_eject_succeeds and not settings.look_eggs
         if not (victims or pusher.tile in self.eggs.by_tile or succeeds_anyway):

@@ -35,16 +35,23 @@ class Schedule:
             heappush(self._busy_ticks, tick)
         return tick
 
-    def advance_to(self, tick: int) -> None:
-        while self._busy_ticks and self._busy_ticks[0] <= tick and not self.stopped:
-            self.tick = heappop(self._busy_ticks)
+    def advance_to(self, tick: int, most: int | None = None) -> None:
+        """It returns early, in the middle of a tick, if that has more than `most` actions."""
+        busy_ticks = self._busy_ticks
+        while busy_ticks and busy_ticks[0] <= tick and not self.stopped:
+            self.tick = heappop(busy_ticks)
             actions = self._actions.pop(self.tick)
             if rank := self._rank:
                 actions.sort(key=lambda planned: rank(planned[1]))
+            if is_cut := most is not None and len(actions) > most:
+                actions, self._actions[self.tick] = actions[:most], actions[most:]
+                heappush(busy_ticks, self.tick)
             for action, subject in actions:
                 action(subject)
                 if self.stopped:
                     return
+            if is_cut:
+                return
         if tick > self.tick and not self.stopped:
             self.tick = tick
 

@@ -10,7 +10,7 @@ from boardsvc.games.zappy.rules import commands, elevation, refusals
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.entities import Player, Team
 from boardsvc.games.zappy.rules.floor import Floor
-from boardsvc.games.zappy.rules.grid import LEFT_OF, RIGHT_OF, Orientation, Tile
+from boardsvc.games.zappy.rules.grid import Orientation, Tile
 from boardsvc.games.zappy.rules.land import Land
 from boardsvc.games.zappy.rules.listeners import PlayerListener, WorldListener
 from boardsvc.games.zappy.rules.resources import Pile, Resource
@@ -21,6 +21,20 @@ from boardsvc.games.zappy.rules.settings import MEAL_TICKS, Settings, Start
 # Of the commands that meet a full but leaky queue, the first few are lost, and then every other.
 LEAKS_AFTER = 5
 MAX_LEAKY_QUEUE = 100
+# These take time, and nothing happens as they begin.
+_PLAIN = frozenset(
+    {
+        commands.Forward,
+        commands.Right,
+        commands.Left,
+        commands.Look,
+        commands.Inventory,
+        commands.Broadcast,
+        commands.Eject,
+        commands.Take,
+        commands.Set,
+    }
+)
 
 
 class World:
@@ -47,14 +61,14 @@ class World:
         self._rng = rng
         self._ais = ais
         self._guis = guis
-        self._schedule = Schedule(_player_number if settings.by_number else None)
+        self.schedule = Schedule(_player_number if settings.by_number else None)
         self._numbers = count()
-        self.land = Land(settings, self.floor, rng, self._schedule, ais, guis)
+        self.land = Land(settings, self.floor, rng, self.schedule, ais, guis)
         self.players = self.land.players
         self.eggs = self.land.eggs.by_number
         self.teams = {name: Team(name) for name in settings.teams}
         self.rituals = Rituals(
-            elevation.needs_under(settings), self.land, self._schedule, ais, guis, self._go_on
+            elevation.needs_under(settings), self.land, self.schedule, ais, guis, self._go_on
         )
         self.winner: Team | None = None
         self._effects = self._table_of_effects()
@@ -63,26 +77,26 @@ class World:
 
     @property
     def tick(self) -> int:
-        return self._schedule.tick
+        return self.schedule.tick
 
     @property
     def next_tick(self) -> int | None:
         """The first tick on which anything may happen, if there is one."""
-        return self._schedule.next_tick
+        return self.schedule.next_tick
 
     @property
     def stopped(self) -> bool:
-        return self._schedule.stopped
+        return self.schedule.stopped
 
     def advance_to(self, tick: int) -> None:
-        self._schedule.advance_to(tick)
+        self.schedule.advance_to(tick)
 
     def stop(self) -> None:
         """End time for good. Players can still leave."""
-        self._schedule.stop()
+        self.schedule.stop()
 
     def after(self, ticks: int, action: Callable[["World"], None]) -> None:
-        self._schedule.after(ticks, action, self)
+        self.schedule.after(ticks, action, self)
 
     def tile_at(self, x: int, y: int) -> Tile:
         if not self.grid.contains(x, y):
@@ -147,17 +161,23 @@ class World:
         self.leave(player)
 
     def submit(self, player: Player, *commands: Command) -> None:
+        self.submit_all(player, commands)
+
+    def submit_all(self, player: Player, commands: Sequence[Command]) -> None:
         """Those that take no time are answered at once, and so leave room for the rest."""
-        if len(player.queue) + len(commands) <= self.settings.queue or len(commands) == 1:
-            self.enqueue(player, commands)
-            self.proceed(player)
-        else:
+        if len(player.queue) + len(commands) > self.settings.queue:
             for command in commands:
-                self.submit(player, command)
+                self.enqueue(player, (command,))
+                self.proceed(player)
+        elif player.alive and not self.schedule.stopped:
+            player.queue += commands
+            player.excess = 0
+            if player.due is None:
+                self._proceed(player)
 
     def enqueue(self, player: Player, commands: Sequence[Command]) -> None:
         """Take commands, which an idle player does not begin until `proceed`."""
-        if not player.alive or self._schedule.stopped:
+        if not player.alive or self.schedule.stopped:
             return
         if room := max(0, self.settings.queue - len(player.queue)):
             player.queue += commands[:room]
@@ -170,7 +190,7 @@ class World:
                 self._ais.ignored(player, refusals.queue_full(self.settings.queue))
 
     def proceed(self, player: Player) -> None:
-        if player.due is None and not self._schedule.stopped:
+        if player.due is None and not self.schedule.stopped:
             self._proceed(player)
 
     def set_hunger(self, hunger: bool) -> None:
@@ -208,15 +228,15 @@ class World:
 
     def _plan_meal(self, player: Player) -> None:
         player.mealtime = (
-            self._schedule.after(MEAL_TICKS, self._eat, player) if self.hunger else None
+            self.schedule.after(MEAL_TICKS, self._eat, player) if self.hunger else None
         )
 
     def _eat(self, player: Player) -> None:
-        if not player.alive or player.mealtime != self._schedule.tick:
+        if not player.alive or player.mealtime != self.schedule.tick:
             return
         if player.inventory[Resource.FOOD]:
             player.inventory[Resource.FOOD] -= 1
-            player.last_meal = self._schedule.tick
+            player.last_meal = self.schedule.tick
             self._guis.inventory_changed(player)
             self._plan_meal(player)
         else:
@@ -228,7 +248,7 @@ class World:
             command = player.queue[0]
             kind = type(command)
             if kind is commands.Incantation:
-                player.recent.append((self._schedule.tick, command))
+                player.recent.append((self.schedule.tick, command))
                 self.rituals.cast(player)
                 continue
             if player.ticks_left is None:
@@ -238,33 +258,39 @@ class World:
             else:
                 ticks, player.ticks_left = player.ticks_left, None
             if ticks:
-                player.due = self._schedule.after(ticks, self._finish, player)
+                player.due = self.schedule.after(ticks, self._finish, player)
                 return
-            player.recent.append((self._schedule.tick, command))
+            player.recent.append((self.schedule.tick, command))
             self._effects[kind](player, player.queue.popleft())
 
     def _finish(self, player: Player) -> None:
-        if player.due == (tick := self._schedule.tick):  # else it is dead, or paused by a ritual
+        schedule, queue = self.schedule, player.queue
+        if player.due != schedule.tick:  # it is dead, or paused by a ritual
+            return
+        command = queue.popleft()
+        player.recent.append((schedule.tick, command))
+        self._effects[type(command)](player, command)
+        if queue and type(following := queue[0]) in _PLAIN:
+            player.due = schedule.after(following.ticks, self._finish, player)
+        else:
             player.due = None
-            command = player.queue.popleft()
-            player.recent.append((tick, command))
-            self._effects[type(command)](player, command)
-            self._proceed(player)
+            if queue:
+                self._proceed(player)
 
     def _table_of_effects(self) -> dict[type, Callable[[Player, Any], None]]:
         land, ais = self.land, self._ais
         return {
-            commands.Forward: lambda player, _: land.forward(player),
-            commands.Right: lambda player, _: land.turn(player, RIGHT_OF[player.facing]),
-            commands.Left: lambda player, _: land.turn(player, LEFT_OF[player.facing]),
-            commands.Look: lambda player, _: land.look(player),
+            commands.Forward: land.forward,
+            commands.Right: land.turn,
+            commands.Left: land.turn,
+            commands.Look: land.look,
             commands.Inventory: lambda player, _: ais.counted_inventory(player),
-            commands.Broadcast: lambda player, command: land.broadcast(player, command.text),
+            commands.Broadcast: land.broadcast,
             commands.ConnectNbr: lambda player, _: ais.counted_slots(player),
-            commands.Fork: lambda player, _: land.fork(player),
-            commands.Eject: lambda player, _: land.eject(player),
-            commands.Take: lambda player, command: land.take(player, command.resource),
-            commands.Set: lambda player, command: land.set_down(player, command.resource),
+            commands.Fork: land.fork,
+            commands.Eject: land.eject,
+            commands.Take: land.take,
+            commands.Set: land.set_down,
             commands.Invalid: lambda player, command: ais.failed(player, command.refusal),
         }
 

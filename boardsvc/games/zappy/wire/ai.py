@@ -27,6 +27,8 @@ class AIWriter:
     ) -> None:
         """The wire says only `ko`, or nothing; `on_refusal` is told why."""
         self.pending: defaultdict[Player, list[bytes]] = defaultdict(list)
+        #: The bytes of broadcasts, for all their hearers, since its owner last set this to 0.
+        self.broadcast_bytes = 0
         self._on_refusal = on_refusal
         self._words = vocabulary
         self._describe = lru_cache(maxsize=4096)(self._describe_tile)
@@ -73,6 +75,7 @@ class AIWriter:
         lines = [self._words.message % (direction, text) for direction in range(9)]
         for player, direction in directions:
             self.pending[player].append(lines[direction])
+            self.broadcast_bytes += len(lines[0])
 
     def was_pushed(self, player: Player, direction: int) -> None:
         self.pending[player].append(self._words.ejected % direction)

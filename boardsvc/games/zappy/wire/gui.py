@@ -2,11 +2,12 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 from boardsvc.games.zappy.rules.entities import Egg, Player, Ritual, Team
-from boardsvc.games.zappy.rules.grid import Grid, Tile
+from boardsvc.games.zappy.rules.floor import FloorCopy
+from boardsvc.games.zappy.rules.grid import Grid, Orientation, Tile
 from boardsvc.games.zappy.rules.resources import Pile, Resource
 from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire.dialect import Dialect
@@ -58,8 +59,7 @@ def pnw(grid: Grid, player: Player) -> bytes:
 
 
 def ppo(grid: Grid, player: Player) -> bytes:
-    y, x = divmod(player.tile, grid.width)
-    return b"ppo %d %d %d %d\n" % (player.number, x, y, player.facing)
+    return b"ppo %d %b\n" % (player.number, _place(grid, player.tile, player.facing))
 
 
 def plv(player: Player) -> bytes:
@@ -87,7 +87,7 @@ def pic(grid: Grid, ritual: Ritual) -> bytes:
 def whole_map(world: World, dialect: Dialect = Dialect.TABLE) -> Iterator[bytes]:
     """Every tile as it is now, however much later the chunks are asked for."""
     chunks = _rows if dialect is Dialect.FRENCH else _columns
-    return chunks(world.grid, world.floor.piles.copy())
+    return chunks(world.grid, world.floor.copy())
 
 
 def snapshot(world: World, freq: int, dialect: Dialect = Dialect.TABLE) -> Iterator[bytes]:
@@ -101,7 +101,7 @@ def snapshot(world: World, freq: int, dialect: Dialect = Dialect.TABLE) -> Itera
     else:
         lines = [*chain.from_iterable(players)]
     mature = set[int]().union(*(team.mature_eggs for team in world.teams.values()))
-    eggs = _egg_chunks(grid, list(world.eggs.values()), mature)
+    eggs = _egg_chunks(grid, list(world.eggs.values()), world.eggs.keys() - mature)
     rest = b"".join(pic(grid, ritual) for ritual in world.rituals)
     rest += seg(world.winner.name) if world.winner else b""
     head, teams = msz(grid) + sgt(freq), tna(world.teams) + b"".join(lines)
@@ -109,29 +109,33 @@ def snapshot(world: World, freq: int, dialect: Dialect = Dialect.TABLE) -> Itera
     return map(dialect.spell, chunks)
 
 
-def _egg_chunks(grid: Grid, eggs: Sequence[Egg], mature: Container[int]) -> Iterator[bytes]:
+def _egg_chunks(grid: Grid, eggs: Sequence[Egg], immature: Container[int]) -> Iterator[bytes]:
     for start in range(0, len(eggs), EGGS_PER_CHUNK):
         yield b"".join(
-            enw(grid, egg) + eht(egg) if egg.number in mature else enw(grid, egg)
+            enw(grid, egg) if egg.number in immature else enw(grid, egg) + eht(egg)
             for egg in eggs[start : start + EGGS_PER_CHUNK]
         )
 
 
-def _rows(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
+def _rows(grid: Grid, floor: FloorCopy) -> Iterator[bytes]:
     for first in range(0, grid.size, TILES_PER_CHUNK):
-        tiles = enumerate(piles[first : first + TILES_PER_CHUNK], first)
+        tiles = enumerate(floor.piles(range(grid.size)[first : first + TILES_PER_CHUNK]), first)
         yield b"".join(bct(grid, tile, pile) for tile, pile in tiles)
 
 
-def _columns(grid: Grid, piles: Sequence[Pile]) -> Iterator[bytes]:
+def _columns(grid: Grid, floor: FloorCopy) -> Iterator[bytes]:
     width, columns = grid.width, TILES_PER_CHUNK // grid.height
     for first in range(0, width, columns):
         lines = [
             b"bct %d %d %s\n" % (x, y, _counts(pile))
             for x in range(first, min(first + columns, width))
-            for y, pile in enumerate(piles[x::width])
+            for y, pile in enumerate(floor.piles(range(x, grid.size, width)))
         ]
         yield b"".join(lines)
+
+
+def _place(grid: Grid, tile: Tile, facing: Orientation) -> bytes:
+    return b"%d %d %d" % (tile % grid.width, tile // grid.width, facing)
 
 
 @lru_cache(maxsize=4096)
@@ -150,11 +154,13 @@ class GUIWriter:
         self.has_refilled = False
         self._grid = grid
         self._order = order
+        self._place = lru_cache(maxsize=8192)(partial(_place, grid))
 
     def drain(self) -> bytes:
         lines = b"".join(self.pending)
         self.pending.clear()
-        self.notable, self.departed = [], []
+        if self.notable:
+            self.notable, self.departed = [], []
         self.has_refilled = False
         return lines
 
@@ -170,7 +176,8 @@ class GUIWriter:
         self.notable.append(born[0])
 
     def moved(self, player: Player) -> None:
-        self.pending.append(ppo(self._grid, player))
+        place = self._place(player.tile, player.facing)
+        self.pending.append(b"ppo %d %b\n" % (player.number, place))
 
     def took(self, player: Player, resource: Resource) -> None:
         self.pending.append(b"pgt %d %d\n" % (player.number, resource))
