@@ -1,23 +1,32 @@
-"""How much one bad client slows another game, and what it costs in memory and log.
+"""How much one bad client, or a crowd of them, slows another game, and what it costs in memory.
 
 Each pest gets a server of its own. A game of EinStein, or of Okey if the pest is on EinStein's
-port, makes a move every 10 ms, in spells with and without the pest by turns. A reply time includes
-the commit. A move that a slow reply kept from being sent counts as having waited too.
+port, makes a move every 10 ms: first alone, then beside one pest, then beside a crowd. A reply time
+includes the commit. A move that a slow reply kept from being sent counts as having waited too.
+It fails if a p99 rises too far over that beside a control, which only keeps the cores busy.
 """
 
 import argparse
+import resource
+import sys
 import tempfile
 import time
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import quantiles
 
+from attrs import frozen
+
 from benchmarks import players
-from benchmarks.pests import PESTS
+from benchmarks.pests import CONTROL, PESTS
 from benchmarks.servers import Server
 
 EVERY = 0.01
-SETTLE = 0.3
+CALM = 0.5
+SETTLE = 0.1
+WEIGH_EVERY = 0.25
+CROWD = 200
+RISE_TARGET = 25  # ms
 
 
 class LoggedServer(Server):
@@ -56,48 +65,85 @@ def p99(times):
     return quantiles(times, n=100, method="inclusive")[-1] * 1000
 
 
-def measure(pest, rounds, seconds):
+@frozen
+class Result:
+    """Reply times are in ms."""
+
+    calm_p99: float
+    one_p99: float
+    crowd_p99: float
+    crowd_worst: float
+    growth: int
+    log: bytes
+
+
+def pestered(pest, connections, server, replies, seconds):
+    """The reply times, and the most memory that the server was seen to have."""
+    times, peak = [], 0
+    process = get_context("fork").Process(target=pest.run, args=(server.ports, connections))
+    process.start()
+    try:
+        for _ in range(round(seconds / WEIGH_EVERY)):
+            times += spell(replies, WEIGH_EVERY)
+            peak = max(peak, server.process.memory_info().rss)
+        if not process.is_alive():
+            sys.exit("the pest has failed")
+    finally:
+        process.kill()
+        process.join()
+    time.sleep(SETTLE)
+    return times, peak
+
+
+def measure(pest, options):
     with (
         tempfile.TemporaryDirectory() as folder,
         LoggedServer(Path(folder), *players.NO_GAPS, *pest.flags) as server,
     ):
         for _ in players.okey(server.ports):
             pass
+        pest.prepare(server.ports)
         play = players.okey if pest.port == "einstein" else players.einstein
-        replies, calm, pestered = reply_times(play, server.ports), [], []
-        logged, peak = len(server.log), (memory := server.process.memory_info().rss)
-        for _ in range(rounds):
-            calm += spell(replies, seconds)
-            process = get_context("fork").Process(target=pest.run, args=(server.ports,))
-            process.start()
-            try:
-                pestered += spell(replies, seconds)
-                peak = max(peak, server.process.memory_info().rss)
-            finally:
-                process.kill()
-                process.join()
-            time.sleep(SETTLE)
-        return (
-            *(f"{ms:.0f}" for ms in (p99(calm), p99(pestered), max(pestered) * 1000)),
-            f"{(peak - memory) / 2**20:.0f}",
-            f"{(len(server.log) - logged) / 1024:.0f}",
-            server.log.count(b"Traceback"),
-        )
+        replies = reply_times(play, server.ports)
+        logged, memory = len(server.log), server.process.memory_info().rss
+        calm = spell(replies, CALM)
+        one, _ = pestered(pest, 1, server, replies, options.seconds / 3)
+        crowd, peak = pestered(pest, options.crowd, server, replies, options.seconds)
+        p99s = map(p99, (calm, one, crowd))
+        return Result(*p99s, max(crowd) * 1000, peak - memory, server.log[logged:])
+
+
+def show(name, *cells):
+    print(f"{name:<33}", *(f"{cell:>10}" for cell in cells), flush=True)
+
+
+def report(name, pest, options):
+    result = measure(pest, options)
+    times = (result.calm_p99, result.one_p99, result.crowd_p99, result.crowd_worst)
+    sizes = (result.growth / 2**20, len(result.log) / 1024)
+    show(name, *map(round, times + sizes), result.log.count(b"Traceback"))
+    return result
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the pests with one of these in their names")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--seconds", type=float, default=2, help="of each spell")
-    arguments = parser.parse_args()
-    heads = ("p99 calm", "p99 pest", "worst ms", "+MiB", "+KiB log", "tracebacks")
-    print(" " * 24, *(f"{head:>10}" for head in heads))
+    parser.add_argument("--crowd", type=int, default=CROWD)
+    parser.add_argument("--seconds", type=float, default=4.5, help="of a crowd; one has a third")
+    options = parser.parse_args()
+
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    show("", "p99 alone", "with one", "a crowd", "worst ms", "+MiB", "+KiB log", "tracebacks")
+    most_ms = report("control: busy cores", CONTROL, options).crowd_p99 + RISE_TARGET
+    missed = []
     for name, pest in PESTS.items():
-        if not arguments.words or any(word in name for word in arguments.words):
-            figures = measure(pest, arguments.rounds, arguments.seconds)
-            print(f"{name:<24}", *(f"{figure:>10}" for figure in figures), flush=True)
+        if not options.words or any(word in name for word in options.words):
+            result = report(name, pest, options)
+            if max(result.one_p99, result.crowd_p99) >= most_ms or b"Traceback" in result.log:
+                missed.append(name)
+    return "missed: " + "; ".join(missed) if missed else None
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

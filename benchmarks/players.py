@@ -5,6 +5,7 @@ import json
 import socket
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from random import Random
 
 import chess
 
@@ -115,6 +116,40 @@ def chess_robot(ports, random, sn):
             if reply["result"] != "AI_MOVE":
                 return
             board.push_uci(reply["move"])
+
+
+def long_chess_game(ports, plies=800):
+    """Two people who avoid every ending. It is played at once, and is no generator."""
+    random, board = Random(1), chess.Board()
+    with closing(HTTPConnection(HOST, ports["http"], TIMEOUT)) as http:
+
+        def post(path, **fields):
+            http.request("POST", path, json.dumps(fields))
+            if "error" in (reply := json.load(http.getresponse())):
+                raise RuntimeError(reply)
+            return reply
+
+        def goes_on(move):
+            board.push(move)
+            ends = board.is_game_over() or board.is_repetition(2)
+            board.pop()
+            return not ends
+
+        post("/api/robots", sn="long")
+        game = post("/api/games", sn="long", player="white", opponent="person")
+        tokens = {chess.WHITE: game["token"], chess.BLACK: game["opponent_token"]}
+        while board.ply() < plies:
+            moves = sorted(board.legal_moves, key=lambda _: random.random())
+            moves.sort(key=lambda move: board.is_zeroing(move) != (board.halfmove_clock > 40))
+            move = next(filter(goes_on, moves))
+            post(
+                "/api/games/play",
+                id=game["id"],
+                token=tokens[board.turn],
+                move=move.uci(),
+                wait=0.001,
+            )
+            board.push(move)
 
 
 def listener(port, request):

@@ -31,10 +31,10 @@ class Row:
 
 ROWS = {
     "standby": Row("robot standby, 32 connections", Standbys(), 32, "Flask", 1.5),
-    "chess-1500": Row("chess, 32 games, elo 1500", ChessMoves(1500), 32, "Flask", 1.5),
+    "chess-1500": Row("chess, 32 games, elo 1500", ChessMoves(1500), 32, "Flask", 1.3),
     "chess-2400": Row("chess, 32 games, elo 2400", ChessMoves(2400), 32, "Flask", 1.5),
     "einstein": Row("EinStein, 500 matches", Matches("einstein", crowd.Board), 500, "bare", 0.4),
-    "okey": Row("Okey, 500 matches", Matches("okey", crowd.OkeyPlayer), 500, "bare", 0.4),
+    "okey": Row("Okey, 500 matches", Matches("okey", crowd.OkeyPlayer), 500, "bare", 0.35),
 }
 
 

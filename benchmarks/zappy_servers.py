@@ -81,11 +81,11 @@ def free_port():
 
 
 @contextmanager
-def serving(reference, arguments, ours=(), output=subprocess.DEVNULL):
+def serving(reference, arguments, ours=(), output=subprocess.DEVNULL, boardsvc=BOARDSVC):
     """`arguments` are for either server, `ours` for ours alone, which runs with its journal on."""
     port = free_port()
     with TemporaryDirectory() as data:
-        own = [*BOARDSVC, "zappy", "--interface", HOST, "--data", data, *ours]
+        own = [*boardsvc, "zappy", "--interface", HOST, "--data", data, *ours]
         command = [*([reference] if reference else own), "-p", port, *arguments]
         command += ["--auto-start", "on"]
         pipes = {"stdin": subprocess.PIPE, "stdout": output, "stderr": subprocess.DEVNULL}

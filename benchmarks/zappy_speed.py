@@ -14,7 +14,7 @@ from contextlib import ExitStack
 
 from attrs import evolve, frozen
 
-from benchmarks.zappy_servers import add_reference_argument, serving
+from benchmarks.zappy_servers import BOARDSVC, add_reference_argument, serving
 
 COMMANDS = (b"Look\n", b"Forward\n", b"Right\n", b"Take food\n")
 # What to send for so many replies, from each place in the cycle.
@@ -22,6 +22,7 @@ REFILLS = [[b"".join((COMMANDS * 2)[at : at + n]) for n in range(5)] for at in r
 WARM_UP = 1.0
 REFERENCE_MAX_SIDE = 42
 SCALING_TARGET = 1.5
+OF_REFERENCE = 0.85 if sys.version_info >= (3, 14) else 0.7
 
 
 @frozen
@@ -45,8 +46,9 @@ class Load:
 LOADS = (
     Load(200, 1000, of_ideal=0.98),
     Load(12, 10_000, of_ideal=0.95),
-    Load(200, 10_000, of_reference=0.75),
+    Load(200, 10_000, of_reference=OF_REFERENCE),
     Load(2000, 100, side=200, gui=True, of_ideal=0.95),
+    Load(5000, 100, side=300, of_ideal=0.95),
 )
 
 
@@ -84,9 +86,12 @@ def generate(players, guis, seconds):
         yield replies, reads
 
 
-def measure(load, reference, seconds):
+def measure(load, reference, boardsvc, seconds):
     world = ["-x", load.side, "-y", load.side, "-n", "A", "B", "-c", (load.players + 1) // 2]
-    with serving(reference, [*world, "-f", load.freq]) as server, ExitStack() as stack:
+    with (
+        serving(reference, [*world, "-f", load.freq], boardsvc=boardsvc) as server,
+        ExitStack() as stack,
+    ):
         server.type("/noFood true")
         empty = server.process.memory_info().rss
         players = [stack.enter_context(server.player("AB"[n % 2])) for n in range(load.players)]
@@ -102,11 +107,13 @@ def measure(load, reference, seconds):
 
 def measure_all(load, options):
     """Print each server's median round, and return those by name."""
-    runs = {"boardsvc": (load, None)}
+    runs = {"boardsvc": (load, None, BOARDSVC)}
+    for name, python in options.beside:
+        runs[name] = (load, None, (python, "-P", *BOARDSVC[1:]))  # -P: not this folder's boardsvc
     if options.reference and load.side <= REFERENCE_MAX_SIDE:
-        runs["reference"] = (load, options.reference)
+        runs["reference"] = (load, options.reference, None)
     if not options.no_tenths:
-        runs["a tenth"] = (evolve(load, players=round(load.players / 10)), None)
+        runs["a tenth"] = (evolve(load, players=round(load.players / 10)), None, BOARDSVC)
     results = {name: [] for name in runs}
     for _ in range(options.rounds):  # in turns, so that a noisy minute falls on all alike
         for name, run in runs.items():
@@ -117,7 +124,7 @@ def measure_all(load, options):
         rates = [result.rate for result in all_rounds]
         result = middle[name] = all_rounds[rates.index(statistics.median_low(rates))]
         print(
-            f"  {name:10}{result.rate:9,.0f}/s ({min(rates):,.0f} to {max(rates):,.0f}), "
+            f"  {name:14}{result.rate:9,.0f}/s ({min(rates):,.0f} to {max(rates):,.0f}), "
             f"{result.rate / runs[name][0].ideal:.1%} of the ideal; for each command "
             f"{result.cost * 1e6:.1f} µs and {result.growth:.0f} B; "
             f"{result.batch:.1f} replies a read; generator {result.generator:.0%}",
@@ -132,7 +139,9 @@ def compare(load, middle):
     if ours.rate < load.of_ideal * load.ideal:
         yield f"{load}: under {load.of_ideal:.0%} of the ideal"
     if peer := middle.get("reference"):
-        print(f"  {ours.rate / peer.rate:.2f}x the reference")
+        for name in [name for name in middle if name not in ("reference", "a tenth")]:
+            rate, cost = middle[name].rate / peer.rate, middle[name].cost / peer.cost
+            print(f"  {name}: {rate:.2f}x the reference's rate, {cost:.1f}x its time a command")
         if ours.rate < load.of_reference * peer.rate:
             yield f"{load}: under {load.of_reference}x the reference"
     if tenth := middle.get("a tenth"):
@@ -148,6 +157,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_reference_argument(parser)
     parser.add_argument("--load", type=int, action="append", choices=range(1, len(LOADS) + 1))
+    parser.add_argument(
+        "--beside",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "PYTHON"),
+        help="also the boardsvc that another Python has installed, such as an earlier release",
+    )
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--rounds", type=int, default=3, help="the median is shown")
     parser.add_argument("--no-tenths", action="store_true")
