@@ -48,6 +48,13 @@ class OkeyCase(ConsoleCase):
 
 
 class PlayingTests(OkeyCase):
+    def test_rack_leaves_the_table_uncovered_on_a_laptop(self):
+        page = self.sit_with_bots(viewport={"width": 1366, "height": 680})
+        felt, controls = (page.locator(part).bounding_box() for part in (".felt", ".controls"))
+        screenshot(page, "okey-laptop")
+        self.assertLessEqual(felt["y"] + felt["height"], controls["y"])
+        self.assertLessEqual(controls["y"] + controls["height"], 680)
+
     def test_whole_game_by_keyboard_in_another_dialect_ends_with_a_link(self):
         page = self.sit_with_bots("--okey-hand", "flat", "--okey-broadcasts", "wrapped")
         again = button(page, "New game")
