@@ -1,8 +1,10 @@
 """Each viewer follows a real game, live and in replay."""
 
 import json
+import random
 import re
 
+import chess
 from playwright.sync_api import expect
 
 from tests.console.harness import ConsoleCase, agree, button, screenshot
@@ -70,6 +72,33 @@ class WatchingTests(ConsoleCase):
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
         self.assertIn("2. Ke2", download.value.path().read_text())
+
+    def test_long_replay_fetches_only_the_views_near_its_position(self):
+        self.serve()
+        self.http("api/robots/", {"sn": 1})
+        game = self.http("api/games/", {"sn": 1, "player": "white", "opponent": "person"})
+        board, choose = chess.Board(), random.Random(1).choice
+        for token in [game["token"], game["opponent_token"]] * 40:
+            board.push(move := choose(list(board.legal_moves)))
+            fields = {"id": game["id"], "token": token, "move": move.uci(), "wait": 0.001}
+            self.http("api/games/play", fields)
+        page = self.browse("/history")
+        heard = []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda d: heard.append(d)))
+        page.reload()
+        page.goto(f"{self.url}#/match/{game['id']}/replay")
+        moves = page.get_by_label("Moves").locator("span:not(.id)")
+        expect(moves).to_have_count(80)
+        self.assertLess(repr(heard).count('"legal"'), 30)
+
+        self.kill_server()
+        page.keyboard.press("Home")
+        expect(page.get_by_role("alert")).to_contain_text("server")
+        expect(moves).to_have_count(80)
+        self.start_server()
+        page.keyboard.press("Home")
+        expect(moves).to_have_count(0)
+        expect(page.get_by_role("alert")).to_have_count(0)
 
     def test_okey_hides_the_hands_until_the_operator_ends_it(self):
         self.serve()
