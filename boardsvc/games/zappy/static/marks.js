@@ -13,7 +13,16 @@ const SHAPES = [
   "M0-10l3 7h7l-6 5 3 8-7-5-7 5 3-8-6-5h7z",
 ];
 const TEAM_COLOURS = ["#e0453a", "#2f7de1", "#a855c9", "#d97706", "#0d9488", "#db2777", "#64748b"];
-const RESOURCE_COLOURS = ["#ffb454", "#e8edf2", "#6fc3ff", "#ffe14d", "#ff8fc7", "#7df0c8", "#c79bff"];
+const COLOUR_NAMES = ["red", "blue", "purple", "orange", "green", "pink", "grey"];
+const RESOURCE_COLOURS = [
+  "#ffb454",
+  "#e8edf2",
+  "#6fc3ff",
+  "#ffe14d",
+  "#ff8fc7",
+  "#7df0c8",
+  "#c79bff",
+];
 const DASHES = ["", "7 3", "2 3", "9 3 2 3"];
 
 const mark = (shape, colour) => ({ shape, colour, path: new Path2D(shape) });
@@ -24,9 +33,27 @@ export const RESOURCE_MARKS = RESOURCE_COLOURS.map((colour, index) => mark(SHAPE
 export function teamMark(index) {
   const count = SHAPES.length;
   const colour = TEAM_COLOURS[(index + Math.floor(index / count)) % count];
-  TEAM_MARKS[index] ??= { ...mark(SHAPES[index % count], colour), dashes: DASHES[index % DASHES.length] };
+  TEAM_MARKS[index] ??= {
+    ...mark(SHAPES[index % count], colour),
+    dashes: DASHES[index % DASHES.length],
+  };
   return TEAM_MARKS[index];
 }
 
+/** By team. One that is called by a colour has that colour, and the others take what is left. */
+export function teamMarks(teams) {
+  let next = 0;
+  const free = () => {
+    while (teams.includes(COLOUR_NAMES[next])) next++;
+    return next++;
+  };
+  const index = (team) => (COLOUR_NAMES.includes(team) ? COLOUR_NAMES.indexOf(team) : free());
+  return new Map(teams.map((team) => [team, teamMark(index(team))]));
+}
+
 export const swatch = ({ shape, colour }) =>
-  svg("svg", { viewBox: "-11 -11 22 22", class: "swatch", "aria-hidden": "true" }, svg("path", { d: shape, fill: colour }));
+  svg(
+    "svg",
+    { viewBox: "-11 -11 22 22", class: "swatch", "aria-hidden": "true" },
+    svg("path", { d: shape, fill: colour }),
+  );

@@ -1,6 +1,6 @@
 // Painting a world on a canvas. All lengths are in tiles.
 
-import { RESOURCE_MARKS, teamMark } from "./marks.js";
+import { RESOURCE_MARKS, teamMarks } from "./marks.js";
 import { RESOURCES } from "./world.js";
 
 const DETAIL_FROM_PX = 14;
@@ -8,6 +8,8 @@ const COUNTS_FROM_PX = 70;
 const RIPPLE_MS = 900;
 const RIPPLES = 12;
 const NUMBER_PX = 12;
+const NUMBERS_A_LINE = 3;
+const NUMBERS_A_TILE = 6;
 const REACH = 0.36; // how far from a player's middle a click still means that player
 const OVERVIEW_EVERY_MS = 500;
 // Round the edge of the tile, which leaves its middle to the players.
@@ -29,6 +31,7 @@ export class Painter {
   #camera;
   #pen;
   #places = new Map();
+  #crowds = [];
   #ripples = [];
   #heard = Infinity;
   #overview = { image: null, ground: -1, at: -Infinity };
@@ -187,33 +190,34 @@ export class Painter {
       });
     }
     this.#places = places;
+    this.#crowds = [...crowds.values()].map((crowd) => crowd.map(({ number }) => number));
   }
 
   /** In the older reference's worlds y grows northwards, so north is at the bottom. */
   #players(world, followed, northIsDown) {
+    const marks = teamMarks(world.teams);
     const close = this.#camera.scale >= DETAIL_FROM_PX;
     for (const [number, [x, y, size]] of this.#places) {
       const { team, level, facing: heading } = world.players.get(number);
       const facing = northIsDown && heading % 2 ? 4 - heading : heading;
       const radius = Math.max(size, 3 / this.#camera.scale);
-      this.#stamp(
-        teamMark(world.teams.indexOf(team)),
-        x,
-        y,
-        radius,
-        close ? level : "",
-        "#fff",
-        facing,
-      );
+      this.#stamp(marks.get(team), x, y, radius, close ? level : "", "#fff", facing);
       if (number === followed) this.#ring(x, y, radius * 1.7, "#fff", 2.5);
     }
-    for (const [number, [x, y, size]] of this.#places) {
-      if (close || number === followed) this.#number(number, x, y + size);
-    }
+    if (close) for (const crowd of this.#crowds) this.#numbers(crowd, followed);
+    else if (this.#places.has(followed)) this.#numbers([followed], followed);
   }
 
-  /** Below the player, and of one size at any zoom. */
-  #number(number, x, y) {
+  /** Those of one tile are written together below them, and of one size at any zoom. */
+  #numbers(crowd, followed) {
+    const places = crowd.map((number) => this.#places.get(number));
+    const x = places.reduce((sum, [across]) => sum + across, 0) / places.length;
+    const y = Math.max(...places.map(([, down, size]) => down + size));
+    const words = crowd
+      .toSorted((one, other) => Number(other === followed) - Number(one === followed))
+      .map((number) => `#${number}`);
+    const unnamed = words.length - NUMBERS_A_TILE + 1;
+    if (unnamed > 1) words.splice(-unnamed, unnamed, `+${unnamed}`);
     const pen = this.#pen;
     pen.save();
     pen.translate(x, y);
@@ -224,8 +228,11 @@ export class Painter {
       lineJoin: "round",
     });
     Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#16241d", lineWidth: 3 });
-    pen.strokeText(`#${number}`, 0, NUMBER_PX);
-    pen.fillText(`#${number}`, 0, NUMBER_PX);
+    for (let down = NUMBER_PX; words.length; down += NUMBER_PX) {
+      const line = words.splice(0, NUMBERS_A_LINE).join(" ");
+      pen.strokeText(line, 0, down);
+      pen.fillText(line, 0, down);
+    }
     pen.restore();
   }
 

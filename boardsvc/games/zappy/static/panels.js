@@ -3,7 +3,7 @@
 import { h } from "../console/dom.js";
 import { problemLine } from "../console/parts.js";
 import { tileEditor, timeControls } from "./controls.js";
-import { RESOURCE_MARKS, swatch, teamMark } from "./marks.js";
+import { RESOURCE_MARKS, swatch, teamMarks } from "./marks.js";
 import { plot } from "./plot.js";
 import { KINDS } from "./story.js";
 import { RESOURCES } from "./world.js";
@@ -18,6 +18,7 @@ export function drawPanels(watcher, act) {
   const { view, world, story, live, steering, player, tile } = watcher;
   const cursor = live ? undefined : view.tick;
   const gone = story.goneBy(cursor);
+  const marks = [...teamMarks(world.teams).values()];
   const section = (title, ...content) =>
     h("section.panel", { "data-key": title, "aria-label": title }, h("h3", {}, title), content);
   return [
@@ -25,12 +26,13 @@ export function drawPanels(watcher, act) {
     pace(view),
     steering && timeControls(view, act),
     problemLine(watcher.problem),
-    teamTable(world),
+    teamTable(world, marks),
     section("Players", playerList(watcher, gone, act)),
     player !== null && section("Following", followed(watcher, gone, act)),
     tile && section("Tile", chosenTile(watcher, act), steering && tileEditor(watcher, act)),
     section("Events", filters(watcher, act), events(watcher, cursor)),
-    view.progress && section("Six best levels, added up", plot({ points: view.progress, cursor })),
+    view.progress &&
+      section("Six best levels, added up", plot({ points: view.progress, cursor, marks })),
   ];
 }
 
@@ -50,7 +52,7 @@ function pace({ held_back: slowest, not_repeatable_because: cause }) {
   ];
 }
 
-function teamTable(world) {
+function teamTable(world, marks) {
   const row = (name, index) => {
     const levels = world.levels(name);
     return h(
@@ -59,7 +61,7 @@ function teamTable(world) {
       h(
         "td",
         {},
-        swatch(teamMark(index)),
+        swatch(marks[index]),
         " ",
         name,
         name === world.winner && h("strong", {}, " wins"),
@@ -80,8 +82,8 @@ function playerButton({ world, player }, { number, team, gone }, act) {
     "data-key": number,
     onclick: () => act.dispatch({ type: "follow", player: number }),
   };
-  const index = world.teams.indexOf(team);
-  return h("button.player", attributes, index >= 0 && swatch(teamMark(index)), ` #${number}`);
+  const mark = teamMarks(world.teams).get(team);
+  return h("button.player", attributes, mark && swatch(mark), ` #${number}`);
 }
 
 /** The newest are listed, since one's own player has usually just joined. */

@@ -7,14 +7,14 @@ import { WINNING_SCORE } from "./world.js";
 const PLOT = { left: 24, right: 290, top: 8, bottom: 92 };
 
 /** `points` are [tick, a score for each team]; `cursor` is the tick on show in a replay. */
-export function plot({ points, cursor }) {
+export function plot({ points, cursor, marks }) {
   if (!points.length) return h("p.muted", {}, "Nothing to plot yet.");
   const [first, last] = [points[0][0], Math.max(points.at(-1)[0], points[0][0] + 1)];
   const x = (tick) => PLOT.left + ((tick - first) / (last - first)) * (PLOT.right - PLOT.left);
   const y = (score) => PLOT.bottom - (score / WINNING_SCORE) * (PLOT.bottom - PLOT.top);
   const label = (text, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, text);
   const lines = points.at(-1)[1].map((final, team) => {
-    const { colour, dashes, shape } = teamMark(team);
+    const { colour, dashes, shape } = marks[team] ?? teamMark(team);
     const path = points.map(([tick, scores]) => `${x(tick)},${y(scores[team] ?? 0)}`).join(" ");
     return [
       svg("polyline", { points: path, stroke: colour, "stroke-dasharray": dashes }),
