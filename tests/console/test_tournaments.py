@@ -29,7 +29,9 @@ def column(page, name, number):
 
 class TournamentCase(ConsoleCase):
     def hold(self, kind, players, **terms):
-        return self.operate("tournaments", {"kind": kind, "players": players, **terms})["id"]
+        return self.post_as_operator("tournaments", {"kind": kind, "players": players, **terms})[
+            "id"
+        ]
 
     def assert_fits(self, page):
         self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), PHONE["width"])
@@ -214,7 +216,9 @@ class RunningTests(TournamentCase):
         shown = wall.locator(".live-board").evaluate_all("all => all.map((each) => each.hash)")
         games = {f"#/match/{g['match']}": g for g in self.http("api/v1/tournaments/1")["pairings"]}
         [unshown] = games.keys() - shown
-        self.operate(f"tournaments/1/games/{games[shown[1]]['game']}/result", {"scores": [1, 0]})
+        self.post_as_operator(
+            f"tournaments/1/games/{games[shown[1]]['game']}/result", {"scores": [1, 0]}
+        )
         expect(wall.locator(".live-board").nth(1)).to_have_attribute("href", unshown)
         wall.locator(".live-board").nth(1).click()
         red, blue = games[unshown]["players"]
@@ -224,7 +228,7 @@ class RunningTests(TournamentCase):
         self.serve()
         bots = [{"name": f"Bot {number}", "bot": "easy"} for number in range(1, 4)]
         self.hold("okey", [{"name": "Ann", "key": KEYS["Ann"]}, *bots], games=2)
-        self.operate("tournaments/1/pause", {})
+        self.post_as_operator("tournaments/1/pause", {})
         page = self.browse("/play/okey", viewport=PHONE)
         page.get_by_text("In a tournament").click()
         page.get_by_label("Your key").fill("wrong")
@@ -233,13 +237,13 @@ class RunningTests(TournamentCase):
         page.get_by_label("Your key").fill(KEYS["Ann"])
         button(page, "Go to my table").click()
         expect(page.locator(".status")).to_contain_text("Waiting for the tournament")
-        self.operate("tournaments/1/resume", {})
+        self.post_as_operator("tournaments/1/resume", {})
         expect(page.locator(".seat.south")).to_contain_text("Ann")
         wall = self.browse("/tournaments/1")
         expect(wall.locator(".live-board .hidden-hand")).to_have_count(4)
         screenshot(wall, "tournament-okey")
         first = page.locator(".room strong").inner_text()
-        self.operate("tournaments/1/games/1/result", {"scores": [1, 0, 0, 0]})
+        self.post_as_operator("tournaments/1/games/1/result", {"scores": [1, 0, 0, 0]})
         expect(button(page, "Go to my table")).to_be_focused()
         expect(button(page, "Rematch")).to_have_count(0)
         button(page, "Go to my table").click()

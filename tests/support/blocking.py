@@ -78,7 +78,7 @@ class ServerCase(SynchronousTestCase):
     def http(self, path, body=None):
         return json.loads(self.fetch(path, None if body is None else json.dumps(body).encode()))
 
-    def operate(self, path, body):
+    def post_as_operator(self, path, body):
         data, headers = json.dumps(body).encode(), [("Authorization", f"Bearer {TOKEN}")]
         return json.loads(self.fetch(f"api/v1/operator/{path}", data, headers))
 
