@@ -91,7 +91,7 @@ class TeamsEnv(_Episodes, ParallelEnv[str, Observation, SupportsIndex]):
         episode = self._begin(seed)
         self.agents = self.possible_agents.copy()
         observations = {agent.name: agent.senses.observation() for agent in episode.agents}
-        return observations, {agent.name: _info(agent, episode.world) for agent in episode.agents}
+        return observations, {agent.name: _info(agent, episode) for agent in episode.agents}
 
     def step(
         self, actions: Mapping[str, SupportsIndex]
@@ -118,7 +118,7 @@ class TeamsEnv(_Episodes, ParallelEnv[str, Observation, SupportsIndex]):
             rewards[name] = reward(agent.progress(ticks, world))
             terminations[name] = ended = not agent.player.alive or world.winner is not None
             truncations[name] = out_of_time and not ended
-            infos[name] = _info(agent, world)
+            infos[name] = _info(agent, episode)
         if out_of_time or True in terminations.values():
             episode.drop_the_dead()
             self.agents = [name for name in self.agents if not (out_of_time or terminations[name])]
@@ -140,7 +140,7 @@ class PlayerEnv(_Episodes, gymnasium.Env[Observation, SupportsIndex]):
         super().reset(seed=seed)
         self._running = episode = self._begin(seed)
         [agent] = episode.agents
-        return agent.senses.observation(), _info(agent, episode.world)
+        return agent.senses.observation(), _info(agent, episode)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         if (episode := self._running) is None:
@@ -152,11 +152,11 @@ class PlayerEnv(_Episodes, gymnasium.Env[Observation, SupportsIndex]):
         truncated = episode.out_of_time and not terminated
         if terminated or truncated:
             self._running = None
-        return agent.senses.observation(), reward, terminated, truncated, _info(agent, world)
+        return agent.senses.observation(), reward, terminated, truncated, _info(agent, episode)
 
 
-def _info(agent: Agent, world: World) -> Info:
-    return {"tick": world.tick, "level": agent.player.level}
+def _info(agent: Agent, episode: Episode) -> Info:
+    return {"tick": episode.tick, "level": agent.player.level}
 
 
 def _observation_space() -> spaces.Space[Any]:

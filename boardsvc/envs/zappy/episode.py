@@ -46,6 +46,8 @@ class Episode:
     def __init__(self, setup: Setup, seed: int, guis: WorldListener | None = None) -> None:
         self.setup = setup
         self.seed = seed
+        self.tick = 0
+        self.out_of_time = False
         self.agents: list[Agent] = []
         #: For each step, the player number and the action of each agent that acted.
         self.steps: list[Sequence[tuple[int, int]]] = []
@@ -78,26 +80,21 @@ class Episode:
             self.step([(agent.player.number, action) for agent in self.agents])
         self.steps.clear()
 
-    @property
-    def out_of_time(self) -> bool:
-        return self.world.tick >= self.setup.max_ticks
-
     def step(self, actions: Sequence[tuple[int, int]]) -> int:
         """Begin the actions, and run until an agent is free or dies. Returns the ticks passed."""
-        world, senses, began = self.world, self._players.senses, self.world.tick
+        world, senses, began = self.world, self._players.senses, self.tick
         self.steps.append(actions)
         for number, action in actions:
-            if player := world.players.get(number):
-                world.submit(player, *senses[player].begin(action))
-        self._steps_on_this_tick += 1
+            player = world.players[number]
+            world.submit(player, *senses[player].begin(action))
         if self._teams:
             self._let_bots_answer()
+        self._steps_on_this_tick += 1
         if self._steps_on_this_tick >= MAX_STEPS_ON_A_TICK:
             self._advance_to(began + 1)
-        limit = self.setup.max_ticks
-        while self._all_busy() and (tick := world.next_tick) and world.tick < limit:
-            self._advance_to(min(tick, limit))
-        return world.tick - began
+        while self._all_busy() and not self.out_of_time and (tick := world.next_tick):
+            self._advance_to(tick)
+        return self.tick - began
 
     def drop_the_dead(self) -> None:
         self.agents = [agent for agent in self.agents if agent.player.alive]
@@ -114,8 +111,9 @@ class Episode:
         self.world.submit(player, *commands)
 
     def _all_busy(self) -> bool:
-        for agent in self.agents:  # noqa: SIM110 - `all` would add a tenth to a step
-            if not (agent.senses.busy and agent.player.alive):
+        for agent in self.agents:
+            senses = agent.senses
+            if not ((senses.awaited or senses.in_ritual) and agent.player.alive):
                 return False
         return True
 
@@ -123,7 +121,10 @@ class Episode:
         self._steps_on_this_tick = 0
         if self.on_tick:
             self.on_tick()
+        if tick >= self.setup.max_ticks:
+            tick, self.out_of_time = self.setup.max_ticks, True
         self.world.advance_to(tick)
+        self.tick = self.world.tick
         if self.on_tick:
             self.on_tick()
         if self._teams:
