@@ -7,6 +7,7 @@ from typing import Any
 
 from twisted.application.service import Service
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
 from boardsvc.core.flags import Settings
 from boardsvc.core.flags.server import BOT_LEVEL
@@ -20,7 +21,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.tournaments import decisions
-from boardsvc.tournaments.events import Event
+from boardsvc.tournaments.events import Created, Event, Registered
 from boardsvc.tournaments.log import EventLog
 from boardsvc.tournaments.pairing import Pairing, Waiting
 from boardsvc.tournaments.state import State, hash_key
@@ -159,6 +160,11 @@ class Tournaments(Players, Service):
             if match not in tournament.running:
                 with suppress(Refusal):  # then it is played out, and still does not count
                     await self.registry.stop(match, StopReason.OPERATOR)
+        if self.registry.cluster.shared and any(
+            isinstance(event, Registered | Created) for event in events
+        ):
+            # So that a client which connects after the answer is known at every node.
+            await deferLater(self._clock, 1.5 * LOOK_EVERY)
         return events
 
     def _is_waiting(self, match: int) -> bool:

@@ -76,7 +76,7 @@ class Entrants:
         return self._players.is_entrant(RECORD.kind, who.player)
 
     def game_of(self, who: Identity) -> int | None:
-        return who.player and self._players.game_of(RECORD.kind, who.player)
+        return self._players.game_of(RECORD.kind, who.player) if who.player else None
 
     def stand_by(self, player: Player, sn: str, wait: float, explain: Explain) -> None:
         """A robot has one person, so of two entrants with one `sn`, only the later waits."""
