@@ -1,7 +1,7 @@
 """One game served in memory: a real SQLite journal and real protocols, on a `task.Clock`."""
 
 import json
-from functools import partial
+from functools import cache, partial
 from itertools import count
 
 from twisted.internet import defer, task
@@ -21,6 +21,7 @@ from boardsvc.storage.journal import Journal
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.tournaments.routes import tournament_routes
 from boardsvc.tournaments.service import Tournaments
+from boardsvc.web import console
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
 from boardsvc.web.served_game import ServedGame
@@ -29,6 +30,9 @@ from tests.support.openapi import check_every_reply
 EPOCH = 1_800_000_000
 OPERATOR_TOKEN = "the-operator"
 OPERATOR = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
+
+# Under Wine, reading the console's files for each server takes ten times as long as its test.
+console._load = cache(lambda prefix, folder, load=console._load: list(load(prefix, folder)))
 
 
 def settings_for(games, *arguments):
