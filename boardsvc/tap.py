@@ -69,7 +69,7 @@ def tune_interpreter() -> None:
     gc.freeze()
     # At the default of 700, walking the commands that wait for a commit takes a quarter of the CPU.
     # Much higher, and each collection is a pause that other games notice.
-    gc.set_threshold(5_000)
+    gc.set_threshold(20_000, 2)
     # Around each read the reactor sets a prefix for Twisted's old log, which we do not write to.
     # That takes as long as a Zappy command.
     legacy_log.callWithLogger = _call_without_prefix

@@ -48,6 +48,12 @@ class CommandConnection(Connection, Generic[Command]):
     half, answered.
     """
 
+    # With over 30 attributes in its __dict__, an object is larger and each of its calls slower.
+    __slots__ = (
+        *("__fair_queue", "__has_read", "__hung_up", "__read_ahead", "__steps", "_departed"),
+        *("_ended", "_inbox", "_silence", "_silent", "_throttled", "parser"),
+    )
+
     #: Whether the first command of a read is handled at once. All others wait in the fair queue.
     _is_urgent = True
 

@@ -50,6 +50,12 @@ class Match(Generic[State, Event]):
     halfway. It is stored with its first event, unless it is not `recorded`.
     """
 
+    # With over 30 attributes in its __dict__, an object is larger and each of its calls slower.
+    __slots__ = (
+        *("__attempts", "__dict__", "__looping", "__weakref__", "_commands", "_in_doubt"),
+        *("clock", "id", "journal", "last_used", "random", "record", "row", "state"),
+    )
+
     def __init__(self, context: MatchContext[State, Event]) -> None:
         self.id = context.row.id
         self.record = context.record

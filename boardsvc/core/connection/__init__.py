@@ -115,6 +115,8 @@ class Connection(Protocol):
     Nothing is received after `close`. `closed` is called once, if `opened` was.
     """
 
+    __slots__ = ("_connections", "_socket", "clock", "closing", "send_queue", "trace")
+
     kind: ClassVar[str]
     transport: ITransport
     #: What a client that leaves with bytes unread should have done.

@@ -23,8 +23,8 @@ NOTES_PER_EXCERPT = 12
 SHORT = 100  # bytes
 NOTE_COST = 150 + SHORT  # a note's tuple, time and object headers, and room for a short text
 TRACE_COST = 1200
-# A trace is charged in advance for this much, and an eighth of what its notes take. They are
-# counted again only once that is used up, so that most notes leave the budget alone.
+# A trace is charged in advance for this much, and an eighth of what its notes take, so that
+# most notes leave the budget alone.
 LEAST_CREDIT = 1024
 KEEP_IDLE = 1800.0
 LOG_BURST = 100
@@ -139,7 +139,7 @@ class Trace:
         cost = self.cost
         for _ in range(len(self.notes) - keep):
             self.notes.popleft()
-        self._count_notes()
+        self._settle(_cost(self.notes), 0)
         for excerpts in self.excerpts.values():
             while len(excerpts) > keep:
                 self.cost -= _cost(excerpts.popleft()[1])
@@ -161,17 +161,22 @@ class Trace:
         if (cost := size + self._beyond_size) > 0:
             self._credit -= cost
             if self._credit < 0:
-                self._inspector.charge(self, self._count_notes(with_credit=True))
+                self._top_up(size)
 
-    def _count_notes(self, *, with_credit: bool = False) -> int:
+    def _top_up(self, last_size: int) -> None:
+        # Until notes are pushed out or cut short, they have cost just what they were debited.
+        is_exact = len(self.notes) < MAX_NOTES and last_size <= MAX_NOTE_BYTES
+        cost = self._charged_for_notes - self._credit if is_exact else _cost(self.notes)
+        self._inspector.charge(self, self._settle(cost, LEAST_CREDIT + cost // 8))
+
+    def _settle(self, cost_of_notes: int, credit: int) -> int:
         """Bring `cost` up to date, and return how much that added."""
-        cost = _cost(self.notes)
-        self._credit = LEAST_CREDIT + cost // 8 if with_credit else 0
-        # In a full trace, a short note only takes the room of the one that it pushes out.
-        self._beyond_size = NOTE_COST if len(self.notes) < MAX_NOTES else -SHORT
-        added = cost + self._credit - self._charged_for_notes
+        added = cost_of_notes + credit - self._charged_for_notes
+        self._credit = credit
         self._charged_for_notes += added
         self.cost += added
+        # In a full trace, a short note only takes the room of the one that it pushes out.
+        self._beyond_size = NOTE_COST if len(self.notes) < MAX_NOTES else -SHORT
         return added
 
 
