@@ -1,7 +1,6 @@
 """What an AI sends: a line to a command, and back."""
 
 import re
-from functools import lru_cache
 
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.zappy.rules import commands
@@ -10,6 +9,7 @@ from boardsvc.games.zappy.wire.hints import hidden_byte, unknown
 from boardsvc.games.zappy.wire.vocabulary import ENGLISH, Vocabulary
 
 SHORT_READ = 160  # ten commands
+READS_KEPT = 4096
 
 _WITH_OBJECT = (commands.Take, commands.Set)
 _BLANKS = re.compile(rb"[ \t]+")
@@ -32,14 +32,21 @@ class CommandParser:
             elif not issubclass(kind, commands.Broadcast | Invalid):
                 self._lines[name] = kind()
         self._spellings = {command: line for line, command in self._lines.items()}
-        self._parse_short_read = lru_cache(maxsize=4096)(self._parse_read)
+        self._reads: dict[bytes, tuple[Command, ...]] = {}
 
     def parse(self, line: bytes) -> Command:
         return self._lines.get(line) or self._parse_unusual(line)
 
     def parse_usual(self, data: bytes) -> tuple[Command, ...]:
         """The commands of a short read of whole, well-formed lines with no broadcast; else none."""
-        return self._parse_short_read(data) if len(data) <= SHORT_READ else ()
+        if len(data) > SHORT_READ:
+            return ()
+        if (known := self._reads.get(data)) is None:
+            if len(self._reads) >= READS_KEPT:
+                self._reads.clear()
+            # A copy. A read is what is left of a larger buffer, and keeping it fragments the heap.
+            known = self._reads[memoryview(data).tobytes()] = self._parse_read(data)
+        return known
 
     def spell(self, command: Command) -> bytes:
         """The line of a valid command."""
