@@ -111,7 +111,7 @@ def measure_all(load, options):
     for name, python in options.beside:
         runs[name] = (load, None, (python, "-P", *BOARDSVC[1:]))  # -P: not this folder's boardsvc
     if options.reference and load.side <= REFERENCE_MAX_SIDE:
-        runs["reference"] = (load, options.reference, None)
+        runs["reference"] = (load, options.reference, BOARDSVC)
     if not options.no_tenths:
         runs["a tenth"] = (evolve(load, players=round(load.players / 10)), None, BOARDSVC)
     results = {name: [] for name in runs}
