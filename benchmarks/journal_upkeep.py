@@ -17,11 +17,14 @@ from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal
+from boardsvc.storage.postgres import PostgresStore
 from boardsvc.storage.pruning import Pruner
+from boardsvc.storage.session import Session
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.thread import StoreThread
 from tests.storage import version1
 from tests.storage.worlds import QUARTER_MEGABYTE, store_world
+from tests.support import postgres
 
 WORLDS, WORLD_MEGABYTES = 20, 12
 
@@ -42,7 +45,22 @@ def time_migration(folder: Path, matches: int) -> None:
     began = time.perf_counter()
     with closing(SQLiteStore.for_writing(path)) as store:
         store.commit([])
-    print(f"migrating {matches:,} matches: {time.perf_counter() - began:.2f} s")
+    print(f"migrating {matches:,} matches in SQLite: {time.perf_counter() - began:.2f} s")
+
+
+def time_postgres_migration(folder: Path, matches: int) -> None:
+    url = postgres.shared_postgres().new_database()
+    version1.make_database(url, version1.make_folder(folder))
+    copy = """
+        INSERT INTO matches SELECT copy, kind, phase, started, updated, event_count, headline,
+            winner, stopped, key, expires
+        FROM generate_series(10, 9 + %s) AS copy, matches WHERE id = 1
+    """
+    postgres.query(url, copy, matches)
+    began = time.perf_counter()
+    with closing(PostgresStore(Session(url))) as store:
+        store.create()
+    print(f"migrating {matches:,} matches in PostgreSQL: {time.perf_counter() - began:.2f} s")
 
 
 async def time_pruning(reactor, folder: DataFolder) -> None:
@@ -85,6 +103,8 @@ async def main(reactor) -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as root:
         time_migration(Path(root, "history"), given.matches)
+        if not postgres.MISSING:
+            time_postgres_migration(Path(root, "database"), given.matches)
         await time_pruning(reactor, DataFolder(Path(root, "worlds")))
 
 
