@@ -52,11 +52,16 @@ class Board:
 
     async def check(self, scores):
         """`scores` are its own, by match. Its positions must be among theirs, and in order."""
+        # Until the server has read its key, a board may sit in a game under no name.
+        unnamed = [
+            match["id"]
+            for match in await self.test.matches("einstein")
+            if any(each["name"].lower() == each["seat"] for each in match["participants"])
+        ]
         stored = []
-        for match in scores:
+        for match in sorted({*scores, *unnamed}):
             stored += [e["view"]["cells"] for e in await self.test.record(match, "?views=on")]
         remaining = iter(stored)
-        # A board whose key comes late is first shown the start of a game that is not its own.
         for position in (each for each in self.positions if each != list(START)):
             self.test.assertTrue(position in remaining, f"{position} is not in the record")
         for word, score in ((b"win", 1), (b"lose", 0)):
