@@ -108,7 +108,7 @@ class Player:
         line = await self.reply(expected)
         if not re.fullmatch(r"[0-9]{1,9}", line.strip()):
             raise Failure(expected, quoted(line), cause="Connect_nbr")
-        return int(line)
+        return int(line.strip())
 
     async def hear(self, text: str) -> int:
         """The direction from which a broadcast of exactly `text` came."""

@@ -89,6 +89,7 @@ CHECKER = Target(
         2eject: 3
         :deplacement 3
         312
+        3\x1e1
         4message 3, hi
         5message 0, x\nok
         5dead
