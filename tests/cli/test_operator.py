@@ -71,8 +71,8 @@ class OperatorTests(TestCase):
         await eventually(lambda: "the rest of: Forw" in output.read_text())
         tail.send_signal(signal.SIGINT)
         self.assertEqual(await threads.deferToThread(tail.wait), 130)
-        self.assertRegex(output.read_text(), r"zappy 1 +-> red\\nlook\\x1b\\n")
-        self.assertRegex(output.read_text(), r"zappy 1 +!! .*did you mean `Look`\?")
+        self.assertRegex(output.read_text(), r"zappy player 0 of red +-> red\\nlook\\x1b\\n")
+        self.assertRegex(output.read_text(), r"zappy player 0 of red +!! .*did you mean `Look`\?")
 
     async def test_tail_says_in_one_line_why_it_cannot_follow(self):
         server = await Daemon(self).start()
