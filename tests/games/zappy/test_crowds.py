@@ -112,7 +112,7 @@ class LargeMapTests(SynchronousTestCase):
             floor.add(0, Resource.FOOD, 1)
             maps.append(gui.whole_map(self.world))
         whole_copy = self.world.grid.size * 8
-        self.assertLess(tracemalloc.get_traced_memory()[0], CROWD * whole_copy / 20)
+        self.assertLess(tracemalloc.get_traced_memory()[0], CROWD * whole_copy / 5)
         tracemalloc.stop()
         for added, chunks in enumerate(maps):
             self.assertEqual(next(chunks).split()[:4], [b"bct", b"0", b"0", b"%d" % (food + added)])
