@@ -62,7 +62,9 @@ class InspectorTests(ConsoleCase):
         self.serve()
         gui = self.connect("zappy")
         page = self.browse("/inspector/1", operator=True)
-        gui.send("GRAPHIC\nbogus\n")
+        gui.send("GRAPHIC\n")
+        gui.until("tna ")  # or the map's parts come between the request and its refusal
+        gui.send("bogus\n")
         expect(page.locator(".refused")).to_be_visible()
         page.get_by_label("Hold still").check()
         shown = page.locator(".notes li").count()
