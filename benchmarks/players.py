@@ -33,6 +33,16 @@ class Client:
         found, _, self._buffer = self._buffer.partition(terminator)
         return found
 
+    def drain(self):
+        """Read until the server hangs up, yielding whenever nothing has come."""
+        self.socket.setblocking(False)
+        while True:
+            try:
+                if not self.socket.recv(1 << 20):
+                    return
+            except BlockingIOError:
+                yield
+
 
 def einstein(ports):
     """Both boards of a match. Nobody else may connect while they do."""
@@ -156,13 +166,7 @@ def listener(port, request):
     """A GUI or a spectator, which reads whatever it is sent."""
     with closing(Client(port)) as client:
         client.send(request)
-        client.socket.setblocking(False)
-        while True:
-            try:
-                if not client.socket.recv(1 << 20):
-                    return
-            except BlockingIOError:
-                yield
+        yield from client.drain()
 
 
 def http_request(method, path, body=b"", feed=False):

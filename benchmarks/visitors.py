@@ -70,10 +70,4 @@ def websocket(ports, path, *messages):
         codec.receive_data(client.until(b"\r\n\r\n") + b"\r\n\r\n")
         for message in messages:
             client.send(codec.send(events.TextMessage(message)))
-        client.socket.setblocking(False)
-        while True:
-            try:
-                if not client.socket.recv(1 << 20):
-                    return
-            except BlockingIOError:
-                yield
+        yield from client.drain()
