@@ -144,7 +144,8 @@ class EinsteinMatch(TurnMatch[Game, Event]):
         """With `abort,` a board asks for no grace."""
         self.leave(board)
         lost = Won(side.opponent, Victory.RESIGNATION)
-        self._end(lost if self.state.terms.tournament else Aborted(side))
+        ending: Won | Aborted = lost if self.state.terms.tournament else Aborted(side)
+        self.insist(lambda: [] if self.phase is Phase.FINISHED else [ending])
 
     def break_off(self, board: Board, ending: Aborted | Dropped) -> None:
         def decide() -> Sequence[Event]:
@@ -193,6 +194,3 @@ class EinsteinMatch(TurnMatch[Game, Event]):
         has_player = any(person.player for person in self.seating.people.values())
         if has_player and self.state.terms.grace and not self.released:
             self._with_grace[self.id] = self
-
-    def _end(self, ending: Won | Aborted) -> None:
-        self.insist(lambda: [] if self.phase is Phase.FINISHED else [ending])
