@@ -105,7 +105,7 @@ class BoardProtocol(CommandConnection[wire.Command]):
             case rules.Move() | wire.MalformedMove():
                 if self._match is None:
                     self._say_wait(again=True)
-                    raise Refusal("out-of-turn", "it is not your turn; wait for `move`")
+                    raise rules.OutOfTurn()
                 self._has_moved = True
                 # If it has finished the move that seemed cut off, it is only slow. More prompts
                 # would make it answer old positions.

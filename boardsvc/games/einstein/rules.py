@@ -58,6 +58,11 @@ class Victory(StrEnum):
     RESIGNATION = "resignation"
 
 
+class OutOfTurn(Refusal):
+    def __init__(self) -> None:
+        super().__init__("out-of-turn", "it is not your turn; wait for `move`")
+
+
 @frozen
 class Move:
     piece: int
@@ -229,7 +234,7 @@ def decide_start(layout: Layout, random: Random, bots: tuple[Side, ...] = ()) ->
 def open_roll(game: Game, side: Side) -> Rolled:
     """The roll that `side` must play now, or a Refusal if it is not its turn."""
     if game.roll is None or game.roll.side is not side:
-        raise Refusal("out-of-turn", "it is not your turn; wait for `move`")
+        raise OutOfTurn()
     return game.roll
 
 
