@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -21,7 +23,27 @@ from tests.support import postgres
 from tests.support.counter_game import COUNTER, CounterRecord
 from tests.support.live import LiveServer
 from tests.support.memory import Disk, MemoryServer
-from tests.support.process import run
+from tests.support.process import eventually, run
+
+MIGRATE = """
+import sys
+from boardsvc.storage.postgres import PostgresStore
+from boardsvc.storage.session import Session
+PostgresStore(Session(sys.argv[1])).create()
+"""
+# A step is the end of a statement that changes the schema or the version, or the commit.
+PAUSE_AT_A_STEP = """
+    CREATE SEQUENCE steps_left INCREMENT -1 MAXVALUE 100;
+    CREATE FUNCTION step() RETURNS void LANGUAGE sql SET lock_timeout = 0
+        AS 'SELECT pg_advisory_xact_lock(1) WHERE nextval(''steps_left'') = 0';
+    CREATE FUNCTION on_change() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM step(); RETURN NULL; END';
+    CREATE FUNCTION on_ddl() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN PERFORM step(); END';
+    CREATE TRIGGER updated AFTER UPDATE ON journal EXECUTE FUNCTION on_change();
+    CREATE CONSTRAINT TRIGGER committing AFTER UPDATE ON journal INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION on_change();
+    CREATE EVENT TRIGGER ddl ON ddl_command_end EXECUTE FUNCTION on_ddl();
+"""
 
 
 def contents(store):
@@ -68,6 +90,7 @@ class SQLiteTests(TestCase):
 
 
 class PostgresTests(TestCase):
+    timeout = 300
     skip = postgres.MISSING
 
     def setUp(self):
@@ -101,6 +124,33 @@ class PostgresTests(TestCase):
         self.assertEqual(self.version(), 1)
         self.store.create()
         self.assertEqual((self.version(), contents(self.store)), (2, self.original))
+
+    async def test_kill_at_any_step_leaves_one_format_or_the_other(self):
+        import psycopg
+
+        from boardsvc.storage.postgres import MIGRATION_LOCK
+
+        postgres.query(self.url, PAUSE_AT_A_STEP)
+        command = [sys.executable, "-c", MIGRATE, self.url]
+        waiting = "SELECT 1 FROM pg_locks WHERE objid = 1 AND NOT granted"
+        columns = "SELECT count(*) FROM information_schema.columns WHERE table_name = 'matches'"
+        found = []
+        while self.version() == 1:
+            postgres.query(self.url, "SELECT setval('steps_left', %s)", len(found) + 1)
+            with psycopg.connect(self.url, autocommit=True) as database:
+                database.execute("SELECT pg_advisory_lock(1)")
+                with subprocess.Popen(command) as migrating:
+                    try:
+                        await eventually(lambda: postgres.query(self.url, waiting))
+                    finally:
+                        migrating.kill()
+                database.execute("SELECT pg_advisory_unlock(1)")
+                # The backend that was left behind holds this until it commits or rolls back.
+                database.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+            found.append((self.version(), postgres.query(self.url, columns)[0][0]))
+            self.store.check_format()
+            self.assertEqual(contents(self.store), self.original)
+        self.assertEqual(found, [(1, 12)] * 9 + [(2, 16)])
 
     def test_participants_lapse_when_a_node_of_format_1_plays_on(self):
         self.store.create()
