@@ -13,18 +13,17 @@ from boardsvc.games.okey.bot.brain import STRATEGY
 from boardsvc.games.okey.record import RECORD
 from boardsvc.games.okey.rules.classic import RULES
 from boardsvc.games.okey.rules.events import Event, Opened, Seated
-from boardsvc.games.okey.rules.rack import HAND_SIZE, tiles_in
+from boardsvc.games.okey.rules.rack import tiles_in
 from boardsvc.games.okey.rules.seat_view import DealView, SeatView
 from boardsvc.games.okey.rules.seats import SEATS
 from boardsvc.games.okey.rules.table import Table
-from boardsvc.games.okey.rules.tiles import ALL_TILES, COLORS, FALSE_JOKER, NUMBERS, Tile
+from boardsvc.games.okey.rules.tiles import COLORS, FALSE_JOKER, NUMBERS, Tile
 from boardsvc.games.okey.rules.turns import Draw, Move, Take, throwing
 
 #: The columns of an observation. Action number i throws tile number i.
 TILES = (*(Tile(color, number) for color in COLORS for number in NUMBERS), FALSE_JOKER)
 DRAW, TAKE = len(TILES), len(TILES) + 1
 ACTION_COUNT = len(TILES) + 2
-FIRST_STOCK = len(ALL_TILES) - len(SEATS) * HAND_SIZE - 1
 ROWS = 6 + len(SEATS)
 
 _COLUMNS = {tile: column for column, tile in enumerate(TILES)}
