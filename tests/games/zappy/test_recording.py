@@ -178,6 +178,9 @@ class ViewTests(SynchronousTestCase):
                 "clock": "real",
                 "paused": False,
                 "repeatable": False,
+                "not_repeatable_because": (
+                    "the real clock runs on while a player thinks; use lockstep"
+                ),
                 "hunger": True,
                 "refill": True,
                 "progress": [[0, [0, 0]], [10, [1, 0]]],

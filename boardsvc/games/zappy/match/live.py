@@ -224,13 +224,13 @@ class LiveWorld:
             "clock": self.clock.kind,
             "paused": self.clock.paused,
             "repeatable": self.clock.repeatable,
+            "not_repeatable_because": self.clock.disturbance,
             "progress": self._progress.points(),
             **view_of(self.world),
         }
         if self.setup.like is not None:
             view["like"] = self.setup.like
         if self.idle_time is not None:
-            view["not_repeatable_because"] = self.clock.disturbance
             view["held_back"] = held_back_view(self.idle_time)
         return view
 

@@ -43,7 +43,8 @@ function clock({ view: { tick, paused, freq, foreign }, live }) {
 }
 
 /** What a `turbo` or `lockstep` clock has to say. */
-function pace({ held_back: slowest, not_repeatable_because: cause }) {
+function pace({ clock: kind, held_back: slowest, not_repeatable_because: cause }) {
+  if (kind === "real") return [];
   const share = ({ player, share }) => `#${player} (${Math.round(share * 100)}% of the time)`;
   return [
     slowest?.length > 0 &&
