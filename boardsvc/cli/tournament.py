@@ -36,7 +36,9 @@ def configure(parser: Parser) -> None:
     players.add_argument("file", nargs="?", type=Path, help="CSV with name, address, key, bot")
     start = add("start", _start, "begin a tournament, and print its number")
     start.add_argument("kind", help="the game, such as einstein")
-    start.add_argument("players", nargs="*", metavar="NAME", help="registered players to enter")
+    # With "*", argparse would not take names that follow a flag.
+    names = start.add_argument("players", nargs="+", metavar="NAME", help="registered players")
+    names.required, names.default = False, []
     start.add_argument("--file", type=Path, help="a class list to register and enter")
     start.add_argument("--format", choices=list(map(str, Format)), default=Format.ROUND_ROBIN)
     start.add_argument("--rounds", type=int, metavar="N", help="of a Swiss")

@@ -170,6 +170,9 @@ def _check_entrant(state: State, kind: str, player: Registered) -> None:
     if player.level is not None:
         return
     if not (player.address or player.key_hash):
+        if player.player not in state.players:
+            cure = "check the name, or give a `key` or an `address`"
+            raise _bad(f"no registered player is called {quote(player.name)}; {cure}")
         raise _bad(f"{quote(player.name)} needs a `key` or an `address` to be known by")
     if other := state.tournament_of(kind, player.player):
         reason = f"{quote(player.name)} is still playing in tournament {other.id}"
