@@ -121,6 +121,7 @@ class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
             events = list(await opening()) if opening and not self.state.number else []
             table, present = after(self.state, events), self.clients.keys()
             seated = seating.admit(table, present, arrival, require_token=require_token)
+            events += seating.move_bot_from(table, present, seated.seat)
             return seated.seat, [] if apply(table, seated) == table else [*events, seated]
 
         async def decide_unrecorded() -> tuple[int, Sequence[Event]]:

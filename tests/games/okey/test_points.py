@@ -216,6 +216,15 @@ class TableTests(TableTestCase):
         self.assertEqual(self.player().join(host, seat=3)[0]["player_id"], 3)
         self.assertRefused(self.player().join(host, seat=3), "seat-taken")
 
+    def test_two_friends_can_be_partners_against_two_bots(self):
+        self.serve()
+        host = self.player()
+        host.create(bots=2, partners=True)
+        reply, *_ = heard = self.player().join(host, seat=3)
+        [start] = [each for each in heard if each.get("msg") == "Game Start"]
+        self.assertEqual(reply["player_id"], 3)
+        self.assertEqual([each["bot"] for each in start["players"]], [False, True, False, True])
+
     def test_a_bot_takes_the_seat_of_whoever_leaves_even_in_mid_turn(self):
         first, old, third, _ = self.sit(names=("Ayşe", "", "Can", "Deniz"), deal={"top": "red13"})
         first.move("draw")

@@ -75,6 +75,11 @@ def admit(table: Table, present: Set[int], arrival: Arrival, *, require_token: b
     return _seated(seat, arrival, table.people[seat])
 
 
+def move_bot_from(table: Table, present: Set[int], seat: int) -> list[Event]:
+    """Before the deal a bot gives way, so that two friends can sit opposite each other."""
+    return [BotSeated(open_seats(table, present)[0])] if seat in table.seating.bots else []
+
+
 def give_up(table: Table, seat: int) -> list[Event]:
     if table.ending is not None or table.room.reserved:
         return []
@@ -110,7 +115,7 @@ def _free_seat(table: Table, present: Set[int], wanted: int | None) -> int:
     free = open_seats(table, present)
     if not free:
         raise _room_full()
-    if wanted is not None and wanted not in free:
+    if wanted is not None and wanted not in (*free, *table.seating.bots):
         choices = " or ".join(map(str, sorted(free)))
         raise Refusal("seat-taken", f"seat {wanted} is taken; ask for {choices}")
     return wanted or free[0]
