@@ -38,7 +38,7 @@ function draw({ games, filters, matches, more, problem }, { filter, loadMore }) 
     placeholder: "Player",
     "aria-label": "Player's name",
     value: filters.name,
-    oninput: ({ target }) => filter({ name: target.value.trim() }),
+    oninput: ({ target }) => filter({ name: target.value }),
   });
   const kinds = [["", "Every game"], ...games.map((game) => [game.kind, game.title])];
   return [
@@ -99,7 +99,8 @@ export async function showHistory(root, signal) {
     try {
       let [more, pages] = [true, 0];
       do {
-        const query = new URLSearchParams({ ...filters, before: matches.at(-1)?.id ?? "" });
+        const [name, before] = [filters.name.trim(), matches.at(-1)?.id ?? ""];
+        const query = new URLSearchParams({ ...filters, name, before });
         const path = `api/v1/matches?${query}&limit=${PAGE}`;
         const reply = await call("GET", path, undefined, { signal });
         matches = [...matches, ...reply.matches];
