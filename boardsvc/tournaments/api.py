@@ -21,6 +21,7 @@ ONE = f"{TOURNAMENTS}/<int:tournament_id>"
 PLAYERS = "/api/v1/players"
 MAX_LISTED = 200
 NOT_FOUND = dict.fromkeys(("no-tournament", "no-player", "no-game"), http.NOT_FOUND)
+FORBIDDEN = dict.fromkeys(("unknown-key", "too-many-guesses"), http.FORBIDDEN)
 
 
 def find(state: State, tournament_id: int) -> Tournament:
@@ -30,7 +31,7 @@ def find(state: State, tournament_id: int) -> Tournament:
 
 
 class PublicRoutes:
-    app = json_app(NOT_FOUND)
+    app = json_app(NOT_FOUND | FORBIDDEN)
 
     def __init__(self, service: Tournaments, fair_queue: FairQueue) -> None:
         self._service = service
@@ -72,6 +73,19 @@ class PublicRoutes:
         state, ratings = self._state, await self._rate()
         listed = [views.player_summary(state, ratings, each) for each in state.players]
         return request.reply({"players": listed, "bots": views.bot_levels(ratings)})
+
+    @app.route(f"{PLAYERS}/identify", methods=["POST"])
+    async def identify(self, request: Exchange) -> bytes:
+        key = str(request.fields(keyed=True).get("player_key") or "")
+        await self._service.log.catch_up()
+        if (player := self._service.identify(request.address, key)) is None:
+            raise Refusal("unknown-key", "no player is known by your address; give your key")
+        tournaments = [
+            {"id": each.id, "kind": each.kind, "match": self._service.game_of(each.kind, player)}
+            for each in self._state.unfinished.values()
+            if each.may_pair(player.id)
+        ]
+        return request.reply({"id": player.id, "name": player.name, "tournaments": tournaments})
 
     @app.route(f"{PLAYERS}/<int:player_id>", methods=["GET"])
     async def player(self, request: Exchange, player_id: int) -> bytes:

@@ -72,6 +72,12 @@ class Tournament:
     def state(self) -> str:
         return "finished" if self.finished else "paused" if self.paused else "playing"
 
+    def may_pair(self, player: int) -> bool:
+        """Whether that player has a game to play, or may get one in a later round."""
+        return player in self.active and bool(
+            self.unplayed[player] or self.round < self.terms.rounds
+        )
+
     def standings(self) -> list[Standing[int]]:
         terms = self.terms
         results = [

@@ -64,8 +64,13 @@ class MatchTests(OkeyCase):
         self.assertGreater(match["view"]["deal"], 1)
         screenshot(page, "okey-match-ended")
 
-        replay = self.browse(f"/match/{match['id']}")
+        replay, heard = self.browse("/history"), []
+        replay.on("websocket", lambda socket: socket.on("framereceived", lambda d: heard.append(d)))
+        replay.reload()
+        replay.goto(f"{self.url}#/match/{match['id']}")
         expect(replay.locator(".sheet thead th").first).to_have_text(NAME)
+        self.assertLess(repr(heard).count('"piles"'), 30)
+        self.assertGreater(match["events"], 100)
         position = replay.get_by_label("Position")
         position.fill(position.get_attribute("max"))
         expect(replay.locator(".sheet tfoot td")).to_have_text(final)
@@ -77,6 +82,18 @@ class MatchTests(OkeyCase):
         rematch.click()
         expect(button(page, "Draw")).to_be_enabled()
         expect(page.locator(".sheet tfoot td")).to_have_text(["4"] * 4)
+
+    def test_friend_takes_the_seat_opposite_from_a_bot(self):
+        self.serve()
+        host = self.browse("/play/okey")
+        host.get_by_label("With partners").check()
+        friend = self.browse(f"/play/okey/{self.open_room(host, bots=2)}", viewport=PHONE)
+        friend.get_by_label("Your name").fill("Can")
+        friend.get_by_label("Seat").select_option("3")
+        screenshot(friend, "okey-join")
+        button(friend, "Join").click()
+        expect(host.locator(".seat.north header")).to_contain_text("CanPartner")
+        expect(button(host, "Draw")).to_be_enabled()
 
     def test_partners_share_a_column_and_the_table_chats(self):
         self.serve()

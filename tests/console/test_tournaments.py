@@ -27,6 +27,11 @@ def column(page, name, number):
     return rows(page, name).locator(f"> :nth-child({number})")
 
 
+def give_key(page, key):
+    page.get_by_label("Your key").fill(key)
+    button(page, "Go to my game").click()
+
+
 class TournamentCase(ConsoleCase):
     def hold(self, kind, players, **terms):
         return self.post_as_operator("tournaments", {"kind": kind, "players": players, **terms})[
@@ -197,7 +202,9 @@ class RunningTests(TournamentCase):
         look("player-phone")
         page.get_by_role("link", name="Find in History").click()
         expect(page.locator(".row")).to_contain_text(["Won by House against Ann"])
-        page.get_by_label("Player's name").fill("Cy")
+        page.get_by_label("Player's name").fill("")
+        page.get_by_label("Player's name").press_sequentially("Cy Young")
+        expect(page.get_by_label("Player's name")).to_have_value("Cy Young")
         expect(page.get_by_text("No match fits.")).to_be_visible()
         self.assertIn("House", repr(heard))
         self.assertNotRegex(repr(heard), SECRETS)
@@ -230,12 +237,8 @@ class RunningTests(TournamentCase):
         self.hold("okey", [{"name": "Ann", "key": KEYS["Ann"]}, *bots], games=2)
         self.post_as_operator("tournaments/1/pause", {})
         page = self.browse("/play/okey", viewport=PHONE)
-        page.get_by_text("In a tournament").click()
-        page.get_by_label("Your key").fill("wrong")
-        button(page, "Go to my table").click()
-        expect(page.get_by_role("alert")).to_contain_text("No player has that key.")
-        page.get_by_label("Your key").fill(KEYS["Ann"])
-        button(page, "Go to my table").click()
+        page.get_by_role("link", name="Play in a tournament").click()
+        give_key(page, KEYS["Ann"])
         expect(page.locator(".status")).to_contain_text("Waiting for the tournament")
         self.post_as_operator("tournaments/1/resume", {})
         expect(page.locator(".seat.south")).to_contain_text("Ann")
@@ -244,9 +247,9 @@ class RunningTests(TournamentCase):
         screenshot(wall, "tournament-okey")
         first = page.locator(".room strong").inner_text()
         self.post_as_operator("tournaments/1/games/1/result", {"scores": [1, 0, 0, 0]})
-        expect(button(page, "Go to my table")).to_be_focused()
+        expect(button(page, "Next game")).to_be_focused()
         expect(button(page, "Rematch")).to_have_count(0)
-        button(page, "Go to my table").click()
+        button(page, "Next game").click()
         expect(page.locator(".room strong")).to_have_text(re.compile(rf"^(?!{first})\d+$"))
 
     def test_what_does_not_exist_is_said(self):

@@ -247,7 +247,7 @@ class OperatorTests(TournamentCase):
         for fields, cause in (
             ({"kind": "zappy"}, "boardsvc arena"),
             ({"players": two[:1]}, "needs 2 to 128"),
-            ({"players": [two[0], {"name": "Nobody"}]}, "needs a `key` or an `address`"),
+            ({"players": [two[0], {"name": "Nobody"}]}, "no registered player is called"),
             ({"players": [two[0], {**two[0], "name": "Twin"}]}, "the same address"),
             ({"format": "swiss"}, "needs `rounds`"),
             ({"format": "knockout"}, "round-robin or swiss"),
@@ -257,6 +257,24 @@ class OperatorTests(TournamentCase):
             self.assertEqual(refused.status, 400)
             self.assertIn(cause, refused.json()["error"])
         self.assertEqual(server.get("/api/v1/players")["players"], [])
+
+    def test_player_can_ask_how_it_stands_without_taking_a_seat(self):
+        def identify(key):
+            return self.server.request("POST", "/api/v1/players/identify", {"player_key": key})
+
+        self.begin(2)
+        waiting = [{"id": 1, "kind": "einstein", "match": None}]
+        self.assertEqual(
+            identify("Key 2").json(), {"id": 2, "name": "Team 2", "tournaments": waiting}
+        )
+        self.assertEqual(self.server.get("/api/v1/matches")["matches"], [])
+        self.play()
+        self.assertEqual(identify("Key 2").json()["tournaments"], [])
+        refused = [identify(key) for key in ("", *map(str, range(21)))]
+        self.assertEqual({each.status for each in refused}, {403})
+        self.assertIn("give your key", refused[0].json()["error"])
+        self.assertIn("has that key", refused[20].json()["error"])
+        self.assertIn("too many", refused[21].json()["error"])
 
     def test_public_pages_have_no_key_or_address_and_a_name_is_no_formula(self):
         self.begin(2, others=[{"name": "=1+1", "bot": "easy"}])

@@ -1,5 +1,6 @@
 // What listens where, and what is being played.
 
+import { botLine, readAddresses, readLocation } from "./addresses.js";
 import { fill, h } from "./dom.js";
 import { viewerOf } from "./games.js";
 import { matchList } from "./matchlist.js";
@@ -8,14 +9,6 @@ import { runPage } from "./page.js";
 import { pasteLine } from "./parts.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/;
-
-/** How this window reached the server. */
-function readLocation() {
-  const secure = location.protocol === "https:";
-  const host = location.hostname.replace(/^\[|\]$/g, "");
-  const port = Number(location.port) || (secure ? 443 : 80);
-  return { host, port, secure, origin: location.origin, path: location.pathname };
-}
 
 function reduce(state, message) {
   switch (message.type) {
@@ -40,7 +33,6 @@ function gameCard(game, { lobby, viewers, addresses, command, here }) {
   const watched = lobby.playing.find(ofKind) ?? lobby.waiting.find(ofKind);
   const where = port ? `${game.transport.toUpperCase()} port ${port}` : "No TCP port";
   const hosts = LOOPBACK.test(host) && onTheLan.length ? onTheLan : [host];
-  const botLine = `${command} bot ${game.bot} --host ${host} --port ${port}`;
   // Windows has no nc, so it is offered only for a game that has no other line.
   const netcat = !http && !game.bot && `nc ${host} ${port}`;
   const connectLine = port && (viewer.connectLine?.({ host, port, origin }) ?? netcat);
@@ -62,7 +54,7 @@ function gameCard(game, { lobby, viewers, addresses, command, here }) {
         hosts.map((each, index) => [index > 0 && " or ", h("code", {}, withPort(each, port))]),
       ),
     connectLine && pasteLine(connectLine),
-    port && game.bot && !(http && here.secure) && pasteLine(botLine),
+    port && game.bot && !(http && here.secure) && pasteLine(botLine(command, game, host, port)),
     h(
       "div.actions",
       {},
@@ -130,10 +122,10 @@ function draw(state) {
 }
 
 export async function showLobby(root, signal) {
-  const get = (path) => call("GET", path, undefined, { signal });
-  const readAddresses = () =>
-    get("api/v1/addresses").catch(() => ({ addresses: {}, command: "boardsvc" }));
-  const [lobby, addresses] = await Promise.all([get("api/v1/lobby"), readAddresses()]);
+  const [lobby, addresses] = await Promise.all([
+    call("GET", "api/v1/lobby", undefined, { signal }),
+    readAddresses(signal),
+  ]);
   const served = lobby.games.filter((game) => game.served);
   const viewers = Object.fromEntries(
     await Promise.all(served.map(async (game) => [game.kind, await viewerOf(game)])),
@@ -146,7 +138,7 @@ export async function showLobby(root, signal) {
     for (const viewer of Object.values(viewers)) viewer.operatorPanel?.(root, { signal });
   }
   const open = async () => {
-    const latest = await readAddresses();
+    const latest = await readAddresses(signal);
     dispatch({ type: "addresses", ...latest });
   };
   const state = (lobby) => dispatch({ type: "lobby", lobby });

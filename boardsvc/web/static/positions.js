@@ -25,7 +25,8 @@ export async function positionsOf(id, viewer, signal) {
   }
 
   const { isStep = () => true, stepLabel = ({ type }) => capital(type) } = viewer;
-  const steps = (await read("")).filter(isStep).map(({ number }) => number);
+  const events = await read("");
+  const steps = events.filter(isStep).map(({ number }) => number);
   const kept = new Map();
 
   async function at(index) {
@@ -36,7 +37,7 @@ export async function positionsOf(id, viewer, signal) {
     }
     const event = kept.get(first).find(({ number }) => number === steps[index]);
     if (kept.size > REQUESTS_KEPT) kept.delete(kept.keys().next().value);
-    return { view: event.view, label: stepLabel(event) };
+    return { view: viewer.stepView?.(event, events) ?? event.view, label: stepLabel(event) };
   }
   return { length: steps.length, at };
 }

@@ -1,5 +1,6 @@
 // Asking for the operator's token, in place of a page that needs it.
 
+import { readAddresses } from "./addresses.js";
 import { h } from "./dom.js";
 import { call, operator, sentence } from "./net.js";
 import { runPage } from "./page.js";
@@ -20,7 +21,7 @@ function draw({ title, openCommand, problem }, onsubmit) {
 }
 
 export async function showUnlock(root, signal, title) {
-  const reply = await call("GET", "api/v1/addresses", undefined, { signal }).catch(() => ({}));
+  const { open_command: openCommand } = await readAddresses(signal);
   const unlock = async (event) => {
     event.preventDefault();
     const typed = String(new FormData(event.target).get("token")).trim();
@@ -33,7 +34,7 @@ export async function showUnlock(root, signal, title) {
     }
   };
   const { dispatch } = runPage(root, signal, {
-    initial: { title, openCommand: reply.open_command ?? "boardsvc open", problem: "" },
+    initial: { title, openCommand, problem: "" },
     reduce: (state, problem) => ({ ...state, problem }),
     draw: (state) => draw(state, unlock),
   });

@@ -38,9 +38,10 @@ function endPanel(game, act) {
   const mated = view.ending === "checkmate" && view.winner !== game.side;
   const again = { onclick: act.reopen, disabled: Boolean(game.request), "data-key": "reopen" };
   const reopen = mated && view.opponent === "engine" && h("button", again, "Take back and go on");
+  const next = h("button.primary", { onclick: act.nextGame, "data-next": true }, "Next game");
   return [
     drawClocks(view.clock),
-    ending(verdict(view), game.id, newGame(), reopen, pgnLink(game.id)),
+    ending(verdict(view), game.id, view.tournament ? next : [newGame(), reopen], pgnLink(game.id)),
     problemLine(game.problem),
   ];
 }
@@ -50,6 +51,8 @@ function panel(game, act) {
   const { view } = game.match;
   const thinking = pendingMove(game) && view.opponent === "engine";
   const made = movesMade(game);
+  const friendly = !view.tournament;
+  const mayHint = friendly && view.opponent === "engine" && hasTurn(game);
   return [
     drawClocks(game.clock),
     h("p.status", { role: "status" }, thinking ? "The robot is thinking…" : verdict(view)),
@@ -63,10 +66,10 @@ function panel(game, act) {
     h(
       "div.actions",
       { "data-key": "game" },
-      made > 0 && button(game, "button", "Take back", act.takeBack),
-      view.opponent === "engine" && hasTurn(game) && button(game, "button", "Hint", act.hint),
+      friendly && made > 0 && button(game, "button", "Take back", act.takeBack),
+      mayHint && button(game, "button", "Hint", act.hint),
       button(game, "button", "Draw", act.draw),
-      made < 2 && button(game, "button", "Abort", act.abort),
+      friendly && made < 2 && button(game, "button", "Abort", act.abort),
       button(game, "button.danger", "Resign", act.resign),
       pgnLink(game.id),
       matchLink(game.id),

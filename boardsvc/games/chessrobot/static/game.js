@@ -20,9 +20,9 @@ import { otherSide } from "./position.js";
  */
 
 /** @returns {Game} */
-export const initialGame = ({ id, simulated, invited, invitation }, match) => ({
+export const initialGame = ({ id, side, simulated, invited, invitation }, match) => ({
   id,
-  side: invited ? otherSide(match.view.person) : match.view.person,
+  side: side ?? (invited ? otherSide(match.view.person) : match.view.person),
   invitation,
   onScreen: Boolean(simulated || invited),
   match,

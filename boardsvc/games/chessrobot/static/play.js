@@ -4,11 +4,13 @@ import { fill, h } from "../console/dom.js";
 import { followMatch } from "../console/follow_match.js";
 import { call, Refused, sentence } from "../console/net.js";
 import { ask, runPage } from "../console/page.js";
+import { IN_A_TOURNAMENT } from "../console/tournaments/entrant.js";
 import { followClock } from "./clock.js";
 import { drawGame } from "./draw_game.js";
 import { hasTurn, initialGame, mayAct, movesTo, reduce } from "./game.js";
 import { reviewSection } from "./review.js";
 import { matchOf, savedGame, saveGame } from "./saved.js";
+import { playInTournament } from "./stand_by.js";
 import { showStart } from "./start.js";
 
 const CONFLICT = 409;
@@ -18,10 +20,11 @@ const BRIEFLY = 0.01;
 /** `#/play/chess/ID` is a game that this browser started, and `ID.TOKEN` a friend's link. */
 export async function play(root, page) {
   if (!page.argument) return showStart(root, page);
+  if (page.argument === IN_A_TOURNAMENT) return playInTournament(root, page);
   const [id, token] = page.argument.split(".");
   const seat = token ? { id: Number(id), token, invited: true } : savedGame(Number(id));
   const match = seat && (await matchOf(seat, page.signal));
-  if (match) return showGame(root, page.signal, seat, match);
+  if (match) return showGame(root, page, seat, match);
   history.replaceState(null, "", "#/play/chess");
   const problem = token
     ? "That link leads to no game. Ask for it again, in case it was cut short."
@@ -35,7 +38,9 @@ function outcomeOf({ illegal, why, result }, fields) {
   return result === "DECLINED" && !fields?.decline ? { notice: "Your offer was declined." } : {};
 }
 
-function showGame(root, signal, seat, first) {
+function showGame(root, page, seat, first) {
+  const left = new AbortController();
+  const signal = AbortSignal.any([page.signal, left.signal]);
   const { id, token } = seat;
   const [stage, review] = [h("div"), reviewSection(id, signal)];
   fill(root, stage, review.root);
@@ -100,6 +105,10 @@ function showGame(root, signal, seat, first) {
     async hint() {
       const hint = await request(`${id}/hint`, { detail: true });
       if (hint) game.dispatch({ type: "hint", hint });
+    },
+    nextGame() {
+      left.abort();
+      playInTournament(root, page, { atOnce: true });
     },
     async reopen() {
       const next = await request(`${id}/takeback`, { reopen: true });

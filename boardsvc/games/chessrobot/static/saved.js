@@ -8,7 +8,7 @@ const NOT_OURS = [400, 403, 404, 410];
 const games = remembered("chess-games", []);
 const nonce = remembered("chess-nonce", null);
 
-/** @typedef {{id: number, token: string, sn?: string, simulated?: boolean,
+/** @typedef {{id: number, token: string, sn?: string, side?: string, simulated?: boolean,
  *   invitation?: string, invited?: boolean}} SavedGame `invitation` is a friend's token. One who
  *   is `invited` has its own in the page's address, and saves nothing. */
 

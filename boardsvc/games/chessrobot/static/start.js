@@ -4,6 +4,7 @@ import { h } from "../console/dom.js";
 import { call, sentence } from "../console/net.js";
 import { runPage } from "../console/page.js";
 import { problemLine, when } from "../console/parts.js";
+import { entrantLink } from "../console/tournaments/entrant.js";
 import { forgetGame, matchOf, savedGames, saveGame, startAnswered, startNonce } from "./saved.js";
 
 const SIMULATED = "demo";
@@ -96,6 +97,7 @@ function draw({ demo, unfinished, opponent, starting, problem }, onsubmit, choos
       setUpFields(),
       problemLine(problem),
       h("button.primary", { disabled: starting, "data-next": true }, "Start"),
+      entrantLink("chess"),
     ),
   ];
 }

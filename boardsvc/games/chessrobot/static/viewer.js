@@ -14,6 +14,7 @@ import { savedGame } from "./saved.js";
 const UNSEEN = ["timed", "followed", "named", "paired", "opponent-seated"];
 
 export { play } from "./play.js";
+export const takesEntrants = true;
 export const stylesheet = "viewer.css";
 export const emblem = () => h("div.chess-emblem", {}, piece("N"));
 export const connectLine = ({ origin }) => `curl ${origin}/api/robots/ -d sn=1`;

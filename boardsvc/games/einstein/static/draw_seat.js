@@ -9,6 +9,7 @@ import {
   seatBotButton,
   whatHappened,
 } from "../console/parts.js";
+import { entrantLink } from "../console/tournaments/entrant.js";
 import { drawBoard } from "./board.js";
 import { chosenPiece, isMyTurn, targets } from "./seat.js";
 
@@ -28,7 +29,10 @@ export function drawSeat(seat, page, act) {
 
 /** @param {Seat} seat */
 function status(seat) {
-  if (!seat.match) return "Connecting…";
+  if (seat.connected && !seat.matchId) {
+    return `${seat.entrant?.name ?? "You are in a tournament"}: waiting for your next opponent…`;
+  }
+  if (!seat.connected || !seat.match) return "Connecting…";
   const you = `You are ${seat.side}`;
   if (isMyTurn(seat)) return `${you}: your move`;
   if (seat.sent) return `${you}: sending your move…`;
@@ -38,7 +42,7 @@ function status(seat) {
 
 /** @param {Seat} seat */
 function drawPlaying(seat, page, act) {
-  const giveUp = h("button.danger", { onclick: act.giveUp }, "Give up");
+  const giveUp = h("button.danger", { onclick: act.giveUp, disabled: !seat.connected }, "Give up");
   return [
     h("p.status", { role: "status" }, status(seat)),
     problemLine(seat.problem),
@@ -48,17 +52,17 @@ function drawPlaying(seat, page, act) {
   ];
 }
 
-function whileWaiting({ lobby, game }, matchId) {
-  const bot = `boardsvc bot einstein --host ${location.hostname} --port ${game.port}`;
+function whileWaiting({ lobby, botCommand }, matchId) {
   const soon = `A bot takes the other seat after ${lobby.bots_after} s.`;
   return [
     h("p.muted", {}, "The next board to connect plays you. ", lobby.bots_after !== null && soon),
-    seatBotButton(matchId) || (lobby.bots_after === null && game.port && pasteLine(bot)),
+    seatBotButton(matchId) || (lobby.bots_after === null && botCommand && pasteLine(botCommand)),
+    entrantLink("einstein"),
   ];
 }
 
 /** @param {Seat} seat */
-function result({ end, match, cells, problem }) {
+function result({ end, match, cells, problem, entrant }) {
   const how = match?.state === "finished" ? ` ${whatHappened(match)}.` : "";
   switch (end) {
     case "win":
@@ -69,11 +73,12 @@ function result({ end, match, cells, problem }) {
       return "You gave up.";
     case "abort":
       if (how) return `The game is over.${how}`;
+      if (cells && entrant) return "This page has lost its seat. It may be in another tab.";
       return cells
         ? "The game was stopped."
         : "The game did not begin: the server is full or stopping, or its operator ended the wait.";
     default:
-      return cells
+      return cells && !entrant
         ? "The connection to the server was lost, which ends an EinStein game."
         : problem;
   }
@@ -81,7 +86,9 @@ function result({ end, match, cells, problem }) {
 
 /** @param {Seat} seat */
 function drawEnding(seat, act) {
-  const again = h("button.primary", { onclick: act.again, "data-next": true }, "Play again");
+  const next = seat.match?.state === "playing" && seat.end === "abort" ? "Play here" : "Next game";
+  const label = seat.entrant ? next : "Play again";
+  const again = h("button.primary", { onclick: act.again, "data-next": true }, label);
   // A game that never began is not kept.
   return ending(result(seat), seat.cells && seat.matchId, again);
 }

@@ -1,24 +1,37 @@
 // Taking a seat: the page is a board like any other, and speaks the boards' wire.
 
-import { followMatch } from "../console/follow_match.js";
-import { sentence, wire } from "../console/net.js";
+import { botLine, readAddresses, readLocation } from "../console/addresses.js";
 import { ask, askBeforeLeaving, runPage } from "../console/page.js";
+import { asEntrant, IN_A_TOURNAMENT, watchEntrant } from "../console/tournaments/entrant.js";
 import { nameOf } from "./board.js";
+import { connect } from "./connection.js";
 import { drawSeat } from "./draw_seat.js";
 import { chosenPiece, INITIAL, isMyTurn, moveText, ownPieceOn, reduce, targets } from "./seat.js";
 
-export function play(root, page) {
+export async function play(root, page) {
+  const { game, signal, argument } = page;
+  const { command } = await readAddresses(signal);
+  const botCommand = game.port && botLine(command, game, readLocation().host, game.port);
+  if (argument === IN_A_TOURNAMENT) playInTournament(root, { ...page, botCommand });
+  else sit(root, { ...page, botCommand });
+}
+
+const playInTournament = (root, page, options) =>
+  asEntrant(root, page, (entrant) => sit(root, page, entrant), options);
+
+function sit(root, page, entrant = null) {
+  if (page.signal.aborted) return;
   const round = new AbortController();
   const signal = AbortSignal.any([page.signal, round.signal]);
   const over = new AbortController();
   const whilePlaying = AbortSignal.any([signal, over.signal]);
   const seat = runPage(root, signal, {
-    initial: INITIAL,
+    initial: { ...INITIAL, entrant },
     reduce,
     draw: (state) => drawSeat(state, page, act),
     changed: ({ end }) => end && over.abort(),
   });
-  const send = connect(seat.dispatch, signal);
+  const send = connect(seat, signal);
 
   /** A stone that may also move is chosen by the first click on it, and captured only after that. */
   async function clickCell(cell) {
@@ -34,6 +47,7 @@ export function play(root, page) {
       const question = `Capture your own stone, ${nameOf(own)}, with ${nameOf(piece)}?`;
       if (!(await ask(question, "Capture", whilePlaying))) return movable && choose();
     }
+    if (!isMyTurn(seat.state)) return; // the connection was lost during the question
     send(moveText(state, piece, cell));
     seat.dispatch({ type: "moved" });
   }
@@ -47,33 +61,15 @@ export function play(root, page) {
     },
     again() {
       round.abort();
-      play(root, page);
+      if (entrant) playInTournament(root, page, { atOnce: true });
+      else sit(root, page);
     },
   };
-  askBeforeLeaving(whilePlaying, () =>
-    seat.state.cells ? "Leaving this page gives up the game." : "",
-  );
-}
-
-/** Returns the call that sends. The game ends with its connection, so there is no second one. */
-function connect(dispatch, signal) {
-  let write;
-  const closed = (problem) => dispatch({ type: "closed", problem });
-  const on = {
-    open(send) {
-      write = send;
-    },
-    seat({ role, match }) {
-      dispatch({ type: "seated", role, match });
-      const state = (match) => dispatch({ type: "match", match });
-      // The wire tells of the end.
-      followMatch({ id: match, kind: "einstein" }, { state, gone() {} }, signal);
-    },
-    message: (token) => dispatch({ type: "token", token }),
-  };
-  wire("einstein", ",", on, { signal }).then(
-    () => closed("The server hung up before the game began."),
-    (error) => closed(sentence(error)),
-  );
-  return (text) => write(text);
+  if (entrant) {
+    watchEntrant(entrant, { ...page, signal }, () => !seat.state.cells, { done: act.again });
+  }
+  const question = entrant
+    ? "You lose this game unless you come back to it in time."
+    : "Leaving this page gives up the game.";
+  askBeforeLeaving(whilePlaying, () => (seat.state.cells ? question : ""));
 }

@@ -8,6 +8,8 @@ const ENDINGS = ["win", "lose", "abort"];
 
 /**
  * @typedef {object} Seat
+ * @property {import("../console/tournaments/entrant.js").Entrant | null} entrant
+ * @property {boolean} connected Whether the present connection has been spoken to.
  * @property {string | null} side
  * @property {number | null} matchId
  * @property {any} match What spectators see.
@@ -23,6 +25,8 @@ const ENDINGS = ["win", "lose", "abort"];
 
 /** @type {Seat} */
 export const INITIAL = {
+  entrant: null,
+  connected: false,
   side: null,
   matchId: null,
   match: null,
@@ -67,9 +71,22 @@ export const moveText = ({ mirrored }, piece, cell) =>
 export function reduce(seat, message) {
   switch (message.type) {
     case "seated":
-      return { ...seat, side: message.role, matchId: message.match };
+      if (message.match === seat.matchId) return seat;
+      return { ...INITIAL, entrant: seat.entrant, side: message.role, matchId: message.match };
+    case "match-gone":
+      // A board that waits gives up its match when its tournament begins, and the wire says nothing.
+      if (message.match !== seat.matchId || seat.cells || seat.end) return seat;
+      return { ...INITIAL, entrant: seat.entrant, connected: seat.connected };
     case "match":
-      return { ...seat, match: message.match };
+      return message.match.id === seat.matchId ? { ...seat, match: message.match } : seat;
+    case "disconnected":
+      return { ...seat, connected: false, prompted: false, tokens: [] };
+    case "came-back": {
+      const { state, winner } = message.match;
+      if (state !== "finished") return seat;
+      const end = winner ? (winner === seat.side ? "win" : "lose") : "abort";
+      return { ...seat, match: message.match, end: seat.end ?? end, problem: null };
+    }
     case "token":
       return hear(seat, [...seat.tokens, message.token]);
     case "picked":
@@ -88,7 +105,7 @@ export function reduce(seat, message) {
 /** @param {Seat} seat @returns {Seat} */
 function hear(seat, tokens) {
   const [word, ...numbers] = tokens;
-  const read = { ...seat, tokens: [] };
+  const read = { ...seat, connected: true, tokens: [] };
   if (numbers.length < ({ update: PIECES, move: 1 }[word] ?? 0)) return { ...seat, tokens };
   if (ENDINGS.includes(word)) return { ...read, end: seat.end ?? word, problem: null };
   if (word === "update") {
@@ -97,7 +114,7 @@ function hear(seat, tokens) {
   }
   if (word !== "move") return read;
   // The wire has no word for an error: it asks again, in the same position.
-  const problem = seat.sent ? "The server could not save that move. Make it again." : null;
+  const problem = seat.sent ? "That move was not saved. Make it again." : null;
   const mirrored = seat.side === "blue" && Number(numbers[0]) < PIECES / 2;
   return { ...read, prompted: true, sent: false, mirrored, problem };
 }

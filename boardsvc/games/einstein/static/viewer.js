@@ -5,6 +5,7 @@ import { whatHappened } from "../console/parts.js";
 import { drawBoard, dieFace } from "./board.js";
 
 export { play } from "./play.js";
+export const takesEntrants = true;
 export const stylesheet = "viewer.css";
 export const emblem = () =>
   svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true" }, dieFace(5));

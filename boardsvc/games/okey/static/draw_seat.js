@@ -123,7 +123,7 @@ function drawEnding(seat, act) {
   }
   if (seat.view?.tournament) {
     const text = end.cause === "over" ? result(end.said, seat) : "You left the table.";
-    return ending(text, matchId, next("Go to my table", act.nextTable));
+    return ending(text, matchId, next("Next game", act.nextTable));
   }
   const left = okey ? "You left the game. A bot plays on in your seat." : "You left the room.";
   const text = end.cause === "over" ? result(end.said, seat) : left;

@@ -3,11 +3,11 @@
 import { h } from "../console/dom.js";
 import { remembered } from "../console/page.js";
 import { problemLine } from "../console/parts.js";
+import { entrantLink } from "../console/tournaments/entrant.js";
 
 const POINTS = [10, 20];
+const SEATS = ["Any", "1", "2", "3 (opposite)", "4"];
 const wishes = remembered("okey-wishes", {});
-// Only for this tab, as the next person at a shared computer is someone else.
-const playerKey = remembered("player-key", "", sessionStorage);
 
 /** A room's number as people paste it: in groups, after a #, in wide digits, or in its link. */
 export const roomNumber = (text) =>
@@ -17,18 +17,28 @@ export const roomNumber = (text) =>
     .at(-1)
     .replace(/[\s#.,\p{Pd}\p{Cf}]/gu, "");
 
-export const tournamentRequest = () => ({ command: "random", player_key: playerKey.read() });
-
 /** `enter(request)` is given the fields of a `room` request. */
 export function drawEntry({ room, problem }, enterWith) {
   const enter = (request) => enterWith({ ...wishes.read(), ...request });
-  const form = (request, label, field, action) => {
+  const form = (request, action, ...fields) => {
     const onsubmit = (event) => {
       event.preventDefault();
-      enter(request(event.currentTarget.elements[0].value));
+      enter(request(Object.fromEntries(new FormData(event.currentTarget))));
     };
-    return h("form.entry", { onsubmit }, h("label", {}, label, field), h("button", {}, action));
+    return h("form.entry", { onsubmit }, fields, h("button", {}, action));
   };
+  const select = (name, label, options) =>
+    h(
+      "label",
+      {},
+      label,
+      h(
+        "select",
+        { name },
+        options.map((text, value) => h("option", { value }, text)),
+      ),
+    );
+  const number = { name: "room", required: true, inputmode: "numeric", value: room };
   const withBots = () => enter({ command: "create", bots: 3 });
   return h(
     "div.card.narrow",
@@ -39,46 +49,17 @@ export function drawEntry({ room, problem }, enterWith) {
     h("button.primary", { onclick: withBots, "data-next": !room }, "Play three bots"),
     h("button", { onclick: () => enter({ command: "random" }) }, "Play whoever comes"),
     form(
-      (bots) => ({ command: "create", bots: Number(bots) }),
-      "Bots beside your friends",
-      h(
-        "select",
-        {},
-        [0, 1, 2].map((count) => h("option", {}, count)),
-      ),
+      ({ bots }) => ({ command: "create", bots: Number(bots) }),
       "Open a room",
+      select("bots", "Bots beside your friends", ["0", "1", "2"]),
     ),
     form(
-      (number) => ({ command: "join", game_id: roomNumber(number) }),
-      "Room number",
-      h("input", { required: true, inputmode: "numeric", value: room, "data-next": Boolean(room) }),
+      ({ room, seat }) => ({ command: "join", game_id: roomNumber(room), seat: Number(seat) }),
       "Join",
+      h("label.wide", {}, "Room number", h("input", { ...number, "data-next": Boolean(room) })),
+      select("seat", "Seat", SEATS),
     ),
-    drawTournament(() => enterWith(tournamentRequest())),
-  );
-}
-
-function drawTournament(enter) {
-  const key = {
-    type: "password",
-    autocomplete: "off",
-    value: playerKey.read(),
-    oninput: ({ target }) => playerKey.write(target.value.trim()),
-  };
-  const onsubmit = (event) => {
-    event.preventDefault();
-    enter();
-  };
-  return h(
-    "details",
-    { open: Boolean(key.value) },
-    h("summary", {}, "In a tournament"),
-    h(
-      "form.entry",
-      { onsubmit },
-      h("label", {}, "Your key, if you were given one", h("input", key)),
-      h("button", {}, "Go to my table"),
-    ),
+    entrantLink("okey"),
   );
 }
 

@@ -3,8 +3,9 @@
 import { followMatch } from "../console/follow_match.js";
 import { follow, persist, sentence, utf8, wire } from "../console/net.js";
 import { ask, runPage } from "../console/page.js";
+import { asEntrant, IN_A_TOURNAMENT, watchEntrant } from "../console/tournaments/entrant.js";
 import { drawSeat } from "./draw_seat.js";
-import { drawEntry, roomNumber, tournamentRequest } from "./entry.js";
+import { drawEntry, roomNumber } from "./entry.js";
 import { rowsWithout } from "./rack.js";
 import { forgetSeat, savedSeat, saveSeat } from "./saved.js";
 import { initialSeat, mustAnswer, reduce } from "./seat.js";
@@ -19,10 +20,17 @@ const showInAddress = (room) =>
 
 /** `#/play/okey/ROOM` is a friend's link, or this browser's own seat in that room. */
 export function play(root, page) {
+  if (page.argument === IN_A_TOURNAMENT) return playInTournament(root, page);
   const room = page.argument && roomNumber(decodeURIComponent(page.argument));
   const saved = savedSeat(room);
   if (saved) sit(root, page, { command: "join", game_id: saved.room });
   else chooseRoom(root, page, { room });
+}
+
+function playInTournament(root, page, options) {
+  const begin = (entrant) =>
+    sit(root, page, { command: "random", player_key: entrant.key }, entrant);
+  asEntrant(root, page, begin, options);
 }
 
 function chooseRoom(root, page, { room = null, problem = null } = {}) {
@@ -39,7 +47,7 @@ function chooseRoom(root, page, { room = null, problem = null } = {}) {
   });
 }
 
-function sit(root, page, request) {
+function sit(root, page, request, entrant = null) {
   const gotUp = new AbortController();
   const signal = AbortSignal.any([page.signal, gotUp.signal]);
   const saved = request.game_id && savedSeat(request.game_id);
@@ -90,9 +98,13 @@ function sit(root, page, request) {
       seat.dispatch({ type: "left" });
     },
     sitAgain: () => goTo(sit, { command: "join", game_id: seat.state.room }),
-    nextTable: () => goTo(sit, tournamentRequest()),
+    nextTable: () => goTo(playInTournament, { atOnce: true }),
     chooseRoom: () => goTo(chooseRoom),
   };
+  if (entrant) {
+    const isWaiting = () => !seat.state.okey && !seat.state.view?.tournament;
+    watchEntrant(entrant, { ...page, signal }, isWaiting, { done: act.nextTable });
+  }
 
   const clock = setInterval(() => seat.dispatch({ type: "tick", now: Date.now() }), TICK_MS);
   signal.addEventListener("abort", () => clearInterval(clock));

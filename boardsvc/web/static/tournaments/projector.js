@@ -5,6 +5,7 @@ import { gameCalled } from "../games.js";
 import { operator } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
+import { entrantAddress } from "./entrant.js";
 import { liveBoards, MAX_BOARDS } from "./live_boards.js";
 import {
   count,
@@ -41,14 +42,16 @@ function progress(tournament) {
   ];
 }
 
-function drawTop({ tournament, games, stale }, fullScreen) {
-  const { id, awaited } = tournament;
+function drawTop({ tournament, games, playable, stale }, fullScreen) {
+  const { id, kind, state, awaited } = tournament;
+  const play = h("a.button.primary", { href: entrantAddress(kind), "data-key": "play" }, "Play");
   const csv = (part, text) =>
     h("a.button", { href: `api/v1/tournaments/${id}/${part}.csv`, download: "" }, text);
   return [
     tournamentHeading(
       tournament,
       games,
+      playable && state !== "finished" && play,
       operator.token && h("a.button", { href: `#/tournaments/${id}/manage` }, "Manage"),
       csv("standings", "Standings CSV"),
       csv("games", "Games CSV"),
@@ -90,8 +93,9 @@ export async function showTournament(root, signal, id) {
     part(cross, (now) => section("Cross table", crossTable(now))),
     part(boardsNote, unshownGames),
   ];
+  const playable = Boolean(context.viewer.takesEntrants);
   const { dispatch } = runPage(top, signal, {
-    initial: { tournament: first, games: context.lobby.games, stale: "" },
+    initial: { tournament: first, games: context.lobby.games, playable, stale: "" },
     reduce: merge,
     draw: (state) => drawTop(state, () => root.requestFullscreen()),
     changed({ tournament }) {

@@ -1,0 +1,112 @@
+// Who is at this browser, for a game's page that plays in a tournament.
+
+import { h } from "../dom.js";
+import { call, Refused, sentence } from "../net.js";
+import { remembered, runPage } from "../page.js";
+import { problemLine } from "../parts.js";
+import { merge, poll } from "./parts.js";
+
+/** What follows `#/play/KIND/` in the address of an entrant's page. */
+export const IN_A_TOURNAMENT = "tournament";
+
+// Only for this tab, as the next person at a shared computer is someone else.
+const playerKey = remembered("player-key", null, sessionStorage);
+
+export const entrantAddress = (kind) => `#/play/${kind}/${IN_A_TOURNAMENT}`;
+
+export const entrantLink = (kind) =>
+  h("a", { href: entrantAddress(kind), "data-key": "entrant" }, "Play in a tournament");
+
+/**
+ * @typedef {object} Entrant
+ * @property {number} id
+ * @property {string} name
+ * @property {string} key Empty for a player who is known by its address.
+ * @property {number | undefined} tournament One that may still give it a game of this kind.
+ * @property {number | null} match The one that it has been given.
+ */
+
+/** @returns {Promise<Entrant>} */
+async function identify(key, { game, signal }) {
+  const options = { signal, retry: true };
+  const player = await call("POST", "api/v1/players/identify", { player_key: key }, options);
+  const held = player.tournaments.find(({ kind }) => kind === game.kind);
+  return { id: player.id, name: player.name, key, tournament: held?.id, match: held?.match };
+}
+
+/**
+ * While `isWaiting()`, keep asking after the entrant. `on.news(entrant)` is told how it stands, and
+ * `on.done()` is called if it has no game to come, as when its last opponent has withdrawn.
+ */
+export function watchEntrant({ key }, page, isWaiting, on) {
+  async function look() {
+    if (!isWaiting()) return;
+    const entrant = await identify(key, page).catch((error) => {
+      if (error instanceof Refused && error.status < 500) return null;
+      throw error;
+    });
+    if (!isWaiting() || page.signal.aborted) return;
+    if (entrant?.tournament) on.news?.(entrant);
+    else on.done();
+  }
+  // Of a lost connection, the game's own page tells.
+  poll(page.signal, look, () => {});
+}
+
+function draw({ key, checking, problem, notice }, onsubmit) {
+  if (checking) return h("p.card.empty", {}, "Looking for your game…");
+  const input = { type: "password", autocomplete: "off", value: key, "data-next": true };
+  return h(
+    "form.card.narrow",
+    { onsubmit },
+    h("h2", {}, "In a tournament"),
+    notice && h("p.notice", { role: "status" }, notice),
+    h("label", {}, "Your key, if you were given one", h("input", input)),
+    problemLine(problem),
+    h(
+      "div.actions",
+      {},
+      h("button.primary", {}, "Go to my game"),
+      h("a.button", { href: "#/tournaments" }, "Standings"),
+    ),
+  );
+}
+
+/**
+ * Ask for the player's key, and call `begin(entrant)` once it proves someone with a game to play.
+ * A tab that has given one is not asked again `atOnce`, nor while that player's game is on.
+ *
+ * @param {(entrant: Entrant) => void} begin
+ */
+export function asEntrant(root, page, begin, { atOnce = false } = {}) {
+  const found = new AbortController();
+  const signal = AbortSignal.any([page.signal, found.signal]);
+  const saved = playerKey.read();
+  history.replaceState(null, "", entrantAddress(page.game.kind));
+
+  async function check(key, wanted) {
+    try {
+      const entrant = await identify(key, { ...page, signal });
+      playerKey.write(key);
+      if (entrant.tournament && (wanted || entrant.match)) {
+        found.abort();
+        return begin(entrant);
+      }
+      const done = `${entrant.name} has no game left to play in a tournament of ${page.game.title}.`;
+      dispatch({ checking: false, problem: null, notice: entrant.tournament ? null : done });
+    } catch (error) {
+      dispatch({ checking: false, problem: sentence(error), notice: null });
+    }
+  }
+
+  const onsubmit = (event) => {
+    event.preventDefault();
+    check(event.currentTarget.elements[0].value.trim(), true);
+  };
+  const { dispatch } = runPage(root, signal, {
+    initial: { key: saved, checking: saved !== null, problem: null, notice: null },
+    reduce: merge,
+    draw: (state) => draw(state, onsubmit),
+  });
+  if (saved !== null) check(saved, atOnce);
+}
