@@ -233,7 +233,7 @@ class GuardedChannel(HTTPChannel):
             return False
         if self._answering:
             return not self.requests[0].endless
-        return bool(self._inbox) and self._next_piece() > 0
+        return self._next_piece() > 0
 
     def _carry_on(self) -> None:
         if self._inbox and not self._has_job and self._is_ready and self._next_piece():
@@ -253,7 +253,8 @@ class GuardedChannel(HTTPChannel):
 
     def _next_piece(self) -> int:
         """How many bytes to parse next, none of them past this request's end. 0 means wait."""
-        inbox = self._inbox
+        if not (inbox := self._inbox):  # as when the client has left since its job was queued
+            return 0
         if not self.line_mode:
             if self.length is None:  # in chunks, whose last ends a line
                 return inbox.find(b"\n") + 1 or len(inbox)

@@ -263,6 +263,16 @@ class PipeliningTests(EchoTestCase):
         other.send(echo_request(b"other"))
         self.assertEqual(echoes(flooder), [b"slow", b"other", *[b"slow"] * 8])
 
+    def test_client_may_leave_while_any_part_of_its_request_waits_its_turn(self):
+        for request in (echo_request(b"gone"), CHUNKED + b"3\r\n<c>\r\n0\r\n\r\n"):
+            for cut in range(len(request)):
+                flooder, leaver = self.raw(b"").client, self.raw(request[:cut]).client
+                flooder.protocol.dataReceived(b"GET /slow HTTP/1.1\r\n\r\n" * 2)
+                leaver.protocol.dataReceived(request[cut:])
+                leaver.hang_up()
+                self.assertEqual((echoes(leaver), self.flushLoggedErrors()), ([], []))
+                flooder.hang_up()
+
     def test_client_that_does_not_read_is_not_answered_until_it_does(self):
         client = self.raw(self.HELD + echo_request(b"next")).client
         client.transport.producer.pauseProducing()
