@@ -25,6 +25,9 @@ from boardsvc.web.stream import EVENT_STREAM
 
 PATH = "/api/v1/console"
 MAX_REQUESTS = 32
+#: GETs other than feeds that are answered at a time. A request under way is a hundred objects for
+#: the garbage collector to walk, and one that waits is only its message.
+MAX_GETS = 2
 ID_BYTES = 4
 
 
@@ -38,6 +41,8 @@ class ConsoleSocket(websocket.WebSocket):
     def __init__(self, request: Exchange, connections: Connections) -> None:
         super().__init__(request, connections)
         self.channels: dict[int, _Channel] = {}
+        self._waiting_gets: dict[int, JSONObject] = {}
+        self._running_gets: set[int] = set()
         self._from_elsewhere = _is_from_another_origin(request)
 
     def received(self, message: str | bytes) -> None:
@@ -47,8 +52,16 @@ class ConsoleSocket(websocket.WebSocket):
             self.expel(refusal)
 
     def closed(self) -> None:
+        self._waiting_gets.clear()
         for channel in list(self.channels.values()):
             channel.cancel()
+
+    def forget(self, request_id: int) -> None:
+        self.channels.pop(request_id, None)
+        if request_id in self._running_gets:
+            self._running_gets.remove(request_id)
+            if self._waiting_gets:
+                self.connections.fair_queue.run_later(self._begin_next_get)
 
     def send_json(self, value: JSONObject) -> None:
         self.send(encode_json(value).decode())
@@ -72,23 +85,39 @@ class ConsoleSocket(websocket.WebSocket):
             case {"ping": _}:
                 self.send_json({"pong": True})
             case {"id": int(request_id), "cancel": _}:
+                self._waiting_gets.pop(request_id, None)
                 if request_id in self.channels:
                     self.channels[request_id].cancel()
             case {"id": int(request_id), "method": str(method), "path": str(path)} if (
                 0 <= request_id < 256**ID_BYTES
                 and request_id not in self.channels
+                and request_id not in self._waiting_gets
                 and method.isalpha()
                 and path.startswith("/")
             ):
-                self._begin(_Channel(self, request_id), method, path, message)
+                self._admit(request_id, message)
             case _:
                 raise Refusal("bad-message", "the console's socket takes only the console's words")
 
-    def _begin(self, channel: "_Channel", method: str, path: str, options: JSONObject) -> None:
-        if len(self.channels) > MAX_REQUESTS:
+    def _admit(self, request_id: int, options: JSONObject) -> None:
+        if len(self.channels) + len(self._waiting_gets) >= MAX_REQUESTS:
             reason = f"one window may have at most {MAX_REQUESTS} requests open"
-            channel.expel(Unavailable("too-many-requests", reason), HTTPStatus.SERVICE_UNAVAILABLE)
-            return
+            refusal = Unavailable("too-many-requests", reason)
+            _Channel(self, request_id).expel(refusal, HTTPStatus.SERVICE_UNAVAILABLE)
+        elif options["method"] == "GET" and not options.get("feed"):
+            self._waiting_gets[request_id] = options
+            self._begin_next_get()
+        else:
+            self._begin(request_id, options)
+
+    def _begin_next_get(self) -> None:
+        if self._waiting_gets and len(self._running_gets) < MAX_GETS:
+            request_id = next(iter(self._waiting_gets))
+            self._running_gets.add(request_id)
+            self._begin(request_id, self._waiting_gets.pop(request_id))
+
+    def _begin(self, request_id: int, options: JSONObject) -> None:
+        channel, method, path = _Channel(self, request_id), options["method"], options["path"]
         request, body = channel.request, str(options.get("body", "")).encode()
         request.from_another_origin = self._from_elsewhere
         headers = request.requestHeaders
@@ -179,7 +208,7 @@ class _Channel:
         self._open = False
         self.producer = None
         self._lost.cancel()
-        self._socket.channels.pop(self._id, None)
+        self._socket.forget(self._id)
 
 
 def _is_from_another_origin(request: Exchange) -> bool:

@@ -1,12 +1,13 @@
 """Many requests on the console's one WebSocket."""
 
 import json
-from itertools import count
+from itertools import count, islice
 
+from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.web.channel import MAX_BODY
-from boardsvc.web.console_socket import MAX_REQUESTS, PATH
+from boardsvc.web.console_socket import MAX_GETS, MAX_REQUESTS, PATH
 from tests.support.counter_game import COUNTER
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer
 from tests.support.websocket import WebSocketClient
@@ -107,6 +108,23 @@ class ConsoleSocketTests(SynchronousTestCase):
         ]
         statuses = [reply["status"] for reply in replies]
         self.assertEqual(statuses, [413, 414, 426, *[200] * MAX_REQUESTS, 503])
+
+    def test_gets_take_turns_and_hold_up_no_feed_or_move(self):
+        reads = []
+        self.patch(self.server.registry, "row", lambda _: reads.append(Deferred()) or reads[-1])
+        gets = [self.window.ask("GET", "/api/v1/matches/9") for _ in range(MAX_REQUESTS - 1)]
+        self.assertEqual(len(reads), MAX_GETS)
+        self.assertEqual(self.window.ask("POST", "/api/v1/nothing")["status"], 404)
+        self.assertEqual(self.window.ask("GET", "/api/v1/lobby", feed=True)["status"], 200)
+        self.assertEqual(self.window.ask("GET", "/healthz")["status"], 503)
+        for cancelled in (gets[0], gets[-1]):
+            self.window.send(json.dumps({"id": cancelled["id"], "cancel": True}))
+        for read in islice(reads, 1, None):
+            read.callback(None)
+            self.server.settle()
+        self.window.catch_up()
+        statuses = [each.get("status") for each in gets]
+        self.assertEqual(statuses, [None, *[404] * (len(gets) - 2), None])
 
     def test_message_that_is_no_request_closes_the_socket(self):
         for message in ("{", "[]", '{"id":-1,"method":"GET","path":"/"}', b"\xff"):
