@@ -15,7 +15,6 @@ from attrs import frozen
 from twisted.application.service import MultiService
 from twisted.internet.task import react
 
-from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.workers import WorkerPool
 from boardsvc.games.chessrobot.engines.book import Book
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
@@ -24,6 +23,7 @@ from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.engines.pool import EnginePool
 from boardsvc.games.chessrobot.engines.probe import probe
 from boardsvc.games.chessrobot.options import BUILTIN, ENGINE
+from boardsvc.lab.arena.intervals import wilson
 
 LADDER = [
     "builtin:400/random",

@@ -18,11 +18,11 @@ from random import Random
 
 import pyspiel
 
-from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.strategy import BotLevel
 from boardsvc.games.einstein.bot.brain import choose_move
 from boardsvc.games.einstein.bot.search import Search
 from boardsvc.games.einstein.rules import Rolled, Side, legal_moves
+from boardsvc.lab.arena.intervals import wilson
 from tests.games.einstein.openspiel import GAME, SpielGame
 
 PLAYERS = [*(level.value for level in BotLevel), "random", "mcts"]

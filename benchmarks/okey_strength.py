@@ -10,7 +10,6 @@ import time
 from collections import Counter
 from random import Random
 
-from boardsvc.cli.arena.intervals import wilson
 from boardsvc.core.strategy import BotLevel
 from boardsvc.games.okey.bot.brain import choose
 from boardsvc.games.okey.rules.events import Won
@@ -18,6 +17,7 @@ from boardsvc.games.okey.rules.seat_view import view_for
 from boardsvc.games.okey.rules.seats import SEATS
 from boardsvc.games.okey.rules.table import Table, after, apply
 from boardsvc.games.okey.rules.turns import play, shuffle_and_deal
+from boardsvc.lab.arena.intervals import wilson
 
 TARGET_SHARE = 0.42
 TARGET_MS = 20

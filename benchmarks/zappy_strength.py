@@ -6,7 +6,7 @@ import sys
 import time
 from functools import partial
 
-from boardsvc.cli.arena.intervals import wilson
+from boardsvc.lab.arena.intervals import wilson
 from tests.games.zappy.opponents import (
     Ambusher,
     Bully,

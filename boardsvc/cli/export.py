@@ -6,7 +6,7 @@ from argparse import Namespace
 from boardsvc.cli.common.arguments import Parser
 from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
 from boardsvc.cli.common.terminal_text import printable
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 
 
 def configure(parser: Parser) -> None:

@@ -10,9 +10,9 @@ from boardsvc.cli.common.terminal_text import printable
 from boardsvc.core.flags import whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
-from boardsvc.core.jsontext import encode_json
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import UnreadableMatch, row_json
+from boardsvc.core.text.json import encode_json
 
 HEADINGS = ("ID", "KIND", "STATE", "STARTED", "EVENTS", "")
 

@@ -16,7 +16,7 @@ from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import StartupError
 from boardsvc.core.flags.server import INTERFACE
 from boardsvc.core.ports.listener import Listener
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.record import RECORD

@@ -13,7 +13,7 @@ from boardsvc.cli.common.find_server import add_server_flags
 from boardsvc.cli.common.operator_client import OperatorClient
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.cli.common.table import print_table
-from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.text.json import JSONObject
 from boardsvc.tournaments.standings import Format
 
 Action: TypeAlias = Callable[[OperatorClient, Namespace], Coroutine[Any, Any, None]]

@@ -14,11 +14,11 @@ from twisted.python.failure import Failure
 
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
 from boardsvc.core.interfaces.rows import MatchRow
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.record import Event, RecordFormat, State
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.core.text.json import JSONObject
 
 #: Looks at the match as it is when its turn comes, changes nothing, and gives the events that
 #: follow (perhaps none), or raises Refusal.

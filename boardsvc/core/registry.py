@@ -18,13 +18,13 @@ from boardsvc.core.flags.server import MAX_MATCHES, MAX_MATCHES_EACH, SEED
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SingleNode
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
+from boardsvc.core.interfaces.live_game import LiveGame
 from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped, StopReason
-from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import COMMIT_ATTEMPTS, Match, MatchContext
 from boardsvc.core.ports.quota import Quota
 from boardsvc.core.record import Event, RecordFormat, State
-from boardsvc.core.record_reader import complete_row
+from boardsvc.core.record.reader import complete_row
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import M, Roster
 from boardsvc.core.scheduling.tasks import Timer, spawn

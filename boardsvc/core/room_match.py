@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from secrets import token_hex
 from typing import Any
 
+from boardsvc.core.host.players import Player
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.players import Player
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.seating import AnySeat, BotSeated, Left, Named, Seated, seat_name
 from boardsvc.core.turnmatch import Client, TurnMatch
 from boardsvc.core.turnrecord import Forfeited, Opened, Room, Started
+from boardsvc.core.turnrecord.seating import AnySeat, BotSeated, Left, Named, Seated, seat_name
 
 ROOM_BYTES = 8
 TOKEN_BYTES = 16

@@ -10,13 +10,13 @@ from twisted.internet.interfaces import IReactorTime
 
 from boardsvc.core.interfaces.cluster import ICluster
 from boardsvc.core.interfaces.journal import IJournal, JournalFailure
+from boardsvc.core.interfaces.live_game import LiveGame
 from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
-from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.ports.quota import LOCAL, Quota
 from boardsvc.core.record import RecordFormat, UnreadableMatch
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
 

@@ -16,10 +16,10 @@ from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.record import Event, State
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.core.seating import AnySeat, Bot, BotSeated, Seating
 from boardsvc.core.strategy import Strategy
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.core.turnrecord import TurnRecord
+from boardsvc.core.turnrecord.seating import AnySeat, Bot, BotSeated, Seating
 
 #: Before each turn of a demo, so that a person can follow it.
 SPECTATOR_PAUSE = 1.5

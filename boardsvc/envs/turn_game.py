@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Protocol, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boardsvc.core.seating import AnySeat
 from boardsvc.core.strategy import Strategy
 from boardsvc.core.turnrecord import TurnRecord
+from boardsvc.core.turnrecord.seating import AnySeat
 from boardsvc.envs.checks import checked_action
 
 #: The keys are `observation` and `action_mask`, as in PettingZoo's own board games.

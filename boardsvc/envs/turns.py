@@ -11,8 +11,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from boardsvc.core.seating import AnySeat
 from boardsvc.core.strategy import BotLevel
+from boardsvc.core.turnrecord.seating import AnySeat
 from boardsvc.core.turnrules import LOSS, Score
 from boardsvc.envs.checks import checked_action, checked_choice, no_episode
 from boardsvc.envs.journal import save_match

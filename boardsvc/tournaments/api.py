@@ -7,9 +7,9 @@ from twisted.web import http
 from boardsvc.core import flags
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import FairQueue
+from boardsvc.core.text.json import JSONObject
 from boardsvc.tournaments import views
 from boardsvc.tournaments.ratings import Ratings
 from boardsvc.tournaments.service import Tournaments

@@ -7,10 +7,10 @@ from typing import Any
 
 from attrs import field, frozen
 
-from boardsvc.core.names import read_name
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text import fold
+from boardsvc.core.text.names import read_name
 from boardsvc.tournaments.events import Event, Registered, Salted
 from boardsvc.tournaments.state import State, hash_key
 

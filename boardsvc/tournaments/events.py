@@ -6,8 +6,8 @@ import orjson
 from attrs import field, frozen
 from cattrs.preconf.json import make_converter
 
-from boardsvc.core.jsontext import encode_json
 from boardsvc.core.strategy import BotLevel
+from boardsvc.core.text.json import encode_json
 from boardsvc.tournaments.standings import Format
 
 

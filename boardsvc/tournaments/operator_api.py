@@ -6,10 +6,10 @@ from typing import Any
 from twisted.web import http
 
 from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.jsontext import JSONObject
-from boardsvc.core.names import read_name
 from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject
+from boardsvc.core.text.names import read_name
 from boardsvc.core.workers import WorkerFailure, WorkerPool
 from boardsvc.tournaments import decisions
 from boardsvc.tournaments.api import NOT_FOUND, find

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
 
-from boardsvc.core.players import Entrant, Player, TournamentGame
+from boardsvc.core.host.players import Entrant, Player, TournamentGame
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.strategy import BotLevel
 from boardsvc.tournaments import decisions

@@ -11,10 +11,10 @@ from twisted.internet.task import deferLater
 
 from boardsvc.core.flags import Settings
 from boardsvc.core.flags.server import BOT_LEVEL
+from boardsvc.core.host.players import Player, Players, TournamentGame
 from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
-from boardsvc.core.players import Player, Players, TournamentGame
 from boardsvc.core.ports.guess_limit import GuessLimit
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from attrs import evolve
 
-from boardsvc.core.players import Player
+from boardsvc.core.host.players import Player
 from boardsvc.core.text import fold
 from boardsvc.tournaments.events import (
     Began,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from attrs import asdict
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.strategy import BotLevel
+from boardsvc.core.text.json import JSONObject
 from boardsvc.tournaments.ratings import Rated, Ratings
 from boardsvc.tournaments.state import State
 from boardsvc.tournaments.tournament import Game, Tournament

@@ -10,12 +10,12 @@ import segno
 from boardsvc.core.flags.server import DATA
 from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.ports.listener import Listener
 from boardsvc.core.ports.quota import LOCAL, is_loopback
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.system.commands import boardsvc_command, join_command
 from boardsvc.core.system.network import lan_addresses
+from boardsvc.core.text.json import JSONObject
 
 PATHS = ("/api/v1/addresses", "/api/v1/qr.svg")
 LOOK_AGAIN_AFTER = 5.0

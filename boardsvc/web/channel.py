@@ -14,12 +14,12 @@ from boardsvc.core.connection import LINGER, SHUTDOWN_GRACE, Connections
 from boardsvc.core.connection.inbox import Inbox
 from boardsvc.core.http import NO_LENGTH, RETRY_AFTER, Exchange
 from boardsvc.core.http.body import PADDING
-from boardsvc.core.jsontext import encode_json
 from boardsvc.core.ports import sockets
 from boardsvc.core.ports.quota import address_of
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.text.json import encode_json
 from boardsvc.web.websocket import WebSocket
 
 MAX_BODY = 64 * 1024

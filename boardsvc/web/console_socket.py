@@ -16,9 +16,9 @@ from twisted.web.resource import Resource
 
 from boardsvc.core.connection import Connections
 from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.jsontext import JSONObject, decode_json, encode_json
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.text.json import JSONObject, decode_json, encode_json
 from boardsvc.web import websocket
 from boardsvc.web.channel import GuardedRequest
 from boardsvc.web.stream import EVENT_STREAM

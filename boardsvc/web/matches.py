@@ -11,17 +11,17 @@ from boardsvc.core import flags
 from boardsvc.core.connection import Connections
 from boardsvc.core.game import IGame
 from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.interfaces.live_game import LiveGame
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.live_game import LiveGame
 from boardsvc.core.match import Match
 from boardsvc.core.record import Entry, RecordFormat, row_json
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.registry import GameRegistry
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.signal import Signal
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.web.stream import feeding, streaming, wants_feed
 from boardsvc.web.topics import LOOK_AGAIN_AFTER, Source, Topics
 

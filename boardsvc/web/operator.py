@@ -11,11 +11,11 @@ from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.record import timestamp
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject
 from boardsvc.web.matches import no_match
 from boardsvc.web.stream import feeding, require_feed, wants_feed
 from boardsvc.web.topics import Source, Topics

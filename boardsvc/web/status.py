@@ -16,9 +16,9 @@ from boardsvc.core.game import IGame
 from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.interfaces.journal import JournalFailure
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import row_json
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.web.served_game import ServedGame
 from boardsvc.web.stream import wants_feed
 from boardsvc.web.topics import Source, Topics

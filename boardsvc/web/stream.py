@@ -8,9 +8,9 @@ from twisted.internet.task import LoopingCall
 from zope.interface import implementer
 
 from boardsvc.core.http import Exchange, HeadersOnly
-from boardsvc.core.jsontext import encode_json
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.signal import Signal
+from boardsvc.core.text.json import encode_json
 
 EVENT_STREAM = "text/event-stream"
 # Keeps proxies from closing a quiet feed.

@@ -8,10 +8,10 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from boardsvc.core.http import Exchange
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.signal import Signal
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.core.text.json import JSONObject
 from boardsvc.web.stream import event_bytes, feeding
 
 # Not every change is announced: a Zappy world's is not, nor one made on another node.

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from boardsvc.core.connection.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.record import timestamp
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject
 
 NOTES_PER_LOOK = 1000
 

@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import psutil
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
-from boardsvc.cli.arena.entrants import Entrant, read_teams
-from boardsvc.cli.arena.intervals import wilson
-from boardsvc.cli.arena.plan import Ending, Tally
-from boardsvc.cli.arena.round_robin import pairings, scores
 from boardsvc.core.flags import StartupError
+from boardsvc.lab.arena.entrants import Entrant, read_teams
+from boardsvc.lab.arena.intervals import wilson
+from boardsvc.lab.arena.plan import Ending, Tally
+from boardsvc.lab.arena.round_robin import pairings, scores
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.process import BIN, eventually, run

@@ -8,10 +8,10 @@ from twisted.internet.error import ConnectionRefusedError
 from twisted.internet.testing import StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.cli.common.gui_lines import Line, Unreadable, parse_line
-from boardsvc.cli.watch.service import WatchService
-from boardsvc.cli.watch.upstream import NotZappy
 from boardsvc.games.zappy.plugin import GAME
+from boardsvc.lab.gui_lines import Line, Unreadable, parse_line
+from boardsvc.lab.watch.service import WatchService
+from boardsvc.lab.watch.upstream import NotZappy
 from tests.support.memory import MemoryServer
 
 TILES = "bct 0 0 1 0 0 0 0 0 0\nbct 1 0 0 0 0 0 0 0 2\n"

@@ -2,8 +2,8 @@ import tracemalloc
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.core.jsontext import decode_json, encode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text.json import decode_json, encode_json
 
 
 class EncodeTests(SynchronousTestCase):

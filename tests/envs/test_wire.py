@@ -12,7 +12,7 @@ from twisted.internet.threads import deferToThread
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.interfaces.rows import Query
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 from boardsvc.envs import ServerError, einstein, okey, zappy
 from boardsvc.envs.zappy import layout
 from boardsvc.games.einstein import plugin as einstein_plugin

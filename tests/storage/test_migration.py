@@ -13,7 +13,7 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import Participant, Query, StoredEvent
 from boardsvc.core.record import Summary
-from boardsvc.core.record_reader import complete_row
+from boardsvc.core.record.reader import complete_row
 from boardsvc.games.zappy.record import RECORD as ZAPPY
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Append, Probe, StoreError

@@ -7,7 +7,7 @@ from twisted.trial.unittest import TestCase
 
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import Query
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 from boardsvc.storage.folder import DataFolder
 from tests.games.okey.room import Player
 from tests.storage import version1

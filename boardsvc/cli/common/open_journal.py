@@ -16,7 +16,7 @@ from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import NO_DRIVER
 from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.record import Entry, RecordFormat, UnreadableMatch
-from boardsvc.core.record_reader import RecordReader, complete_row
+from boardsvc.core.record.reader import RecordReader, complete_row
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError

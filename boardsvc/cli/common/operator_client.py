@@ -13,7 +13,7 @@ from twisted.web.http_headers import Headers
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.cli.common.find_server import locate
 from boardsvc.cli.common.terminal_text import printable
-from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.text.json import JSONObject
 
 
 class OperatorClient:

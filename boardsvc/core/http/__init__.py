@@ -16,11 +16,11 @@ from werkzeug.exceptions import MethodNotAllowed, NotFound
 
 from boardsvc.core.connection.inspector import Inspector, Trace
 from boardsvc.core.http.body import FormFields, names_a_secret, read_fields
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.ports import sockets
 from boardsvc.core.ports.quota import address_of
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal, Unavailable, quote
+from boardsvc.core.text.json import JSONObject, encode_json
 
 T = TypeVar("T")
 

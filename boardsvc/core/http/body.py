@@ -10,9 +10,9 @@ from urllib.parse import parse_qsl, unquote_to_bytes
 
 import multipart  # type: ignore[import-untyped]
 
-from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import decode
+from boardsvc.core.text.json import JSONObject, decode_json
 
 MAX_FORM_FIELDS = 64
 MAX_URL_ENCODED = 8 * 1024  # decoding is slow enough to hold other games up

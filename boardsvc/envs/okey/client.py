@@ -1,7 +1,7 @@
 """A policy as a client of the Okey wire."""
 
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.envs.connection import Connection, ServerError, hung_up
 from boardsvc.envs.okey.game import ACTION_COUNT, Hand
 from boardsvc.envs.turn_game import Policy, ask

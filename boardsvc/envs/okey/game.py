@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from boardsvc.core.seating import BotSeated
+from boardsvc.core.turnrecord.seating import BotSeated
 from boardsvc.envs.turn_game import TurnGame
 from boardsvc.games.okey.bot.brain import STRATEGY
 from boardsvc.games.okey.record import RECORD

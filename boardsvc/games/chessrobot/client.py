@@ -11,8 +11,8 @@ from twisted.web.client import Agent, RequestTransmissionFailed, ResponseFailed
 
 from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
-from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text.json import JSONObject, decode_json
 from boardsvc.games.chessrobot.engines.builtin import BuiltinEngine
 from boardsvc.games.chessrobot.engines.engine import Position
 from boardsvc.games.chessrobot.rules.commands import MAX_ELO, MIN_ELO

@@ -8,11 +8,11 @@ import chess
 from attrs import frozen
 
 from boardsvc.core.interfaces.journal import JournalFailure
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.core.scheduling.tasks import Timer, spawn
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.downtime import Downtime
 from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.rules import clock, offers, referee

@@ -1,10 +1,10 @@
 """A chess game as it is stored, listed, shown to spectators, and exported."""
 
 from boardsvc.core.interfaces.rows import MatchRow, Participant
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase
 from boardsvc.core.record import Entry, RecordFormat, Summary
-from boardsvc.core.seating import Named
+from boardsvc.core.text.json import JSONObject
+from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.pgn import write_pgn
 from boardsvc.games.chessrobot.rules import events
 from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event

@@ -4,8 +4,8 @@ import re
 
 from attrs import field, frozen
 
-from boardsvc.core.names import read_name
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text.names import read_name
 
 MAX_TEXT = 128
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from twisted.internet.task import deferLater
 
-from boardsvc.core.entrants import WaitingEntrants
 from boardsvc.core.host import Host
+from boardsvc.core.host.players import Entrant, Player, TournamentGame
 from boardsvc.core.interfaces.cluster import OwnedByAnotherNode
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.players import Entrant, Player, TournamentGame
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.rooms.entrants import WaitingEntrants
 from boardsvc.games.einstein import options
 from boardsvc.games.einstein.match import Board, EinsteinMatch
 from boardsvc.games.einstein.record import RECORD, key_of

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Protocol, cast
 
 from boardsvc.core.host import Host
+from boardsvc.core.host.players import Player
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.match import MatchContext
-from boardsvc.core.players import Player
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.seating import Named
 from boardsvc.core.turnclock import TurnClock
 from boardsvc.core.turnmatch import Client, TurnMatch
+from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.einstein import options, rules
 from boardsvc.games.einstein.bot.brain import STRATEGY
 from boardsvc.games.einstein.rules import (

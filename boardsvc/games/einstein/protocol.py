@@ -9,9 +9,9 @@ from twisted.python.failure import Failure
 from boardsvc.core.commands import SILENCE, CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.flags import Settings
+from boardsvc.core.host.players import Player
 from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.players import Player
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.games.einstein import options, rules, wire

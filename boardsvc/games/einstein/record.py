@@ -5,11 +5,11 @@ from functools import cache
 from attrs import asdict
 
 from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Summary
-from boardsvc.core.seating import Named, Seating
+from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord import TurnRecord
+from boardsvc.core.turnrecord.seating import Named, Seating
 from boardsvc.games.einstein import rules
 from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Moved, Rolled, Victory, Won
 

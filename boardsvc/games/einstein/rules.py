@@ -10,7 +10,7 @@ from attrs import define, evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.seating import Bot, Named, Person, Seating
+from boardsvc.core.turnrecord.seating import Bot, Named, Person, Seating
 from boardsvc.core.turnrules import Score, TurnRules
 
 SIZE = 5

@@ -10,8 +10,8 @@ from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.bots.player import BotPlayer
 from boardsvc.core.flags.server import BOT_LEVEL
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.games.okey.bot.brain import STRATEGY
 from boardsvc.games.okey.options import DEFAULT_PORT
 from boardsvc.games.okey.rules.seat_view import SeatView

@@ -8,12 +8,12 @@ from typing import Protocol, TypeAlias, cast
 from boardsvc.core import turnmatch
 from boardsvc.core.host import Host
 from boardsvc.core.interfaces.journal import JournalFailure, LeaseLost
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.match import MatchContext
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.core.seating import Left
+from boardsvc.core.text.json import JSONObject
+from boardsvc.core.turnrecord.seating import Left
 from boardsvc.games.okey import options
 from boardsvc.games.okey.bot.brain import STRATEGY
 from boardsvc.games.okey.chat_limit import ChatLimit

@@ -7,11 +7,11 @@ from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
 from boardsvc.core.interfaces.rows import MatchRow
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Entry, Summary
-from boardsvc.core.seating import BotSeated, Left, Named, Seating
+from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord import ABANDONED_AFTER, TurnRecord
+from boardsvc.core.turnrecord.seating import BotSeated, Left, Named, Seating
 from boardsvc.games.okey.rules.classic import RULES
 from boardsvc.games.okey.rules.events import (
     Dealt,

@@ -10,8 +10,8 @@ from boardsvc.core.flags import whole_number
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.http.body import FormFields
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID
-from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text.json import JSONObject, decode_json
 from boardsvc.games.zappy.match.controls import Controls
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.view import player_view

@@ -5,9 +5,9 @@ from typing import TypeAlias
 from attrs import evolve, frozen
 
 from boardsvc.core.interfaces.rows import MatchRow, Participant
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped, StopReason
 from boardsvc.core.record import Entry, RecordFormat, Summary
+from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrules import LOSS, WIN
 from boardsvc.games.zappy.wire import gui
 

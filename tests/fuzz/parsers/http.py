@@ -8,11 +8,11 @@ from twisted.python.failure import Failure
 from twisted.web._websocket_impl import _WebSocketWireProtocol, serverBootstrap
 from wsproto import Connection, ConnectionType, events, frame_protocol
 
-from boardsvc.core import jsontext
 from boardsvc.core.connection import Connections
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.http import body
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text import json as jsontext
 from boardsvc.games.chessrobot.wire import fields, requests
 from boardsvc.web.channel import GuardedChannel, GuardedRequest
 from boardsvc.web.websocket import WebSocket

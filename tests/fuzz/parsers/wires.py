@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from boardsvc.core import jsontext
 from boardsvc.core.lines import LineParser
 from boardsvc.core.ports import proxy_protocol
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text import json as jsontext
 from boardsvc.games.einstein import introduction
 from boardsvc.games.einstein import wire as einstein
 from boardsvc.games.okey.wire import fields, framing, requests, tiles

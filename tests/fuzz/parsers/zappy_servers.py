@@ -5,15 +5,15 @@ from types import SimpleNamespace
 
 from twisted.internet.task import Clock
 
-from boardsvc.cli.check import vocabulary
-from boardsvc.cli.check.connection import Connection
-from boardsvc.cli.check.gui import Gui
-from boardsvc.cli.check.player import Player
-from boardsvc.cli.check.transcript import Transcript
-from boardsvc.cli.check.verdicts import Disturbed, Failure
-from boardsvc.cli.common import gui_lines, gui_world
-from boardsvc.cli.watch.stream import FilteredStream
-from boardsvc.cli.watch.upstream import Upstream
+from boardsvc.lab import gui_lines, gui_world
+from boardsvc.lab.check import vocabulary
+from boardsvc.lab.check.connection import Connection
+from boardsvc.lab.check.gui import Gui
+from boardsvc.lab.check.player import Player
+from boardsvc.lab.check.transcript import Transcript
+from boardsvc.lab.check.verdicts import Disturbed, Failure
+from boardsvc.lab.watch.stream import FilteredStream
+from boardsvc.lab.watch.upstream import Upstream
 from tests.fuzz.target import Target, lines_of
 
 _clock = Clock()

@@ -3,7 +3,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.cli.common.open_journal import entries
-from boardsvc.core.record_reader import RecordReader
+from boardsvc.core.record.reader import RecordReader
 from boardsvc.games.zappy.match import recording
 from boardsvc.games.zappy.record import RECORD
 from boardsvc.games.zappy.replay.frames import RecordedWorld

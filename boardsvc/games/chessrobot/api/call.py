@@ -8,8 +8,8 @@ from twisted.internet.defer import Deferred
 
 from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.http import Exchange
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.games.chessrobot.lobby import Lobby, Seat
 from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD

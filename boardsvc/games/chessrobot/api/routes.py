@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from boardsvc.core.http import Exchange, Routes, json_app
 from boardsvc.core.http.shortcut import QuickRoutes
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Unavailable
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.api.call import Call
 from boardsvc.games.chessrobot.api.keys import RobotKeys
 from boardsvc.games.chessrobot.lobby import Lobby, Seat

@@ -10,9 +10,9 @@ from random import Random
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.host.players import Entrant
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.players import Entrant
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.registry import GameRegistry

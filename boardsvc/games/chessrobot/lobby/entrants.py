@@ -5,12 +5,12 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from boardsvc.core.names import read_name
-from boardsvc.core.players import Entrant, Player, Players, TournamentGame
+from boardsvc.core.host.players import Entrant, Player, Players, TournamentGame
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
-from boardsvc.core.seating import Named
 from boardsvc.core.strategy import BotLevel
+from boardsvc.core.text.names import read_name
+from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.lobby.robots import NotAvailable
 from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD

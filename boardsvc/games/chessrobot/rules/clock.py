@@ -5,8 +5,8 @@ It runs once every person has made a first move, as until then a robot may not h
 
 import chess
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event, Timed
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.positions import board_at

@@ -7,7 +7,7 @@ import chess
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import Stopped
-from boardsvc.core.seating import Named
+from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.rules.notation import Notation
 
 

@@ -7,7 +7,7 @@ import chess
 from attrs import evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.seating import Bot, Named, Person, Seating
+from boardsvc.core.turnrecord.seating import Bot, Named, Person, Seating
 from boardsvc.games.chessrobot.rules.events import (
     Colour,
     Configured,

@@ -1,6 +1,6 @@
 """Taking back a move that walked into mate. A finished game stays so: a new one has its moves."""
 
-from boardsvc.core.seating import Named
+from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.rules.commands import NotInATournament, OutOfStep
 from boardsvc.games.chessrobot.rules.events import (
     Colour,

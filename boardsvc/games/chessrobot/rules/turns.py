@@ -5,7 +5,7 @@ from random import Random
 
 import chess
 
-from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrules import Score, TurnRules
 from boardsvc.games.chessrobot.rules import clock, objections
 from boardsvc.games.chessrobot.rules.commands import GameOver, NotYourTurn

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import chess
 
-from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.rules.arm import (
     Carry,
     Place,

@@ -1,7 +1,7 @@
 """A game's history as the events that its players' devices read."""
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.rules import clock
 from boardsvc.games.chessrobot.rules.commands import Follow
 from boardsvc.games.chessrobot.rules.events import (

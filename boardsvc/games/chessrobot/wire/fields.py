@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from boardsvc.core import flags
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.games.chessrobot.rules.commands import MAX_ELO, MIN_ELO
 from boardsvc.games.chessrobot.rules.notation import Notation
 

@@ -2,8 +2,8 @@
 
 from http import HTTPStatus
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.rules.commands import GameOver, OutOfStep, Play
 from boardsvc.games.chessrobot.rules.events import Colour, Ending, Moved
 from boardsvc.games.chessrobot.rules.game import Game, HistoryEntry

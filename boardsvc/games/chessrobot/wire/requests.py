@@ -4,8 +4,8 @@ import re
 
 import chess
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.rules import positions
 from boardsvc.games.chessrobot.rules.commands import (
     MAX_ELO,

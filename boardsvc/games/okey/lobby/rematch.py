@@ -5,7 +5,7 @@ from typing import cast
 
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer, spawn
-from boardsvc.core.seating import BotSeated
+from boardsvc.core.turnrecord.seating import BotSeated
 from boardsvc.games.okey.match import Client, OkeyMatch
 from boardsvc.games.okey.rules import seating
 from boardsvc.games.okey.rules.events import Event, Seated

@@ -10,11 +10,11 @@ from itertools import chain, islice
 from attrs import evolve
 
 from boardsvc.core.host import Host
+from boardsvc.core.host.players import Entrant, Player, TournamentGame
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.players import Entrant, Player, TournamentGame
 from boardsvc.core.ports.guess_limit import GuessLimit
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.seating import BotSeated, Named
+from boardsvc.core.turnrecord.seating import BotSeated, Named
 from boardsvc.games.okey import options
 from boardsvc.games.okey.lobby.rematch import Rematch
 from boardsvc.games.okey.match import Client, OkeyMatch, Opening

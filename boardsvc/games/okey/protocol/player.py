@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 
 from boardsvc.core.interfaces.cluster import RemoteClient
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.okey.lobby.rooms import Lobby
 from boardsvc.games.okey.match import OkeyMatch, not_seated
 from boardsvc.games.okey.rules.events import Event

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import Stopped
-from boardsvc.core.seating import BotSeated, Left, Named
+from boardsvc.core.turnrecord.seating import BotSeated, Left, Named
 from boardsvc.games.okey.rules.melds import Meld
 from boardsvc.games.okey.rules.rack import Rack
 from boardsvc.games.okey.rules.tiles import Tile

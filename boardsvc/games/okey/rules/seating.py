@@ -6,7 +6,7 @@ from random import Random
 from attrs import field, frozen
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.seating import BotSeated, Left
+from boardsvc.core.turnrecord.seating import BotSeated, Left
 from boardsvc.games.okey.rules.events import Event, Seated
 from boardsvc.games.okey.rules.seats import SEATS, Person
 from boardsvc.games.okey.rules.table import Table

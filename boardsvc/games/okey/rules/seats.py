@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from attrs import field, frozen
 
-from boardsvc.core import seating
+from boardsvc.core.turnrecord import seating
 
 SEATS = (1, 2, 3, 4)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from attrs import evolve
 
 from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.seating import BotSeated, Left, Named, Seating
+from boardsvc.core.turnrecord.seating import BotSeated, Left, Named, Seating
 from boardsvc.games.okey.rules.deal import Deal, advance, begin
 from boardsvc.games.okey.rules.events import (
     NO_CHOICES,

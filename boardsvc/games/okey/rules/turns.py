@@ -7,7 +7,7 @@ from attrs import frozen
 
 from boardsvc.core.lifecycle import Stopped, StopReason
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.seating import BotSeated
+from boardsvc.core.turnrecord.seating import BotSeated
 from boardsvc.games.okey.rules.deal import Deal
 from boardsvc.games.okey.rules.events import (
     Dealt,

@@ -4,9 +4,9 @@ from functools import cache
 
 from attrs import frozen
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Stopped, StopReason
-from boardsvc.core.seating import BotSeated
+from boardsvc.core.text.json import JSONObject
+from boardsvc.core.turnrecord.seating import BotSeated
 from boardsvc.games.okey.rules.events import (
     PLAYS,
     Dealt,

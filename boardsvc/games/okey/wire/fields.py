@@ -2,9 +2,9 @@
 
 import unicodedata
 
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.okey.wire.tiles import read_integer
 
 # TextMeshPro ends the text of an input field with the first.

@@ -1,7 +1,7 @@
 """The client's side of the wire: a deal followed in a server's messages, and moves as requests."""
 
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.games.okey.rules.events import Drew
 from boardsvc.games.okey.rules.rack import HAND_SIZE, Rack, require_full_hand, tiles_in
 from boardsvc.games.okey.rules.seat_view import DealView

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeAlias
 
-from boardsvc.core.jsontext import MAX_NESTING, JSONObject, decode_json
 from boardsvc.core.refusal import Oversized, Refusal
+from boardsvc.core.text.json import MAX_NESTING, JSONObject, decode_json
 
 MAX_MESSAGE = 16 * 1024
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from boardsvc.core.interfaces.rows import Participant
-from boardsvc.core.jsontext import JSONObject, encode_json
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text.json import JSONObject, encode_json
 from boardsvc.games.okey.rules.events import Choices
 from boardsvc.games.okey.rules.seat_view import SeatView
 from boardsvc.games.okey.rules.seats import SEATS

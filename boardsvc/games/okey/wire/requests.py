@@ -5,9 +5,9 @@ from typing import TypeAlias, cast
 
 from attrs import asdict, field, frozen
 
-from boardsvc.core.jsontext import JSONObject, decode_json, encode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject, decode_json, encode_json
 from boardsvc.games.okey.rules.events import NO_CHOICES, Choices
 from boardsvc.games.okey.rules.seating import MOST_BOTS, NO_WISHES, Wishes, no_such_room
 from boardsvc.games.okey.rules.seats import SEATS

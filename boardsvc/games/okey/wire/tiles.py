@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Any
 
-from boardsvc.core.jsontext import JSONObject, decode_json
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
+from boardsvc.core.text.json import JSONObject, decode_json
 from boardsvc.games.okey.rules.melds import Meld
 from boardsvc.games.okey.rules.rack import ROW_LENGTH, Rack, arrange, tiles_in
 from boardsvc.games.okey.rules.tiles import (

@@ -9,11 +9,11 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from boardsvc.core.interfaces.rows import MatchRow
-from boardsvc.core.jsontext import JSONObject
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.strategy import BotLevel
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.zappy.bot.in_process import InProcessTeam
 from boardsvc.games.zappy.match.audience import Audience, Viewer
 from boardsvc.games.zappy.match.clocks import (

@@ -1,6 +1,6 @@
 """A running world as a spectator may see it."""
 
-from boardsvc.core.jsontext import JSONObject
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.zappy.match.idle_time import IdleTime
 from boardsvc.games.zappy.rules.entities import Player, Team
 from boardsvc.games.zappy.rules.grid import Grid, Tile

@@ -1,0 +1,1 @@
+"""Tools that run and judge other people's programs."""

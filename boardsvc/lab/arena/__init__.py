@@ -1,0 +1,1 @@
+"""Many seeded Zappy worlds, to compare teams."""

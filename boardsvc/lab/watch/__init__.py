@@ -1,0 +1,1 @@
+"""Follows another Zappy server's world as its GUI, and records it."""
