@@ -11,6 +11,7 @@ from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
 
+from boardsvc.core.clock import ServerClock
 from boardsvc.core.connection import Connections
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import Settings, StartupError
@@ -74,21 +75,22 @@ class Server(MultiService):
         self.folder = None if data is None or self.node else DataFolder(data.absolute())
         self.storage = self.node or self.folder
         self.access = OperatorAccess(self.folder.path if self.folder else None)
+        clock = ServerClock(reactor)
         metrics = Metrics(reactor)
         self.journal = Journal(
             self.storage.open_stores if self.storage else _in_memory,
             partial(StoreThread, reactor),
-            reactor,
+            clock,
             metrics.timing("commit_seconds", "How long the journal takes over a commit."),
         )
-        self.registry = GameRegistry(self.journal, reactor, settings, self.node)
-        inspector = Inspector(reactor)
-        connections = Connections(reactor, inspector, settings)
+        self.registry = GameRegistry(self.journal, clock, settings, self.node)
+        inspector = Inspector(clock)
+        connections = Connections(clock, inspector, settings)
         workers = WorkerPool(reactor)
-        self.tournaments = Tournaments(self.registry, reactor, settings)
+        self.tournaments = Tournaments(self.registry, clock, settings)
         self.host = Host(
             reactor,
-            reactor,
+            clock,
             settings,
             self.registry,
             connections,
@@ -114,7 +116,7 @@ class Server(MultiService):
             StalledReaders(reactor, connections.open),
         ]
         if (keep_days := settings[KEEP_DAYS]) is not None:
-            upkeep.append(Pruner(self.journal, reactor, keep_days))
+            upkeep.append(Pruner(self.journal, clock, keep_days))
 
         self._add_stage(self.journal)
         if self.node is not None:

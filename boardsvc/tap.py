@@ -38,10 +38,12 @@ class ServerPlugin:
     def makeService(self, options: ServerOptions) -> Server:
         from twisted.internet import reactor
 
+        from boardsvc.core.clock import keep_steady
         from boardsvc.core.flags import StartupError
         from boardsvc.core.system.terminal import open_terminal
         from boardsvc.service import Server
 
+        keep_steady(reactor)
         # Whatever can fail is tried before twistd forks, while there is a terminal to tell.
         try:
             server = Server(

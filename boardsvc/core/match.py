@@ -8,10 +8,10 @@ from typing import Any, Generic, TypeAlias, cast
 
 from attrs import frozen
 from twisted.internet.defer import Deferred, ensureDeferred
-from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
 from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
@@ -35,7 +35,7 @@ class MatchContext(Generic[State, Event]):
 
     record: RecordFormat[State, Event]
     journal: IJournal
-    clock: IReactorTime
+    clock: IClock
     random: Random
     row: MatchRow
     state: State

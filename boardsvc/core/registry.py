@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 from attrs import evolve
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from boardsvc.core import flags
+from boardsvc.core.clock import IClock
 from boardsvc.core.flags.server import MAX_MATCHES, MAX_MATCHES_EACH, SEED
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SingleNode
@@ -44,7 +44,7 @@ class GameRegistry(Service):
     def __init__(
         self,
         journal: IJournal,
-        clock: IReactorTime,
+        clock: IClock,
         settings: flags.Settings,
         cluster: ICluster | None = None,
     ) -> None:

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from attrs import evolve
-from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.cluster import ICluster
 from boardsvc.core.interfaces.journal import IJournal, JournalFailure
 from boardsvc.core.interfaces.live_game import LiveGame
@@ -35,7 +35,7 @@ class Roster(Generic[M]):
         build: Callable[[MatchContext[Any, Any]], M],
         journal: IJournal,
         cluster: ICluster,
-        clock: IReactorTime,
+        clock: IClock,
         random: Random,
         quota: Quota,
         publish: Callable[[MatchRow, Sequence[Any]], None],

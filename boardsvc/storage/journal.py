@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, fail
-from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.journal import IJournal, JournalFailure
 from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
 from boardsvc.core.record import UnreadableMatch
@@ -50,7 +50,7 @@ class Journal(Service):
         self,
         open_stores: Callable[[], tuple[Store, Store]],
         make_thread: Callable[[str], StoreThread],
-        clock: IReactorTime,
+        clock: IClock,
         note_commit: Callable[[float], None] = lambda seconds: None,
     ) -> None:
         self.writable = True

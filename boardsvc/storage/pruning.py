@@ -1,9 +1,9 @@
 """`--keep-days`: deleting finished matches once they are old."""
 
 from twisted.application.service import Service
-from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.interfaces.rows import Query
 from boardsvc.core.lifecycle import Phase
@@ -21,7 +21,7 @@ log = Logger()
 class Pruner(Service):
     """It works in small steps, and the moves that have queued are committed between two."""
 
-    def __init__(self, journal: Journal, clock: IReactorTime, keep_days: float) -> None:
+    def __init__(self, journal: Journal, clock: IClock, keep_days: float) -> None:
         self._journal = journal
         self._clock = clock
         self._keep = keep_days * DAY

@@ -6,9 +6,9 @@ from math import inf
 from typing import Any
 
 from twisted.application.service import Service
-from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.flags import Settings
 from boardsvc.core.flags.server import BOT_LEVEL
 from boardsvc.core.host.players import Player, Players, TournamentGame
@@ -40,7 +40,7 @@ class Tournaments(Players, Service):
     """A result counts once, as its event names the match. One that a crash or a full disk has
     kept out is found again, as the matches of running games are looked at every second."""
 
-    def __init__(self, registry: GameRegistry, clock: IReactorTime, settings: Settings) -> None:
+    def __init__(self, registry: GameRegistry, clock: IClock, settings: Settings) -> None:
         self.registry = registry
         self.log = EventLog(registry.journal, registry.cluster.shared, self._changed)
         self.state = self.log.state

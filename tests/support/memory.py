@@ -4,7 +4,7 @@ import json
 from functools import cache, partial
 from itertools import count
 
-from twisted.internet import defer, task
+from twisted.internet import defer
 from twisted.internet.address import IPv4Address
 from twisted.internet.error import ConnectionDone
 from twisted.internet.testing import StringTransport
@@ -25,6 +25,7 @@ from boardsvc.web import console
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.routes import build_site
 from boardsvc.web.served_game import ServedGame
+from tests.support.clock import Clock
 from tests.support.openapi import check_every_reply
 
 EPOCH = 1_800_000_000
@@ -193,7 +194,7 @@ class MemoryServer:
         self._restart = partial(MemoryServer, game, *arguments)
         self._clients = []
         self._ports = count(50_000)
-        self.clock = task.Clock()
+        self.clock = Clock()
         self.clock.advance(now)
         self.disk = disk or Disk()
         #: `commits.hold()` keeps commits in flight until `commits.release()`.
@@ -280,4 +281,4 @@ class MemoryServer:
 
     def restart(self, after=0):
         """A new server on the same disk, as after a `kill -9` and that many seconds."""
-        return self._restart(disk=self.disk, now=self.clock.seconds() + after)
+        return self._restart(disk=self.disk, now=self.clock.date() + after)

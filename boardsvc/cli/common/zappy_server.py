@@ -8,6 +8,7 @@ from typing import Any, TextIO, cast
 from attrs import evolve
 
 from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.core.clock import keep_steady
 from boardsvc.core.flags import Flag, Settings, StartupError
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Lab
@@ -51,6 +52,7 @@ async def serving(
 ) -> AsyncIterator[tuple[Server, Worlds]]:
     game = evolve(GAME, serve=partial(ZappyService, lab=lab))
     with explaining():
+        keep_steady(reactor)
         server = Server(reactor, [game], settings, terminal)
         if server.folder is not None:
             server.folder.claim()

@@ -14,6 +14,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from boardsvc.core import flags
+from boardsvc.core.clock import IClock
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.connection.rough_network import RoughNetwork, RoughTransport
 from boardsvc.core.connection.send_queue import Backlogs, SendQueue
@@ -49,7 +50,7 @@ class Closable(typing.Protocol):
 class Connections(Service):
     """Every open connection, on every port. Stopping closes them."""
 
-    def __init__(self, clock: IReactorTime, inspector: Inspector, settings: flags.Settings) -> None:
+    def __init__(self, clock: IClock, inspector: Inspector, settings: flags.Settings) -> None:
         self.clock = clock
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]

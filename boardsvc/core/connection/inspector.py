@@ -10,9 +10,9 @@ from itertools import count, islice
 from operator import attrgetter, itemgetter
 from typing import TypeAlias
 
-from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.refusal import Refusal
 
 BUDGET = 32 * 1024 * 1024
@@ -190,7 +190,7 @@ def _cost(notes: Collection[Note]) -> int:
 class Inspector:
     """Every trace, within one memory budget; the counts of commands and refusals; their log."""
 
-    def __init__(self, clock: IReactorTime, budget: int = BUDGET) -> None:
+    def __init__(self, clock: IClock, budget: int = BUDGET) -> None:
         self.clock = clock
         self.traces: dict[int, Trace] = {}
         # Not Counters, which take three times as long to count.

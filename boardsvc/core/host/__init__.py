@@ -8,6 +8,7 @@ from twisted.application.service import MultiService
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import Factory
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.connection import Connections
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import Settings
@@ -22,7 +23,7 @@ from boardsvc.core.workers import WorkerPool
 class Host:
     #: For processes and threads only. Time comes from `clock`.
     reactor: Any
-    clock: IReactorTime
+    clock: IClock
     settings: Settings
     registry: GameRegistry
     connections: Connections
