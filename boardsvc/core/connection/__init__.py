@@ -8,7 +8,7 @@ from typing import ClassVar, cast
 from twisted.application.service import Service
 from twisted.internet import tcp
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IConsumer, IReactorTime, ITransport
+from twisted.internet.interfaces import IConsumer, ITransport
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.logger import Logger
 from twisted.python.failure import Failure

@@ -5,7 +5,6 @@ from typing import Any
 
 from attrs import field, frozen
 from twisted.application.service import MultiService
-from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import Factory
 
 from boardsvc.core.clock import IClock
