@@ -1,6 +1,8 @@
 """This process as one node of a cluster: its lease, its peers, and their news."""
 
 import socket
+import sys
+import time
 from collections.abc import Collection
 from contextlib import closing, suppress
 from functools import partial
@@ -35,7 +37,9 @@ from boardsvc.storage.session import Session
 from boardsvc.storage.store import Store, StoreError
 from boardsvc.storage.thread import StoreThread
 
-HEARTBEAT_EVERY = 0.5
+RENEW_EVERY = 0.5
+# The reactor's clock counts any freeze as longer than this, so a heartbeat follows each at once.
+HEARTBEAT_EVERY = 0.125
 # A longer gap between two heartbeats means that the process was frozen. It is less than the time
 # that HAProxy takes to give a node up, and so to send its clients' requests to another.
 FROZEN_AFTER = 2.0
@@ -44,6 +48,16 @@ REFUSE_AFTER_WAKING = 1.0
 GRACE = 3.0
 
 log = Logger()
+
+
+def elapsed() -> float:
+    """Real seconds, as leases run out in them. Unlike the reactor's, they go on while this process
+    is frozen or its machine sleeps. Unlike the date, they never step."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    return time.clock_gettime(time.CLOCK_MONOTONIC)  # on macOS, `monotonic` leaves out sleep
 
 
 @implementer(ICluster)
@@ -70,7 +84,7 @@ class Node(Service):
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = reactor
         self._renewing = False
-        self._last_beat = self._awake_at = self._grace_ends = 0.0
+        self._last_beat = self._renew_at = self._awake_at = self._grace_ends = 0.0
 
     @property
     def place(self) -> str:
@@ -110,7 +124,7 @@ class Node(Service):
         self._lease_database.open()
         self._database.open()
         self._notifications.start()
-        self._last_beat = self._reactor.seconds()
+        self._last_beat = elapsed()
         self._grace_ends = self._last_beat + GRACE
         self._heartbeat.start(HEARTBEAT_EVERY, now=False)
 
@@ -138,7 +152,7 @@ class Node(Service):
             raise OwnedByAnotherNode(match_id, self._peers[owner.id])
 
     def require_awake(self) -> None:
-        now = self._reactor.seconds()
+        now = elapsed()
         if now - self._last_beat > FROZEN_AFTER or now < self._awake_at:
             raise JournalFailure("read")
 
@@ -150,29 +164,31 @@ class Node(Service):
 
     @property
     def _grace_is_over(self) -> bool:
-        return bool(self._reactor.seconds() >= self._grace_ends)
+        now = elapsed()
+        return now >= self._grace_ends and now - self._last_beat <= FROZEN_AFTER
 
     def _beat(self) -> None:
-        now = self._reactor.seconds()
+        now = elapsed()
         if (gap := now - self._last_beat) > FROZEN_AFTER:
             log.warn("This node stood still for {gap:.0f} s.", gap=gap)
             self._awake_at = now + REFUSE_AFTER_WAKING
             self._grace_ends = now + GRACE
         self._last_beat = now
-        if not self._renewing:
+        if not self._renewing and now >= self._renew_at:
+            self._renew_at = now + RENEW_EVERY - HEARTBEAT_EVERY / 2
             spawn(self._renew())
 
     async def _renew(self) -> None:
         self._renewing = True
-        leases, began = self._leases(self._lease_database), self._reactor.seconds()
+        leases, began = self._leases(self._lease_database), elapsed()
         try:
             lane = await self._lease_database.run(partial(leases.renew, self._info))
             self._journal.ids.keep_to(lane, LANES)
-            if self._reactor.seconds() - began > FROZEN_AFTER:
-                self._grace_ends = self._reactor.seconds() + GRACE
+            if elapsed() - began > FROZEN_AFTER:
+                self._grace_ends = elapsed() + GRACE
             await (self._drop_dead_peers if self._grace_is_over else self._catch_up)(leases)
         except JournalFailure:
-            self._grace_ends = self._reactor.seconds() + GRACE
+            self._grace_ends = elapsed() + GRACE
             self._journal.probe_soon()  # so that /healthz and the turn clocks know too
         finally:
             self._renewing = False

@@ -44,6 +44,7 @@ class NodesCase(TestCase):
 
         def wake():
             node._last_beat -= 2 * PATIENCE
+            node._renew_at = 0
             node._heartbeat.start(node_module.HEARTBEAT_EVERY)
 
         return wake
