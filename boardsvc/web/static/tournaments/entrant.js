@@ -24,6 +24,9 @@ export const entrantLink = (kind) =>
  * @property {string} key Empty for a player who is known by its address.
  * @property {number | undefined} tournament One that may still give it a game of this kind.
  * @property {number | null} match The one that it has been given.
+ * @property {string[]} opponents Those of its next game, if that is known.
+ * @property {boolean} paused
+ * @property {boolean} bye Whether it sits this round out.
  */
 
 /** @returns {Promise<Entrant>} */
@@ -31,7 +34,17 @@ async function identify(key, { game, signal }) {
   const options = { signal, retry: true };
   const player = await call("POST", "api/v1/players/identify", { player_key: key }, options);
   const held = player.tournaments.find(({ kind }) => kind === game.kind);
-  return { id: player.id, name: player.name, key, tournament: held?.id, match: held?.match };
+  const { match, opponents = [], paused = false, bye = false } = held ?? {};
+  const { id, name } = player;
+  return { id, name, key, tournament: held?.id, match, opponents, paused, bye };
+}
+
+/** @param {{opponents: string[], paused: boolean, bye: boolean}} entrant One who is waiting. */
+export function waitingText({ opponents, paused, bye }) {
+  const next = opponents.length
+    ? `Next you play ${new Intl.ListFormat("en").format(opponents)}.`
+    : `${bye ? "You sit this round out. " : ""}The next round begins when this one has ended.`;
+  return paused ? `The tournament is paused. ${next}` : next;
 }
 
 /**
