@@ -188,10 +188,14 @@ class Response:
 
 
 class MemoryServer:
-    """`MemoryServer(game, "--flag", "value")`, started, and seeded unless told otherwise."""
+    """`MemoryServer(game, "--flag", "value")`, started, and seeded unless told otherwise.
 
-    def __init__(self, game, *arguments, disk=None, now=EPOCH):
-        self._restart = partial(MemoryServer, game, *arguments)
+    `game` may be a list of games.
+    """
+
+    def __init__(self, game, *arguments, disk=None, now=EPOCH, check_replies=True):
+        games = game if isinstance(game, list) else [game]
+        self._restart = partial(MemoryServer, game, *arguments, check_replies=check_replies)
         self._clients = []
         self._ports = count(50_000)
         self.clock = Clock()
@@ -200,7 +204,7 @@ class MemoryServer:
         #: `commits.hold()` keeps commits in flight until `commits.release()`.
         self.commits, self.reads = InlineThread(), InlineThread()
         self.workers = InlineWorkers()
-        self.settings = settings_for([game], "--seed", "1", *arguments)
+        self.settings = settings_for(games, "--seed", "1", *arguments)
         threads = iter([self.commits, self.reads])
         stores = (self.disk.store, self.disk.store)
         self.journal = Journal(lambda: stores, lambda name: next(threads), self.clock)
@@ -219,16 +223,19 @@ class MemoryServer:
             Metrics(self.clock),
             self.tournaments,
         )
-        self.game = game.serve(self.host)
+        served = [ServedGame(each, each.serve(self.host)) for each in games]
+        self.games = {each.kind: each.service for each in served}
+        self.game = served[0].service
         access = OperatorAccess(None, OPERATOR_TOKEN)
-        served = [ServedGame(game, self.game)]
         routes = tournament_routes(self.tournaments, self.host)
-        self.site = build_site(self.host, served, [game], access, routes=routes)
-        check_every_reply(self.site)
-        self._stages = [self.journal, self.registry, self.connections, self.game, self.tournaments]
+        self.site = build_site(self.host, served, games, access, routes=routes)
+        if check_replies:
+            check_every_reply(self.site)
+        services = list(self.games.values())
+        self._stages = [self.journal, self.registry, self.connections, *services, self.tournaments]
         for stage in self._stages:
             stage.startService()
-        for part in (self.registry, self.tournaments, self.game):
+        for part in (self.registry, self.tournaments, *services):
             defer.ensureDeferred(part.recover())
         self.settle()
 
