@@ -40,7 +40,10 @@ class Tournaments(Players, Service):
     """A result counts once, as its event names the match. One that a crash or a full disk has
     kept out is found again, as the matches of running games are looked at every second."""
 
-    def __init__(self, registry: GameRegistry, clock: IClock, settings: Settings) -> None:
+    def __init__(
+        self, registry: GameRegistry, clock: IClock, settings: Settings, workers: Any = None
+    ) -> None:
+        self.workers = workers
         self.registry = registry
         self.log = EventLog(registry.journal, registry.cluster.shared, self._changed)
         self.state = self.log.state
