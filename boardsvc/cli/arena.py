@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.common.run_reactor import run_reactor
-from boardsvc.cli.common.zappy_server import add_flags, explaining
+from boardsvc.cli.common.zappy_server import add_flags
 from boardsvc.core import flags
 from boardsvc.core.flags.server import DATA, SEED
 from boardsvc.core.system.children import leaving_no_process
@@ -27,6 +27,7 @@ from boardsvc.lab.arena import report, round_robin
 from boardsvc.lab.arena.entrants import BUILTIN, MAX_CLIENTS, TEAMS, Entrant, read_teams
 from boardsvc.lab.arena.plan import Outcome, Plan
 from boardsvc.lab.arena.series import archive, play_all
+from boardsvc.lab.common.zappy_server import explaining
 
 #: The seed of each, and its teams in the order that they join.
 Games: TypeAlias = Iterator[tuple[int, Sequence[Entrant]]]

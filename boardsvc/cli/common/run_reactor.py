@@ -16,6 +16,7 @@ from twisted.logger import (
 )
 
 from boardsvc.cli.common.arguments import CommandError
+from boardsvc.lab.common.errors import LabError
 
 INTERRUPTED = 130
 
@@ -25,9 +26,10 @@ def run_reactor(
     level: LogLevel = LogLevel.warn,
     writer: ILogObserver | None = None,
 ) -> None:
-    """Run `main(reactor)`, which may raise CommandError, with the log on standard error by default.
+    """Run `main(reactor)`, with the log on standard error by default.
 
-    Ctrl-C and SIGTERM cancel it, and wait for its `finally` blocks.
+    It may raise CommandError or LabError. Ctrl-C and SIGTERM cancel it, and wait for its `finally`
+    blocks.
     """
     writer = writer or textFileLogObserver(sys.stderr)
     log = FilteringLogObserver(writer, [LogLevelFilterPredicate(level)])
@@ -39,7 +41,7 @@ def run_reactor(
             await main(reactor)
         except CancelledError:
             failures.append(SystemExit(INTERRUPTED))
-        except CommandError as error:
+        except (CommandError, LabError) as error:
             failures.append(error)
 
     def start(reactor: Any) -> Deferred[None]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from twisted.internet.defer import Deferred
 
-from boardsvc.cli.common.arguments import CommandError
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
@@ -18,6 +17,7 @@ from boardsvc.lab.arena.children import Client
 from boardsvc.lab.arena.client_log import ClientLog
 from boardsvc.lab.arena.entrants import Entrant
 from boardsvc.lab.arena.plan import Ending, Plan, Tally
+from boardsvc.lab.common.errors import LabError
 
 HOST = "127.0.0.1"
 JOIN_WITHIN = 20.0
@@ -113,7 +113,7 @@ class Game:
         late = f"it had {JOIN_WITHIN:g} s to connect and name its team"
         tally.absence = f"it ended with {tally.last_crash}" if tally.last_crash else late
         if not self._plan.forfeits:
-            raise CommandError(f"the client of team {team} did not join; {tally.absence}")
+            raise LabError(f"the client of team {team} did not join; {tally.absence}")
 
     async def _start_client(self, entrant: Entrant) -> None:
         """Returns once its team has one more player, or the client has failed or is late."""

@@ -1,15 +1,12 @@
-"""The program that plays one game: a pickled Plan in, a pickled Outcome or CommandError out."""
+"""The program that plays one game: a pickled Plan in, a pickled Outcome or LabError out."""
 
 import pickle
 import sys
-from functools import partial
 from typing import Any
 
-from twisted.logger import LogLevel
+from twisted.internet import task
+from twisted.internet.defer import Deferred
 
-from boardsvc.cli.common.arguments import CommandError
-from boardsvc.cli.common.run_reactor import run_reactor
-from boardsvc.cli.common.zappy_server import serving
 from boardsvc.core.flags import Settings
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.interfaces.rows import StoredEvent
@@ -20,9 +17,11 @@ from boardsvc.games.zappy.record import RECORD
 from boardsvc.games.zappy.variants import variant_named
 from boardsvc.lab.arena.game import HOST, Game
 from boardsvc.lab.arena.plan import Outcome, Plan
+from boardsvc.lab.common.errors import LabError
+from boardsvc.lab.common.zappy_server import serving
 
 
-async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any) -> None:
+async def _play(reactor: Any, plan: Plan) -> Outcome:
     given = {
         **plan.world.given,
         INTERFACE.name: HOST,
@@ -40,7 +39,7 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
         events: list[StoredEvent] = []
         while page := await server.journal.events(live.id, len(events)):
             events += page
-        outcome = Outcome(
+        return Outcome(
             number=plan.number,
             seed=plan.seed,
             ending=ending,
@@ -53,21 +52,26 @@ async def _play(plan: Plan, results: list[Outcome | CommandError], reactor: Any)
             events=events,
             client_output=game.log.as_text(),
         )
-        results.append(outcome)
+
+
+async def _report(reactor: Any, plan: Plan) -> None:
+    result: Outcome | LabError
+    try:
+        result = await _play(reactor, plan)
+    except LabError as error:
+        result = error
+    pickle.dump(result, sys.stdout.buffer)
 
 
 def main() -> None:
     plan = pickle.load(sys.stdin.buffer)
-    results: list[Outcome | CommandError] = []
-    try:
-        with leaving_no_process():
-            run_reactor(partial(_play, plan, results), LogLevel.error)
-    except CommandError as error:
-        results.append(error)
-    except SystemExit:
-        if not results:
-            raise
-    pickle.dump(results[0], sys.stdout.buffer)
+
+    def start(reactor: Any) -> Deferred[None]:
+        # Only once the reactor runs does it reap child processes.
+        return task.deferLater(reactor, 0, lambda: Deferred.fromCoroutine(_report(reactor, plan)))
+
+    with leaving_no_process():
+        task.react(start)
 
 
 if __name__ == "__main__":

@@ -10,11 +10,11 @@ from typing import Any
 from attrs import evolve
 from twisted.internet.defer import Deferred, FirstError, gatherResults
 
-from boardsvc.cli.common.arguments import CommandError
-from boardsvc.cli.common.zappy_server import explaining
 from boardsvc.core.system.children import spawn_child
 from boardsvc.lab.arena.children import Child
 from boardsvc.lab.arena.plan import Outcome, Plan
+from boardsvc.lab.common.errors import LabError
+from boardsvc.lab.common.zappy_server import explaining
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.store import Append, StoreError
 
@@ -43,10 +43,12 @@ async def _play(reactor: Any, plan: Plan) -> Outcome:
     spawn_child(reactor, referee, REFEREE, cleans_up=True)
     referee.transport.write(pickle.dumps(plan))
     if fault := await referee.exited:
-        raise CommandError(f"the game of seed {plan.seed} ended with {fault}")
+        raise LabError(f"the game of seed {plan.seed} ended with {fault}")
     await referee.ended
-    result: Outcome | CommandError = pickle.loads(output)
-    if isinstance(result, CommandError):
+    if not output:
+        raise LabError(f"the game of seed {plan.seed} was stopped")
+    result: Outcome | LabError = pickle.loads(output)
+    if isinstance(result, LabError):
         raise result
     return result
 
@@ -64,7 +66,7 @@ def archive(data: Path) -> Iterator[Callable[[Outcome], Outcome]]:
         try:
             store.commit([Append(row, outcome.events)])
         except StoreError as error:
-            raise CommandError(f"{folder.journal_path} {error}") from None
+            raise LabError(f"{folder.journal_path} {error}") from None
         log = _write_log(data / LOGS / f"{row.id}.log", outcome.client_output)
         return evolve(outcome, row=row, events=(), client_output="", log=log)
 
@@ -83,5 +85,5 @@ def _write_log(path: Path, text: str) -> Path | None:
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
     except OSError as error:
-        raise CommandError(f"cannot write {path}: {error.strerror}") from None
+        raise LabError(f"cannot write {path}: {error.strerror}") from None
     return path

@@ -14,11 +14,11 @@ from twisted.internet.interfaces import IStreamClientEndpoint
 from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
-from boardsvc.cli.common.arguments import CommandError
 from boardsvc.core.system.children import spawn_child
 from boardsvc.core.system.commands import join_command
 from boardsvc.lab.check.target import Exit, Usage
 from boardsvc.lab.check.verdicts import Skipped, shown
+from boardsvc.lab.common.errors import LabError
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10
@@ -68,7 +68,7 @@ class Process(ProcessProtocol):
         try:
             self._tree = spawn_child(reactor, self, [path, *command[1:]], discard_output=True)
         except OSError as error:
-            raise CommandError(f"cannot run {command[0]}: {error.strerror}") from None
+            raise LabError(f"cannot run {command[0]}: {error.strerror}") from None
 
     @property
     def exit(self) -> Exit | None:
