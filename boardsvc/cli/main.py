@@ -8,6 +8,7 @@ from importlib import import_module
 
 from boardsvc.cli.common.early_socket import listen_early
 from boardsvc.core.system.startup import prepare_process
+from boardsvc.lab.common.errors import LabError
 
 BAD_ARGUMENTS = 2  # argparse's status
 
@@ -74,7 +75,7 @@ def _run(name: str, argv: Sequence[str], arguments: Namespace) -> None:
         subcommand.configure(parser)
         subcommand.run(parser.parse_args(argv, arguments))
         sys.stdout.flush()
-    except CommandError as error:
+    except (CommandError, LabError) as error:
         print(f"boardsvc {name}: {error}", file=sys.stderr)
         sys.exit(status or 1)
     except SystemExit as end:
