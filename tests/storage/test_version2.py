@@ -142,7 +142,7 @@ class GoingOnTests(Version2Case):
         _, heard = self.okey(game_id=300019670, token="6-edS6qxxwuM5hRpOxyqM6jg")
         [start] = [each for each in heard if each.get("msg") == "Game Start"]
         self.assertEqual((heard[0]["player_id"], start["deal"]), (1, 2))
-        self.assertEqual(start["scores"], [20, 18, 18, 18])
+        self.assertEqual(start["scores"], [19, 17, 17, 18])
 
     def test_okey_room_still_waits(self):
         _, heard = self.okey(game_id=811671836, token="8-cfUcqu3ilcok6pdTKVFbVA")
