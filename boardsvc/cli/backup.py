@@ -1,15 +1,15 @@
-"""Copy the journal as it is at one moment. To restore, make it DIR/journal.sqlite3."""
+"""Copy the journal as it is at one moment. `boardsvc restore` puts it back."""
 
 import os
 from argparse import Namespace
-from contextlib import closing
 from pathlib import Path
 from tempfile import mkstemp
 
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.cli.common.open_journal import reading
 from boardsvc.core.flags.server import DATA
-from boardsvc.core.system.files import sync_file, sync_folder
+from boardsvc.core.system.files import sync_folder
+from boardsvc.storage.folder import copy_journal
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.sqlite_file import Damaged
 from boardsvc.storage.store import StoreError
@@ -41,11 +41,7 @@ def _copy(store: SQLiteStore, target: Path) -> None:
     os.close(descriptor)  # Windows cannot rename an open file
     partial = Path(name)
     try:
-        store.back_up(partial)
-        with partial.open("r+b") as file:
-            sync_file(file.fileno())
-        with closing(SQLiteStore.for_reading(partial)) as copy:
-            copy.check(thorough=True)
+        copy_journal(store, partial)
         partial.rename(target)
         sync_folder(partial.parent)
     finally:

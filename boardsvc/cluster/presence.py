@@ -42,6 +42,20 @@ _RELEASE = f"""
     SET reserved_until = DEFAULT, expires = CASE WHEN %(used)s THEN now() ELSE expires END
     WHERE {_THAT}
 """
+# Each call clears away more lapsed bindings than it can add.
+_BIND = f"""
+    WITH forgotten AS (
+        DELETE FROM bindings WHERE (kind, name) IN (
+            SELECT kind, name FROM bindings WHERE expires <= now() AND NOT ({_THAT})
+            ORDER BY expires LIMIT 2 FOR UPDATE SKIP LOCKED
+        )
+    )
+    INSERT INTO bindings VALUES (%(kind)s, %(name)s, %(address)s, {_EXPIRES})
+    ON CONFLICT (kind, name) DO UPDATE SET address = excluded.address, expires = excluded.expires
+    WHERE %(force)s OR bindings.address = excluded.address OR bindings.expires <= now()
+    RETURNING 1
+"""
+_ADDRESS = f"SELECT address FROM bindings WHERE {_THAT} AND expires > now()"
 _PAGE = f"""
     SELECT name, date_part('epoch', seen), expires > now(), {_WAITING}, {_PLAYING}
     FROM presence WHERE kind = %(kind)s AND name > %(name)s ORDER BY name LIMIT %(limit)s
@@ -59,6 +73,14 @@ class PresenceTable:
             await self._database.execute(_RENEW, **about)
             or await self._database.execute(_ADD, **about, limit=limit)
         )
+
+    async def bind(self, name: str, address: str, seconds: float, force: bool = False) -> bool:
+        about = {"kind": self._kind, "name": name.encode(), "seconds": float(seconds)}
+        return bool(await self._database.execute(_BIND, **about, address=address, force=force))
+
+    async def address_of(self, name: str) -> str | None:
+        found = await self._database.execute(_ADDRESS, kind=self._kind, name=name.encode())
+        return found[0][0] if found else None
 
     @asynccontextmanager
     async def reserve(self, name: str) -> AsyncIterator[bool]:

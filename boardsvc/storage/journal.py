@@ -1,6 +1,6 @@
 """The journal: writes grouped into commits on one thread, and reads on another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -25,9 +25,11 @@ from boardsvc.storage.store import (
     Describe,
     Postpone,
     Probe,
+    RaiseRunTime,
     Rejection,
     ReleaseIds,
     ReserveIds,
+    Rewrite,
     Store,
     StoreError,
     Write,
@@ -66,7 +68,8 @@ class Journal(Service):
         self._committing = self._reserving = self._stopping = False
         self._drained: Deferred[None] | None = None
         self._probe = Timer(clock, self._send_probe)
-        self._failed_at = 0.0
+        self._scrubs = 0  # moves wait for these
+        self._down_since: float | None = None
         self._past_downtime = 0.0
         self._read_error = ""
         self._damage_reported: set[str] = set()
@@ -121,6 +124,17 @@ class Journal(Service):
         if self.writable:
             self._write(Describe(row)).addErrback(Failure.trap, JournalFailure)
 
+    def rewrite(
+        self,
+        rows: Sequence[MatchRow] = (),
+        events: Sequence[tuple[int, StoredEvent]] = (),
+        tournament_events: Mapping[int, bytes] | None = None,
+    ) -> Deferred[None]:
+        return self._write(Rewrite(rows, events, tournament_events or {}))
+
+    def scrub(self) -> Deferred[None]:
+        return Deferred.fromCoroutine(self._scrub())
+
     def postpone(self, match_id: int, expires: float) -> Deferred[None]:
         return self._write(Postpone(match_id, expires))
 
@@ -130,13 +144,16 @@ class Journal(Service):
     async def prune(self, match_ids: Sequence[int]) -> bool:
         """One step of `Store.prune`, between two commits. It is tried even while moves cannot be
         written, as it may make room for them."""
-        if not self.running or self._stopping:
-            raise JournalFailure()
-        try:
-            return await self._write_thread.run(partial(self._writer.prune, match_ids))
-        except StoreError:
-            self.probe_soon()
-            raise JournalFailure() from None
+        return await self._between_commits(partial(self._writer.prune, match_ids))
+
+    def raise_run_time(self, seconds: float) -> Deferred[None]:
+        return self._write(RaiseRunTime(seconds))
+
+    def run_time(self) -> Deferred[float]:
+        return self._read(lambda: self._reader.run_time())
+
+    def finished_by(self, run_time: float, after: int, limit: int) -> Deferred[list[int]]:
+        return self._read(lambda: self._reader.finished_by(run_time, after, limit))
 
     def row(self, match_id: int) -> Deferred[MatchRow | None]:
         return self._read(lambda: self._reader.row(match_id))
@@ -151,6 +168,11 @@ class Journal(Service):
     ) -> Deferred[list[StoredEvent]]:
         return self._read(lambda: self._reader.events(match_id, start, limit))
 
+    def find_events(
+        self, containing: bytes, after: tuple[int, int] = (0, 0)
+    ) -> Deferred[list[tuple[int, StoredEvent]]]:
+        return Deferred.fromCoroutine(self._find_events(containing, after))
+
     def append_tournament_events(self, first: int, bodies: Sequence[bytes]) -> Deferred[None]:
         return self._write(AppendTournamentEvents(first, bodies))
 
@@ -158,7 +180,7 @@ class Journal(Service):
         return self._read(lambda: self._reader.tournament_events(start))
 
     def downtime(self) -> float:
-        current = 0 if self.writable else self._clock.seconds() - self._failed_at
+        current = 0 if self._down_since is None else self._clock.seconds() - self._down_since
         return self._past_downtime + current
 
     def when_writable(self) -> Deferred[None]:
@@ -173,6 +195,43 @@ class Journal(Service):
         """Find out whether writing works, without waiting for a move to show it."""
         if self.running and not self._probe.running:
             self._probe.start(PROBE_EVERY)
+
+    async def _between_commits(self, call: Callable[[], T]) -> T:
+        if not self.running or self._stopping:
+            raise JournalFailure()
+        try:
+            return await self._write_thread.run(call)
+        except StoreError as error:
+            self.probe_soon()
+            raise JournalFailure() from error
+
+    async def _find_events(
+        self, containing: bytes, after: tuple[int, int]
+    ) -> list[tuple[int, StoredEvent]]:
+        # A page at a time, so that other reads need not wait for the whole search.
+        while page := await self._read(partial(self._reader.all_events, after)):
+            if found := [(match_id, event) for match_id, event in page if containing in event.body]:
+                return found
+            after = page[-1][0], page[-1][1].number
+        return []
+
+    async def _scrub(self) -> None:
+        self._scrubs += 1
+        self._note_downtime()
+        try:
+            await self._between_commits(self._writer.scrub)
+        except JournalFailure as failure:
+            log.error("Erased text is still in the journal: {error}", error=failure.__cause__)
+            raise
+        finally:
+            self._scrubs -= 1
+            self._note_downtime()
+
+    def _note_downtime(self) -> None:
+        """Start or stop the count, as moves can now be written or not."""
+        self._past_downtime = self.downtime()
+        is_down = self._scrubs or not self.writable
+        self._down_since = self._clock.seconds() if is_down else None
 
     def _read(self, call: Callable[[], T]) -> Deferred[T]:
         if not self.running:
@@ -241,12 +300,14 @@ class Journal(Service):
     def _note_failure(self, error: BaseException | None) -> None:
         if self.writable:
             log.error("The journal cannot write, so moves are refused: {error}", error=error)
-            self.writable, self._failed_at = False, self._clock.seconds()
+            self.writable = False
+            self._note_downtime()
         self.probe_soon()
 
     def _note_repair(self) -> None:
         log.info("The journal writes again.")
-        self._past_downtime, self.writable = self.downtime(), True
+        self.writable = True
+        self._note_downtime()
         self.reserve_ids()
 
     def _send_probe(self) -> None:

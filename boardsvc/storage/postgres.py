@@ -21,8 +21,10 @@ from boardsvc.storage.store import (
     OnDamage,
     Postpone,
     Probe,
+    RaiseRunTime,
     Rejection,
     ReserveIds,
+    Rewrite,
     StoreError,
     Write,
 )
@@ -62,6 +64,10 @@ class PostgresStore:
             self._tidy(statements.DELETE, ids=deleted, node=self._node)
         if reserved := [write.last_id for write in writes if isinstance(write, ReserveIds)]:
             self._tidy(statements.RESERVE_IDS, last_id=max(reserved))
+        if counted := [write.seconds for write in writes if isinstance(write, RaiseRunTime)]:
+            self._tidy(statements.RAISE_RUN_TIME, seconds=max(counted))
+        for rewrite in (write for write in writes if isinstance(write, Rewrite)):
+            self._rewrite(rewrite)
         if any(isinstance(write, Probe) for write in writes):
             self._session.execute(statements.PROBE)
         rejections: list[Rejection] = []
@@ -76,6 +82,22 @@ class PostgresStore:
         if match_ids:
             self._session.execute(statements.PRUNE_ROWS, ids=list(match_ids))
         return bool(self._session.execute(statements.PRUNE_SOME_EVENTS))
+
+    def scrub(self) -> None:
+        try:
+            self._session.lift_time_limits()
+            # While this waits for a table, as behind pg_dump, the other nodes wait behind it.
+            self._session.execute("SET lock_timeout = '1500ms'")
+            self._session.execute(statements.SCRUB)
+        finally:
+            self._session.close()  # the next connection has its time limits again
+
+    def run_time(self) -> float:
+        return float(self._session.execute("SELECT seconds FROM run_time")[0][0])
+
+    def finished_by(self, run_time: float, after: int, limit: int) -> list[int]:
+        about = {"run_time": run_time, "after": after, "limit": limit}
+        return [match_id for (match_id,) in self._session.execute(statements.FINISHED_BY, **about)]
 
     def last_id(self) -> int:
         sql = "SELECT greatest(last_id, (SELECT max(id) FROM matches)) FROM journal"
@@ -103,6 +125,12 @@ class PostgresStore:
             statements.EVENTS, id=match_id, start=start, limit=limit or PAGE_EVENTS
         )
         return [StoredEvent(n, at, version, body.encode()) for n, at, version, body in page]
+
+    def all_events(self, after: tuple[int, int]) -> list[tuple[int, StoredEvent]]:
+        page = self._session.execute(statements.ALL_EVENTS, id=after[0], number=after[1])
+        return [
+            (id, StoredEvent(n, at, version, body.encode())) for id, n, at, version, body in page
+        ]
 
     def tournament_events(self, start: int) -> list[bytes]:
         page = (
@@ -209,23 +237,22 @@ class PostgresStore:
             }
             for append in appends
         ]
-        events = [
-            {
-                "match_id": append.row.id,
-                "number": event.number,
-                "at": event.at,
-                "version": event.version,
-                "body": event.body.decode(),
-            }
-            for append in appends
-            for event in append.events
-        ]
+        events = [_event(append.row.id, event) for append in appends for event in append.events]
         saved = self._session.execute(
             statements.APPEND,
             rows=orjson.dumps(rows).decode(),
             events=orjson.dumps(events).decode(),
         )
         return {match_id for (match_id,) in saved}
+
+    def _rewrite(self, write: Rewrite) -> None:
+        self._tidy(
+            statements.REWRITE,
+            rows=orjson.dumps([_fields(row) for row in write.rows]).decode(),
+            events=orjson.dumps([_event(*each) for each in write.events]).decode(),
+            numbers=list(write.tournament_events),
+            bodies=[body.decode() for body in write.tournament_events.values()],
+        )
 
     def _why_not(self, append: Append) -> Rejection:
         owner = self._owner(append.row)
@@ -272,6 +299,16 @@ class PostgresStore:
 
 def _text(value: object) -> object:
     return value.decode(errors="replace") if isinstance(value, bytes) else value
+
+
+def _event(match_id: int, event: StoredEvent) -> dict[str, object]:
+    return {
+        "match_id": match_id,
+        "number": event.number,
+        "at": event.at,
+        "version": event.version,
+        "body": event.body.decode(),
+    }
 
 
 def _fields(row: MatchRow) -> dict[str, object]:

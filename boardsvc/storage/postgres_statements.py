@@ -58,6 +58,30 @@ DESCRIBE = """
     FROM json_populate_recordset(NULL::matches, %(rows)s::json) AS given
     WHERE matches.id = given.id AND matches.event_count = given.event_count
 """
+REWRITE = """
+    WITH described AS (
+        UPDATE matches
+        SET (headline, winner, participants, names, participants_as_of)
+            = (given.headline, given.winner, given.participants, given.names, matches.event_count)
+        FROM json_populate_recordset(NULL::matches, %(rows)s::json) AS given
+        WHERE matches.id = given.id AND matches.phase = 'finished'
+    ), reworded AS (
+        UPDATE events SET body = given.body
+        FROM json_populate_recordset(NULL::events, %(events)s::json) AS given
+        WHERE (events.match_id, events.number) = (given.match_id, given.number)
+    )
+    UPDATE tournament_events SET body = given.body
+    FROM unnest(%(numbers)s::bigint[], %(bodies)s::text[]) AS given (number, body)
+    WHERE tournament_events.number = given.number
+"""
+# ANALYZE too, as the planner's statistics hold samples of each column.
+SCRUB = "VACUUM (FULL, ANALYZE) matches, events, tournament_events"
+RAISE_RUN_TIME = "UPDATE run_time SET seconds = greatest(seconds, %(seconds)s)"
+FINISHED_BY = """
+    SELECT id FROM matches
+    WHERE phase = 'finished' AND id > %(after)s AND coalesce(finished_run_time, 0) <= %(run_time)s
+    ORDER BY id LIMIT %(limit)s
+"""
 RESERVE_IDS = "UPDATE journal SET last_id = greatest(last_id, %(last_id)s)"
 PRUNE_ROWS = """
     WITH deleted AS (
@@ -96,6 +120,14 @@ EVENTS = f"""
         FROM events WHERE match_id = %(id)s AND number >= %(start)s
         ORDER BY number LIMIT %(limit)s
     ) AS page WHERE before < {PAGE_BYTES} ORDER BY number
+"""
+ALL_EVENTS = f"""
+    SELECT match_id, number, at, version, body FROM (
+        SELECT *,
+            sum(octet_length(body)) OVER (ORDER BY match_id, number) - octet_length(body) AS before
+        FROM events WHERE (match_id, number) > (%(id)s, %(number)s)
+        ORDER BY match_id, number LIMIT {PAGE_EVENTS}
+    ) AS page WHERE before < {PAGE_BYTES} ORDER BY match_id, number
 """
 TOURNAMENT_EVENTS = f"""
     SELECT body FROM (

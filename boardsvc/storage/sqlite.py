@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query, StoredE
 from boardsvc.storage import columns, sqlite_file
 from boardsvc.storage.sqlite_file import explained
 from boardsvc.storage.sqlite_writer import SQLiteWriter
-from boardsvc.storage.store import PAGE_BYTES, PAGE_EVENTS, OnDamage, Rejection, Write
+from boardsvc.storage.store import PAGE_BYTES, PAGE_EVENTS, OnDamage, Rejection, StoreError, Write
 
 _CONDITIONS = {
     "kind": "kind = :kind",
@@ -23,9 +23,18 @@ _CONDITIONS = {
     "expired_by": "phase IN ('waiting', 'playing') AND expires <= :expired_by",
     "updated_before": "updated < :updated_before",
 }
+_FINISHED_BY = """
+    SELECT id FROM matches
+    WHERE phase = 'finished' AND id > :after AND coalesce(finished_run_time, 0) <= :run_time
+    ORDER BY id LIMIT :limit
+"""
 _EVENTS = """
     SELECT number, at, version, body FROM events WHERE match_id = ? AND number >= ?
     ORDER BY number LIMIT ?
+"""
+_ALL_EVENTS = """
+    SELECT match_id, number, at, version, body FROM events WHERE (match_id, number) > (?, ?)
+    ORDER BY match_id, number LIMIT ?
 """
 
 
@@ -36,6 +45,7 @@ class SQLiteStore:
         self._database = database
         self._path = path
         self._writer = SQLiteWriter(database)
+        self._has_log = False
 
     @classmethod
     def for_writing(cls, path: Path | str) -> Self:
@@ -48,12 +58,13 @@ class SQLiteStore:
             except sqlite3.Error:
                 store.close()
                 raise
+        store._has_log = True
         return store
 
     @classmethod
-    def for_reading(cls, path: Path) -> Self:
+    def for_reading(cls, path: Path, without_log: bool = False) -> Self:
         with explained(path):
-            return cls(sqlite_file.open_for_reading(path), path)
+            return cls(sqlite_file.open_for_reading(path, without_log), path)
 
     def check_format(self) -> None:
         """Raise StoreError unless this is a journal, in a format that we know."""
@@ -82,6 +93,20 @@ class SQLiteStore:
         with explained(self._path):
             return self._writer.prune(match_ids)
 
+    def scrub(self) -> None:
+        with explained(self._path):
+            self._writer.vacuum()
+        self.fold_log()
+
+    def run_time(self) -> float:
+        return self._select("SELECT seconds FROM run_time")[0][0] if self._format() >= 3 else 0.0
+
+    def finished_by(self, run_time: float, after: int, limit: int) -> list[int]:
+        if self._format() < 3:
+            return []
+        found = self._select(_FINISHED_BY, run_time=run_time, after=after, limit=limit)
+        return [match_id for (match_id,) in found]
+
     def last_id(self) -> int:
         found = self._select("SELECT seq FROM sqlite_sequence WHERE name = 'matches'")
         return int(found[0][0]) if found else 0
@@ -99,6 +124,10 @@ class SQLiteStore:
         page = self._page(_EVENTS, match_id, start, limit or PAGE_EVENTS)
         return [StoredEvent(*values) for values in page]
 
+    def all_events(self, after: tuple[int, int]) -> list[tuple[int, StoredEvent]]:
+        page = self._page(_ALL_EVENTS, *after, PAGE_EVENTS)
+        return [(match_id, StoredEvent(*values)) for match_id, *values in page]
+
     def tournament_events(self, start: int) -> list[bytes]:
         if self._format() < 2:
             return []
@@ -114,9 +143,14 @@ class SQLiteStore:
 
     def fold_log(self) -> None:
         """Move the write-ahead log into the file. `close` tries that too, but fails silently."""
-        self._select("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(is_busy, *_)] = self._select("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_busy:
+            raise StoreError("is locked by another program")
 
     def close(self) -> None:
+        if self._has_log:
+            with suppress(sqlite3.Error):  # as when another program has it open
+                sqlite_file.leave_log(self._database)
         self._database.close()
 
     def _matching(self, query: Query) -> list[Any]:

@@ -30,6 +30,9 @@ _WRITER_SETTINGS = f"""
     -- Some builds would overwrite each deleted page, and so need its size again in the log.
     PRAGMA secure_delete = FAST;
 """
+# Going to or from WAL changes only the header. A rollback file that a crash left then would keep
+# readers out.
+_NO_SIDE_FILE = "PRAGMA journal_mode = MEMORY"
 #: Lets pruning hand free pages back to the disk. It holds only for a file that is yet to be made.
 SHRINKABLE = "PRAGMA auto_vacuum = INCREMENTAL"
 
@@ -44,6 +47,8 @@ def open_for_writing(path: Path | str) -> sqlite3.Connection:
     try:
         if is_blank(database):
             database.execute(SHRINKABLE)
+        if pragma(database, "journal_mode") != "wal":
+            database.execute(_NO_SIDE_FILE)
         database.executescript(_WRITER_SETTINGS)
     except sqlite3.Error:
         database.close()
@@ -51,16 +56,36 @@ def open_for_writing(path: Path | str) -> sqlite3.Connection:
     return database
 
 
-def open_for_reading(path: Path) -> sqlite3.Connection:
+def leave_log(database: sqlite3.Connection) -> None:
+    """Mark the file as whole without a log, so that `has_foreign_log` knows a copy of it."""
+    database.execute("PRAGMA busy_timeout = 0")
+    database.execute(_NO_SIDE_FILE)
+
+
+def has_foreign_log(path: Path) -> bool:
+    """Is this a backup or a closed journal, beside the write-ahead log of the file that it
+    replaced? SQLite would apply that log all the same.
+
+    Do not ask while this process has the file open, as closing a file drops all locks on it.
+    """
+    if not Path(f"{path}-wal").exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(20)[18:] == b"\1\1"  # 2 and 2 in a file that has a log
+
+
+def open_for_reading(path: Path, without_log: bool = False) -> sqlite3.Connection:
     """SQLite makes two side files even to read. If it cannot, as on a full disk, no server has
     the journal open, and they can be done without."""
     if path.stat().st_size < SMALLEST_DATABASE:
         # SQLite would take it for new, and delete the log beside it.
         raise Damaged(
-            f"it is cut to {path.stat().st_size} bytes; put a backup in its place, "
+            f"it is cut to {path.stat().st_size} bytes; restore a backup with `boardsvc restore`, "
             "or delete it to start with no matches"
         )
     uri, log = f"{path.absolute().as_uri()}?mode=ro", Path(f"{path}-wal")
+    if without_log:
+        return _connect(f"{uri}&immutable=1", uri=True)
     try:
         return _connect(uri, uri=True)
     except sqlite3.OperationalError as error:

@@ -20,8 +20,10 @@ from boardsvc.storage.store import (
     Describe,
     Postpone,
     Probe,
+    RaiseRunTime,
     ReleaseIds,
     ReserveIds,
+    Rewrite,
     Write,
 )
 
@@ -62,6 +64,10 @@ _RELEASE_IDS = """
 """
 _DESCRIBE = """
     UPDATE matches SET headline = ?, participants = ?, names = ? WHERE id = ? AND event_count = ?
+"""
+_REWRITE_ROW = """
+    UPDATE matches SET headline = ?, winner = ?, participants = ?, names = ?
+    WHERE id = ? AND phase = 'finished'
 """
 _POSTPONE = "UPDATE matches SET expires = ? WHERE id = ? AND phase != 'finished'"
 _EVENTS_TO_PRUNE = f"""
@@ -117,6 +123,15 @@ class SQLiteWriter:
             self._database.execute("DELETE FROM pruning WHERE match_id")
         return self._shrink()
 
+    def vacuum(self) -> None:
+        self._ready = False  # changing `temp_store` drops the view
+        # Its copy of the journal may not fit in memory.
+        self._database.execute("PRAGMA temp_store = FILE")
+        try:
+            self._database.execute("VACUUM")
+        finally:
+            self._database.execute("PRAGMA temp_store = MEMORY")
+
     def _append(self, appends: Sequence[Append]) -> None:
         self._forget_old_rows(appends[0].row.updated)
         events, whole, progress = [], {}, {}
@@ -161,6 +176,10 @@ class SQLiteWriter:
                 self._saved.pop(row.id, None)
                 participants = columns.participant_columns(row)
                 execute(_DESCRIBE, (row.headline, *participants, row.id, row.event_count))
+            case Rewrite():
+                self._rewrite(write)
+            case RaiseRunTime(seconds):
+                execute("UPDATE run_time SET seconds = max(seconds, ?)", (seconds,))
             case Postpone(match_id, expires):
                 execute(_POSTPONE, (expires, match_id))
             case Delete(match_id):
@@ -175,6 +194,21 @@ class SQLiteWriter:
             case Probe():
                 execute("DELETE FROM probe")
                 execute("INSERT INTO probe VALUES (randomblob(?))", (PROBE_BYTES,))
+
+    def _rewrite(self, write: Rewrite) -> None:
+        for_each = self._database.executemany
+        for_each(
+            _REWRITE_ROW,
+            [(r.headline, r.winner, *columns.participant_columns(r), r.id) for r in write.rows],
+        )
+        for_each(
+            "UPDATE events SET body = ? WHERE match_id = ? AND number = ?",
+            [(_pack(event.body), match_id, event.number) for match_id, event in write.events],
+        )
+        for_each(
+            "UPDATE tournament_events SET body = ? WHERE number = ?",
+            [(_pack(body), number) for number, body in write.tournament_events.items()],
+        )
 
     def _delete_some_events(self) -> bool:
         last_numbers, size = {}, 0

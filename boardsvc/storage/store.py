@@ -1,6 +1,6 @@
 """What the journal asks of a database. Every call blocks, so none is made on the reactor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeAlias
 
 from attrs import define, frozen
@@ -9,7 +9,7 @@ from boardsvc.core.interfaces.journal import Conflict, LeaseLost
 from boardsvc.core.interfaces.rows import MatchRow, Query, StoredEvent
 from boardsvc.core.record import UnreadableMatch
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # A page of events ends with the one that reaches either.
 PAGE_EVENTS = 256
@@ -43,6 +43,24 @@ class Describe:
 
 
 @frozen
+class Rewrite:
+    """Change what was stored, to erase a name or correct a result. What is missing is ignored."""
+
+    #: Of each that is finished, only the headline, winner and participants are stored.
+    rows: Sequence[MatchRow]
+    #: Each with its match's id. Only the body is stored.
+    events: Sequence[tuple[int, StoredEvent]]
+    tournament_events: Mapping[int, bytes]
+
+
+@frozen
+class RaiseRunTime:
+    """Make `Store.run_time` at least this."""
+
+    seconds: float
+
+
+@frozen
 class Postpone:
     match_id: int
     expires: float
@@ -73,7 +91,16 @@ class Probe:
 
 
 Write: TypeAlias = (
-    Append | AppendTournamentEvents | Describe | Postpone | Delete | ReserveIds | ReleaseIds | Probe
+    Append
+    | AppendTournamentEvents
+    | Describe
+    | Rewrite
+    | RaiseRunTime
+    | Postpone
+    | Delete
+    | ReserveIds
+    | ReleaseIds
+    | Probe
 )
 #: Why a write was left out, or None if it was made.
 Rejection: TypeAlias = Conflict | LeaseLost | None
@@ -91,6 +118,15 @@ class Store(Protocol):
         """Delete these finished matches' rows, and do one small step of clearing up after all
         that were deleted so. True while there is more to clear up."""
 
+    def scrub(self) -> None:
+        """Write the tables anew, so that their files keep nothing that was changed or deleted."""
+
+    def run_time(self) -> float:
+        """The seconds that servers have run on this journal, as far as they were counted."""
+
+    def finished_by(self, run_time: float, after: int, limit: int) -> list[int]:
+        """The ids above `after`, in order, of the matches that had finished by that run time."""
+
     def last_id(self) -> int:
         """The highest match id that has been stored or reserved."""
 
@@ -100,6 +136,9 @@ class Store(Protocol):
     def rows(self, query: Query, on_damage: OnDamage = ...) -> list[MatchRow]: ...
 
     def events(self, match_id: int, start: int, limit: int | None = None) -> list[StoredEvent]: ...
+
+    def all_events(self, after: tuple[int, int]) -> list[tuple[int, StoredEvent]]:
+        """One page of every match's events with its id, in order, after that id and number."""
 
     def tournament_events(self, start: int) -> list[bytes]: ...
 

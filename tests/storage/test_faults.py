@@ -14,7 +14,9 @@ from twisted.trial.unittest import TestCase
 from boardsvc.core.flags import StartupError
 from boardsvc.core.game import find_games
 from boardsvc.storage.folder import DataFolder
+from boardsvc.storage.pruning import DAY
 from boardsvc.storage.sqlite_file import MAX_IDLE_WAL
+from boardsvc.storage.store import RaiseRunTime
 from tests.storage import version1
 from tests.storage.worlds import QUARTER_MEGABYTE, store_world
 from tests.support.live import LiveServer
@@ -133,6 +135,7 @@ class FullDiskTests(TestCase):
         with writing(data) as store:
             for _ in range(8):
                 store_world(store, [QUARTER_MEGABYTE] * 12)
+            store.commit([RaiseRunTime(2 * DAY)])
         disk.fill(leaving=MEGABYTE // 4)
         server = await serve(self, data, "--keep-days", 1)
         await eventually(lambda: disk.free > 23 * MEGABYTE)

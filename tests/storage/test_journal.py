@@ -185,20 +185,87 @@ class JournalChecks:
             self.successResultOf(outcome)
         self.failureResultOf(self.roster.open().add(1), JournalFailure)
 
+    def keep(self, seconds):
+        Pruner(self.server.journal, self.server.clock, seconds / DAY).startService()
+
     def test_pruning_deletes_only_finished_matches_past_their_time(self):
-        running = self.roster.open()
-        running.in_use = True
-        running.add(1)
+        running, long = self.roster.open(), self.roster.open()
+        for match in (running, long):
+            match.in_use = True
+            match.add(1)
         for _ in range(45):
             self.roster.open().add(100)
-        self.server.clock.rightNow += DAY
-        self.roster.open().add(100)
-        Pruner(self.journal, self.server.clock, keep_days=2).startService()
-        self.server.advance(DAY - 1)
+        self.keep(600)
+        self.server.advance(599)
         self.assertEqual(self.count("matches"), 47)
-        self.server.advance(3602)
-        self.assertEqual([m["id"] for m in self.server.get("/api/v1/matches")["matches"]], [47, 1])
-        self.assertEqual(self.count("events"), 2)
+        long.add(100)
+        self.server.advance(602)
+        self.assertEqual([m["id"] for m in self.server.get("/api/v1/matches")["matches"]], [2, 1])
+        self.server.advance(600)
+        self.assertEqual((self.count("matches"), self.count("events")), (1, 1))
+
+    def test_no_step_of_the_date_ages_a_match_while_running_or_between_runs(self):
+        self.keep(3600)
+        self.roster.open().add(100)
+        self.server.clock.step(365 * DAY)
+        self.server.advance(1800)
+        for step in (365 * DAY, -3000 * DAY):
+            self.server = self.server.restart(after=step)
+            self.keep(3600)
+            self.server.advance(600)
+        self.assertEqual(self.count("matches"), 1)
+        self.server.advance(720)
+        self.server = self.server.restart()
+        self.keep(3600)
+        self.server.advance(0)
+        self.assertEqual(self.count("matches"), 0)
+
+    def test_nodes_that_run_together_count_their_time_once(self):
+        for _ in range(3):
+            self.keep(DAY)
+            self.server.advance(20)
+        self.server.advance(540)
+        self.assertEqual(self.server.disk.store.run_time(), 600)
+
+    def test_rewrite_changes_only_what_it_is_given_and_no_row_that_is_in_play(self):
+        over, on = self.roster.open(), self.roster.open()
+        over.add(100)
+        on.add(1)
+        self.journal.append_tournament_events(0, [b"0", b"1"])
+        [old] = self.successResultOf(self.journal.events(over.id, 0))
+        new = {"headline": "new", "winner": "red", "participants": (Participant("red", "Zoë"),)}
+        long = b'"%s"' % (b"x" * 5000)
+        rewritten = self.journal.rewrite(
+            [evolve(match.row, updated=5.0, **new) for match in (over, on)],
+            [(over.id, StoredEvent(number, 0, 9, long)) for number in (0, 7)],
+            {1: b'"\xc3\xa9"', 5: b"5"},
+        )
+        self.successResultOf(rewritten)
+        store = self.server.disk.store
+        self.assertEqual(store.rows(Query()), [on.row, evolve(over.row, **new)])
+        self.assertEqual([row.id for row in store.rows(Query(name="zoë"))], [over.id])
+        self.assertEqual(store.events(over.id, 0), [evolve(old, body=long)])
+        self.assertEqual(store.tournament_events(0), [b"0", b'"\xc3\xa9"'])
+
+    def test_events_are_found_by_their_bytes_across_pages_and_though_compressed(self):
+        self.roster.open().submit(lambda: [Added(0, "Ada"), *[Added(0)] * 600])
+        self.roster.open().submit(lambda: [Added(0, "x"), Added(0, "x" * 9000 + "Ada")])
+        for after, places in (((0, 0), [(1, 0)]), ((1, 0), [(2, 1)]), ((2, 1), [])):
+            found = self.journal.find_events(b"Ada", after)
+            self.server.advance(1)
+            self.assertEqual([(id, e.number) for id, e in self.successResultOf(found)], places)
+
+    def test_moves_go_on_after_a_scrub_and_its_time_is_charged_to_nobody(self):
+        match = self.roster.open()
+        match.add(1)
+        self.server.commits.hold()
+        scrubbed = self.journal.scrub()
+        self.server.advance(7)
+        self.server.commits.release()
+        self.successResultOf(scrubbed)
+        self.server.advance(1)
+        self.successResultOf(match.add(1))
+        self.assertEqual((self.count("events"), self.journal.downtime()), (2, 7))
 
     def test_large_record_is_pruned_in_steps_and_finished_after_a_crash(self):
         store = self.server.disk.store

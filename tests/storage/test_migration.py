@@ -1,4 +1,4 @@
-"""From format 1 to format 2: all or nothing, and each old row completed when it is asked for."""
+"""From format 1 to today's: all or nothing, and each old row completed when it is asked for."""
 
 import json
 import os
@@ -74,8 +74,8 @@ class SQLiteTests(TestCase):
                 count = "SELECT count(*) FROM pragma_table_info('matches')"
                 found.add((store._format(), *store._select(count)[0]))
                 store.commit([Probe()])
-                self.assertEqual((store._format(), contents(store)), (2, original))
-        self.assertEqual(found, {(1, 11), (2, 14)})
+                self.assertEqual((store._format(), contents(store)), (3, original))
+        self.assertEqual(found, {(1, 11), (3, 15)})
 
     async def test_command_and_server_agree_and_only_the_server_migrates(self):
         data = version1.make_folder(self.mktemp())
@@ -110,7 +110,7 @@ class PostgresTests(TestCase):
         self.store.check_format()
         self.assertEqual((self.version(), contents(self.store)), (1, self.original))
         migrated = postgres.PostgresDisk(self, self.url).store
-        self.assertEqual((self.version(), contents(migrated)), (2, self.original))
+        self.assertEqual((self.version(), contents(migrated)), (3, self.original))
 
     def test_migration_that_fails_halfway_changes_nothing(self):
         import psycopg
@@ -123,7 +123,7 @@ class PostgresTests(TestCase):
             self.assertIn("lock", str(self.assertRaises(StoreError, self.store.create)))
         self.assertEqual(self.version(), 1)
         self.store.create()
-        self.assertEqual((self.version(), contents(self.store)), (2, self.original))
+        self.assertEqual((self.version(), contents(self.store)), (3, self.original))
 
     async def test_kill_at_any_step_leaves_one_format_or_the_other(self):
         import psycopg
@@ -150,7 +150,7 @@ class PostgresTests(TestCase):
             found.append((self.version(), postgres.query(self.url, columns)[0][0]))
             self.store.check_format()
             self.assertEqual(contents(self.store), self.original)
-        self.assertEqual(found, [(1, 12)] * 9 + [(2, 16)])
+        self.assertEqual(found, [(1, 12)] * 16 + [(3, 17)])
 
     def test_participants_lapse_when_a_node_of_format_1_plays_on(self):
         self.store.create()

@@ -17,7 +17,7 @@ from boardsvc.core.interfaces.cluster import NO_DRIVER
 from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.record import Entry, RecordFormat, UnreadableMatch
 from boardsvc.core.record.reader import RecordReader, complete_row
-from boardsvc.storage.folder import DataFolder
+from boardsvc.storage.folder import DataFolder, open_to_read
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError
 
@@ -31,7 +31,7 @@ def reading(data: Path) -> Iterator[SQLiteStore]:
     try:
         if not path.exists():
             raise CommandError(f"there is no journal in {data}; name the server's with --data")
-        with closing(SQLiteStore.for_reading(path)) as store:
+        with closing(open_to_read(path)) as store:
             store.check_format()
             yield store
     except StoreError as error:
