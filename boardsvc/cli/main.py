@@ -24,6 +24,8 @@ SUBCOMMANDS = {
         "matches": "list matches",
         "export": "print a match: PGN, Zappy's GUI stream, or JSON Lines",
         "backup": "copy the journal to a file",
+        "restore": "put a backup in the journal's place (stop the server first)",
+        "prune": "delete the matches that finished before a date",
         "migrate": "copy a data folder into PostgreSQL",
     },
     "Clients": {
