@@ -93,6 +93,10 @@ def find_games() -> Sequence[IGame]:
     return tuple(games[kind] for kind in sorted(games))
 
 
+def installed_records() -> list[RecordFormat[Any, Any]]:
+    return [game.record for game in find_games()]
+
+
 def is_bundled(game: IGame) -> bool:
     """In a clash the bundled game stays, so that no package can break a working server."""
     return _name(game).startswith("boardsvc.games.")

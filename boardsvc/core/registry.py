@@ -1,6 +1,6 @@
 """The GameRegistry: every match of every game, live or stored, and who is listening."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from heapq import nlargest
 from itertools import chain
@@ -8,14 +8,13 @@ from random import Random, SystemRandom
 from typing import Any, TypeAlias
 
 from attrs import evolve
-from twisted.application.service import Service
+from twisted.application.service import MultiService
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.logger import Logger
 
 from boardsvc.core import flags
 from boardsvc.core.clock import IClock
 from boardsvc.core.flags.server import MAX_MATCHES, MAX_MATCHES_EACH, SEED
-from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import ICluster, OwnedByAnotherNode, SingleNode
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
 from boardsvc.core.interfaces.live_game import LiveGame
@@ -29,6 +28,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import M, Roster
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.core.text import fold
+from boardsvc.core.turnclock import Uptime
 
 #: Told of a match's row and its new events; of no events when it is opened or discarded, or when
 #: another node has stored it or changed its phase.
@@ -40,14 +40,19 @@ EXPIRED_PER_SWEEP = 1_000
 log = Logger()
 
 
-class GameRegistry(Service):
+class GameRegistry(MultiService):
+    """Its child services, such as a demo, run for as long as there can be matches."""
+
     def __init__(
         self,
         journal: IJournal,
         clock: IClock,
         settings: flags.Settings,
         cluster: ICluster | None = None,
+        installed: Callable[[], Iterable[RecordFormat[Any, Any]]] = tuple,
     ) -> None:
+        """`installed` gives the records of all games, whether or not they are served."""
+        super().__init__()
         self.journal = journal
         self.cluster = cluster or SingleNode()
         self._clock = clock
@@ -55,6 +60,8 @@ class GameRegistry(Service):
         self._rosters: dict[str, Roster[Any]] = {}
         self._subscribers: dict[int | str | None, set[Subscriber]] = {}
         self._sweep_timer = Timer(clock, self._sweep)
+        self._installed = installed
+        self._uptime = Uptime(clock, journal)
 
     def enrol(
         self, record: RecordFormat[State, Event], build: Callable[[MatchContext[State, Event]], M]
@@ -167,18 +174,19 @@ class GameRegistry(Service):
         super().startService()
         self._sweep_timer.start(SWEEP_EVERY)
 
-    def stopService(self) -> None:
-        super().stopService()
+    def stopService(self) -> Deferred[Any]:
+        stopped: Deferred[Any] = super().stopService()
         self._sweep_timer.cancel()
         for roster in self._rosters.values():
             roster.close()
+        return stopped
 
     async def _complete(self, row: MatchRow) -> MatchRow:
         if row.participants is not None:
             return row
         if row.kind in self._rosters:
             return await complete_row(self.journal, self._rosters[row.kind].record, row)
-        installed = {game.record.kind: game.record for game in find_games()}
+        installed = {record.kind: record for record in self._installed()}
         return await complete_row(self.journal, installed.get(row.kind), row)
 
     def _publish(self, row: MatchRow, events: Sequence[Any] = ()) -> None:
@@ -218,11 +226,13 @@ class GameRegistry(Service):
 
     async def _expire(self) -> None:
         """Stop the abandoned matches that are not in memory."""
-        now = self._clock.seconds()
+        now, steady_for = self._clock.date(), self._uptime.since_step()
         with suppress(JournalFailure):
             for kind in self._rosters:
                 rows = await self.journal.rows(Query(kind, expired_by=now, limit=EXPIRED_PER_SWEEP))
-                await self._stop_stored(rows, StopReason.ABANDONED)
+                # After a step of the date, or a sleep, each gets its whole time again.
+                due = [row for row in rows if (row.expires or 0) - row.updated <= steady_for]
+                await self._stop_stored(due, StopReason.ABANDONED)
 
     def _stop_stored(self, rows: Sequence[MatchRow], reason: StopReason) -> Deferred[list[None]]:
         return gatherResults(
@@ -249,7 +259,7 @@ class GameRegistry(Service):
                 return
             row = latest
         # The record is not read: it may be long, or damaged.
-        now, event = self._clock.seconds(), Stopped(reason)
+        now, event = self._clock.date(), Stopped(reason)
         stored = record.store(row.event_count, now, event)
         stopped = evolve(
             row,

@@ -67,7 +67,7 @@ class Roster(Generic[M]):
         """
         if recorded:
             self._quota.take(address)
-        state, now = self.record.initial(), self._clock.seconds()
+        state, now = self.record.initial(), self._clock.date()
         row = MatchRow(
             id=self._journal.next_id(),
             kind=self.record.kind,
@@ -257,8 +257,10 @@ class Roster(Generic[M]):
         self._let_go(match)
         limit = self.record.idle_limit(match.state)
         stored = match.row.expires if match.recorded else None
-        if limit is not None and stored is not None and match.last_used + limit > stored + 1:
-            spawn(postpone(match.last_used + limit))
+        if limit is not None and stored is not None:
+            expires = self._clock.date() + limit - (self._clock.seconds() - match.last_used)
+            if expires > stored + 1:
+                spawn(postpone(expires))
 
     async def _abandon(self, match: M) -> None:
         last_used = match.last_used

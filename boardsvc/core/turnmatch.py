@@ -254,7 +254,7 @@ class TurnMatch(Match[State, Event]):
             return
         self._turn = turn
         self._bot_timer.cancel()
-        self.turn_clock.pause()
+        self.turn_clock.stop()
         self.turn_changed(seat)
         if turn is not None and turn[1]:
             self._bot_timer.start(self.bot_pause)

@@ -32,6 +32,8 @@ class BotRun:
     random: Random
     #: Tells the person who ran the bot what it is waiting for, such as "an opponent".
     waiting_for: Callable[[str], None] = lambda what: None
+    #: Tells that person what it has done.
+    say: Callable[[str], None] = lambda news: None
 
     async def connect(self, protocol: Protocol) -> None:
         try:

@@ -30,6 +30,8 @@ class Host:
     workers: WorkerPool
     metrics: Metrics
     players: Players = field(factory=Players)
+    #: By kind: the wire on which a page or a bot can play a game that it knows nothing of.
+    plain_wires: dict[str, Factory[Any]] = field(factory=dict)
 
 
 class GameService(MultiService):

@@ -21,12 +21,22 @@ class Player:
 
 
 @frozen
+class Fixture:
+    """Which game of which tournament."""
+
+    title: str
+    round: int
+    game: int
+
+
+@frozen
 class Entrant:
     """One seat of a tournament's game."""
 
     player: Player
     #: What was given to `Players.wait`. None for a bot, and for a player who is not here.
     client: Any = None
+    fixture: Fixture | None = None
 
 
 @frozen(kw_only=True)
@@ -43,6 +53,9 @@ class TournamentGame:
     bots_alone: bool = True
     #: Called when a tournament has begun, as a client that is waiting may now be an entrant.
     look_again: Callable[[], None] = lambda: None
+    #: Gets the ids of a match and a player, whose seat a bot takes so that a table of more than
+    #: two plays on. It may raise a Refusal.
+    substitute: Callable[[int, int], Awaitable[object]] | None = None
 
 
 class Players:

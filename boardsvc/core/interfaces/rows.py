@@ -18,6 +18,8 @@ class Participant:
     score: float | None = None
     #: The id of the registered player, if the client proved to be one. It is not shown.
     player: int | None = None
+    #: Whether the operator set its score, in place of the one that the record gives.
+    ruled: bool = False
 
 
 # Rows and events are made for every move, and a frozen class takes four times as long to make.

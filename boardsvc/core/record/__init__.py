@@ -14,6 +14,7 @@ from cattrs.preconf.json import make_converter
 from boardsvc.core.interfaces.rows import MatchRow, Participant, StoredEvent
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text.json import JSONObject, encode_json
 
 State = TypeVar("State")
@@ -87,6 +88,26 @@ class RecordFormat(ABC, Generic[State, Event]):
         """Who has a seat, and at the end their scores."""
         return ()
 
+    def cause(self, state: State) -> str:
+        """How a finished match ended, in a word or two for a spreadsheet, such as `timeout`."""
+        return ""
+
+    def to_move(self, state: State) -> str | None:
+        """The seat whose turn it is, as `Participant.seat` has it."""
+        return None
+
+    def illegal_moves(self, state: State) -> Mapping[str, int]:
+        """How many moves of each seat the rules have refused, in a tournament's game."""
+        return {}
+
+    def rated(self, state: State) -> bool:
+        """Whether a finished match says anything of its players' strength."""
+        return True
+
+    def level(self, state: State) -> BotLevel | None:
+        """That of the match's bots, if it is not `--bot-level`."""
+        return None
+
     def public(self, event: Event, finished: bool) -> JSONObject:
         """What a spectator may see of an event."""
         fields = self.to_json(event).items()
@@ -114,7 +135,10 @@ class RecordFormat(ABC, Generic[State, Event]):
 
     def export_end(self, row: MatchRow, state: State) -> bytes:
         """The rest of the export, for a format that needs the whole game."""
-        return b""
+        if not is_corrected(row):
+            return b""
+        scores = {each.seat: each.score for each in row.participants or ()}
+        return encode_json({"type": "corrected", "scores": scores}) + b"\n"
 
     def upgrade(self, version: int, fields: JSONObject) -> JSONObject:
         """An event of an older version, as the present one would have stored it."""
@@ -162,6 +186,10 @@ def timestamp(seconds: float) -> str:
     return text.replace("+00:00", "Z")
 
 
+def is_corrected(row: MatchRow) -> bool:
+    return any(each.ruled for each in row.participants or ())
+
+
 def row_json(row: MatchRow) -> JSONObject:
     return {
         "id": row.id,
@@ -177,4 +205,5 @@ def row_json(row: MatchRow) -> JSONObject:
             {"seat": each.seat, "name": each.name, "bot": each.bot, "score": each.score}
             for each in row.participants or ()
         ],
+        **({"corrected": True} if is_corrected(row) else {}),
     }

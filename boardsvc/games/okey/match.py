@@ -159,7 +159,8 @@ class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
 
     def turn_changed(self, seat: int | None) -> None:
         chosen = self.state.room.choices.turn_seconds
-        self.turn_clock.allow(chosen or self._settings[options.TURN_TIMEOUT])
+        self.turn_clock.start(chosen or self._settings[options.TURN_TIMEOUT])
+        self.turn_clock.stop()
 
     def arrived(self, seat: int) -> None:
         for other, client in list(self.clients.items()):

@@ -205,7 +205,7 @@ class Lobby:
     async def _result(self, match: OkeyMatch | None, number: int, token: str) -> SeatView | None:
         if match is None and (found := _MATCH_ID.match(token)):
             row = await self._host.registry.row(int(found[1]))
-            since = self._host.clock.seconds() - RESULT_KEPT_FOR
+            since = self._host.clock.date() - RESULT_KEPT_FOR
             if row is not None and row.phase is Phase.FINISHED and row.updated > since:
                 match = await self.roster.get(row.id)
         if match is None or match.state.number != number:

@@ -1,1 +1,0 @@
-"""What was written against the last release. It stays as it was, and must keep working."""

@@ -1,1 +1,0 @@
-"""Nim for boardsvc: two players take sticks in turn, and whoever takes the last one wins."""
