@@ -78,6 +78,11 @@ class PresenceStore(Protocol):
     async def mark(self, name: str, seconds: float, limit: int) -> bool:
         """It was seen just now, and is present for that long. False if `limit` others are."""
 
+    async def bind(self, name: str, address: str, seconds: float, force: bool = False) -> bool:
+        """Keep `name` for that address, for that long. False if another has it, unless `force`."""
+
+    async def address_of(self, name: str) -> str | None: ...
+
     async def page(self, after: str, limit: int) -> list[Presence]:
         """In order of name."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from zope.interface import Attribute, Interface
@@ -48,6 +48,22 @@ class IJournal(Interface):
 
     def describe(row: MatchRow) -> None:
         """Store the headline and participants that were worked out for a row of format 1."""
+
+    def rewrite(
+        rows: Sequence[MatchRow] = (),
+        events: Sequence[tuple[int, StoredEvent]] = (),
+        tournament_events: Mapping[int, bytes] | None = None,
+    ) -> Deferred[None]:
+        """In one transaction, replace the headline, winner and participants of those finished
+        matches, and the bodies of those events. What is missing is ignored."""
+
+    def scrub() -> Deferred[None]:
+        """Leave nothing that was rewritten or deleted in the files. Moves wait meanwhile."""
+
+    def find_events(
+        containing: bytes, after: tuple[int, int] = (0, 0)
+    ) -> Deferred[list[tuple[int, StoredEvent]]]:
+        """The next events with those bytes, by match id and number; empty past the end."""
 
     def postpone(match_id: int, expires: float) -> Deferred[None]:
         """Set when an unfinished match expires."""
