@@ -1,7 +1,7 @@
 """How a game's events are stored, read back, and shown to spectators."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
@@ -120,6 +120,10 @@ class RecordFormat(ABC, Generic[State, Event]):
     def second_key(self, state: State) -> str | None:
         """Another key, for a match that two clients find by secrets of their own."""
         return None
+
+    def tokens(self, state: State) -> Collection[str]:
+        """The secrets that its players hold, each of which shows the match to the internet."""
+        return ()
 
     def can_resume(self, row: MatchRow) -> bool:
         """For a game in which only some matches are `resumable`."""

@@ -28,7 +28,7 @@ class Timer:
 
     def __init__(self, clock: IReactorTime, action: Callable[[], object]) -> None:
         self._clock = clock
-        self._action = action
+        self._action: Callable[[], object] | None = action
         self._call: IDelayedCall | None = None
 
     @property
@@ -37,13 +37,20 @@ class Timer:
 
     def start(self, seconds: float) -> None:
         self.cancel()
-        self._call = self._clock.callLater(seconds, self._fire)
+        if self._action is not None:
+            self._call = self._clock.callLater(seconds, self._fire)
 
     def cancel(self) -> None:
         if self._call is not None:
             self._call.cancel()
             self._call = None
 
+    def close(self) -> None:
+        """Cancel it for good, and let go of its action, which refers back to the timer's owner."""
+        self.cancel()
+        self._action = None
+
     def _fire(self) -> None:
         self._call = None
+        assert self._action is not None
         self._action()
