@@ -38,8 +38,11 @@ def flag_groups(games: Sequence[IGame]) -> dict[str, Sequence[Flag[Any]]]:
     )
     return {
         "Server": (
+            server.GAMES,
             http,
             server.INTERFACE,
+            server.PUBLIC,
+            server.TRUSTED_PROXIES,
             server.KEEPALIVE,
             server.NO_MDNS,
             server.DATA,
@@ -67,6 +70,15 @@ def without_clashes(games: Sequence[IGame]) -> list[IGame]:
             owners |= dict.fromkeys(names, game.record.kind)
             kept.append(game)
     return [game for game in games if game in kept]
+
+
+def chosen_games(games: Sequence[IGame], settings: Settings) -> list[IGame]:
+    """Those that `--games` names, or else all."""
+    kinds = [game.record.kind for game in games]
+    chosen = settings[server.GAMES] or kinds
+    if unknown := next((kind for kind in chosen if kind not in kinds), None):
+        raise StartupError(f"{server.GAMES} takes {', '.join(kinds)}, not {quote(unknown)}")
+    return [game for game in games if game.record.kind in chosen]
 
 
 class ServerOptions(usage.Options):
@@ -116,6 +128,7 @@ class ServerOptions(usage.Options):
         if (path := given.get(CONFIG.name)) is not None:
             from_file = self._read_config(path, known)
         self.settings = Settings({f.name: f.default for f in known.values()} | from_file | given)
+        chosen_games(self.games, self.settings)
 
     def getUsage(self, width: int | None = None) -> str:
         return "".join(

@@ -29,6 +29,7 @@ from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.core.system.limits import raise_open_file_limit
 from boardsvc.core.system.network import lan_addresses
 from boardsvc.core.workers import WorkerPool
+from boardsvc.options import chosen_games
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal
 from boardsvc.storage.pruning import Pruner
@@ -87,7 +88,8 @@ class Server(MultiService):
         inspector = Inspector(clock)
         connections = Connections(clock, inspector, settings)
         workers = WorkerPool(reactor)
-        self.tournaments = Tournaments(self.registry, clock, settings)
+        pairing_workers = WorkerPool(reactor, 2)  # apart, as a Swiss round takes seconds
+        self.tournaments = Tournaments(self.registry, clock, settings, pairing_workers)
         self.host = Host(
             reactor,
             clock,
@@ -100,15 +102,17 @@ class Server(MultiService):
             self.tournaments,
         )
 
-        self.served = [served for game in games if (served := self._serve(game))]
+        self.served = [
+            served for game in chosen_games(games, settings) if (served := self._serve(game))
+        ]
         self.games = {each.game: each.service for each in self.served}
         self.listeners = {each.kind: each.listener for each in self.served if each.listener}
         if settings[HTTP_PORT] is not None:
             routes = tournament_routes(self.tournaments, self.host)
-            site = build_site(
+            self.site = build_site(
                 self.host, self.served, find_games(), self.access, self.listeners, routes
             )
-            self.listeners["http"] = Listener(reactor, HTTP_PORT, settings, site)
+            self.listeners["http"] = Listener(reactor, HTTP_PORT, settings, self.site)
 
         announcers = [Announcer(reactor, self._by_protocol())] if announce else []
         upkeep: list[Service] = [
@@ -122,7 +126,7 @@ class Server(MultiService):
         if self.node is not None:
             self.listeners["node"] = self.node.attach(self.journal, self.registry)
             self._add_stage(self.node)
-        self._add_stage(self.registry, workers, metrics, *upkeep)
+        self._add_stage(self.registry, workers, pairing_workers, metrics, *upkeep)
         self._add_stage(connections)
         self._add_stage(*self.games.values(), self.tournaments)
         self._add_stage(*self.listeners.values(), *announcers)
@@ -193,14 +197,10 @@ class Server(MultiService):
             return None
         if http.port_number is None:  # a Unix socket, behind a proxy whose address we cannot know
             return "/"
-        return f"{self._scheme()}://{re.sub(EVERY_INTERFACE, 'localhost', http.address)}/"
-
-    def _scheme(self) -> str:
-        is_secure = str(self.host.settings[HTTP_PORT]).startswith(("ssl:", "tls:"))
-        return "https" if is_secure else "http"
+        return f"{http.scheme}://{re.sub(EVERY_INTERFACE, 'localhost', http.address)}/"
 
     def _by_protocol(self) -> dict[str, Listener]:
-        return {self._scheme() if k == "http" else k: each for k, each in self.listeners.items()}
+        return {each.scheme if k == "http" else k: each for k, each in self.listeners.items()}
 
     def _table(self) -> list[str]:
         http = self.listeners.get("http")

@@ -17,8 +17,8 @@ from twisted.web.http_headers import Headers
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.cli.common.find_server import NEEDS_HTTP, add_server_flags, locate
 from boardsvc.cli.common.run_reactor import run_reactor
+from boardsvc.core.http.feeds import EVENT_STREAM
 from boardsvc.core.text.json import JSONObject
-from boardsvc.web.stream import EVENT_STREAM
 
 MARKS = {"received": "->", "understood": "  =", "sent": "<-", "refused": "!!", "warning": " ?"}
 RED, PLAIN = "\x1b[31m", "\x1b[0m"

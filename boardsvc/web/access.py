@@ -29,10 +29,8 @@ class OperatorAccess:
             raise StartupError(f"{VARIABLE} must be printable ASCII, with no spaces")
         self._given = bool(self.token)
 
-    def admits(self, authorization: bytes | None) -> bool:
-        scheme, _, token = (authorization or b"").partition(b" ")
-        known = bool(self.token) and compare_digest(token.strip(), self.token.encode())
-        return known and scheme.lower() == b"bearer"
+    def admits(self, token: str) -> bool:
+        return bool(self.token) and compare_digest(token.encode(), self.token.encode())
 
     def publish(self, url: str) -> None:
         """Settle the token, and leave it and `url` where `find` looks."""

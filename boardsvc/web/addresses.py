@@ -3,24 +3,23 @@
 from collections.abc import Mapping
 from functools import cached_property
 from io import BytesIO
-from ipaddress import ip_address
 
 import segno
 
 from boardsvc.core.flags.server import DATA
 from boardsvc.core.host import Host
-from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.http import Exchange, Routes, json_app, typed
+from boardsvc.core.ports.addresses import is_private
 from boardsvc.core.ports.listener import Listener
-from boardsvc.core.ports.quota import LOCAL, is_loopback
+from boardsvc.core.ports.quota import is_loopback
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.system.commands import boardsvc_command, join_command
 from boardsvc.core.system.network import lan_addresses
-from boardsvc.core.text.json import JSONObject
+from boardsvc.web.shapes import Addresses, QRCode, QRQuery
 
-PATHS = ("/api/v1/addresses", "/api/v1/qr.svg")
+PATHS = ("/api/v1/addresses", "/api/v1/qr.svg", "/api/v1/qr")
 LOOK_AGAIN_AFTER = 5.0
-MAX_URL = 120  # a larger code takes long enough to hold games up
-PLAIN_COMMANDS = {"command": "boardsvc", "open_command": "boardsvc open"}
+PLAIN_COMMANDS = ("boardsvc", "boardsvc open")
 LOCAL_NAMES = (b"localhost", b"127.0.0.1", b"[::1]")
 
 
@@ -34,35 +33,57 @@ class AddressRoutes:
         self._clock = host.clock
         data = host.settings[DATA]
         self._data = None if data is None else data.absolute()
-        self._addresses: JSONObject = {}
+        self._addresses: dict[str, list[str]] = {}
         self._looked_at = float("-inf")
         self.routes = Routes(PATHS, self.app)
 
     @app.route("/api/v1/addresses", methods=["GET"])
-    def addresses(self, request: Exchange) -> bytes:
-        on_the_lan = request.address == LOCAL or not ip_address(request.address).is_global
+    @typed(internet=True)
+    def addresses(self, request: Exchange) -> Addresses:
+        """How clients reach this server"""
+        addresses = self._look() if is_private(request.address) else {}
+        is_here = _is_from_this_machine(request)
+        origin = self.lan_origin(request)
         # The paths name a user's folders, and are of no use on another machine.
-        commands = self._commands if _is_from_this_machine(request) else PLAIN_COMMANDS
-        return request.reply({"addresses": self._look() if on_the_lan else {}, **commands})
+        command, open_command = self._commands if is_here else PLAIN_COMMANDS
+        return {
+            "addresses": addresses,
+            "origin": origin,
+            "reachable": origin is not None or not is_here,
+            "command": command,
+            "open_command": open_command,
+        }
 
     @app.route("/api/v1/qr.svg", methods=["GET"])
-    def qr_code(self, request: Exchange) -> bytes:
-        if (url := request.parameter("url", _short_url)) is None:
-            raise Refusal("bad-parameter", "`url` is missing")
+    @typed(internet=True, media="image/svg+xml")
+    def qr_code(self, request: Exchange, query: QRQuery) -> bytes:
+        """A QR code of a URL"""
         image = BytesIO()
-        code = segno.make_qr(url, mask=2)  # choosing the best mask is most of the work
-        code.save(image, kind="svg", light="white", omitsize=True)
+        _code_of(query.url).save(image, kind="svg", light="white", omitsize=True)
         request.setHeader(b"Cache-Control", b"max-age=86400")
         return request.reply_bytes(image.getvalue(), "image/svg+xml")
 
+    @app.route("/api/v1/qr", methods=["POST"])
+    @typed(internet=True, secret=True)
+    def qr_rows(self, request: Exchange, body: QRQuery) -> QRCode:
+        """The same, for a URL with a secret, which a proxy would log if it were in a query"""
+        return {"rows": ["".join(map(str, row)) for row in _code_of(body.url).matrix]}
+
     @cached_property
-    def _commands(self) -> JSONObject:
+    def _commands(self) -> tuple[str, str]:
         command, folder = boardsvc_command(), self._data
         data = [] if folder is None else ["--data", str(folder)]
-        return {"command": command, "open_command": f"{command} {join_command(['open', *data])}"}
+        return command, f"{command} {join_command(['open', *data])}"
 
-    def _look(self) -> JSONObject:
-        if abs(self._clock.seconds() - self._looked_at) > LOOK_AGAIN_AFTER:
+    def lan_origin(self, request: Exchange) -> str | None:
+        addresses = self._look().get("http") if _is_from_this_machine(request) else None
+        if not addresses or (port := self._listeners["http"]).is_proxied:
+            return None
+        host = f"[{addresses[0]}]" if ":" in addresses[0] else addresses[0]
+        return f"{port.scheme}://{host}:{port.port_number}"
+
+    def _look(self) -> dict[str, list[str]]:
+        if self._clock.seconds() - self._looked_at > LOOK_AGAIN_AFTER:
             self._looked_at = self._clock.seconds()
             self._addresses = {
                 kind: lan_addresses(listener.host, likeliest_only=True)
@@ -80,7 +101,7 @@ def _is_from_this_machine(request: Exchange) -> bool:
     return is_loopback(request.address) and named_locally and not proxied
 
 
-def _short_url(text: str) -> str:
-    if not (text.startswith(("http://", "https://")) and text.isascii() and len(text) <= MAX_URL):
-        raise ValueError(f"must be an http or https URL of at most {MAX_URL} ASCII characters")
-    return text
+def _code_of(url: str) -> segno.QRCode:
+    if not (url.startswith(("http://", "https://")) and url.isascii()):
+        raise Refusal("bad-parameter", "`url` must be an http or https URL, in ASCII")
+    return segno.make_qr(url, mask=2)  # choosing the best mask is most of the work

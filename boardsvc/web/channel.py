@@ -1,28 +1,36 @@
 """One HTTP connection: within the limits, and lenient toward small clients."""
 
 import re
+import typing
+from collections.abc import Sequence
 from http import HTTPStatus
 from io import BytesIO
 
-from twisted.internet.interfaces import IHalfCloseableProtocol, IProtocol, ITransport
+from twisted.internet.interfaces import IHalfCloseableProtocol, ITransport
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from twisted.web.http import HTTPChannel
+from twisted.web.http_headers import Headers
 from zope.interface import implementer
 
 from boardsvc.core.connection import LINGER, SHUTDOWN_GRACE, Connections
 from boardsvc.core.connection.inbox import Inbox
-from boardsvc.core.http import NO_LENGTH, RETRY_AFTER, Exchange
+from boardsvc.core.http import Exchange
 from boardsvc.core.http.body import PADDING
+from boardsvc.core.http.exchange import NO_LENGTH, RETRY_AFTER
 from boardsvc.core.ports import sockets
+from boardsvc.core.ports.addresses import Network
+from boardsvc.core.ports.bans import Banned
 from boardsvc.core.ports.quota import address_of
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.text.json import encode_json
-from boardsvc.web.websocket import WebSocket
+from boardsvc.web.forwarded import client_address
+from boardsvc.web.gate import Gate
 
 MAX_BODY = 64 * 1024
+MAX_OPERATOR_BODY = 4 * 1024 * 1024  # for a class list
 MAX_TARGET = 2048
 BYTES_PER_JOB = 4096
 READ_SIZE = 16 * 1024
@@ -38,6 +46,17 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 _SCHEME_AND_HOST = re.compile(rb"https?://[^/]*/?", re.IGNORECASE)
 
 
+class Successor(typing.Protocol):
+    """What a route can hand the connection over to. It gets all that happens on the socket."""
+
+    def take_over(self, channel: "GuardedChannel", unread: bytes) -> None: ...
+    def dataReceived(self, data: bytes) -> None: ...
+    def readConnectionLost(self) -> None: ...
+    def writeConnectionLost(self) -> None: ...
+    def connectionLost(self) -> None: ...
+    def shut_down(self) -> None: ...
+
+
 class GuardedRequest(Exchange):
     """Keeps its body in memory. twisted.web would spool one of any size to a file."""
 
@@ -45,7 +64,8 @@ class GuardedRequest(Exchange):
 
     def gotLength(self, length: int | None) -> None:
         self.content = BytesIO()
-        if not self._fits(length or 0):
+        self.channel.identify(self)
+        if not self._fits(length or 0) or self.channel.expelled:
             self.requestHeaders.removeHeader(b"Expect")  # or `100 Continue` would follow the 413
 
     def handleContentChunk(self, data: bytes) -> None:
@@ -69,10 +89,13 @@ class GuardedRequest(Exchange):
         return b"localhost"
 
     def _fits(self, size: int) -> bool:
-        if size > MAX_BODY:
-            refusal = Oversized("body-too-large", f"the body is larger than {MAX_BODY} bytes")
+        if size <= MAX_BODY:
+            return True
+        limit = MAX_OPERATOR_BODY if self.channel.gate.is_operator(self.bearer) else MAX_BODY
+        if size > limit:
+            refusal = Oversized("body-too-large", f"the body is larger than {limit} bytes")
             self.channel.expel(refusal, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-        return size <= MAX_BODY
+        return size <= limit
 
 
 @implementer(IHalfCloseableProtocol)
@@ -84,15 +107,23 @@ class GuardedChannel(HTTPChannel):
     """
 
     transport: ITransport
-    #: Set by the route that accepts a handshake. It gets all that happens on the socket after.
-    websocket: WebSocket | None = None
+    websocket: Successor | None = None
+    _upgrading: Successor | None = None
 
-    def __init__(self, connections: Connections, fair_queue: FairQueue) -> None:
+    def __init__(
+        self,
+        connections: Connections,
+        fair_queue: FairQueue,
+        gate: Gate,
+        proxies: Sequence[Network],
+    ) -> None:
         super().__init__()
         self.requestFactory = lambda channel, _queued: GuardedRequest(  # type: ignore[assignment,misc]
             channel, connections.inspector
         )
         self.expelled = False
+        self.gate = gate
+        self._proxies = proxies
         self._connections = connections
         self._fair_queue = fair_queue
         self._inbox = Inbox()
@@ -107,16 +138,39 @@ class GuardedChannel(HTTPChannel):
 
     def connectionMade(self) -> None:
         super().connectionMade()
-        self._address = address_of(self.transport.getPeer())
+        self._peer = self._address = address_of(self.transport.getPeer())
         try:
             self._connections.admit(self, self._address)
-        except Unavailable as refusal:
-            self.expel(refusal, HTTPStatus.SERVICE_UNAVAILABLE)
+        except Refusal as refusal:
+            self._turn_away(refusal)
             if not self._connections.let_linger(self):
                 self.loseConnection()
         else:
             sockets.tune(self.transport)
             sockets.limit_reads(self.transport, READ_SIZE)
+
+    def identify(self, request: Exchange) -> None:
+        """Find whose request it is, and count the connection as theirs: a proxy reuses one."""
+        try:
+            request.address = client_address(request, self._peer, self._proxies)
+            if request.address != self._address:
+                self._address = request.address
+                self._connections.move(self, request.address)
+        except Refusal as refusal:
+            self._turn_away(refusal)
+
+    def switch_to(self, successor: Successor, request: Exchange) -> bytes:
+        """Make the reply to a handshake. `successor` takes over once that has gone."""
+        self._upgrading = successor
+        request.setResponseCode(HTTPStatus.SWITCHING_PROTOCOLS)
+        request.setHeader(b"Content-Length", b"0")  # or twisted.web would send chunks
+        return b""
+
+    def writeHeaders(self, version: bytes, code: bytes, reason: bytes, headers: Headers) -> None:
+        if self._upgrading is not None:
+            headers.removeHeader(b"Content-Length")
+            headers.removeHeader(b"Content-Type")
+        super().writeHeaders(version, code, reason, headers)
 
     def dataReceived(self, data: bytes) -> None:
         # Unlike HTTPChannel, do not restart the timeout: trickling bytes should not buy time.
@@ -145,6 +199,14 @@ class GuardedChannel(HTTPChannel):
         super().allContentReceived()
 
     def requestDone(self, request: Exchange) -> None:
+        if self._upgrading is not None:
+            self.websocket, self._upgrading = self._upgrading, None
+            self.requests.clear()
+            self.transport.unregisterProducer()  # type: ignore[attr-defined]
+            unread = self._inbox.take(len(self._inbox))
+            self._inbox.throttle(self.transport)
+            self.websocket.take_over(self, unread)
+            return
         self._answering = False
         self._body_may_follow = request.lacks_length
         super().requestDone(request)
@@ -178,13 +240,13 @@ class GuardedChannel(HTTPChannel):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         if self.websocket is not None:
-            self.websocket.connectionLost(reason)
+            self.websocket.connectionLost()
         self._inbox.discard()
         self._last_request = False
         super().connectionLost(reason)
-        self._abort.cancel()
-        self._stalled.cancel()
-        self._held.cancel()
+        self.requests.clear()
+        for timer in (self._abort, self._stalled, self._held):
+            timer.close()
         self._connections.remove(self)
 
     def shut_down(self) -> None:
@@ -205,19 +267,30 @@ class GuardedChannel(HTTPChannel):
             return
         self.expelled = True
         self._inbox.clear()
-        self._connections.inspector.named("http", self._address).refused(refusal)
+        self._connections.inspector.of_http_client(self._address).refused(refusal)
         body = encode_json({"error": refusal.reason})
-        headers = [
-            (b"Content-Type", b"application/json"),
-            (b"Content-Length", b"%d" % len(body)),
-            (b"Access-Control-Allow-Origin", b"*"),
-            (b"Connection", b"close"),
-            *([(b"Retry-After", RETRY_AFTER)] if isinstance(refusal, Unavailable) else []),
-        ]
+        headers = Headers(
+            {
+                b"Content-Type": [b"application/json"],
+                b"Content-Length": [b"%d" % len(body)],
+                b"Access-Control-Allow-Origin": [b"*"],
+                b"Connection": [b"close"],
+                b"Retry-After": [RETRY_AFTER] if isinstance(refusal, Unavailable) else [],
+            }
+        )
         self.writeHeaders(b"HTTP/1.1", b"%d" % status, status.phrase.encode(), headers)
         self.write(body)
         sockets.stop_writing(self.transport)
         self._abort.start(LINGER)
+
+    def _turn_away(self, refusal: Refusal) -> None:
+        match refusal:
+            case Unavailable():
+                self.expel(refusal, HTTPStatus.SERVICE_UNAVAILABLE)
+            case Banned():
+                self.expel(refusal, HTTPStatus.FORBIDDEN)
+            case _:
+                self.expel(refusal, HTTPStatus.BAD_REQUEST)
 
     @property
     def _is_ready(self) -> bool:
@@ -311,14 +384,7 @@ class GuardedChannel(HTTPChannel):
             reason = f"`Content-Length` is {self.length}, but only {came} bytes of the body came"
             self.expel(Refusal("wrong-content-length", reason), HTTPStatus.BAD_REQUEST)
 
-    # These two are private in Twisted, and tests/web/test_twisted.py notices if they are renamed.
-
-    def _protocolUpgradeForWebsockets(self, protocol: IProtocol) -> None:
-        """Twisted's replaces `connectionLost`, after which the connection is counted for ever."""
-        assert self.websocket is not None
-        self.transport.unregisterProducer()  # type: ignore[attr-defined]
-        self.websocket.take_over(self.transport, protocol, self._inbox.take(len(self._inbox)))
-
+    # Private in Twisted, and tests/web/test_twisted.py notices if it is renamed.
     def _respondToBadRequestAndDisconnect(self) -> None:
         reason = "the request line, headers or chunks are not valid HTTP, or are over 16 KiB"
         if self._body_may_follow:

@@ -11,7 +11,7 @@ from twisted.web import http
 from werkzeug.exceptions import NotFound
 
 from boardsvc.core.game import IGame
-from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.http import Exchange, Routes, json_app, typed
 
 # Trusted Types with no policy: the browser refuses to turn any string into markup.
 POLICY = (
@@ -49,12 +49,16 @@ class ConsoleRoutes:
         self.routes = Routes(("/",), self.app, cors=True)
 
     @app.route("/", methods=["GET"])
+    @typed(internet=True, media="text/html", refuses=[304])
     def page(self, request: Exchange) -> bytes:
+        """The console"""
         return self._send(request, "console/index.html")
 
-    @app.route("/static/<path:name>", methods=["GET"])
-    def static(self, request: Exchange, name: str) -> bytes:
-        return self._send(request, name)
+    @app.route("/static/<folder>/<path:file>", methods=["GET"])
+    @typed(internet=True, media="*/*", refuses=[304, 404])
+    def static(self, request: Exchange, folder: str, file: str) -> bytes:
+        """A file of the console, or of a game's viewer"""
+        return self._send(request, f"{folder}/{file}")
 
     def _send(self, request: Exchange, name: str) -> bytes:
         if (file := self._files.get(name)) is None:

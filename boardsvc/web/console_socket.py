@@ -4,24 +4,30 @@ A browser keeps only six connections to a host for all its windows, and a feed w
 Each request goes to the ordinary routes, so a game's own feeds need nothing more.
 """
 
-from collections.abc import Iterable
+import secrets
+from collections.abc import Iterable, Sequence
 from http import HTTPStatus
 from typing import Any
 
+from twisted.internet.defer import Deferred
 from twisted.internet.error import ConnectionDone
-from twisted.internet.interfaces import IAddress, IPushProducer
+from twisted.internet.interfaces import IAddress, IConsumer, IPushProducer, IReactorTime, ITransport
+from twisted.internet.protocol import Protocol
 from twisted.python.failure import Failure
+from twisted.web import http
 from twisted.web.http_headers import Headers
-from twisted.web.resource import Resource
+from zope.interface import implementer
 
-from boardsvc.core.connection import Connections
-from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.connection import Connection, Connections
+from boardsvc.core.http import Exchange, Routes, feeds, json_app, typed
+from boardsvc.core.http.feeds import EVENT_STREAM, Event, streaming
+from boardsvc.core.ports import sockets
+from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.text.json import JSONObject, decode_json, encode_json
 from boardsvc.web import websocket
 from boardsvc.web.channel import GuardedRequest
-from boardsvc.web.stream import EVENT_STREAM
+from boardsvc.web.served_game import ServedGame
 
 PATH = "/api/v1/console"
 MAX_REQUESTS = 32
@@ -43,9 +49,10 @@ class ConsoleSocket(websocket.WebSocket):
         self.channels: dict[int, _Channel] = {}
         self._waiting_gets: dict[int, JSONObject] = {}
         self._running_gets: set[int] = set()
-        self._from_elsewhere = _is_from_another_origin(request)
+        self.request = request
+        self.gate = request.site.gate
 
-    def received(self, message: str | bytes) -> None:
+    def received(self, message: bytes, opcode: object) -> None:
         try:
             self._handle(decode_json(message))
         except Refusal as refusal:
@@ -64,7 +71,7 @@ class ConsoleSocket(websocket.WebSocket):
                 self.connections.fair_queue.run_later(self._begin_next_get)
 
     def send_json(self, value: JSONObject) -> None:
-        self.send(encode_json(value).decode())
+        self.send(encode_json(value))
 
     def pauseProducing(self) -> None:
         super().pauseProducing()
@@ -119,7 +126,16 @@ class ConsoleSocket(websocket.WebSocket):
     def _begin(self, request_id: int, options: JSONObject) -> None:
         channel, method, path = _Channel(self, request_id), options["method"], options["path"]
         request, body = channel.request, str(options.get("body", "")).encode()
-        request.from_another_origin = self._from_elsewhere
+        if (
+            self.from_another_origin
+            and not self.request.site.find(
+                [p.encode() for p in path.partition("?")[0].split("/") if p]
+            ).routes.cors
+        ):
+            channel.expel(
+                Refusal("another-origin", "no page of another origin"), HTTPStatus.FORBIDDEN
+            )
+            return
         headers = request.requestHeaders
         for name, values in self.request.requestHeaders.getAllRawHeaders():
             if name in (b"Host", b"Origin") or name.startswith(b"X-Forwarded-"):
@@ -151,6 +167,13 @@ class _Channel:
         self.request = GuardedRequest(self, socket.connections.inspector)  # type: ignore[arg-type]
         socket.channels[request_id] = self
 
+    def identify(self, request: Exchange) -> None:
+        request.address = self._socket.address
+
+    @property
+    def gate(self) -> Any:
+        return self._socket.gate
+
     def cancel(self) -> None:
         self._forget()
         self.request.connectionLost(Failure(ConnectionDone()))
@@ -168,7 +191,7 @@ class _Channel:
 
     def write(self, data: bytes) -> None:
         if self._open:
-            self._socket.send(self._id.to_bytes(ID_BYTES) + data)
+            self._socket.send(self._id.to_bytes(ID_BYTES) + data, websocket.BINARY)
 
     def writeSequence(self, data: Iterable[bytes]) -> None:
         self.write(b"".join(data))
@@ -197,7 +220,7 @@ class _Channel:
         return self._socket.transport.getHost()
 
     def isSecure(self) -> bool:
-        return bool(self._socket.request.isSecure())
+        return False
 
     def _end(self, whole: bool) -> None:
         if self._open:
@@ -211,13 +234,6 @@ class _Channel:
         self._socket.forget(self._id)
 
 
-def _is_from_another_origin(request: Exchange) -> bool:
-    """CORS does not hold for WebSockets: a browser opens one for any page."""
-    origin = request.getHeader(b"Origin")
-    hosts = [(request.getHeader(name) or b"").lower() for name in (b"Host", b"X-Forwarded-Host")]
-    return origin is not None and origin.lower().rpartition(b"://")[2] not in filter(None, hosts)
-
-
 class ConsoleSocketRoutes:
     app = json_app(websocket.STATUSES)
 
@@ -226,5 +242,137 @@ class ConsoleSocketRoutes:
         self.routes = Routes((PATH,), self.app, cors=True)
 
     @app.route(PATH, methods=["GET"])
-    def upgrade(self, request: Exchange) -> Resource:
-        return ConsoleSocket(request, self._connections).accept()
+    @typed(internet=True, status=101, refuses=[426])
+    def upgrade(self, request: Exchange) -> bytes:
+        return ConsoleSocket(request, self._connections).accept(request)
+
+
+FEED_PREFIX = "/api/v1/wires"
+
+
+def event_bytes(name: str, value: object) -> bytes:
+    return feeds.event_bytes(Event(name, encode_json(value)))
+
+
+@implementer(ITransport, IConsumer)
+class Wire:
+    """The transport of a game's protocol. It has room for output only while the page reads."""
+
+    def __init__(self, request: Exchange, carrier: Any) -> None:
+        self._peer: IAddress = request.getClientAddress()
+        self._host: IAddress = request.transport.getHost()
+        self._carrier = carrier
+
+    def write(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def loseConnection(self) -> None:
+        raise NotImplementedError
+
+    def writeSequence(self, data: Iterable[bytes]) -> None:
+        self.write(b"".join(data))
+
+    def getPeer(self) -> IAddress:
+        return self._peer
+
+    def getHost(self) -> IAddress:
+        return self._host
+
+    def registerProducer(self, producer: Any, streaming: bool) -> None:
+        self._carrier.producer = producer
+
+    def unregisterProducer(self) -> None:
+        self._carrier.producer = None
+
+
+class FeedWire(Wire):
+    def __init__(
+        self, request: Exchange, feed: Any, protocol: Protocol, clock: IReactorTime
+    ) -> None:
+        super().__init__(request, feed)
+        self.protocol = protocol
+        self.reading = True
+        self.hung_up: Deferred[None] = Deferred()
+        self._request = request
+        if isinstance(protocol, Connection):
+            protocol.on_seated = self._tell_seat
+        self._closing = False
+        # As with a socket, the protocol hears of the end in a later turn.
+        self._end = Timer(clock, lambda: self.hung_up.callback(None))
+
+    def write(self, data: bytes) -> None:
+        if not self._closing:
+            self._request.write(event_bytes("data", data.decode("latin-1")))
+
+    def loseConnection(self) -> None:
+        if not self._closing:
+            self._closing = True
+            self._end.start(0)
+
+    def abortConnection(self) -> None:
+        if not self._closing:
+            self._closing = True
+            sockets.abort(self._request.transport)
+
+    def pauseProducing(self) -> None:
+        self.reading = False
+
+    def resumeProducing(self) -> None:
+        self.reading = True
+
+    def lost(self) -> None:
+        self._closing = True
+        self._end.cancel()
+        self.protocol.connectionLost(Failure(ConnectionDone()))
+
+    def _tell_seat(self, role: str, match_id: int) -> None:
+        """No wire names its match's public id, and a page needs that to show the game."""
+        if not self._closing:
+            self._request.write(event_bytes("seat", {"role": role, "match": match_id}))
+
+
+class OldWireRoutes:
+    app = json_app({"no-wire": http.NOT_FOUND, **websocket.STATUSES})
+
+    def __init__(self, served: Sequence[ServedGame], connections: Connections) -> None:
+        self._factories = {s.kind: s.service.factory for s in served if s.service.factory}
+        self._connections = connections
+        # Each is a connection, and so is within the limit on those.
+        self._wires: dict[tuple[str, str], FeedWire] = {}
+        self.routes = Routes((FEED_PREFIX,), self.app, cors=True)
+
+    @app.route(f"{FEED_PREFIX}/<kind>", methods=["POST"])
+    @typed(internet=True, media="*/*", refuses=[404])
+    async def connect(self, request: Exchange, kind: str) -> bytes:
+        protocol, clock = self._build(request, kind), self._connections.clock
+        request.endless = True
+        key = secrets.token_urlsafe(16)
+        with streaming(request, EVENT_STREAM) as feed:
+            request.write(event_bytes("open", {"key": key}))
+            wire = self._wires[kind, key] = FeedWire(request, feed, protocol, clock)
+            try:
+                protocol.makeConnection(wire)
+                await wire.hung_up
+            finally:
+                del self._wires[kind, key]
+                wire.lost()
+        return event_bytes("end", None)
+
+    @app.route(f"{FEED_PREFIX}/<kind>/<key>", methods=["POST"])
+    @typed(internet=True, refuses=[404])
+    def send(self, request: Exchange, kind: str, key: str) -> bytes:
+        if (wire := self._wires.get((kind, key))) is None:
+            raise Refusal("no-wire", "that wire is closed; open a new one")
+        if not wire.reading:
+            raise Unavailable("too-fast", "the game is still reading what you sent; wait a little")
+        if request.body:
+            wire.protocol.dataReceived(request.body)
+        return request.reply({})
+
+    def _build(self, request: Exchange, kind: str) -> Protocol:
+        if kind not in self._factories:
+            raise Refusal("no-wire", f"no game called {quote(kind)} is served over TCP here")
+        protocol: Protocol | None = self._factories[kind].buildProtocol(request.getClientAddress())
+        if protocol is None:
+            raise Unavailable("no-room", f"{kind} takes no connection just now")
+        return protocol

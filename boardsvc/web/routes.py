@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from boardsvc.core.flags.server import TRUSTED_PROXIES
 from boardsvc.core.game import IGame
 from boardsvc.core.host import Host
 from boardsvc.core.http import Routes
@@ -9,8 +10,11 @@ from boardsvc.core.ports.listener import Listener
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.addresses import AddressRoutes
 from boardsvc.web.console import ConsoleRoutes
-from boardsvc.web.console_socket import ConsoleSocketRoutes
+from boardsvc.web.console_socket import ConsoleSocketRoutes, OldWireRoutes
+from boardsvc.web.feed_socket import FeedSocketRoutes
+from boardsvc.web.gate import Gate
 from boardsvc.web.matches import MatchRoutes
+from boardsvc.web.openapi import OpenAPIRoutes
 from boardsvc.web.operator import OperatorRoutes
 from boardsvc.web.served_game import ServedGame
 from boardsvc.web.site import Site
@@ -30,14 +34,22 @@ def build_site(
 
     `routes` are served and described as a game's are.
     """
-    of_others = [*routes, *(of_game for each in served for of_game in each.service.routes)]
-    own = [
-        StatusRoutes(host, served, installed, of_others).routes,
-        MatchRoutes(host.registry, installed, host.connections).routes,
-        AddressRoutes(host, {} if listeners is None else listeners).routes,
-        WireRoutes(served, host.connections).routes,
+    gate = Gate(host, access, installed)
+    addresses = AddressRoutes(host, {} if listeners is None else listeners)
+    site = Site(host.connections, gate, host.settings[TRUSTED_PROXIES], addresses.lan_origin)
+    every = [
+        StatusRoutes(host, served, installed).routes,
+        MatchRoutes(host, installed).routes,
+        addresses.routes,
+        WireRoutes(served, host, gate).routes,
+        FeedSocketRoutes(site, host.connections).routes,
         ConsoleSocketRoutes(host.connections).routes,
+        OldWireRoutes(served, host.connections).routes,
         OperatorRoutes(host).routes,
         ConsoleRoutes(installed).routes,
+        *routes,
+        *(of_game for each in served for of_game in each.service.routes),
     ]
-    return Site(host.connections, [*own, *of_others], access)
+    for each in (*every, OpenAPIRoutes(every).routes):
+        site.mount(each)
+    return site

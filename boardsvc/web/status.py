@@ -1,29 +1,26 @@
-"""What anyone may ask about the server itself: its health, figures, lobby and routes."""
+"""The server's health, figures and lobby."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from importlib.metadata import version
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from collections.abc import Sequence
+from functools import partial
 
-import orjson
 from prometheus_client import CONTENT_TYPE_LATEST
-from twisted.web import http
 
 from boardsvc.core.connection import Connection
 from boardsvc.core.flags.server import DEMO, bots_after
 from boardsvc.core.game import IGame
 from boardsvc.core.host import Host
-from boardsvc.core.http import Exchange, Routes, json_app
+from boardsvc.core.http import Caller, Exchange, Feed, Routes, json_app, typed
+from boardsvc.core.http.caller import Forbidden
+from boardsvc.core.http.topics import STATE_EVENTS, Source, Topics
 from boardsvc.core.interfaces.journal import JournalFailure
 from boardsvc.core.lifecycle import Phase
-from boardsvc.core.record import row_json
-from boardsvc.core.text.json import JSONObject, encode_json
+from boardsvc.web.gate import CLOSED
+from boardsvc.web.matches import summary_of
 from boardsvc.web.served_game import ServedGame
-from boardsvc.web.stream import wants_feed
-from boardsvc.web.topics import Source, Topics
+from boardsvc.web.shapes import Health, InstalledGame, Lobby, MatchSummary
 
-PATHS = ("/healthz", "/metrics", "/api/v1/lobby", "/api/v1/openapi.json")
+PATHS = ("/healthz", "/metrics", "/api/v1/lobby")
 LOBBY_ROWS = 20
 LOBBY_PAUSE = 0.5
 
@@ -32,59 +29,66 @@ class StatusRoutes:
     app = json_app()
 
     def __init__(
-        self,
-        host: Host,
-        served: Sequence[ServedGame],
-        installed: Sequence[IGame],
-        described: Iterable[Routes],
+        self, host: Host, served: Sequence[ServedGame], installed: Sequence[IGame]
     ) -> None:
         self._host = host
         self._served = {each.kind: each for each in served}
         self._installed = installed
         self._topics = Topics(host.clock)
-        self._openapi = describe_routes(routes.openapi for routes in described if routes.openapi)
         self.routes = Routes(PATHS, self.app, cors=True)
         _measure(host, [*self._served, "http"])
 
     @app.route("/healthz", methods=["GET"])
-    def health(self, request: Exchange) -> bytes:
-        if self._host.registry.journal.writable:
-            return request.reply({"status": "ok"})
-        return request.refuse(JournalFailure(), http.SERVICE_UNAVAILABLE)
+    @typed(internet=True, refuses=[503])
+    def health(self, request: Exchange) -> Health:
+        """Whether moves can be saved"""
+        if not self._host.registry.journal.writable:
+            raise JournalFailure()
+        return {"status": "ok"}
 
     @app.route("/metrics", methods=["GET"])
+    @typed(media="text/plain")
     def metrics(self, request: Exchange) -> bytes:
+        """Figures for Prometheus"""
         return request.reply_bytes(self._host.metrics.text(), CONTENT_TYPE_LATEST)
 
-    @app.route("/api/v1/openapi.json", methods=["GET"])
-    def openapi(self, request: Exchange) -> bytes:
-        return request.reply_bytes(self._openapi, "application/json")
-
     @app.route("/api/v1/lobby", methods=["GET"])
-    async def lobby(self, request: Exchange) -> bytes | None:
-        if not wants_feed(request):
-            return request.reply(await self._lobby())
-        source = Source(self._lobby, LOBBY_PAUSE, self._host.registry.subscribe)
-        await self._topics.feed(request, "lobby", source)
-        return None
+    @typed(internet=True, feed=STATE_EVENTS)
+    async def lobby(self, caller: Caller) -> Lobby | Feed:
+        """The games, and the 20 newest matches in each state
 
-    async def _lobby(self) -> JSONObject:
-        registry, settings = self._host.registry, self._host.settings
-        lobby: JSONObject = {
+        A stranger on the internet gets the games alone.
+        """
+        try:
+            caller.require_access()
+            closed = None
+        except Forbidden:
+            closed = CLOSED
+        read = partial(self._lobby, closed)
+        if not caller.wants_feed:
+            return await read()
+        return self._topics.feed(closed, Source(read, LOBBY_PAUSE, self._host.registry.subscribe))
+
+    async def _lobby(self, closed: str | None) -> Lobby:
+        settings = self._host.settings
+        return {
             "games": [self._game_json(game) for game in self._installed],
             "demo": settings[DEMO],
             "bots_after": bots_after(settings),
-            "saving": registry.journal.writable,
+            "saving": self._host.registry.journal.writable,
+            "closed": closed,
+            "waiting": [] if closed else await self._newest(Phase.WAITING),
+            "playing": [] if closed else await self._newest(Phase.PLAYING),
+            "finished": [] if closed else await self._newest(Phase.FINISHED),
         }
-        for phase in Phase:
-            try:
-                rows = await registry.page(None, phase, None, LOBBY_ROWS)
-            except JournalFailure:
-                rows = []
-            lobby[phase.value] = [row_json(row) for row in rows]
-        return lobby
 
-    def _game_json(self, game: IGame) -> JSONObject:
+    async def _newest(self, phase: Phase) -> list[MatchSummary]:
+        try:
+            return [*map(summary_of, await self._host.registry.page(None, phase, None, LOBBY_ROWS))]
+        except JournalFailure:
+            return []
+
+    def _game_json(self, game: IGame) -> InstalledGame:
         served = self._served.get(game.record.kind)
         return {
             "kind": game.record.kind,
@@ -95,22 +99,8 @@ class StatusRoutes:
             "note": served.service.note if served else "",
             "bot": game.bot and game.bot.name,
             "viewer": game.static is not None,
+            "plain": game.record.kind in getattr(self._host, "plain_wires", ()),
         }
-
-
-def describe_routes(fragments: Iterable[Traversable]) -> bytes:
-    """The OpenAPI document: the server's own routes, and those of `fragments`."""
-    whole: JSONObject = orjson.loads((files(__package__) / "openapi.json").read_bytes())
-    whole["info"]["version"] = version("boardsvc")
-    for fragment in (orjson.loads(each.read_bytes()) for each in fragments):
-        whole["paths"] |= fragment["paths"]
-        for section, components in fragment.get("components", {}).items():
-            whole["components"].setdefault(section, {}).update(components)
-    # A limit or malformed HTTP can refuse any request before its route sees it.
-    for path in whole["paths"].values():
-        for operation in (each for each in path.values() if "responses" in each):
-            operation["responses"].setdefault("default", {"$ref": "#/components/responses/Refused"})
-    return encode_json(whole)
 
 
 def _measure(host: Host, kinds: Sequence[str]) -> None:

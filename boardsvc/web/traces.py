@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
+from typing import cast
 
 from boardsvc.core.connection.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
 from boardsvc.core.record import timestamp
 from boardsvc.core.text import fold
 from boardsvc.core.text.json import JSONObject
+from boardsvc.web.read_as import in_words
+from boardsvc.web.shapes import ClientNote, InspectedClient
 
 NOTES_PER_LOOK = 1000
 
@@ -21,7 +24,7 @@ def _printable(text: str) -> str:
     return text if text.isprintable() else visible(text)
 
 
-def client_json(trace: Trace) -> JSONObject:
+def client_json(trace: Trace) -> InspectedClient:
     waiting = trace.unparsed() if trace.unparsed else b""
     return {
         "id": trace.id,
@@ -30,9 +33,10 @@ def client_json(trace: Trace) -> JSONObject:
         "address": trace.address,
         "name": _printable(trace.name),
         "role": _printable(trace.role),
+        "console": trace.from_console,
         "connected": trace.connected,
         "started": timestamp(trace.started),
-        "active": timestamp(trace.last_active),
+        "active": timestamp(trace.notes[-1][0] if trace.notes else trace.started),
         "refusals": trace.refusal_count,
         "warnings": trace.warning_count,
         "waiting": visible(waiting[-MAX_NOTE_BYTES:]),
@@ -48,20 +52,20 @@ def is_found_by(trace: Trace, words: Sequence[str]) -> bool:
     return all(word in text for word in words)
 
 
-def note_json(trace: Trace, number: int, note: Note) -> JSONObject:
+def note_json(trace: Trace, number: int, note: Note) -> ClientNote:
     at, kind, content, size = note
-    head = {"client": trace.id, "number": number, "at": timestamp(at), "type": kind}
+    head = cast(
+        ClientNote, {"client": trace.id, "number": number, "at": timestamp(at), "type": kind}
+    )
     match content:
         case (str(code), str(reason)) if kind in (NoteKind.REFUSED, NoteKind.WARNING):
             return {**head, "code": code, "text": _printable(reason)}
         case bytes():
             return {**head, "text": visible(content), "size": size, "cut": size > len(content)}
-        case type():  # of a command too large to keep
-            return {**head, "text": f"{content.__name__}(...)"}
-    return {**head, "text": _printable(content if isinstance(content, str) else repr(content))}
+    return {**head, "text": _printable(in_words(content))}
 
 
-def notes_since(trace: Trace, seen: int) -> list[JSONObject]:
+def notes_since(trace: Trace, seen: int) -> list[ClientNote]:
     """What is still kept of the notes after the first `seen`. Their numbers show any gaps."""
     oldest = trace.note_count - len(trace.notes)
     start = max(seen, oldest)
@@ -86,8 +90,8 @@ class Tail:
     def look(self, traces: Iterable[Trace]) -> JSONObject:
         """The notes that are new, the clients that changed, and how many notes there was no
         room for."""
-        clients: list[JSONObject] = []
-        notes: list[JSONObject] = []
+        clients: list[InspectedClient] = []
+        notes: list[ClientNote] = []
         seen, marks, skipped = {}, {}, 0
         for trace in traces:
             seen[trace.id], marks[trace.id] = trace.note_count, _mark(trace)

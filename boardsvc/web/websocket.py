@@ -1,109 +1,117 @@
-"""One WebSocket connection, with the limits and the back-pressure that twisted.web's lacks."""
+"""One WebSocket connection, within the limits and with back-pressure.
 
+The `websockets` library checks the handshake and reads the frames. It does no I/O here.
+"""
+
+from collections.abc import Sequence
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Any, cast
+from typing import cast
 
 from twisted.internet.interfaces import IConsumer, IPushProducer, ITransport
-from twisted.internet.task import LoopingCall
-from twisted.python.failure import Failure
-from twisted.web.resource import Resource
-from twisted.web.websocket import WebSocketResource, WebSocketTransport
-from wsproto import ConnectionType
-from wsproto.frame_protocol import CloseReason
-from wsproto.handshake import H11Handshake
-from wsproto.utilities import LocalProtocolError
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHandshake, PayloadTooBig
+from websockets.frames import Close, CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
 from zope.interface import implementer
 
 from boardsvc.core.connection import CLOSE_WITHIN, LINGER, SHUTDOWN_GRACE, Connections
 from boardsvc.core.connection.inbox import Inbox
 from boardsvc.core.http import Exchange
+from boardsvc.core.http.feeds import HEARTBEAT
 from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Oversized, Refusal
 from boardsvc.core.scheduling.tasks import Timer
-from boardsvc.web.stream import HEARTBEAT
-
-if TYPE_CHECKING:
-    from boardsvc.web.channel import GuardedChannel
+from boardsvc.web.channel import GuardedChannel
+from boardsvc.web.forwarded import is_from_another_origin
 
 MAX_MESSAGE = 128 * 1024
 BYTES_PER_JOB = 1024
 STATUSES = {"not-a-websocket": HTTPStatus.UPGRADE_REQUIRED}
+#: The subprotocol of the console's pages.
+CONSOLE = "console"
+
+TEXT, BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
 
 
 @implementer(IPushProducer)
 class WebSocket:
-    """Subclasses fill in `opened`, `received` and `closed`. A route returns `accept()`.
-
-    Twisted's codec sits inside this object: it is handed the socket's bytes from the inbox, calls
-    back with whole messages, and takes this object for its transport.
-    """
+    """Subclasses fill in `opened`, `received` and `closed`. A route returns `accept(request)`."""
 
     transport: ITransport
 
     def __init__(self, request: Exchange, connections: Connections) -> None:
-        self.request = request
-        self.channel = cast("GuardedChannel", request.channel)
+        self.address = request.address
+        self.from_another_origin = is_from_another_origin(request)
+        self.from_console = False
         self.connections = connections
         self.closing = False
         self.output_is_full = False
         self._inbox = Inbox()
+        self._fragments: list[Frame] = []
         self._reading = True
         self._has_job = False
         self._input_ended = False
         self._abort = Timer(connections.clock, self.abort)
-        self._heartbeat = LoopingCall(self._ping)
-        self._heartbeat.clock = connections.clock
+        self._heartbeat = Timer(connections.clock, self._ping)
 
-    def opened(self) -> None:
+    def opened(self, channel: GuardedChannel) -> None:
         """The handshake is over."""
 
-    def received(self, message: str | bytes) -> None:
+    def received(self, message: bytes, opcode: Opcode) -> None:
         raise NotImplementedError
 
     def closed(self) -> None:
         """The connection has gone."""
 
-    def accept(self) -> Resource:
-        """What answers the handshake. Twisted would log a bad one, and reply in plain text."""
-        request = self.request
-        headers = request.requestHeaders.getAllRawHeaders()
+    def accept(self, request: Exchange) -> bytes:
+        headers = Headers()
+        codec = ServerProtocol(state=State.OPEN, max_size=MAX_MESSAGE)
+        codec.select_subprotocol = _agree  # type: ignore[assignment,method-assign]
         try:
-            H11Handshake(ConnectionType.SERVER).initiate_upgrade_connection(
-                [(name, value) for name, values in headers for value in values], request.path
+            for name, values in request.requestHeaders.getAllRawHeaders():
+                headers.update((name.decode(), value.decode("latin-1")) for value in values)
+            handshake = Request(
+                request.path.decode("latin-1"), headers, method=request.method.decode()
             )
-            is_handshake = request.method == b"GET"
-        except Exception:  # wsproto's own, h11's, or a codec's
-            is_handshake = False
-        if not is_handshake:
+            key, _, subprotocol = codec.process_request(handshake)
+        except (InvalidHandshake, ValueError):
+            codec.parser.close()
             request.setHeader(b"Upgrade", b"websocket")
             request.setHeader(b"Sec-WebSocket-Version", b"13")
-            raise Refusal("not-a-websocket", "this route takes only a WebSocket handshake")
-        self.channel.websocket = self
-        return WebSocketResource(self)
+            raise Refusal(
+                "not-a-websocket", "this route takes only a WebSocket handshake"
+            ) from None
+        self._codec = codec
+        self.from_console = subprotocol == CONSOLE
+        request.setHeader(b"Upgrade", b"websocket")
+        request.setHeader(b"Connection", b"Upgrade")
+        request.setHeader(b"Sec-WebSocket-Accept", key)
+        if subprotocol is not None:
+            request.setHeader(b"Sec-WebSocket-Protocol", subprotocol)
+        return cast(GuardedChannel, request.channel).switch_to(self, request)
 
-    def send(self, message: str | bytes) -> None:
-        if self.closing:
-            return
-        if isinstance(message, str):
-            self._frames.sendTextMessage(message)
-        else:
-            self._frames.sendBytesMessage(message)
-
-    def close(self, code: int = CloseReason.NORMAL_CLOSURE) -> None:
+    def send(self, message: bytes, opcode: Opcode = TEXT) -> None:
         if not self.closing:
-            self._frames.loseConnection(code)
+            self.transport.write(Frame(opcode, message).serialize(mask=False))
+
+    def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE) -> None:
+        self.send(Close(code, "").serialize(), Opcode.CLOSE)
+        self._stop_writing()
 
     def abort(self) -> None:
         self.closing = True
         sockets.abort(self.transport)
 
     def expel(self, refusal: Refusal) -> None:
-        self.connections.inspector.named("http", self.request.address).refused(refusal)
+        self.connections.inspector.of_http_client(self.address).refused(refusal)
         too_big = isinstance(refusal, Oversized)
-        self.close(CloseReason.MESSAGE_TOO_BIG if too_big else CloseReason.POLICY_VIOLATION)
+        self.close(CloseCode.MESSAGE_TOO_BIG if too_big else CloseCode.POLICY_VIOLATION)
 
     def shut_down(self) -> None:
-        self.close(CloseReason.GOING_AWAY)
+        self.close(CloseCode.GOING_AWAY)
         self._abort.start(SHUTDOWN_GRACE)
 
     def set_reading(self, reading: bool) -> None:
@@ -112,12 +120,13 @@ class WebSocket:
 
     # What the HTTP channel passes on from the socket.
 
-    def take_over(self, transport: ITransport, codec: Any, unread: bytes) -> None:
-        self.transport = transport
-        self._codec = codec
+    def take_over(self, channel: GuardedChannel, unread: bytes) -> None:
+        self.transport = channel.transport
         self._inbox += unread
-        cast(IConsumer, transport).registerProducer(self, True)
-        codec.makeConnection(self)
+        cast(IConsumer, self.transport).registerProducer(self, True)
+        self._heartbeat.start(HEARTBEAT)
+        self.opened(channel)
+        self._carry_on()
 
     def dataReceived(self, data: bytes) -> None:
         if not self.closing:
@@ -131,14 +140,16 @@ class WebSocket:
     def writeConnectionLost(self) -> None:
         self._abort.start(LINGER)
 
-    def connectionLost(self, reason: Failure) -> None:
+    def connectionLost(self) -> None:
         self.closing = True
         self._input_ended = False
         self._inbox.discard()
-        self._abort.cancel()
-        if self._heartbeat.running:
-            self._heartbeat.stop()
-            self.closed()
+        self._abort.close()
+        self._heartbeat.close()
+        # Each of these refers back to the codec.
+        self._codec.parser.close()
+        self._codec.parser_exc = None
+        self.closed()
 
     def pauseProducing(self) -> None:
         self.output_is_full = True
@@ -150,34 +161,7 @@ class WebSocket:
     def stopProducing(self) -> None:
         self.closing = True
 
-    # What the codec calls.
-
-    def buildProtocol(self, request: object) -> "WebSocket":
-        return self
-
-    def negotiationStarted(self, transport: WebSocketTransport) -> None:
-        self._frames = transport
-
-    def negotiationFinished(self) -> None:
-        self._heartbeat.start(HEARTBEAT, now=False)
-        self.opened()
-        self._carry_on()
-
-    def textMessageReceived(self, message: str) -> None:
-        if not self.closing:
-            self.received(message)
-
-    def bytesMessageReceived(self, data: bytes | bytearray) -> None:
-        if not self.closing:
-            self.received(bytes(data))
-
-    def pongReceived(self, payload: bytes) -> None:
-        pass
-
-    def write(self, data: bytes) -> None:
-        self.transport.write(data)
-
-    def loseConnection(self) -> None:
+    def _stop_writing(self) -> None:
         """The closing frame is written. Only our half closes, so that no reset destroys it."""
         if not self.closing:
             self.closing = True
@@ -188,8 +172,9 @@ class WebSocket:
             self._carry_on()
 
     def _ping(self) -> None:
-        if not (self.closing or self.output_is_full):
-            self._frames.ping()
+        self._heartbeat.start(HEARTBEAT)
+        if not self.output_is_full:
+            self.send(b"", Opcode.PING)
 
     @property
     def _can_parse(self) -> bool:
@@ -211,16 +196,48 @@ class WebSocket:
     def _parse(self) -> None:
         try:
             if self._can_parse:
-                self._codec.dataReceived(self._inbox.take(BYTES_PER_JOB))
-        except LocalProtocolError:
-            pass  # a frame came after the closing one, and can have no answer
+                self._read(self._inbox.take(BYTES_PER_JOB))
         except Exception:
             self.abort()
             raise
-        # The codec gathers a message of any size, and has no public way to tell how far it is.
-        gathered = len(self._codec._textBuffer.data) + len(self._codec._bytesBuffer.data)
-        if gathered > MAX_MESSAGE and not self.closing:
-            reason = f"a WebSocket message is longer than {MAX_MESSAGE} bytes"
-            self.expel(Oversized("message-too-long", reason))
         self._has_job = False
         self._carry_on()
+
+    def _read(self, data: bytes) -> None:
+        codec = self._codec
+        codec.receive_data(data)
+        for frame in cast("list[Frame]", codec.events_received()):
+            if frame.opcode in (TEXT, BINARY, _CONTINUATION) and not self.closing:
+                self._gather(frame)
+        if replies := codec.data_to_send():  # pongs, or a closing frame
+            self._reply(replies)
+
+    def _gather(self, frame: Frame) -> None:
+        if frame.data or not self._fragments:  # empty ones would pile up within no limit
+            self._fragments.append(frame)
+        if frame.fin:
+            opcode, message = self._fragments[0].opcode, b"".join([f.data for f in self._fragments])
+            self._fragments.clear()
+            if opcode is TEXT and not is_text(message):
+                self.close(CloseCode.INVALID_DATA)
+            else:
+                self.received(message, opcode)
+
+    def _reply(self, replies: list[bytes]) -> None:
+        if isinstance(self._codec.parser_exc, PayloadTooBig):
+            reason = f"a WebSocket message is longer than {MAX_MESSAGE} bytes"
+            self._reading = False
+            self.expel(Oversized("message-too-long", reason))
+        elif not self.closing:
+            self.transport.write(b"".join(replies))
+            if self._codec.eof_sent:
+                self._stop_writing()
+
+
+def is_text(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="ignore").encode() == data
+
+
+def _agree(offered: Sequence[Subprotocol]) -> Subprotocol | None:
+    """A client that offers subprotocols gives up unless one is agreed. All carry the same bytes."""
+    return offered[0] if offered else None

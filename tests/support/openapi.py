@@ -4,14 +4,15 @@ import json
 import re
 from fnmatch import fnmatch
 from functools import cache
-from pathlib import Path
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from twisted.logger import Logger
 
-import boardsvc
-from boardsvc.web.status import describe_routes
+from boardsvc.core.flags import Settings
+from boardsvc.core.game import find_games
+from boardsvc.service import Server
+from boardsvc.web.openapi import describe
 
 # Any route may be refused so, which the document says once, as the `default` response.
 ANY_ROUTE_STATUSES = (400, 403, 500, 503)
@@ -20,8 +21,8 @@ log = Logger()
 
 
 class Document:
-    def __init__(self, text):
-        self._whole = json.loads(text)
+    def __init__(self, every):
+        self._whole = json.loads(json.dumps(describe(every)))
         self._validator = Draft202012Validator(self._whole)
         # A fixed path goes before a template that would match it too.
         self._paths = [
@@ -53,10 +54,23 @@ class Document:
                 raise AssertionError(f"{reply} is wrong at {error.json_path}: {error.message}")
 
 
+_documents = {}
+
+
+def document(site=None):
+    """That site's, or that of a server of every game. Sites with the same routes share one."""
+    routes = {mount.routes.app.url_map: mount.routes for mount in (site or _whole()).mounts}
+    key = frozenset(routes)
+    if key not in _documents:
+        _documents[key] = Document(routes.values())
+    return _documents[key]
+
+
 @cache
-def document():
-    parts = Path(boardsvc.__file__).parent.rglob("openapi.json")
-    return Document(describe_routes(part for part in parts if part.parent.name != "web"))
+def _whole():
+    from twisted.internet import reactor
+
+    return Server(reactor, find_games(), Settings({"data": None})).site
 
 
 def check_every_reply(site):
@@ -73,7 +87,7 @@ def check_every_reply(site):
 
         def check(_):
             with log.failuresHandled("A reply is not as the OpenAPI document says"):
-                document().check(
+                document(site).check(
                     request.method.decode(),
                     request.path.decode("latin-1"),
                     request.code,

@@ -50,7 +50,10 @@ class AddressTests(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(COUNTER)
         hosts = {"http": "192.168.1.20", "counter": "127.0.0.1", "unix": None, "node": "10.0.0.1"}
-        listeners = {kind: SimpleNamespace(host=host) for kind, host in hosts.items()}
+        listeners = {
+            kind: SimpleNamespace(host=host, is_proxied=False, scheme="http", port_number=80)
+            for kind, host in hosts.items()
+        }
         self.server.site = build_site(self.server.host, [], [], OperatorAccess(None), listeners)
 
     def ask(self, address, **headers):
@@ -72,7 +75,7 @@ class AddressTests(SynchronousTestCase):
             self.assertEqual(self.ask(address, **headers)["command"], "boardsvc")
 
     def test_qr_code_is_made_only_of_a_short_url(self):
-        for url, status in (("http://a/", 200), ("", 400), ("tel:1", 400), ("http://" * 20, 400)):
+        for url, status in (("http://a/", 200), ("", 400), ("tel:1", 400), ("http://" * 30, 400)):
             self.assertEqual(self.server.request("GET", f"/api/v1/qr.svg?url={url}").status, status)
 
 
@@ -106,15 +109,11 @@ class WholeServerTests(TestCase):
         document = await self.server.get("/api/v1/openapi.json")
 
         def shape(path):
-            return (
-                re.sub(r"<[^>]*>|\{[^}]*\}", "*", path)
-                .rstrip("/")
-                .replace("static/*/*", "static/*")
-            )
+            return re.sub(r"<[^>]*>|\{[^}]*\}", "*", path).rstrip("/")
 
         served = {
             (shape(rule.rule), method.lower(), routes.operator)
-            for _, _, routes in self.server.service.listeners["http"]._factory._mounts
+            for routes in (mount.routes for mount in self.server.service.site.mounts)
             for rule in routes.app.url_map.iter_rules()
             for method in rule.methods - {"HEAD"}
         }

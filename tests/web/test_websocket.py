@@ -10,9 +10,9 @@ from wsproto import events
 from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService
+from boardsvc.core.http.feeds import HEARTBEAT
 from boardsvc.games.einstein.plugin import GAME as EINSTEIN
 from boardsvc.games.okey.plugin import GAME as OKEY
-from boardsvc.web.stream import HEARTBEAT
 from boardsvc.web.websocket import MAX_MESSAGE
 from tests.support.counter_game import COUNTER
 from tests.support.memory import MemoryServer

@@ -22,12 +22,15 @@ from boardsvc.core.flags.server import (
     IDLE_TIMEOUT,
     MAX_CONNECTIONS,
     MAX_CONNECTIONS_EACH,
+    PUBLIC,
     ROUGH_NETWORK,
     SEED,
 )
 from boardsvc.core.ports import sockets
+from boardsvc.core.ports.addresses import is_private
+from boardsvc.core.ports.bans import Banned, Bans
 from boardsvc.core.ports.quota import LOCAL, Quota, address_of
-from boardsvc.core.refusal import Refusal, Unavailable
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.system.limits import descriptor_limit
@@ -59,6 +62,7 @@ class Connections(Service):
         self.fair_queue = FairQueue(clock)
         self.output_queue = FairQueue(clock)
         self.backlogs = Backlogs()
+        self.bans = Bans(clock)
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
         )
@@ -68,9 +72,29 @@ class Connections(Service):
         self._all_closed: Deferred[None] | None = None
 
     def admit(self, connection: Closable, address: str) -> None:
-        """Count a new connection, or raise Unavailable."""
+        """Count a new connection, or raise Unavailable or Banned."""
+        self.bans.check(address)
         self._quota.take(address)
         self.open[connection] = address
+
+    def move(self, connection: Closable, address: str) -> None:
+        """Count a proxy's connection as its client's. It raises as `admit` does."""
+        self.bans.check(address)
+        self._quota.move(self.open[connection], address)
+        self.open[connection] = address
+
+    def ban(self, address: str, seconds: float) -> None:
+        """Close its connections, and admit no more for so long."""
+        self.bans.add(address, seconds)
+        for connection in [each for each, at in self.open.items() if at == address]:
+            if isinstance(connection, Connection):
+                connection.expel(Banned(seconds))
+            else:
+                connection.shut_down()
+
+    def may_browse(self, address: str) -> bool:
+        """Whether a client that shows no key may have lists, names and other people's matches."""
+        return self._settings[PUBLIC] or is_private(address)
 
     def let_linger(self, connection: Closable) -> bool:
         """Whether one that was not admitted may stay open for a moment, to read why."""
@@ -124,6 +148,8 @@ class Connection(Protocol):
     unterminated_cure: ClassVar[str] = "end each message with a newline"
     #: Whether the transport keeps messages apart, as a WebSocket does.
     framed = False
+    #: Whether it came by a WebSocket that a page of another origin opened.
+    from_another_origin = False
     #: Told of each role and match that the client takes up.
     on_seated: Callable[[str, int], None] | None = None
 
@@ -143,6 +169,10 @@ class Connection(Protocol):
         self._admitted = False
         self._socket: socket.socket | None = None  # while writes go straight to it
         self._deadline = Timer(self.clock, self._deadline_passed)
+
+    @property
+    def may_browse(self) -> bool:
+        return self._connections.may_browse(self.address)
 
     def opened(self) -> None:
         """The client is within the limits: greet it."""
@@ -230,10 +260,11 @@ class Connection(Protocol):
         client = f"{self.address}:{peer.port}" if hasattr(peer, "port") else self.address
         self.trace = self._connections.inspector.open(self.kind, client)
         self.trace.address = self.address
+        self.trace.from_console = self.on_seated is not None
         cast(IConsumer, self.transport).registerProducer(self.send_queue, True)
         try:
             self._connections.admit(self, self.address)
-        except Unavailable as refusal:
+        except Refusal as refusal:
             self.refuse(refusal)
             self._close(self.transport.loseConnection, LINGER)
             return
@@ -255,7 +286,7 @@ class Connection(Protocol):
         self.send_queue.stopProducing()
         if isinstance(self.transport, RoughTransport):
             self.transport.discard()
-        self._deadline.cancel()
+        self._deadline.close()
         if self._admitted:
             self._admitted = False
             self.trace.unparsed = None

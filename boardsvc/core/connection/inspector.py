@@ -13,6 +13,7 @@ from typing import TypeAlias
 from twisted.logger import Logger
 
 from boardsvc.core.clock import IClock
+from boardsvc.core.ports.token_bucket import TokenBucket
 from boardsvc.core.refusal import Refusal
 
 BUDGET = 32 * 1024 * 1024
@@ -28,7 +29,7 @@ TRACE_COST = 1200
 LEAST_CREDIT = 1024
 KEEP_IDLE = 1800.0
 LOG_BURST = 100
-LOG_LINES_PER_SECOND = 1.0
+LOG_EVERY = 1.0
 
 log = Logger()
 
@@ -45,7 +46,7 @@ _UNDERSTOOD, _REFUSED = NoteKind.UNDERSTOOD, NoteKind.REFUSED  # looking one up 
 # Plain strings, as the garbage collector then stops walking these notes, which are most of them.
 _RECEIVED, _SENT = NoteKind.RECEIVED.value, NoteKind.SENT.value
 
-#: When, what kind, the bytes or command or (code, reason), and its full size in bytes.
+#: The date, what kind, the bytes or command or (code, reason), and its full size in bytes.
 Note: TypeAlias = tuple[float, str, object, int]
 #: A refusal or a warning, after the notes that led to it, and the number of the first of those.
 Excerpt: TypeAlias = tuple[int, tuple[Note, ...]]
@@ -59,6 +60,7 @@ class Trace:
     def __init__(self, inspector: "Inspector", trace_id: int, kind: str, client: str) -> None:
         self._inspector = inspector
         self._now = inspector.clock.seconds
+        self._date = inspector.clock.date
         self.id = trace_id
         self.kind = kind
         self.client = client
@@ -68,6 +70,10 @@ class Trace:
         self.name = ""
         #: Who the client turned out to be, such as "red in match 4".
         self.role = ""
+        #: The id of the registered player that it has proved to be.
+        self.player: int | None = None
+        #: Whether it says that it is one of the console's pages.
+        self.from_console = False
         #: While it is connected, gives the bytes that still wait for a terminator.
         self.unparsed: Callable[[], bytes] | None = None
         self.notes: deque[Note] = deque(maxlen=MAX_NOTES)
@@ -80,15 +86,13 @@ class Trace:
         self._charged_for_notes = 0
         self._credit = 0
         self._beyond_size = NOTE_COST  # what the next note can add to the cost, beyond its size
-        self.started = self._now()
+        self.started: float = self._date()
+        #: On the steady clock, unlike the dates that are shown.
+        self.last_active: float = self._now()
 
     @property
     def connected(self) -> bool:
         return self.unparsed is not None
-
-    @property
-    def last_active(self) -> float:
-        return self.notes[-1][0] if self.notes else self.started
 
     def received(self, data: bytes) -> None:
         self._note(_RECEIVED, data[:MAX_NOTE_BYTES], len(data))
@@ -97,7 +101,7 @@ class Trace:
         self._note(_SENT, data[:MAX_NOTE_BYTES], len(data))
 
     def understood(self, command: object, size: int = 0) -> None:
-        """`command` is immutable, and shown by its repr. `size` is that of any text it holds."""
+        """`command` is immutable, and shown by its fields. `size` is that of any text it holds."""
         self._inspector.commands[self.kind] += 1
         self._note(_UNDERSTOOD, command if size <= MAX_NOTE_BYTES else type(command), size)
 
@@ -156,7 +160,8 @@ class Trace:
         self._inspector.charge(self, cost)
 
     def _note(self, kind: str, content: object, size: int) -> None:
-        self.notes.append((self._now(), kind, content, size))
+        self.notes.append((self._date(), kind, content, size))
+        self.last_active = self._now()
         self.note_count += 1
         if (cost := size + self._beyond_size) > 0:
             self._credit -= cost
@@ -200,8 +205,7 @@ class Inspector:
         self._budget = budget
         self._named: dict[tuple[str, str], Trace] = {}
         self._ids = count(1)
-        self._log_credit = float(LOG_BURST)
-        self._log_credit_at = clock.seconds()
+        self._log_lines = TokenBucket(clock, LOG_BURST, LOG_EVERY)
         self._unlogged = 0
 
     def open(self, kind: str, client: str) -> Trace:
@@ -218,6 +222,16 @@ class Inspector:
                 self._named[kind, client] = trace
         return trace
 
+    def of_http_client(self, address: str, from_console: bool = False) -> Trace:
+        """For requests that no game has claimed."""
+        trace = self.named("http", f"{address} (console)" if from_console else address)
+        trace.address, trace.from_console = address, from_console
+        return trace
+
+    def forget_player(self, player_id: int) -> None:
+        for trace in [each for each in self.traces.values() if each.player == player_id]:
+            self._drop(trace)
+
     def charge(self, trace: Trace, cost: int) -> None:
         if trace.id in self.traces:
             self.used += cost
@@ -231,13 +245,9 @@ class Inspector:
                 self._drop(trace)
 
     def log(self, verb: str, trace: Trace, code: str, reason: str) -> None:
-        now = self.clock.seconds()
-        earned = (now - self._log_credit_at) * LOG_LINES_PER_SECOND
-        self._log_credit, self._log_credit_at = min(LOG_BURST, self._log_credit + earned), now
-        if self._log_credit < 1:
+        if not self._log_lines.take():
             self._unlogged += 1
             return
-        self._log_credit -= 1
         log.info(
             "{verb} {kind} {client}: {code}: {reason}{unlogged}",
             verb=verb,

@@ -90,8 +90,7 @@ class RoughTransport:
 
     def _carry_on(self) -> None:
         if self._packets:
-            # The upper bound keeps a wall clock that was set back from holding output up.
-            self._timer.start(min(max(self._packets[0][0] - self._clock.seconds(), 0), STALL))
+            self._timer.start(max(self._packets[0][0] - self._clock.seconds(), 0))
         else:
             while self._when_empty:
                 self._when_empty.pop(0)()

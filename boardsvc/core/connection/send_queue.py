@@ -153,10 +153,7 @@ class SendQueue:
                 self._has_job = True
                 self._share.run(self._write_some)
                 return
-            now = self._clock.seconds()
-            # The upper bound keeps a wall clock that was set back from holding output up.
-            if (wait := min(self._last_write + self.gap - now, self.gap)) > 1e-6:
-                self._last_write = min(self._last_write, now)
+            if (wait := self._last_write + self.gap - self._clock.seconds()) > 1e-6:
                 self._timer.start(wait)
                 return
             self._write(*self._take_messages(1))

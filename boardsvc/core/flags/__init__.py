@@ -33,7 +33,7 @@ class Flag(Generic[T]):
 
     @property
     def described(self) -> str:
-        if self.metavar is None or self.default is None:
+        if self.metavar is None or self.default in (None, ()):
             return self.help
         return f"{self.help} (default: {as_text(self.default)})"
 

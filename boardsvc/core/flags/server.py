@@ -1,7 +1,7 @@
 """The flags that belong to the server, and not to one game."""
 
 import math
-from ipaddress import ip_address
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 
 from boardsvc.core import flags
@@ -28,12 +28,44 @@ def _interface(text: str) -> str:
         raise ValueError("must be an IP address, localhost or all") from None
 
 
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.lower().replace(",", " ").split())
+
+
+def _kinds(text: str) -> tuple[str, ...]:
+    if not (kinds := _words(text)):
+        raise ValueError("must name a game or several, such as okey,chess")
+    return kinds
+
+
+def _networks(text: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    try:
+        return tuple(ip_network(word, strict=False) for word in _words(text))
+    except ValueError:
+        raise ValueError("must be addresses or networks, such as 10.0.0.5,10.1.0.0/16") from None
+
+
+GAMES = Flag[tuple[str, ...] | None](
+    "games", _kinds, None, "serve only these games, on every port", "KIND,..."
+)
+PUBLIC = flags.switch("public", "show lists, names, tournaments and metrics to the internet too")
+TRUSTED_PROXIES = Flag[tuple[IPv4Network | IPv6Network, ...]](
+    "trusted-proxies",
+    _networks,
+    (),
+    "believe X-Forwarded-For from these, as well as from loopback",
+    "ADDRESS,...",
+)
 HTTP_PORT = flags.port("http-port", 8080, "the games' HTTP APIs, /api/v1 and the console")
 DATA = Flag[Path | None](
     "data", flags.path, Path("boardsvc-data"), "the folder that holds the journal", "DIR"
 )
 KEEP_DAYS = Flag[float | None](
-    "keep-days", _days, None, "delete matches that finished this long ago", "DAYS"
+    "keep-days",
+    _days,
+    None,
+    "delete a finished match once the server has run this long since",
+    "DAYS",
 )
 CONFIG = Flag[Path | None](
     "config", flags.path, None, "TOML with the flags' names as keys; flags win", "FILE"

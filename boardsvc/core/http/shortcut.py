@@ -11,7 +11,8 @@ from twisted.python.failure import Failure
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from boardsvc.core.http import Exchange, Routes, explain
+from boardsvc.core.http.exchange import Exchange
+from boardsvc.core.http.routes import Routes, explain
 
 log = Logger()
 
@@ -20,11 +21,10 @@ log = Logger()
 class QuickRoutes(Routes):
     """Skips Klein's matching and rendering, a third of a small request. Routes must give bytes."""
 
-    #: Those that the app was made with.
-    statuses: Mapping[str, int]
+    statuses: Mapping[str, int] | None = None
 
     def resource(self) -> Resource:
-        return _Shortcut(self.app, self.statuses)
+        return _Shortcut(self.app)
 
 
 class _Shortcut(Resource):
@@ -32,10 +32,9 @@ class _Shortcut(Resource):
 
     isLeaf = True
 
-    def __init__(self, app: Klein, statuses: Mapping[str, int]) -> None:
+    def __init__(self, app: Klein) -> None:
         super().__init__()
         self._app = app
-        self._statuses = statuses
         self._klein = app.resource()
         self._endpoints = {
             (method.encode(), *rule.rule.encode().split(b"/")[1:]): rule.endpoint
@@ -57,7 +56,7 @@ class _Shortcut(Resource):
     def _finish(self, outcome: bytes | Failure, request: Exchange, left: Deferred[None]) -> None:
         if not left.called:
             if isinstance(outcome, Failure):
-                outcome = explain(request, outcome, self._statuses)
+                outcome = explain(request, outcome, self._app)
             request.write(outcome)
             request.finish()
         elif isinstance(outcome, Failure) and not outcome.check(CancelledError):

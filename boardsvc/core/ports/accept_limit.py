@@ -45,6 +45,6 @@ class Acceptor:
         """The loop logs nothing but its failures."""
         self._port.stopReading()
         self._rest.start(REST)
-        if abs(self._now() - self._warned) >= WARN_EVERY:
+        if self._now() - self._warned >= WARN_EVERY:
             self._warned = self._now()
             log.warn("New clients are being turned away: {cause}", cause=formatEvent(event))

@@ -2,6 +2,7 @@
 
 from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.ports.token_bucket import TokenBucket
 from boardsvc.core.refusal import Refusal
 
 BURST = 20
@@ -13,15 +14,15 @@ class GuessLimit:
     def __init__(self, clock: IReactorTime, reason: str) -> None:
         self._clock = clock
         self._reason = reason
-        self._forgiven_at: dict[str, float] = {}  # the address that failed longest ago is first
+        self._buckets: dict[str, TokenBucket] = {}  # the address that failed longest ago is first
 
     def check(self, address: str) -> None:
-        debt = self._forgiven_at.get(address, 0) - self._clock.seconds()
-        if debt > (BURST - 1) * FORGIVE_EVERY:
+        if address in self._buckets and self._buckets[address].empty:
             raise Refusal("too-many-guesses", self._reason)
 
     def failed(self, address: str) -> None:
-        now = self._clock.seconds()
-        self._forgiven_at[address] = max(self._forgiven_at.pop(address, now), now) + FORGIVE_EVERY
-        if len(self._forgiven_at) > MAX_ADDRESSES:
-            del self._forgiven_at[next(iter(self._forgiven_at))]
+        bucket = self._buckets.pop(address, None) or TokenBucket(self._clock, BURST, FORGIVE_EVERY)
+        self._buckets[address] = bucket
+        bucket.take()
+        if len(self._buckets) > MAX_ADDRESSES:
+            del self._buckets[next(iter(self._buckets))]

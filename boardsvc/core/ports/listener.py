@@ -62,6 +62,11 @@ class Listener(Service):
         return isinstance(self._factory, ProxiedFactory)
 
     @property
+    def scheme(self) -> str:
+        """Of its URLs, if it is the HTTP port."""
+        return "https" if str(self._where).lower().startswith(("ssl:", "tls:")) else "http"
+
+    @property
     def address(self) -> str:
         host = self._port.getHost()
         if self.port_number is None:

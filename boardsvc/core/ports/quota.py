@@ -44,6 +44,19 @@ class Quota:
             raise Unavailable(
                 "server-full", f"the server is at its limit of {self._total} {self._things}"
             )
+        self._add(address)
+
+    def move(self, old: str, new: str) -> None:
+        self._add(new)
+        self.give_back(old)
+
+    def give_back(self, address: str) -> None:
+        self.used -= 1
+        self._by_address[address] -= 1
+        if not self._by_address[address]:
+            del self._by_address[address]
+
+    def _add(self, address: str) -> None:
         if self._by_address[address] >= self._each_address and not is_loopback(address):
             raise Unavailable(
                 "address-full",
@@ -51,9 +64,3 @@ class Quota:
             )
         self.used += 1
         self._by_address[address] += 1
-
-    def give_back(self, address: str) -> None:
-        self.used -= 1
-        self._by_address[address] -= 1
-        if not self._by_address[address]:
-            del self._by_address[address]

@@ -13,8 +13,9 @@ MAX_NESTING = 16
 
 
 def encode_json(value: object) -> bytes:
+    """A key that is a number or an enum becomes a string."""
     # A copy, as orjson's result holds 4 KiB however short it is, and limits count lengths.
-    return memoryview(orjson.dumps(value)).tobytes()
+    return memoryview(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS)).tobytes()
 
 
 def decode_json(data: bytes | str) -> Any:
