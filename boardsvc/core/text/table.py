@@ -1,0 +1,25 @@
+"""Rows in aligned columns, for a terminal."""
+
+from collections.abc import Iterable, Sequence
+from unicodedata import combining, east_asian_width
+
+
+def aligned(rows: Iterable[Sequence[object]]) -> list[str]:
+    """A line for each row. A character that would not show, or would drive a terminal, is
+    escaped."""
+    lines = [[_text(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    return ["  ".join(map(_padded, line, widths)).rstrip() for line in lines]
+
+
+def _text(cell: object) -> str:
+    text = f"{cell:.10g}" if isinstance(cell, float) else str(cell)
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if not combining(each))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
