@@ -8,7 +8,7 @@ from random import Random, SystemRandom
 from typing import Any, TypeAlias
 
 from attrs import evolve
-from twisted.application.service import MultiService
+from twisted.application.service import MultiService, Service
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.logger import Logger
 
@@ -40,9 +40,7 @@ EXPIRED_PER_SWEEP = 1_000
 log = Logger()
 
 
-class GameRegistry(MultiService):
-    """Its child services, such as a demo, run for as long as there can be matches."""
-
+class GameRegistry(Service):
     def __init__(
         self,
         journal: IJournal,
@@ -52,9 +50,10 @@ class GameRegistry(MultiService):
         installed: Callable[[], Iterable[RecordFormat[Any, Any]]] = tuple,
     ) -> None:
         """`installed` gives the records of all games, whether or not they are served."""
-        super().__init__()
         self.journal = journal
         self.cluster = cluster or SingleNode()
+        #: What runs for as long as there can be matches, such as a demo.
+        self.services = MultiService()
         self._clock = clock
         self._settings = settings
         self._rosters: dict[str, Roster[Any]] = {}
@@ -172,14 +171,15 @@ class GameRegistry(MultiService):
 
     def startService(self) -> None:
         super().startService()
+        self.services.startService()
         self._sweep_timer.start(SWEEP_EVERY)
 
-    def stopService(self) -> Deferred[Any]:
-        stopped: Deferred[Any] = super().stopService()
+    def stopService(self) -> None:
+        super().stopService()
+        self.services.stopService()
         self._sweep_timer.cancel()
         for roster in self._rosters.values():
             roster.close()
-        return stopped
 
     async def _complete(self, row: MatchRow) -> MatchRow:
         if row.participants is not None:
