@@ -71,7 +71,7 @@ class Spectator:
             return {
                 **summary_of(match.row),
                 "recorded": match.recorded,
-                "takes_bots": isinstance(match, Match) and getattr(match, "takes_bots", True),
+                "takes_bots": isinstance(match, Match) and match.takes_bots,
                 "view": match.view(),
             }
         if (row := await self._registry.row(self._id)) is None:

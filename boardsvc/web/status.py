@@ -99,7 +99,7 @@ class StatusRoutes:
             "note": served.service.note if served else "",
             "bot": game.bot and game.bot.name,
             "viewer": game.static is not None,
-            "plain": game.record.kind in getattr(self._host, "plain_wires", ()),
+            "plain": game.record.kind in self._host.plain_wires,
         }
 
 

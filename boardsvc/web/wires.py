@@ -134,7 +134,7 @@ class WireRoutes:
     app = json_app({"no-wire": http.NOT_FOUND, **websocket.STATUSES})
 
     def __init__(self, served: Sequence[ServedGame], host: Host, gate: Gate) -> None:
-        self._plain = getattr(host, "plain_wires", {})
+        self._plain = host.plain_wires
         self._factories = {s.kind: s.service.factory for s in served if s.service.factory}
         self._connections = host.connections
         self._gate = gate

@@ -13,7 +13,6 @@ from boardsvc.core.http import Routes, json_app
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import SHARE
 from boardsvc.games.chessrobot.plugin import GAME as CHESS
-from boardsvc.web.access import OperatorAccess
 from boardsvc.web.channel import MAX_BODY, MAX_TARGET, STALLED_BODY
 from boardsvc.web.site import Site
 from tests.support.counter_game import COUNTER
@@ -67,11 +66,8 @@ class EchoTestCase(SynchronousTestCase):
     def setUp(self):
         self.server = MemoryServer(COUNTER)
         self.echo = Echo(self.server.clock)
-        self.server.site = Site(
-            self.server.connections,
-            [Routes(("/",), self.echo.app, cors=True)],
-            OperatorAccess(None),
-        )
+        self.server.site = Site(self.server.connections, self.server.site.gate)
+        self.server.site.mount(Routes(("/",), self.echo.app, cors=True))
 
     def raw(self, data):
         client = self.server.connect(factory=self.server.site)

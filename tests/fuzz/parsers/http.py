@@ -3,7 +3,6 @@
 from types import SimpleNamespace
 
 from twisted.internet.error import ConnectionDone
-from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 from twisted.web._websocket_impl import _WebSocketWireProtocol, serverBootstrap
 from wsproto import Connection, ConnectionType, events, frame_protocol
@@ -17,6 +16,7 @@ from boardsvc.games.chessrobot.wire import fields, requests
 from boardsvc.web.channel import GuardedChannel, GuardedRequest
 from boardsvc.web.websocket import WebSocket
 from tests.fuzz.target import Target, assert_plain, lines_of
+from tests.support.clock import Clock
 from tests.support.memory import Transport, settings_for
 
 HUNG_UP = Failure(ConnectionDone())
@@ -91,7 +91,9 @@ class _Answered(GuardedRequest):
 
 
 def _over_http(pieces):
-    channel, transport = GuardedChannel(_connections, _connections.fair_queue), Transport("::1", 1)
+    nobody = SimpleNamespace(is_operator=lambda bearer: False)
+    channel = GuardedChannel(_connections, _connections.fair_queue, nobody, ())
+    transport = Transport("::1", 1)
     channel.site = SimpleNamespace(seen=[], getResourceFor=lambda request: None)
     channel.requestFactory = lambda channel, queued: _Answered(channel, _connections.inspector)
     channel.makeConnection(transport)
