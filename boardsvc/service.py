@@ -16,7 +16,7 @@ from boardsvc.core.connection import Connections
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.flags import Settings, StartupError
 from boardsvc.core.flags.server import DATA, DATABASE, HTTP_PORT, KEEP_DAYS
-from boardsvc.core.game import IGame, find_games, is_bundled, leave_out
+from boardsvc.core.game import IGame, find_games, installed_records, is_bundled, leave_out
 from boardsvc.core.host import Host
 from boardsvc.core.interfaces.cluster import NO_DRIVER
 from boardsvc.core.interfaces.journal import JournalFailure
@@ -84,7 +84,7 @@ class Server(MultiService):
             clock,
             metrics.timing("commit_seconds", "How long the journal takes over a commit."),
         )
-        self.registry = GameRegistry(self.journal, clock, settings, self.node)
+        self.registry = GameRegistry(self.journal, clock, settings, self.node, installed_records)
         inspector = Inspector(clock)
         connections = Connections(clock, inspector, settings)
         workers = WorkerPool(reactor)
