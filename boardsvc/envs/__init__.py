@@ -6,6 +6,7 @@ Nothing here imports Twisted, and nothing in the server imports this. See docs/l
 try:
     import gymnasium
     import pettingzoo  # noqa: F401
+    import PIL  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"boardsvc.envs needs {error.name}; install boardsvc with its `learn` extra",

@@ -3,25 +3,27 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from random import Random
-from typing import Any, ClassVar, Protocol, SupportsIndex, TypeAlias
+from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 from boardsvc.core.strategy import Strategy
 from boardsvc.core.turnrecord import TurnRecord
 from boardsvc.core.turnrecord.seating import AnySeat
 from boardsvc.envs.checks import checked_action
+from boardsvc.envs.picture import Picture
 
 #: The keys are `observation` and `action_mask`, as in PettingZoo's own board games.
-Observation: TypeAlias = dict[str, NDArray[np.int8]]
+Observation: TypeAlias = dict[str, NDArray[Any]]
 Policy: TypeAlias = Callable[[Observation], SupportsIndex]
 
 
 class Position(Protocol):
     """All that one seat's client knows. It is made from a view, or from the wire's messages."""
 
-    def features(self) -> NDArray[np.int8]: ...
+    def features(self) -> NDArray[Any]: ...
 
     def actions(self) -> Collection[int]:
         """The legal ones: none unless the seat is to move."""
@@ -31,22 +33,27 @@ class Position(Protocol):
 
 
 class TurnGame(ABC):
-    record: ClassVar[TurnRecord[Any, Any]]
-    strategy: ClassVar[Strategy[Any, Any]]
-    action_count: ClassVar[int]
-    shape: ClassVar[tuple[int, ...]]
-    highest_feature: ClassVar[int]
+    record: TurnRecord[Any, Any]
+    strategy: Strategy[Any, Any]
+    action_count: int
+    #: Of a position's features.
+    space: spaces.Box
 
     @abstractmethod
     def opening(self, bots: Collection[AnySeat], random: Random) -> Sequence[Any]:
         """The events of a record up to the first turn."""
 
     @abstractmethod
-    def position(self, view: Any, seat: AnySeat) -> Position: ...
+    def position(self, state: Any, seat: AnySeat) -> Position:
+        """Made from that seat's view alone."""
 
     @abstractmethod
     def text(self, state: Any) -> str:
-        """The whole game, secrets included, for the person who is training."""
+        """The game, for the person who is training. It may show secrets."""
+
+    @abstractmethod
+    def picture(self, state: Any) -> Picture:
+        """The same."""
 
 
 def observe(position: Position, action_count: int) -> Observation:

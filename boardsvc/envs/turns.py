@@ -1,6 +1,7 @@
 """The one adapter from TurnRules to PettingZoo, and from there to Gymnasium."""
 
 from collections.abc import Callable, Collection, Sequence
+from copy import deepcopy
 from os import PathLike
 from random import Random
 from typing import Any, SupportsIndex, TypeAlias
@@ -16,10 +17,13 @@ from boardsvc.core.turnrecord.seating import AnySeat
 from boardsvc.core.turnrules import LOSS, Score
 from boardsvc.envs.checks import checked_action, checked_choice, no_episode
 from boardsvc.envs.journal import save_match
+from boardsvc.envs.seeding import Seeded
 from boardsvc.envs.turn_game import Observation, Position, TurnGame, masked_out, observe
 
 #: Gets a seat's score, which is None until the end, the rules' state, and the seat.
 Reward: TypeAlias = Callable[[Score | None, Any, AnySeat], float]
+
+RENDER_MODES = ("ansi", "rgb_array")
 
 
 def win_or_loss(score: Score | None, state: object, seat: AnySeat) -> float:
@@ -27,7 +31,7 @@ def win_or_loss(score: Score | None, state: object, seat: AnySeat) -> float:
     return 0.0 if score is None else 2.0 * score - 1
 
 
-class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
+class TurnEnv(Seeded, AECEnv[str, Observation, SupportsIndex | None]):
     """The agents are `player_0`, `player_1` and so on, in the order of the seats."""
 
     def __init__(
@@ -41,11 +45,11 @@ class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
     ) -> None:
         self.metadata = {
             "name": f"{game.record.kind}_v0",
-            "render_modes": ["ansi"],
+            "render_modes": list(RENDER_MODES),
             "render_fps": 2,
             "is_parallelizable": False,
         }
-        self.render_mode = checked_choice("render_mode", render_mode, (None, "ansi"))
+        self.render_mode = checked_choice("render_mode", render_mode, (None, *RENDER_MODES))
         self.rules = game.record.rules
         self.seats = {f"player_{index}": seat for index, seat in enumerate(self.rules.seats)}
         #: The rules' state, secrets included.
@@ -76,11 +80,13 @@ class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if seed is not None:
-            self._random.seed(int(seed))
-        seat = None
+        self.begin(self._next_random(seed))
+
+    def begin(self, random: Random) -> None:
+        """Begin an episode that takes all its chance from `random`."""
+        self._random, seat = random, None
         while seat is None:  # an Okey bot can win before any agent has had a turn
-            self.game_state, self._events = self.rules.initial(), []
+            self.game_state, self._events = self._game.record.initial(), []
             self._apply(self._game.opening(self._bots, self._random))
             seat = self._let_bots_move()
         self.agents = agents = self.possible_agents.copy()
@@ -119,9 +125,11 @@ class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
             self._give_rewards({})
             self._select(next_seat)
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         if self.game_state is None:
             raise no_episode()
+        if self.render_mode == "rgb_array":
+            return self._game.picture(self.game_state).array()
         return self._game.text(self.game_state) if self.render_mode else None
 
     def close(self) -> None:
@@ -135,7 +143,7 @@ class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
 
     def _apply(self, events: Sequence[Any]) -> None:
         for event in events:
-            self.game_state = self.rules.apply(self.game_state, event)
+            self.game_state = self._game.record.apply(self.game_state, event)
         self._events += events
 
     def _let_bots_move(self) -> AnySeat | None:
@@ -151,7 +159,7 @@ class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
         return seat
 
     def _position_of(self, seat: AnySeat) -> Position:
-        return self._game.position(self.rules.view_for(self.game_state, seat), seat)
+        return self._game.position(self.game_state, seat)
 
     def _select(self, seat: AnySeat) -> None:
         self.agent_selection, self._position = self._agent_in[seat], self._position_of(seat)
@@ -168,7 +176,7 @@ class TurnEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self._position = None
 
 
-class SeatEnv(gymnasium.Env[Observation, SupportsIndex]):
+class SeatEnv(Seeded, gymnasium.Env[Observation, SupportsIndex]):
     """One seat, with the built-in bots in the others."""
 
     def __init__(self, turns: TurnEnv, seat: str | None) -> None:
@@ -185,10 +193,10 @@ class SeatEnv(gymnasium.Env[Observation, SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
+        random = self._next_random(seed)
         self._agent = self._seats[self.np_random.integers(len(self._seats))]
         self.turns.seat_bots([agent for agent in self.turns.seats if agent != self._agent])
-        self.turns.reset(seed)
+        self.turns.begin(random)
         return self.turns.observe(self._agent), {"seat": self._agent}
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -212,6 +220,6 @@ class SeatEnv(gymnasium.Env[Observation, SupportsIndex]):
 
 def _observation_space(game: TurnGame) -> spaces.Space[Any]:
     return spaces.Dict(
-        observation=spaces.Box(0, game.highest_feature, game.shape, np.int8),
+        observation=deepcopy(game.space),  # each has a generator of its own
         action_mask=spaces.Box(0, 1, (game.action_count,), np.int8),
     )

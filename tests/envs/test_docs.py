@@ -8,9 +8,10 @@ from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.envs import einstein, okey, zappy
+from boardsvc.envs import any_game, einstein, okey, zappy
 from boardsvc.envs.turns import TurnEnv
 from boardsvc.envs.zappy.setup import make_setup
+from tests.core import test_turnmatch  # noqa: F401  (it finds the Nim example)
 from tests.support.checkout import ROOT
 
 PAGE = (ROOT / "docs/learn.md").read_text("utf-8")
@@ -23,11 +24,12 @@ class PageTests(SynchronousTestCase):
         with chdir(folder), redirect_stdout(io.StringIO()) as output:
             for program in re.findall("```python\n(.*?)```", PAGE, re.DOTALL):
                 exec(program, {})
-        printed = r"^Reward -?1\.0, saved as match 1\n\{'tick': 15, 'level': 4\}\n$"
+        printed = r"^Reward -?1\.0, saved as match 1\n\[12\.\]\n\{'tick': 15, 'level': 4\}\n$"
         self.assertRegex(output.getvalue(), printed)
 
     def test_every_option_is_described(self):
-        functions = (make_setup, TurnEnv, einstein.env, einstein.gym_env, okey.play, zappy.play)
+        functions = (make_setup, TurnEnv, any_game.env, einstein.env, einstein.gym_env)
+        functions += (okey.play, zappy.play)
         options = {
             name
             for function in functions

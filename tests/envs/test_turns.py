@@ -32,7 +32,7 @@ def states_of(env, games):
 
 
 def position(game, state, seat):
-    return game.position(game.record.rules.view_for(state, seat), seat)
+    return game.position(state, seat)
 
 
 def seen(game, state, seat):

@@ -1,6 +1,8 @@
 """The training example, for a few steps. It needs PyTorch, so only `tox -e train` runs it."""
 
+from stable_baselines3 import PPO
 from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.env_util import make_vec_env
 from twisted.trial.unittest import TestCase
 
 from boardsvc.envs import zappy
@@ -21,6 +23,13 @@ class TrainingTests(TestCase):
     def test_stable_baselines_accepts_the_environment(self):
         check_env(zappy.gym_env())
         self.assertEqual(self.flushWarnings(), [])
+
+    def test_every_game_trains_and_is_drawn_in_a_vector_made_from_its_id(self):
+        for name in ("Einstein", "Okey", "Zappy"):
+            envs = make_vec_env(f"boardsvc/{name}-v0", n_envs=2)
+            policy = "MlpPolicy" if name == "Zappy" else "MultiInputPolicy"
+            trained = PPO(policy, envs, n_steps=32, n_epochs=1).learn(64)
+            self.assertEqual((trained.num_timesteps, envs.render().shape[2]), (64, 3))
 
     async def test_what_is_trained_plays_on_a_server(self):
         player = f"{self.mktemp()}.zip"

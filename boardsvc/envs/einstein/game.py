@@ -5,9 +5,11 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 from boardsvc.envs.checks import checked_choice
+from boardsvc.envs.picture import PAPER, Picture
 from boardsvc.envs.turn_game import TurnGame
 from boardsvc.games.einstein.bot.brain import STRATEGY
 from boardsvc.games.einstein.record import RECORD
@@ -34,8 +36,10 @@ STEPS = (1, SIZE, SIZE + 1)
 ACTION_COUNT = len(Side.RED.pieces) * len(STEPS)
 PROMPT_PLANE = len(START)
 PLANES = len(START) + 1
+SHAPE = (SIZE, SIZE, PLANES)
 
 _VIEWPOINTS = {Side.RED: UPRIGHT, Side.BLUE: MIRRORED}
+_COLORS = {Side.RED: "#c8372d", Side.BLUE: "#2f62c8"}
 _CELLS = range(LAST_CELL + 1)
 # These tables take most of the work out of a step. By side, piece and cell: the feature to set.
 _FEATURES = {
@@ -71,7 +75,7 @@ class Board(NamedTuple):
         if self.prompted is not None:
             cell = _VIEWPOINTS[self.side].cell(self.cells[self.prompted])
             planes[cell * PLANES + PROMPT_PLANE] = 1
-        return np.ndarray(Einstein.shape, np.int8, planes)
+        return np.ndarray(SHAPE, np.int8, planes)
 
     def actions(self) -> Collection[int]:
         return () if self.prompted is None else _MOVES[self.prompted][self.cells[self.prompted]]
@@ -85,8 +89,7 @@ class Einstein(TurnGame):
     record = RECORD
     strategy = STRATEGY
     action_count = ACTION_COUNT
-    shape = (SIZE, SIZE, PLANES)
-    highest_feature = 1
+    space = spaces.Box(0, 1, SHAPE, np.int8)
 
     def __init__(self, layout: str) -> None:
         self._layout = Layout(checked_choice("layout", layout, list[str](Layout)))
@@ -94,7 +97,8 @@ class Einstein(TurnGame):
     def opening(self, bots: Collection[Side], random: Random) -> Sequence[Event]:
         return decide_start(self._layout, random, tuple(bots))
 
-    def position(self, view: Game, seat: Side) -> Board:
+    def position(self, state: Game, seat: Side) -> Board:
+        view = RECORD.rules.view_for(state, seat)
         roll = view.roll
         prompted = movable(view.cells, roll)[0] if roll and roll.side is seat else None
         return Board(seat, view.cells, prompted)
@@ -106,8 +110,21 @@ class Einstein(TurnGame):
                 side = Side.of(piece)
                 names[cell] = f"{side[0].upper()}{side.pieces.index(piece) + 1}"
         rows = [" ".join(names[first : first + SIZE]) for first in _CELLS[::SIZE]]
-        roll = state.roll
-        status = (
-            f"{roll.side.title()} rolled {roll.die}" if roll else RECORD.summary(state).headline
-        )
-        return "\n".join([*rows, status])
+        return "\n".join([*rows, _status(state)])
+
+    def picture(self, state: Game) -> Picture:
+        picture = Picture(SIZE, SIZE + 1, 56)
+        for cell in _CELLS:
+            picture.tile(cell % SIZE, cell // SIZE, PAPER)
+        for piece, cell in enumerate(state.cells):
+            if cell != DEAD:
+                side = Side.of(piece)
+                number = str(side.pieces.index(piece) + 1)
+                picture.tile(cell % SIZE, cell // SIZE, _COLORS[side], number, PAPER)
+        picture.line(SIZE, _status(state))
+        return picture
+
+
+def _status(state: Game) -> str:
+    roll = state.roll
+    return f"{roll.side.title()} rolled {roll.die}" if roll else RECORD.summary(state).headline

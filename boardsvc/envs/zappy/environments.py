@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from os import PathLike
-from random import Random
 from typing import Any, SupportsIndex, TypeAlias
 
 import gymnasium
@@ -13,6 +12,7 @@ from pettingzoo import ParallelEnv
 
 from boardsvc.envs.checks import checked_action, checked_choice, no_episode
 from boardsvc.envs.journal import save_match
+from boardsvc.envs.seeding import Seeded
 from boardsvc.envs.zappy import layout
 from boardsvc.envs.zappy.actions import ACTIONS
 from boardsvc.envs.zappy.episode import Agent, Episode
@@ -20,6 +20,7 @@ from boardsvc.envs.zappy.recording import events_of
 from boardsvc.envs.zappy.render import as_image, as_text
 from boardsvc.envs.zappy.setup import MAX_TICKS, Setup
 from boardsvc.games.zappy.record import RECORD
+from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.rules.world import World
 
 Observation: TypeAlias = NDArray[np.float32]
@@ -28,7 +29,7 @@ Info: TypeAlias = dict[str, Any]
 _RENDERERS = {"ansi": as_text, "rgb_array": as_image}
 
 
-class _Episodes:
+class _Episodes(Seeded):
     """What the two forms share."""
 
     metadata: dict[str, Any] = {
@@ -40,7 +41,6 @@ class _Episodes:
     def __init__(self, setup: Setup, render_mode: str | None) -> None:
         self.render_mode = checked_choice("render_mode", render_mode, (None, *_RENDERERS))
         self._setup = setup
-        self._seeds = Random()
         self._latest: Episode | None = None
 
     @property
@@ -62,9 +62,7 @@ class _Episodes:
         return self._latest
 
     def _begin(self, seed: int | None) -> Episode:
-        if seed is not None:
-            self._seeds.seed(int(seed))  # as `--seed` does, so both make the same first world
-        self._latest = Episode(self._setup, self._seeds.getrandbits(256))
+        self._latest = Episode(self._setup, self._next_random(seed).getrandbits(256))
         self._latest.start()
         return self._latest
 
@@ -137,7 +135,6 @@ class PlayerEnv(_Episodes, gymnasium.Env[Observation, SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        super().reset(seed=seed)
         self._running = episode = self._begin(seed)
         [agent] = episode.agents
         return agent.senses.observation(), _info(agent, episode)
@@ -160,7 +157,13 @@ def _info(agent: Agent, episode: Episode) -> Info:
 
 
 def _observation_space() -> spaces.Space[Any]:
-    return spaces.Box(-MAX_TICKS, MAX_TICKS, (layout.SIZE,), np.float32)
+    """The same for every setup, so that a policy fits them all. Nothing bounds most counts."""
+    low, high = np.zeros(layout.SIZE, np.float32), np.full(layout.SIZE, MAX_TICKS, np.float32)
+    low[layout.LEVEL], high[layout.LEVEL] = 1, TOP_LEVEL
+    low[[layout.AHEAD, layout.RIGHT]] = -MAX_TICKS
+    high[[layout.BUSY, layout.FAILED]] = high[layout.LAST_ACTION] = 1
+    high[layout.TURNS] = 3
+    return spaces.Box(low, high)
 
 
 def _action_space() -> spaces.Space[Any]:

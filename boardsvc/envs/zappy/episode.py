@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import cast
+from typing import Any, cast
 
 from boardsvc.envs.zappy.actions import OPENING
 from boardsvc.envs.zappy.listeners import NoGUIs, Players, ignore
@@ -96,6 +96,19 @@ class Episode:
             self._advance_to(tick)
         return self.tick - began
 
+    def replay(self, steps: Sequence[Sequence[tuple[int, int]]]) -> None:
+        """In place of `start`: come to where another episode of this setup and seed stands."""
+        self.start()
+        for actions in steps:
+            ticks = self.step(actions)
+            for agent in self.agents:
+                agent.progress(ticks, self.world)
+            self.drop_the_dead()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The bots are generators, which cannot be copied.
+        return _replayed, (self.setup, self.seed, self.steps)
+
     def drop_the_dead(self) -> None:
         self.agents = [agent for agent in self.agents if agent.player.alive]
 
@@ -139,3 +152,9 @@ class Episode:
                 return
             for team in waiting:
                 team.answer()
+
+
+def _replayed(setup: Setup, seed: int, steps: Sequence[Sequence[tuple[int, int]]]) -> Episode:
+    episode = Episode(setup, seed)
+    episode.replay(steps)
+    return episode

@@ -24,10 +24,7 @@ def events_of(played: Episode) -> list[Event]:
             frames.append((world.tick, lines.decode("latin-1")))
 
     episode.on_tick = close_frame
-    episode.start()
-    for actions in played.steps:
-        episode.step(actions)
-        episode.drop_the_dead()
+    episode.replay(played.steps)
     close_frame()
 
     events: list[Event] = [Began(0, settings.width, settings.height, settings.teams, setup.like)]
