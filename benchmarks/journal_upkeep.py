@@ -18,9 +18,10 @@ from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.folder import DataFolder
 from boardsvc.storage.journal import Journal
 from boardsvc.storage.postgres import PostgresStore
-from boardsvc.storage.pruning import Pruner
+from boardsvc.storage.pruning import DAY, Pruner
 from boardsvc.storage.session import Session
 from boardsvc.storage.sqlite import SQLiteStore
+from boardsvc.storage.store import RaiseRunTime
 from boardsvc.storage.thread import StoreThread
 from tests.storage import version1
 from tests.storage.worlds import QUARTER_MEGABYTE, store_world
@@ -68,6 +69,7 @@ async def time_pruning(reactor, folder: DataFolder) -> None:
     with closing(writer), closing(reader):
         for _ in range(WORLDS):
             store_world(writer, [QUARTER_MEGABYTE] * 4 * WORLD_MEGABYTES)
+        writer.commit([RaiseRunTime(2 * DAY)])
     os.sync()
     journal = Journal(folder.open_stores, partial(StoreThread, reactor), reactor)
     journal.startService()
