@@ -1,4 +1,3 @@
-from twisted.internet import task
 from twisted.logger import capturedLogs, formatEvent
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -11,13 +10,14 @@ from boardsvc.core.connection.inspector import (
 )
 from boardsvc.core.refusal import Refusal
 from boardsvc.web.traces import notes_since
+from tests.support.clock import Clock
 
 BUDGET = 1_000_000
 
 
 class InspectorTests(SynchronousTestCase):
     def setUp(self):
-        self.clock = task.Clock()
+        self.clock = Clock()
         self.inspector = Inspector(self.clock, BUDGET)
 
     def connected(self):
