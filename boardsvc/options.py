@@ -1,10 +1,10 @@
 """The server's command line and config file, put together from the flags of its games."""
 
-import textwrap
+import argparse
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from attrs import evolve
 from twisted.python import usage
@@ -15,10 +15,6 @@ from boardsvc.core.flags.server import CONFIG
 from boardsvc.core.flags.text_file import read_toml
 from boardsvc.core.game import IGame, is_bundled, leave_out
 from boardsvc.core.refusal import quote
-
-HELP_WIDTH = 100
-HELP_INDENT = 32
-
 
 LIMITS: Sequence[Flag[Any]] = (
     server.MAX_CONNECTIONS,
@@ -81,60 +77,67 @@ def chosen_games(games: Sequence[IGame], settings: Settings) -> list[IGame]:
     return [game for game in games if game.record.kind in chosen]
 
 
-class ServerOptions(usage.Options):
-    """Make one with `for_games`. After `parseOptions`, `settings` holds the result."""
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise StartupError(message)
 
-    games: Sequence[IGame] = ()
-    groups: Mapping[str, Sequence[Flag[Any]]] = {}
-    #: Keys that a config file may hold for games that this server leaves out.
-    foreign_keys: frozenset[str] = frozenset()
+
+class ServerOptions(usage.Options):
+    """What twistd asks for, on argparse as every other command is. It leaves `settings`."""
+
     settings: Settings
-    synopsis: str
+
+    def __init__(self, games: Sequence[IGame], installed: Sequence[IGame]) -> None:
+        super().__init__()
+        self.games = games
+        self.groups = flag_groups(games)
+        self._known = _by_name(self.groups.values())
+        #: Keys that a config file may hold for games that this server leaves out.
+        self._foreign_keys = _by_name(flag_groups(installed).values()).keys() - self._known
 
     @classmethod
     def for_games(cls, games: Sequence[IGame], installed: Sequence[IGame]) -> "ServerOptions":
-        groups = flag_groups(games)
-        own = _by_name(groups.values())
-        # usage.Options reads its flags from the class.
-        attributes = {
-            "games": games,
-            "groups": groups,
-            "foreign_keys": frozenset(_by_name(flag_groups(installed).values()).keys() - own),
-            "optFlags": [[f.name, None, f.help] for f in own.values() if not f.metavar],
-            "optParameters": [[f.name, None, None, f.help] for f in own.values() if f.metavar],
+        return cls(games, installed)
+
+    def add_to(self, parser: argparse.ArgumentParser) -> None:
+        parser.usage = "%(prog)s [FLAGS]"
+        for title, group in self.groups.items():
+            section = parser.add_argument_group(title)
+            for flag in group:
+                kind: dict[str, Any] = (
+                    {"metavar": flag.metavar}
+                    if flag.metavar
+                    else {"action": "store_const", "const": "on"}
+                )
+                described = flag.described.replace("%", "%%")
+                section.add_argument(str(flag), dest=flag.name, help=described, **kind)
+
+    def take(self, arguments: argparse.Namespace) -> None:
+        """Read the flags that `add_to` offered, and the config file. Raises StartupError."""
+        known = self._known
+        given = {
+            name: parse_flag(flag, text, str(flag))
+            for name, flag in known.items()
+            if (text := getattr(arguments, name)) is not None
         }
-        options: ServerOptions = type(cls.__name__, (cls,), attributes)()
-        return options
+        from_file = self._read_config(given[CONFIG.name], known) if CONFIG.name in given else {}
+        self.settings = Settings({f.name: f.default for f in known.values()} | from_file | given)
+        chosen_games(self.games, self.settings)
 
     def parseOptions(self, options: Sequence[str] | None = None) -> None:
         # twistd would bury a UsageError under the whole help text.
         try:
-            super().parseOptions(options)
-        except (usage.UsageError, StartupError) as error:
+            self.take(self._parser().parse_args(options))
+        except StartupError as error:
             raise SystemExit(f"boardsvc: {error}") from None
 
-    def parseArgs(self, *arguments: str) -> None:
-        if arguments:
-            raise StartupError(f"{quote(arguments[0])} is not a flag; see --help")
+    def __str__(self) -> str:
+        return self._parser().format_help()
 
-    def postOptions(self) -> None:
-        known = _by_name(self.groups.values())
-        given = {}
-        for flag in known.values():
-            text = self[flag.name] if flag.metavar else "on" if self[flag.name] else None
-            if text is not None:
-                given[flag.name] = parse_flag(flag, text, str(flag))
-        from_file = {}
-        if (path := given.get(CONFIG.name)) is not None:
-            from_file = self._read_config(path, known)
-        self.settings = Settings({f.name: f.default for f in known.values()} | from_file | given)
-        chosen_games(self.games, self.settings)
-
-    def getUsage(self, width: int | None = None) -> str:
-        return "".join(
-            f"\n{title}:\n" + "".join(map(_help_line, group))
-            for title, group in self.groups.items()
-        )
+    def _parser(self) -> argparse.ArgumentParser:
+        parser = _Parser(f"twistd {getattr(self.parent, 'subCommand', 'boardsvc')}")
+        self.add_to(parser)
+        return parser
 
     def _read_config(self, path: Path, known: Mapping[str, Flag[Any]]) -> dict[str, Any]:
         values = {}
@@ -143,7 +146,7 @@ class ServerOptions(usage.Options):
             if name in known and name != CONFIG.name:
                 where = f"{CONFIG}: {name} in {path}"
                 values[name] = parse_flag(known[name], flags.as_text(value), where)
-            elif name not in self.foreign_keys:
+            elif name not in self._foreign_keys:
                 close = get_close_matches(name, known.keys() - {CONFIG.name}, n=1)
                 hint = f"; did you mean `{close[0]}`?" if close else ""
                 raise StartupError(f"{CONFIG}: {path} has an unknown key {quote(key)}{hint}")
@@ -163,12 +166,3 @@ def _flags_of(game: IGame) -> Sequence[Flag[Any]]:
 
 def _by_name(groups: Iterable[Sequence[Flag[Any]]]) -> dict[str, Flag[Any]]:
     return {flag.name: flag for group in groups for flag in group}
-
-
-def _help_line(flag: Flag[Any]) -> str:
-    head = f"  {flag} {flag.metavar or ''}"
-    indent = " " * HELP_INDENT
-    lines = textwrap.fill(
-        flag.described, HELP_WIDTH, initial_indent=indent, subsequent_indent=indent
-    )
-    return f"{head}\n{lines}\n" if len(head) >= HELP_INDENT else f"{head}{lines[len(head) :]}\n"

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,17 +16,26 @@ from boardsvc.core.flags import StartupError
 from boardsvc.service import Server
 from boardsvc.tap import ServerPlugin
 
+PLUGIN = ServerPlugin("boardsvc", __doc__)
+
 
 def configure(parser: Parser) -> None:
-    parser.pass_on("flags")
+    options = PLUGIN.options()
+    options.add_to(parser)
+    parser.set_defaults(server_options=options)
+
+
+def failure_status(argv: Sequence[str]) -> int:
+    """A bad flag ends it with the same status as it ends twistd."""
+    return 1
 
 
 def run(arguments: Namespace) -> None:
-    plugin = ServerPlugin("boardsvc", __doc__)
-    options = plugin.options()
-    options.synopsis = f"usage: boardsvc serve [FLAGS]\n\n{__doc__}"
-    options.parseOptions(arguments.flags)
-    server = plugin.makeService(options)
+    try:
+        arguments.server_options.take(arguments)
+    except StartupError as error:
+        raise SystemExit(f"boardsvc: {error}") from None
+    server = PLUGIN.makeService(arguments.server_options)
     run_reactor(partial(_serve, server), LogLevel.info, FileLogObserver(sys.stdout, _log_line))
 
 

@@ -241,6 +241,8 @@ class GuardedChannel(HTTPChannel):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         if self.websocket is not None:
             self.websocket.connectionLost()
+        elif refusal := sockets.tls_failure(reason):
+            self._connections.inspector.of_http_client(self._address).refused(refusal)
         self._inbox.discard()
         self._last_request = False
         super().connectionLost(reason)

@@ -6,7 +6,7 @@ from typing import cast
 
 from boardsvc.core.connection.inspector import MAX_NOTE_BYTES, Note, NoteKind, Trace
 from boardsvc.core.record import timestamp
-from boardsvc.core.text import fold
+from boardsvc.core.text import escaped, fold
 from boardsvc.core.text.json import JSONObject
 from boardsvc.web.read_as import in_words
 from boardsvc.web.shapes import ClientNote, InspectedClient
@@ -20,19 +20,15 @@ def visible(data: bytes | str) -> str:
     return text.encode("unicode_escape").decode("ascii")
 
 
-def _printable(text: str) -> str:
-    return text if text.isprintable() else visible(text)
-
-
 def client_json(trace: Trace) -> InspectedClient:
     waiting = trace.unparsed() if trace.unparsed else b""
     return {
         "id": trace.id,
         "kind": trace.kind,
-        "client": _printable(trace.client),
+        "client": escaped(trace.client),
         "address": trace.address,
-        "name": _printable(trace.name),
-        "role": _printable(trace.role),
+        "name": escaped(trace.name),
+        "role": escaped(trace.role),
         "console": trace.from_console,
         "connected": trace.connected,
         "started": timestamp(trace.started),
@@ -59,10 +55,10 @@ def note_json(trace: Trace, number: int, note: Note) -> ClientNote:
     )
     match content:
         case (str(code), str(reason)) if kind in (NoteKind.REFUSED, NoteKind.WARNING):
-            return {**head, "code": code, "text": _printable(reason)}
+            return {**head, "code": code, "text": escaped(reason)}
         case bytes():
             return {**head, "text": visible(content), "size": size, "cut": size > len(content)}
-    return {**head, "text": _printable(in_words(content))}
+    return {**head, "text": escaped(in_words(content))}
 
 
 def notes_since(trace: Trace, seen: int) -> list[ClientNote]:

@@ -280,10 +280,13 @@ class Connection(Protocol):
             self.received(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if refusal := sockets.tls_failure(reason):
+            self.trace.refused(refusal)
         if not self.closing:
             self._client_hung_up()
         self.closing = True
-        self.send_queue.stopProducing()
+        self.on_seated = None
+        self.send_queue.discard()
         if isinstance(self.transport, RoughTransport):
             self.transport.discard()
         self._deadline.close()

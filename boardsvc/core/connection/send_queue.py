@@ -143,6 +143,12 @@ class SendQueue:
         self._backlogs.charge(self, -self.cost)
         self._timer.cancel()
 
+    def discard(self) -> None:
+        """The connection has gone. Let go of it, so that no cycle waits for the collector."""
+        self.stopProducing()
+        self._timer.close()
+        self._write = self._on_overflow = lambda *_: None
+
     def _wake(self) -> None:
         if not (self._has_job or self._timer.running):
             self._flush()

@@ -12,6 +12,7 @@ from boardsvc.core.connection.inspector import Inspector, Trace
 from boardsvc.core.http.body import FormFields, names_a_secret, read_fields
 from boardsvc.core.http.caller import Caller
 from boardsvc.core.http.feeds import EVENT_STREAM, Feed, send_events
+from boardsvc.core.ports import sockets
 from boardsvc.core.ports.quota import LOCAL, address_of
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text.json import JSONObject, encode_json
@@ -65,7 +66,9 @@ class Exchange(server.Request, Caller):
 
     def origin(self) -> str:
         """What a link for another device begins with, such as `http://192.168.1.20:8080`."""
-        secure = self.isSecure() or self.getHeader(b"X-Forwarded-Proto") == b"https"
+        secure = (
+            sockets.is_secure(self.transport) or self.getHeader(b"X-Forwarded-Proto") == b"https"
+        )
         host = self.getHeader(b"X-Forwarded-Host") or self.getHeader(b"Host") or b"localhost"
         asked = f"{'https' if secure else 'http'}://{host.decode('latin-1')}"
         return self.lan_origin(self) or asked

@@ -11,6 +11,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IStreamServerEndpoint
 from twisted.internet.protocol import Factory
+from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.failure import Failure
 
 from boardsvc.core.flags import Flag, Settings, StartupError
@@ -19,6 +20,7 @@ from boardsvc.core.ports import sockets
 from boardsvc.core.ports.accept_limit import Acceptor
 from boardsvc.core.ports.proxy_protocol import ProxiedFactory
 from boardsvc.core.ports.quota import address_of, is_loopback
+from boardsvc.core.ports.tls import split_off_tls
 from boardsvc.core.system.iocp import CompletionAcceptor
 
 PROXIED = "haproxy:"
@@ -37,11 +39,12 @@ class Listener(Service):
         self._interface = settings[INTERFACE]
         self._keepalive = settings[KEEPALIVE]
         self._factory = factory
-        if isinstance(self._where, str) and self._where.lower().startswith(PROXIED):
-            inner = self._where[len(PROXIED) :]
+        #: Whether a PROXY header comes first, before even TLS.
+        self.is_proxied = str(self._where).lower().startswith(PROXIED)
+        if self.is_proxied:
+            inner = str(self._where)[len(PROXIED) :]
             self._where = int(inner) if inner.isdecimal() else inner
-            self._factory = ProxiedFactory(factory, reactor)
-        self._factory.noisy = factory.noisy = False
+        self._is_secure = str(self._where).lower().startswith(("ssl:", "tls:"))
         self._port: Any = None
 
     @property
@@ -58,13 +61,9 @@ class Listener(Service):
         return is_loopback(address_of(self._port.getHost()))
 
     @property
-    def is_proxied(self) -> bool:
-        return isinstance(self._factory, ProxiedFactory)
-
-    @property
     def scheme(self) -> str:
         """Of its URLs, if it is the HTTP port."""
-        return "https" if str(self._where).lower().startswith(("ssl:", "tls:")) else "http"
+        return "https" if self._is_secure else "http"
 
     @property
     def address(self) -> str:
@@ -78,7 +77,7 @@ class Listener(Service):
             return
         outcomes: list[Any] = []
         # Every endpoint that Twisted ships has listened, or failed, by the time that it returns.
-        maybeDeferred(lambda: self._endpoint().listen(self._factory)).addBoth(outcomes.append)
+        maybeDeferred(self._listen).addBoth(outcomes.append)
         if not outcomes:
             raise StartupError(f"{self.flag}: {self._where} does not start listening at once")
         if isinstance(outcomes[0], Failure):
@@ -104,6 +103,18 @@ class Listener(Service):
             return None
         self._acceptor.stop()
         return maybeDeferred(port.stopListening)
+
+    def _listen(self) -> Deferred[Any]:
+        factory = self._factory
+        factory.noisy = False
+        if self._is_secure:
+            endpoint, certificate = split_off_tls(self._reactor, str(self._where))
+            factory = TLSMemoryBIOFactory(certificate, False, factory, self._reactor)
+        else:
+            endpoint = self._endpoint()
+        if self.is_proxied:
+            factory = ProxiedFactory(factory, self._reactor)
+        return endpoint.listen(factory)
 
     def _endpoint(self) -> IStreamServerEndpoint:
         if IStreamServerEndpoint.providedBy(self._where):

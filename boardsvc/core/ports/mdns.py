@@ -114,6 +114,7 @@ async def _claim_name(
                 f"_{kind}._tcp.local.",
                 f"{name}._{kind}._tcp.local.",
                 port,
+                properties=b"\0",  # RFC 6763: a TXT record with nothing to say is one zero byte
                 server=f"{name}.local.",
                 parsed_addresses=_addresses_of(host),
             )

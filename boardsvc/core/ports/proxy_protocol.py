@@ -78,6 +78,8 @@ def _client(host: str | bytes, port: int) -> IAddress:
 
 
 class ProxiedFactory(Factory[Any]):
+    noisy = False
+
     def __init__(self, served: Factory[Any], clock: IReactorTime) -> None:
         self._served = served
         self._clock = clock
@@ -122,7 +124,7 @@ class _Proxied(ProtocolWrapper):
         self.wrappedProtocol.writeConnectionLost()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._deadline.cancel()
+        self._deadline.close()
         served, self.wrappedProtocol = self.wrappedProtocol, None
         if served is not None:
             served.connectionLost(reason)

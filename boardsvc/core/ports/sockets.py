@@ -3,9 +3,12 @@
 import socket
 from contextlib import suppress
 
+from OpenSSL import SSL
 from twisted.internet.abstract import FileDescriptor
-from twisted.internet.interfaces import ISSLTransport, ITCPTransport, ITransport
+from twisted.internet.interfaces import INegotiated, ITCPTransport, ITransport
+from twisted.python.failure import Failure
 
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.system import tcp
 
 # A peer that lost power is noticed in 25 s. The system's own timings take up to two hours.
@@ -53,12 +56,25 @@ def socket_of(transport: object) -> socket.socket | None:
     return None
 
 
+def is_secure(transport: object) -> bool:
+    return bool(INegotiated.providedBy(transport))
+
+
+def tls_failure(reason: Failure) -> Refusal | None:
+    """Why TLS ended a connection, if it did."""
+    match reason.value:
+        case SSL.Error(args=[[*_, (_, _, str(cause))]]):
+            cure = "this port speaks only TLS, and the client must trust its certificate"
+            return Refusal("tls-failed", f"TLS failed with `{cause}`; {cure}")
+    return None
+
+
 def stop_writing(transport: ITransport) -> None:
     """Close our half only, for a client that is still sending.
 
     A full close with input unread is a reset, which can destroy the error that it was sent.
     """
-    if ITCPTransport.providedBy(transport) and not ISSLTransport.providedBy(transport):
+    if ITCPTransport.providedBy(transport) and not is_secure(transport):
         transport.loseWriteConnection()
     else:
         transport.loseConnection()

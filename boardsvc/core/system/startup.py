@@ -7,6 +7,9 @@ from pathlib import PureWindowsPath
 
 
 def prepare_process() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # What a terminal cannot show is escaped, as it is on stderr.
+        sys.stdout.reconfigure(errors="backslashreplace")
     if sys.platform == "win32":
         _mend_filepath()
         _prepare_console()

@@ -9,7 +9,9 @@ from typing import TextIO
 def open_terminal() -> TextIO | None:
     """The terminal itself, which no redirection turns into a log."""
     try:
-        return Path("CONOUT$" if sys.platform == "win32" else "/dev/tty").open("w")
+        return Path("CONOUT$" if sys.platform == "win32" else "/dev/tty").open(
+            "w", errors="backslashreplace"
+        )
     except OSError:
         return None
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from unicodedata import combining, east_asian_width
 
+from boardsvc.core.text import escaped, without_joiners
+
 
 def aligned(rows: Iterable[Sequence[object]]) -> list[str]:
     """A line for each row. A character that would not show, or would drive a terminal, is
@@ -13,12 +15,12 @@ def aligned(rows: Iterable[Sequence[object]]) -> list[str]:
 
 
 def _text(cell: object) -> str:
-    text = f"{cell:.10g}" if isinstance(cell, float) else str(cell)
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+    return escaped(f"{cell:.10g}" if isinstance(cell, float) else str(cell))
 
 
 def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(each) in "WF") for each in text if not combining(each))
+    shown = (each for each in without_joiners(text) if not combining(each))
+    return sum(1 + (east_asian_width(each) in "WF") for each in shown)
 
 
 def _padded(text: str, width: int) -> str:
