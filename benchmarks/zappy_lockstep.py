@@ -44,7 +44,7 @@ def play(clock, seed):
         for number in range(6):
             client = python(FORAGER, "-h", HOST, "-p", server.port, "-n", "A", "--seed", number)
             stack.enter_context(client)
-            read_up_to(b"pnw #%d " % (6 + number))
+            read_up_to(b"pnw %d " % (6 + number))
         read_up_to(b"seg ")
     return b"".join(stream)
 

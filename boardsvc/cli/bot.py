@@ -61,7 +61,12 @@ async def _play_all(arguments: Namespace, reactor: Any) -> None:
         for number, seed in enumerate((random.random() for _ in range(arguments.count)), 1)
     ]
     told: set[str] = set()
-    runs = [evolve(run, waiting_for=partial(_tell_once, told, run.number)) for run in runs]
+    runs = [
+        evolve(
+            run, waiting_for=partial(_tell_once, told, run.number), say=partial(_say, run.number)
+        )
+        for run in runs
+    ]
     try:
         bots = [Deferred.fromCoroutine(_play(arguments.bot, run, arguments.games)) for run in runs]
         await _all_or_first_failure(bots)
@@ -70,10 +75,14 @@ async def _play_all(arguments: Namespace, reactor: Any) -> None:
 
 
 def _tell_once(told: set[str], number: int, what: str) -> None:
-    """On standard error, since scripts read the results from standard output."""
     if what not in told:
         told.add(what)
-        print(f"bot {number}: waiting for {what}", file=sys.stderr, flush=True)
+        _say(number, f"waiting for {what}")
+
+
+def _say(number: int, news: str) -> None:
+    """On standard error, since scripts read the results from standard output."""
+    print(f"bot {number}: {news}", file=sys.stderr, flush=True)
 
 
 async def _all_or_first_failure(bots: list[Deferred[None]]) -> None:

@@ -11,22 +11,17 @@ from twisted.internet.defer import CancelledError, Deferred
 from boardsvc.cli.common.arguments import CommandError, Parser, settings_from
 from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
 from boardsvc.cli.common.run_reactor import run_reactor
-from boardsvc.core.connection import Connections
-from boardsvc.core.connection.inspector import Inspector
-from boardsvc.core.flags import StartupError
 from boardsvc.core.flags.server import INTERFACE
-from boardsvc.core.ports.listener import Listener
 from boardsvc.core.record.reader import RecordReader
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.record import RECORD
-from boardsvc.games.zappy.replay.frames import RecordedWorld
-from boardsvc.games.zappy.replay.protocol import ReplayFactory
-from boardsvc.games.zappy.variants import variant_named
+from boardsvc.lab.replay.frames import RecordedWorld
+from boardsvc.lab.replay.serve import listen
 
 PORT = evolve(options.PORT, name="port", default=4243, help="where GUIs connect")
 DIALECT = evolve(
-    options.DIALECT, name="dialect", help="where `#` stands (default: as its variant has it)"
+    options.DIALECT, name="dialect", help="where `#` stands (default: bare, or its variant's)"
 )
 FREQ = evolve(options.FREQ, name="freq", help="ticks a second (default: as recorded)")
 
@@ -58,15 +53,7 @@ def run(arguments: Namespace) -> None:
 
 async def _serve(arguments: Namespace, recorded: RecordedWorld, reactor: Any) -> None:
     settings = settings_from(arguments, [PORT, INTERFACE])
-    connections = Connections(reactor, Inspector(reactor), settings)
-    dialect = arguments.dialect or variant_named(recorded.began.like).dialect
-    factory = ReplayFactory(connections, recorded, dialect, arguments.freq or recorded.freq)
-    listener = Listener(reactor, PORT, settings, factory)
-    try:
-        listener.privilegedStartService()
-    except StartupError as error:
-        raise CommandError(str(error)) from None
-    listener.accept()
+    listener = listen(reactor, PORT, settings, recorded, arguments.dialect, arguments.freq)
     ticks = recorded.frames[-1][0] - recorded.began.tick
     print(f"Match {arguments.id}, {ticks:,} ticks, is on {listener.address}.", flush=True)
     with suppress(CancelledError):

@@ -16,18 +16,19 @@ from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent, global
 from zope.interface import provider
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
-from boardsvc.cli.common.narrator import Narrator
 from boardsvc.cli.common.run_reactor import run_reactor
-from boardsvc.cli.common.zappy_server import add_flags, serving
+from boardsvc.cli.common.zappy_server import add_flags
 from boardsvc.core.flags import Flag, Settings, on_or_off
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.system.adopt import AdoptedEndpoint
 from boardsvc.core.system.terminal import keep_running_in_background, open_terminal
 from boardsvc.games.zappy import options
+from boardsvc.games.zappy.match.narrator import Narrator
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.terminal import Terminal, typed_lines
 from boardsvc.games.zappy.variants import DEFAULT, VARIANTS
+from boardsvc.lab.common.zappy_server import serving
 
 FLAGS: list[Flag[Any]] = [
     options.PORT,
@@ -75,6 +76,7 @@ def run(arguments: Namespace) -> None:
         keep=Keep.NONE if arguments.data is None else Keep.VISITED,
         paused=not arguments.auto_start,
         observer=Narrator() if arguments.verbose else None,
+        obeys_any_gui=True,
     )
     keep_running_in_background()
     globalLogPublisher.addObserver(_print_news)

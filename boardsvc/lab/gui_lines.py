@@ -1,7 +1,6 @@
 """The lines that any Zappy server sends to a GUI, read in any dialect."""
 
 import re
-from functools import lru_cache
 
 from attrs import frozen
 
@@ -34,7 +33,9 @@ FORMS = {
     "sbp": "",
 }
 _RANGES = {"O": (1, 4), "L": (1, 8), "i": (0, 6), "T": (1, 999_999_999)}
-_NUMBER = re.compile(r"#?-?[0-9]{1,9}")
+_NUMBER = "#?-?[0-9]{1,9}"
+# What may follow a line's numbers.
+_TAILS = {"": "", "N": " +.+", "M": "(?: +.*)?", "R": " +[^ ]+", "...": f"(?: +{_NUMBER})*"}
 # The subject does not say how a ritual's result is written.
 _FAILED = ("0", "-1", "ko", "false", "fail", "failed", "failure")
 
@@ -61,13 +62,12 @@ class Unreadable:
     reason: str
 
 
-@lru_cache(maxsize=1024)  # some servers repeat the whole map many times a second
 def parse_line(text: str) -> Line | Unreadable:
     name, _, rest = text.strip(" \t\r").partition(" ")
     if name not in FORMS:
         return Unreadable(name, "the protocol has no such line")
     try:
-        return _fill(name, rest.strip(" "))
+        return _READERS[name].read(rest.strip(" "))
     except ValueError as error:
         return Unreadable(name, f"it should read `{form_of(name)}`{error}")
 
@@ -76,30 +76,36 @@ def form_of(name: str) -> str:
     return f"{name} {FORMS[name]}".strip()
 
 
-def _fill(name: str, rest: str) -> Line:
-    numbers: list[int] = []
-    for field in FORMS[name].split():
-        if field == "M" or (field == "N" and rest):
-            return Line(name, tuple(numbers), rest)
-        if field == "...":
-            return Line(name, (*numbers, *(_number("n", word) for word in rest.split())))
-        word, _, rest = rest.partition(" ")
-        numbers.append(_number(field, word))
-        rest = rest.lstrip(" ")
-    if rest:
-        raise ValueError("")
-    return Line(name, tuple(numbers))
+class _Reader:
+    """Of the lines of one name."""
+
+    def __init__(self, name: str) -> None:
+        fields = FORMS[name].split()
+        self._name = name
+        self._last = fields.pop() if fields and fields[-1] in _TAILS else ""
+        numbers = " +".join([_NUMBER] * len(fields))
+        tail = _TAILS[self._last] if fields else _TAILS[self._last].replace(" +", "", 1)
+        self._pattern = re.compile(f"({numbers})({tail})", re.DOTALL)
+        self._ranges = [
+            (at, each, *_RANGES[each]) for at, each in enumerate(fields) if each in _RANGES
+        ]
+        self._counts = slice(fields.index("q0") if "q0" in fields else len(fields), len(fields))
+
+    def read(self, rest: str) -> Line:
+        if not (found := self._pattern.fullmatch(rest)):
+            raise ValueError("")
+        words, text = found[1], found[2].lstrip(" ")
+        if self._last == "...":
+            words, text = rest, ""
+        elif self._last == "R":
+            words, text = f"{words} {text.lower() not in _FAILED:d}", ""
+        numbers = tuple(map(int, words.replace("#", "").split()))
+        if min(numbers[self._counts], default=0) < 0:
+            raise ValueError(", with no count below 0")
+        for at, field, low, high in self._ranges:
+            if not low <= numbers[at] <= high:
+                raise ValueError(f", with {field} from {low} to {high:,}")
+        return Line(self._name, numbers, text)
 
 
-def _number(field: str, word: str) -> int:
-    if field == "R" and word:
-        return int(word.lower() not in _FAILED)
-    if not _NUMBER.fullmatch(word):
-        raise ValueError("")
-    number = int(word.removeprefix("#"))
-    if field.startswith("q") and number < 0:
-        raise ValueError(", with no count below 0")
-    low, high = _RANGES.get(field, (number, number))
-    if not low <= number <= high:
-        raise ValueError(f", with {field} from {low} to {high:,}")
-    return number
+_READERS = {name: _Reader(name) for name in FORMS}

@@ -1,6 +1,6 @@
 """A world as a server's GUI stream describes it. It knows the wire, and none of our rules."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from itertools import chain
 from typing import TypeAlias
 
@@ -14,7 +14,10 @@ Pile: TypeAlias = tuple[int, ...]
 NOTHING: Pile = (0,) * 7
 MAX_SIDE = 500
 MAX_TEAMS = 1000
-MAX_LISTED = 100_000  # players, eggs and rituals, each
+MAX_TEAM_NAME = 256
+MAX_PLAYERS = 20_000
+MAX_LISTED = 100_000  # eggs, and places in rituals
+MAX_RITUALS_ON_TILE = 500
 
 
 class Contradiction(Exception):
@@ -28,6 +31,14 @@ class SeenPlayer:
     facing: int
     level: int
     inventory: Pile = NOTHING
+    inventory_is_told: bool = False
+
+
+@define(eq=False)
+class SeenRitual:
+    level: int
+    players: list[int]  # of whom some may have gone
+    places: int
 
 
 class SeenWorld:
@@ -39,8 +50,9 @@ class SeenWorld:
         self.players: dict[int, SeenPlayer] = {}
         #: Each egg's parent and position.
         self.eggs: dict[int, tuple[int, Position]] = {}
-        #: The `pic` of each running ritual.
-        self.rituals: list[Line] = []
+        #: The running rituals of each tile, the oldest first.
+        self.rituals: dict[Position, list[SeenRitual]] = {}
+        self._places_in_rituals = 0
         self.winner: str | None = None
 
     def apply(self, line: Line) -> None:
@@ -57,10 +69,20 @@ class SeenWorld:
         lines = [Line("tna", text=team) for team in self.teams]
         for number, player in self.players.items():
             born = (number, *player.position, player.facing, player.level)
-            lines += Line("pnw", born, player.team), self.player_line("pin", number)
-        lines += (Line("enw", (egg, parent, *at)) for egg, (parent, at) in self.eggs.items())
-        tiles = (Line("bct", (*tile, *pile)) for tile, pile in self.tiles.copy().items())
-        return chain(tiles, lines, self.rituals.copy())
+            lines.append(Line("pnw", born, player.team))
+            if player.inventory_is_told:
+                lines.append(self.player_line("pin", number))
+        eggs = (Line("enw", (egg, parent, *at)) for egg, (parent, at) in self.eggs.copy().items())
+        rituals = [
+            (*at, ritual.level, *living)
+            for at, here in self.rituals.items()
+            for ritual in here
+            if (living := self._living(ritual))
+        ]
+        return chain(self.tile_lines(), lines, eggs, (Line("pic", each) for each in rituals))
+
+    def tile_lines(self) -> Iterator[Line]:
+        return (Line("bct", (*tile, *pile)) for tile, pile in self.tiles.copy().items())
 
     def player_line(self, name: str, number: int) -> Line:
         """A player's `ppo`, `plv` or `pin`."""
@@ -81,8 +103,8 @@ class SeenWorld:
             case "sgt" | "sst", int(freq):
                 self.freq = freq
             case ["tna"] if line.text not in self.teams:
-                _make_room(self.teams, MAX_TEAMS, "teams")
-                self.teams.append(line.text)
+                _make_room(len(self.teams), MAX_TEAMS, "teams")
+                self.teams.append(_team_name(line.text))
             case ["seg"]:
                 self.winner = self._team(line.text)
 
@@ -97,12 +119,13 @@ class SeenWorld:
             case "pin", int(number), int(x), int(y), *_:
                 player = self._player(number)
                 player.position, player.inventory = self._on_map(x, y), line.numbers[3:]
+                player.inventory_is_told = True
             case "plv", int(number), int(level):
                 self._player(number).level = level
             case "pic", *_:
                 self._begin_ritual(line)
-            case "pie", int(x), int(y), _:
-                self._end_ritual(x, y)
+            case "pie", int(x), int(y), int(result):
+                self._end_ritual(x, y, succeeded=bool(result))
             case "pdi", int(number):
                 self._player(number)
                 del self.players[number]
@@ -115,7 +138,7 @@ class SeenWorld:
             _, parent, x, y = line.numbers
             if number in self.eggs:
                 raise Contradiction(f"egg {number} was laid already")
-            _make_room(self.eggs, MAX_LISTED, "eggs")
+            _make_room(len(self.eggs), MAX_LISTED, "eggs")
             self.eggs[number] = parent, self._on_map(x, y)
         elif number not in self.eggs:
             raise Contradiction(f"egg {number} was never announced with `enw`, or is gone")
@@ -132,23 +155,37 @@ class SeenWorld:
     def _add_player(self, number: int, player: SeenPlayer) -> None:
         if number in self.players:
             raise Contradiction(f"player {number} was announced already")
-        _make_room(self.players, MAX_LISTED, "players")
+        _make_room(len(self.players), MAX_PLAYERS, "players")
         self.players[number] = player
 
     def _begin_ritual(self, line: Line) -> None:
-        x, y, _, *numbers = line.numbers
-        self._on_map(x, y)
+        x, y, level, *numbers = line.numbers
+        tile = self._on_map(x, y)
         for number in numbers:
             self._player(number)
-        _make_room(self.rituals, MAX_LISTED, "rituals")
-        self.rituals.append(line)
+        _make_room(self._places_in_rituals, MAX_LISTED, "places in rituals")
+        _make_room(len(self.rituals.get(tile, ())), MAX_RITUALS_ON_TILE, "rituals on that tile")
+        self.rituals.setdefault(tile, []).append(SeenRitual(level, numbers, len(numbers)))
+        self._places_in_rituals += len(numbers)
 
-    def _end_ritual(self, x: int, y: int) -> None:
-        for ritual in self.rituals:
-            if ritual.numbers[:2] == (x, y):
-                self.rituals.remove(ritual)
-                return
-        raise Contradiction(f"no ritual was begun on ({x}, {y}) with `pic`")
+    def _end_ritual(self, x: int, y: int, *, succeeded: bool) -> None:
+        """`pie` names no ritual. The oldest ends first, but a deserted one fails early."""
+        if not (here := self.rituals.get((x, y))):
+            raise Contradiction(f"no ritual was begun on ({x}, {y}) with `pic`")
+        deserted = () if succeeded else (each for each in here if self._is_deserted(each))
+        ended = next(iter(deserted), here[0])
+        here.remove(ended)
+        self._places_in_rituals -= ended.places
+        if not here:
+            del self.rituals[x, y]
+
+    def _living(self, ritual: SeenRitual) -> list[int]:
+        return [number for number in ritual.players if number in self.players]
+
+    def _is_deserted(self, ritual: SeenRitual) -> bool:
+        while ritual.players and ritual.players[-1] not in self.players:
+            ritual.players.pop()  # so that nobody is looked for twice
+        return not ritual.players
 
     def _on_map(self, x: int, y: int) -> Position:
         """Some servers tell of tiles and eggs before they tell the map's size."""
@@ -165,9 +202,15 @@ class SeenWorld:
     def _team(self, name: str) -> str:
         if self.teams and name not in self.teams:
             raise Contradiction("that team was never announced with `tna`")
-        return name
+        return _team_name(name)
 
 
-def _make_room(table: Sized, limit: int, what: str) -> None:
-    if len(table) >= limit:
+def _team_name(name: str) -> str:
+    if len(name) > MAX_TEAM_NAME:
+        raise Contradiction(f"a team's name is followed only up to {MAX_TEAM_NAME} bytes")
+    return name
+
+
+def _make_room(count: int, limit: int, what: str) -> None:
+    if count >= limit:
         raise Contradiction(f"there are {limit:,} {what} already, and no more are followed")

@@ -20,13 +20,12 @@ from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.bot.reports import team_key
-from boardsvc.games.zappy.bot.translation import Translator
 from boardsvc.games.zappy.options import DEFAULT_PORT
 from boardsvc.games.zappy.options import LIKE as SERVER_LIKE
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
-from boardsvc.games.zappy.variants import variant_named
+from boardsvc.games.zappy.variants import variant_greeting_with
 from boardsvc.games.zappy.wire.parser import GRAPHIC
-from boardsvc.games.zappy.wire.vocabulary import ENGLISH, FRENCH
+from boardsvc.games.zappy.wire.replies import Died, FreeSlots, Ko, MapSize, Rose, follower_of
 
 # In seconds.
 GREETING_TIMEOUT = 10.0
@@ -73,7 +72,9 @@ class BotGroup:
             if self._waiting:
                 self._waiting.pop(0).callback(None)
             else:
-                recruits.append(Deferred.fromCoroutine(self._live(run, recruit)))
+                name = f"its recruit {len(recruits) + 1}"
+                life = self._live(run, recruit, lambda news: run.say(f"{name}: {news}"))
+                recruits.append(Deferred.fromCoroutine(life))
 
         player = await self._find_slot(run, recruit)
         for each in recruits:  # which may grow meanwhile
@@ -117,12 +118,14 @@ class BotGroup:
             with suppress(ValueError):
                 self._waiting.remove(woken)
 
-    async def _live(self, run: BotRun, recruit: Callable[[], None]) -> "_Player":
+    async def _live(
+        self, run: BotRun, recruit: Callable[[], None], say: Callable[[str], None] | None = None
+    ) -> "_Player":
         team, secret = run.settings[TEAM], run.settings[SECRET]
         # Under a key that outlives us, a name that came again would make old reports credible.
         rng = Random() if secret else Random(run.random.getrandbits(256))
         brain = Brain(team_key(secret or self._secret, team), rng, recruit)
-        player = _Player(run, brain)
+        player = _Player(run, brain, say or run.say)
         await run.connect(player)
         try:
             if await player.admitted:
@@ -145,13 +148,15 @@ class _Player(LineOnlyReceiver):
     MAX_LENGTH = 1 << 22  # a `Look` has a word for every stone in sight
     transport: ITransport
 
-    def __init__(self, run: BotRun, brain: Brain) -> None:
+    def __init__(self, run: BotRun, brain: Brain, say: Callable[[str], None]) -> None:
         self.brain = brain
         self.outcome = Outcome.NOT_GREETED
         self.admitted: Deferred[bool] = Deferred()
         self.gone: Deferred[None] = Deferred()
         self._team = run.settings[TEAM]
         self._like = run.settings[LIKE]
+        self._say = say
+        self._reported: set[tuple[int, str]] = set()
         self._hang_up = Timer(run.reactor, lambda: self.transport.loseConnection())
         self._on_line: Callable[[bytes], None] = self._on_greeting
 
@@ -166,7 +171,8 @@ class _Player(LineOnlyReceiver):
             self.outcome = Outcome.ROSE_TO_THE_TOP
             self._hang_up.start(LINGER)
         elif command := self.brain.next_command():
-            self.sendLine(self._translator.to_server(command))
+            self.sendLine(self._spell(command))
+            self._report()
 
     def lineReceived(self, line: bytes) -> None:
         self._on_line(line.strip())
@@ -179,28 +185,38 @@ class _Player(LineOnlyReceiver):
             self.gone.callback(None)
 
     def _on_greeting(self, line: bytes) -> None:
-        usual = FRENCH if line == FRENCH.greeting.strip() else ENGLISH
-        self._words = variant_named(self._like).vocabulary if self._like else usual
-        self._translator = Translator(self._words)
-        if line == self._words.greeting.strip():
+        if variant := variant_greeting_with(line, self._like):
+            self._read, self._spell = follower_of(variant.vocabulary).read, variant.parser.spell
             self._on_line = self._on_slots
             self.sendLine(self._team.encode())
         else:
             self.transport.loseConnection()
 
     def _on_slots(self, line: bytes) -> None:
-        if line.isdigit():
-            self._hang_up.cancel()
-            self._on_line, self.outcome = self._on_play, Outcome.ALIVE
-            self.admitted.callback(True)
-            return
-        if line == b"ko":
-            self.outcome = Outcome.REFUSED
+        match self._read(line):
+            case FreeSlots():
+                self._hang_up.cancel()
+                self._on_line, self.outcome = self._on_play, Outcome.ALIVE
+                self.admitted.callback(True)
+                return
+            case Ko():
+                self.outcome = Outcome.REFUSED
         self.transport.loseConnection()
 
     def _on_play(self, line: bytes) -> None:
-        if line != self._words.dead.strip():
-            self.brain.hear(self._translator.from_server(line))
-        elif self.outcome is Outcome.ALIVE:
-            self.outcome = Outcome.DIED
-            self.transport.loseConnection()
+        match reply := self._read(line):
+            case Died() if self.outcome is Outcome.ALIVE:
+                self.outcome = Outcome.DIED
+                self.transport.loseConnection()
+            case MapSize(width, height):
+                self._say(f"joined team {self._team}, on a map of {width} by {height}")
+            case Rose(level):
+                self._say(f"rose to level {level}")
+        if reply:
+            self.brain.hear(reply)
+
+    def _report(self) -> None:
+        """Each thing once at each level, or it would be a line for every few steps."""
+        if (doing := (self.brain.level, self.brain.doing)) not in self._reported and doing[1]:
+            self._reported.add(doing)
+            self._say(self.brain.doing)

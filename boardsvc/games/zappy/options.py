@@ -65,7 +65,8 @@ def _gui_ports(text: str) -> tuple[tuple[Dialect, int], ...]:
     try:
         return tuple((Dialect(name.strip()), port_number(port)) for name, port in pairs)
     except ValueError:
-        raise ValueError(f"must read like bare=4243,hash=4244, with {', '.join(Dialect)}") from None
+        dialects = ", ".join(Dialect)
+        raise ValueError(f"must read like table=4243,hash=4244, with {dialects}") from None
 
 
 def _outranking(flag: flags.Flag[T]) -> flags.Flag[T | None]:
@@ -109,7 +110,7 @@ HATCH = _outranking(
 )
 LOOK_EGGS = flags.switch("zappy-look-eggs", "Look shows eggs")
 DIALECT = _outranking(
-    flags.choice("zappy-dialect", Dialect.TABLE, "where GUIs are sent # before numbers")
+    flags.choice("zappy-dialect", Dialect.BARE, "where GUIs are sent # before numbers")
 )
 BOT_LEVEL = flags.choice("zappy-bot-level", BotLevel.HARD, "bots stop at level 3, 6 or 8")
 BOTS = flags.Flag[tuple[str, ...] | None](

@@ -1,11 +1,12 @@
 """A world's record: its GUI stream in the `table` dialect, with the tick of every line."""
 
+from enum import StrEnum
 from typing import TypeAlias
 
 from attrs import evolve, frozen
 
 from boardsvc.core.interfaces.rows import MatchRow, Participant
-from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped, StopReason
+from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Entry, RecordFormat, Summary
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrules import LOSS, WIN
@@ -23,6 +24,8 @@ class Began:
     height: int
     teams: tuple[str, ...]
     like: str | None = None  # the variant
+    follows: int | None = None  # the match that holds this world up to here
+    server: str | None = None  # `HOST:PORT`, if the world was another server's
 
 
 @frozen
@@ -47,7 +50,7 @@ class BotsJoined:
 
 @frozen
 class Cut:
-    """The recording reached a limit. The world went on, and only its end is recorded."""
+    """Too much was waiting for the disk. The world went on, and its stream is missing from here."""
 
     tick: int
 
@@ -66,7 +69,39 @@ class Won:
     team: str
 
 
-Event: TypeAlias = Began | Streamed | BotsJoined | Cut | Disturbed | Won | Stopped
+@frozen
+class Continued:
+    """This record is full, or was cut. The world goes on in another match."""
+
+    tick: int
+    match: int
+
+
+class Ending(StrEnum):
+    """Why a record ends with no winner, where nothing went wrong and nobody was stopped."""
+
+    CAPPED = "capped"  # an arena's game has had all its ticks
+    DIED_OUT = "died-out"  # or has no player left
+    UNWATCHED = "unwatched"  # `boardsvc watch` has left a world that goes on
+    HUNG_UP = "hung-up"  # or the world's server has left
+
+
+_ENDINGS = {
+    Ending.CAPPED: "No winner in {tick:,} ticks",
+    Ending.DIED_OUT: "All died out by tick {tick:,}",
+    Ending.UNWATCHED: "No longer watched",
+    Ending.HUNG_UP: "The server hung up",
+}
+
+
+@frozen
+class Ended:
+    tick: int
+    ending: Ending
+
+
+End: TypeAlias = Won | Ended | Continued | Stopped
+Event: TypeAlias = Began | Streamed | BotsJoined | Cut | Disturbed | End
 
 
 @frozen
@@ -76,8 +111,11 @@ class WorldSummary:
     began: Began | None = None
     bots: frozenset[str] = frozenset()
     cut: bool = False
-    winner: str | None = None
-    stopped: StopReason | None = None
+    end: End | None = None
+
+    @property
+    def winner(self) -> str | None:
+        return self.end.team if isinstance(self.end, Won) else None
 
 
 class ZappyRecord(RecordFormat[WorldSummary, Event]):
@@ -89,6 +127,8 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
         "cut": Cut,
         "disturbed": Disturbed,
         "won": Won,
+        "ended": Ended,
+        "continued": Continued,
     }
     bulky = True
     export_suffix = "txt"
@@ -113,13 +153,11 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
                 return evolve(state, bots=state.bots | {team})
             case Cut():
                 return evolve(state, cut=True)
-            case Won(team=team):
-                return evolve(state, winner=team)
-            case Stopped(reason):
-                return evolve(state, stopped=reason)
+            case Won() | Ended() | Continued() | Stopped():
+                return evolve(state, end=event)
 
     def phase(self, state: WorldSummary) -> Phase:
-        if state.winner or state.stopped:
+        if state.end:
             return Phase.FINISHED
         return Phase.PLAYING if state.began else Phase.WAITING
 
@@ -127,9 +165,16 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
         if (began := state.began) is None:
             return Summary("an empty world")
         world = f"{' v '.join(began.teams)} on {began.width}×{began.height}"
-        if state.winner:
-            return Summary(f"{state.winner} won: {world}", state.winner)
-        return Summary(NO_WINNER if state.stopped else world)
+        world += f" at {began.server}" if began.server else ""
+        world += f", continued from match {began.follows}" if began.follows else ""
+        match state.end:
+            case Won(team=team):
+                return Summary(f"{team} won: {world}", team)
+            case Ended(tick, ending):
+                return Summary(f"{_ENDINGS[ending].format(tick=tick)}: {world}")
+            case Continued(match=sequel):
+                return Summary(f"Goes on in match {sequel}: {world}")
+        return Summary(NO_WINNER if state.end else world)
 
     def participants(self, state: WorldSummary) -> tuple[Participant, ...]:
         def score(team: str) -> float | None:
@@ -139,7 +184,8 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
         return tuple(Participant(team, team, team in state.bots, score(team)) for team in teams)
 
     def view(self, state: WorldSummary) -> JSONObject:
-        return {"recording_cut": state.cut}
+        sequel = {"continued_in": state.end.match} if isinstance(state.end, Continued) else {}
+        return {"recording_cut": state.cut, **sequel}
 
     def export_entry(self, row: MatchRow, entry: Entry[WorldSummary, Event]) -> bytes:
         match entry.event:

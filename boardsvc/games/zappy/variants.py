@@ -9,7 +9,13 @@ from attrs import evolve, field, frozen
 from boardsvc.games.zappy.wire.commands import CommandParser
 from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.gui import Order
-from boardsvc.games.zappy.wire.vocabulary import ENGLISH, ENGLISH_42, FRENCH, Vocabulary
+from boardsvc.games.zappy.wire.vocabulary import (
+    ENGLISH,
+    ENGLISH_42,
+    EPITECH_FRENCH,
+    FRENCH,
+    Vocabulary,
+)
 
 
 @frozen(kw_only=True, eq=False, slots=False)
@@ -19,10 +25,14 @@ class Variant:
     vocabulary: Vocabulary = ENGLISH
     #: See CommandParser.
     strict: bool = False
-    dialect: Dialect = Dialect.TABLE
+    dialect: Dialect = Dialect.BARE
     order: Order = Order.DEFAULT
     #: Whether a GUI's `sst` is answered by `sst` before the `sgt` that all get.
     echoes_sst: bool = True
+    #: Whether the slots and the map's size are two writes, for AIs that read each with a `recv`.
+    admits_in_two_writes: bool = False
+    #: Whether the `ko` for an unknown or full team ends the connection.
+    hangs_up_on_ko: bool = False
     #: With which `boardsvc zappy` exits when it cannot start, if not as our other commands do.
     failure_status: int | None = None
 
@@ -67,9 +77,22 @@ VARIANTS: Mapping[str, Variant] = {
     "42": _42,
     "42-ticks": evolve(_42, vocabulary=evolve(FRENCH, food_in_ticks=True)),
     "42-english": evolve(_42, vocabulary=ENGLISH_42),
-    "epitech-french": evolve(_42, vocabulary=evolve(FRENCH, shows_looker=True)),
+    "epitech-french": evolve(
+        _42,
+        rules={**_42.rules, "returns_slots": True, "hidden_slots": True},
+        vocabulary=EPITECH_FRENCH,
+        dialect=Dialect.EPITECH_FRENCH,
+        admits_in_two_writes=True,
+        hangs_up_on_ko=True,
+    ),
 }
 
 
 def variant_named(name: str | None) -> Variant:
     return DEFAULT if name is None else VARIANTS[name]
+
+
+def variant_greeting_with(line: bytes, name: str | None) -> Variant | None:
+    """The named variant, or the usual one of a language, if `line` is its greeting."""
+    candidates = (DEFAULT, _42) if name is None else (VARIANTS[name],)
+    return next((each for each in candidates if each.vocabulary.greeting.strip() == line), None)

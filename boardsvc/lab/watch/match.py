@@ -1,121 +1,122 @@
-"""A watched world as a match of ours: recorded, and shown to viewers, in the `table` dialect."""
+"""A watched world as a match of ours, which is recorded and shown to the console's viewers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice, product
-from typing import Protocol
 
 from twisted.internet.defer import Deferred
 
-from boardsvc.core.interfaces.rows import MatchRow
-from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.match import Match
+from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.roster import Roster
 from boardsvc.core.text.json import JSONObject
-from boardsvc.games.zappy.match.pace import MAX_FREQ, Pace
-from boardsvc.games.zappy.match.recording import Recording
-from boardsvc.games.zappy.record import Began, Event, Won, WorldSummary
+from boardsvc.games.zappy.match.pace import MAX_FREQ
+from boardsvc.games.zappy.match.recording import RecordedGame, Recording, WorldMatch
+from boardsvc.games.zappy.protocol.gui import GUI
+from boardsvc.games.zappy.record import Began, Ended, Ending, Won
+from boardsvc.games.zappy.rules.commands import Incantation
+from boardsvc.games.zappy.wire.gui import sgt
 from boardsvc.lab.gui_lines import Line
-from boardsvc.lab.gui_world import NOTHING
+from boardsvc.lab.gui_scene import SeenScene, as_text, encode, in_chunks
+from boardsvc.lab.gui_world import MAX_TEAMS, NOTHING
 from boardsvc.lab.watch.stream import FilteredStream
 
 USUAL_FREQ = 100
-RITUAL_TICKS = 300
-LINES_PER_CHUNK = 2500
+# No command takes longer, so a world that is silent for longer is paused, or has nothing to show.
+LONGEST_SILENCE = Incantation.ticks
 
 
-class Viewer(Protocol):
-    def send(self, message: bytes) -> None: ...
-    def close(self) -> None: ...
+class WatchedMatch(RecordedGame, SeenScene):
+    """The wire has no ticks. They are reckoned as each line comes, from the server's speed."""
 
-
-class WatchedMatch:
-    """The wire has no ticks, so they are counted here from the time and the server's speed."""
-
-    recorded = True
-
-    def __init__(self, match: Match[WorldSummary, Event], stream: FilteredStream) -> None:
+    def __init__(self, roster: Roster[WorldMatch], stream: FilteredStream, server: str) -> None:
         """It begins with what the stream has told by now, which must include the map's size."""
-        world = self._world = stream.world
-        assert world.size is not None
-        self.viewers: dict[Viewer, None] = {}
-        #: Fires with the winner, if there is one.
-        self.ended: Deferred[str | None] = Deferred()
-        self._match = match
+        RecordedGame.__init__(self, roster, Recording(roster.open()))
+        SeenScene.__init__(self, seen := stream.world)
+        self.ended: Deferred[Won | Ended] = Deferred()
         self._stream = stream
-        self._size = world.size
-        self._recording = Recording(match)
-        self._pace = Pace(self._freq, match.clock.seconds())
-        tiles = product(range(world.size[0]), range(world.size[1]))
-        world.tiles = {tile: world.tiles.get(tile, NOTHING) for tile in tiles}
-        world.teams = world.teams or list(dict.fromkeys(p.team for p in world.players.values()))
-        began = Began(0, *world.size, tuple(map(_as_text, world.teams)))
-        self._recording.begin(began, self.snapshot())
+        self._server = server
+        self._guis: dict[GUI, None] = {}
+        self._now = self.recording.match.clock.seconds
+        self._ticks, self._heard_at, self._heard_freq = 0.0, self._now(), self.freq
+        tiles = product(range(self.grid.width), range(self.grid.height))
+        seen.tiles = {tile: seen.tiles.get(tile, NOTHING) for tile in tiles}
+        playing = dict.fromkeys(player.team for player in seen.players.values())
+        seen.teams = seen.teams or list(islice(playing, MAX_TEAMS))
+        self._begin_recording()
+        roster.attach(self)
         stream.on_line = self._follow
 
     @property
-    def id(self) -> int:
-        return self._match.id
+    def match_id(self) -> int:
+        return self.id
 
     @property
-    def row(self) -> MatchRow:
-        return self._match.row
-
-    @property
-    def phase(self) -> Phase:
-        return self._match.phase
+    def freq(self) -> int:
+        return min(self.seen.freq or USUAL_FREQ, MAX_FREQ)
 
     def view(self) -> JSONObject:
-        own = {"tick": self._tick, "freq": self._freq, "flagged": self._stream.flagged}
-        return self._match.view() | own | {"foreign": True}
+        return super().view() | {
+            "foreign": True,
+            "server": self._server,
+            "tick": self._tick,
+            "freq": self.seen.freq,
+            "flagged": self._stream.flagged,
+        }
 
     def stop(self, reason: StopReason) -> Deferred[None]:
-        self._end(Stopped(reason))
-        return self._recording.settled()
+        """Whatever the reason, it is only the watching that stops."""
+        return self.end(Ending.UNWATCHED)
+
+    def end(self, ending: Ending) -> Deferred[None]:
+        self._end(Ended(self._tick, ending))
+        return self.recording.settled()
 
     def fill_with_bots(self) -> None:
         raise Refusal("no-bots", "this world is on another server; see `boardsvc bot zappy`")
 
-    def snapshot(self) -> Iterator[bytes]:
-        head = _encode([Line("msz", self._size), Line("sgt", (self._freq,))])
-        contents = chain(self._world.contents(), self._stream.notices.copy())
-        return chain([head], iter(lambda: _encode(islice(contents, LINES_PER_CHUNK)), b""))
+    def add(self, gui: GUI) -> None:
+        self._guis[gui] = None
+        gui.stream(map(gui.dialect.spell, self._snapshot()))
 
-    @property
-    def _freq(self) -> int:
-        return min(self._world.freq or USUAL_FREQ, MAX_FREQ)
+    def remove(self, gui: GUI) -> None:
+        self._guis.pop(gui, None)
+
+    def set_freq(self, gui: GUI, freq: int) -> None:
+        """Nothing is passed on to the watched server."""
+        gui.send(sgt(self.freq))
 
     @property
     def _tick(self) -> int:
-        return self._pace.tick_at(self._match.clock.seconds())
+        return round(self._ticks)
+
+    def _snapshot(self) -> Iterator[bytes]:
+        head = encode([Line("msz", self.seen.size or ()), Line("sgt", (self.freq,))])
+        return chain([head], in_chunks(chain(self.seen.contents(), self._stream.notices.copy())))
+
+    def _begin_recording(self, follows: int | None = None) -> None:
+        size = self.grid.width, self.grid.height
+        began = Began(self._tick, *size, self.teams, follows=follows, server=self._server)
+        self.recording.begin(began, self._snapshot())
 
     def _follow(self, line: Line) -> None:
-        self._stream.knows_every_ritual = self._tick > RITUAL_TICKS
-        if line.name in ("sgt", "sst"):
-            self._pace.change_freq(self._freq, self._match.clock.seconds())
-            line = Line("sgt", (self._freq,))
-        # A replay answers `pin` from the record, so each player needs one.
-        added = [self._world.player_line("pin", line.numbers[0])] if line.name == "pnw" else []
-        self._pass_on([line, *added])
+        if self.ended.called:
+            return
+        now = self._now()
+        self._ticks += min((now - self._heard_at) * self._heard_freq, LONGEST_SILENCE)
+        self._heard_at, self._heard_freq = now, self.freq
+        self._stream.knows_every_ritual = self._ticks > Incantation.ticks + LONGEST_SILENCE
+        data = sgt(self.freq) if line.name in ("sgt", "sst") else encode([line])
+        self.recording.add(self._tick, data)
+        for gui in list(self._guis):
+            gui.send(gui.dialect.spell(data))
         if line.name == "seg":
-            self._end(Won(self._tick, _as_text(line.text)))
+            self._end(Won(self._tick, as_text(line.text)))
+        elif self.recording.needs_sequel:
+            self._begin_recording(follows=self._go_on_in_new_match(self._tick))
 
-    def _pass_on(self, lines: Iterable[Line]) -> None:
-        if not self.ended.called and (data := _encode(lines)):
-            self._recording.add(self._tick, data)
-            for viewer in list(self.viewers):
-                viewer.send(data)
-
-    def _end(self, event: Won | Stopped) -> None:
+    def _end(self, event: Won | Ended) -> None:
         if not self.ended.called:
-            self._recording.end(event)
-            for viewer in list(self.viewers):
-                viewer.close()
-            self.ended.callback(event.team if isinstance(event, Won) else None)
-
-
-def _encode(lines: Iterable[Line]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode("latin-1")
-
-
-def _as_text(name: str) -> str:
-    return name.encode("latin-1").decode(errors="replace")
+            self.recording.end(event)
+            for gui in list(self._guis):
+                gui.close()
+            self.ended.callback(event)

@@ -59,7 +59,8 @@ class FilteredStream:
             case "bct", int(x), int(y), *_:
                 return world.tiles.get((x, y)) == line.numbers[2:]
             case "ppo" | "plv" | "pin", int(number), *_ if number in world.players:
-                return world.player_line(line.name, number) == line
+                is_news = line.name == "pin" and not world.players[number].inventory_is_told
+                return not is_news and world.player_line(line.name, number) == line
             case "sgt" | "sst", freq:
                 return freq == world.freq
             case ["tna"]:

@@ -26,6 +26,7 @@ def truth(world, with_maturity=True):
         "eggs": {
             number: [egg.parent, at(egg.tile), with_maturity and egg.is_mature]
             for number, egg in world.eggs.items()
+            if not egg.hidden
         },
         "rituals": sorted(at(ritual.tile) for ritual in world.rituals),
         "winner": world.winner and world.winner.name,
@@ -33,7 +34,7 @@ def truth(world, with_maturity=True):
 
 
 class Mirror:
-    def __init__(self, dialect="table"):
+    def __init__(self, dialect="bare"):
         self.dialect = dialect
         self.state = {
             "size": None,

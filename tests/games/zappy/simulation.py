@@ -15,9 +15,13 @@ from boardsvc.games.zappy.rules.world import World
 from boardsvc.games.zappy.wire.ai import AIWriter, encode_admission
 from boardsvc.games.zappy.wire.commands import parse_command
 from boardsvc.games.zappy.wire.gui import GUIWriter
+from boardsvc.games.zappy.wire.replies import follower_of
+from boardsvc.games.zappy.wire.vocabulary import ENGLISH
 from tests.games.zappy.opponents import Opponent
 
 SECRET = b"the same for every team"
+
+read_reply = follower_of(ENGLISH).read
 
 
 class Simulation:
@@ -73,12 +77,13 @@ class Simulation:
     def _deliver(self):
         for player, lines in self._ais.drain():
             mind = self.minds[player]
+            is_opponent = isinstance(mind, Opponent)
             for line in lines.splitlines():
-                mind.hear(line)
-            if isinstance(mind, Opponent):
+                mind.hear(line if is_opponent else read_reply(line))
+            if is_opponent:
                 player.inventory[Resource.FOOD] = 9  # so that it can give all its time to harm
             if command := mind.next_command():
                 self.commands += 1
-                self.world.submit(player, parse_command(command))
+                self.world.submit(player, parse_command(command) if is_opponent else command)
         while self._recruits:
             self.add_bots(*self._recruits.pop())

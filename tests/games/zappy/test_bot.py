@@ -8,8 +8,10 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body
 from boardsvc.games.zappy.bot.reports import MAX_SENDERS, Activity, Report, ReportCodec, team_key
+from boardsvc.games.zappy.wire.commands import parse_command
+from boardsvc.games.zappy.wire.replies import Ok
 from tests.games.zappy.opponents import Bully, Opponent, Parrot
-from tests.games.zappy.simulation import Simulation
+from tests.games.zappy.simulation import Simulation, read_reply
 
 KEY = team_key(b"secret", "red")
 CALL = Report(3, Activity.CALLING, (9, 1, 0, 2, 0, 0, 0))
@@ -74,25 +76,25 @@ class ReportTests(SynchronousTestCase):
 class BodyTests(SynchronousTestCase):
     def setUp(self):
         self.body = Body()
-        self.body.sense(b"10 10")
+        self.body.sense(read_reply(b"10 10"))
 
     def test_reply_is_told_from_a_push_and_from_a_ritual_that_fails(self):
-        self.body.begin(b"Take food")
+        self.body.begin(parse_command(b"Take food"))
         for line in (b"eject: 3", b"Elevation underway", b"ko"):
-            self.body.sense(line)
+            self.body.sense(read_reply(line))
             self.assertFalse(self.body.is_free)
-        self.body.sense(b"ok")
-        self.assertEqual((self.body.is_free, self.body.reply), (True, b"ok"))
+        self.body.sense(read_reply(b"ok"))
+        self.assertEqual((self.body.is_free, self.body.reply), (True, Ok()))
 
     def test_bearing_of_a_sound_outlasts_a_turn(self):
         on_the_left = self.body.bearing_of(3)
-        self.body.begin(b"Left")
-        self.body.sense(b"ok")
+        self.body.begin(parse_command(b"Left"))
+        self.body.sense(read_reply(b"ok"))
         self.assertEqual(self.body.bearing_of(1), on_the_left)
 
     def test_level_is_read_from_how_far_it_sees(self):
-        self.body.begin(b"Look")
-        self.body.sense(b"[ player" + b"," * 63 + b" ]")
+        self.body.begin(parse_command(b"Look"))
+        self.body.sense(read_reply(b"[ player" + b"," * 63 + b" ]"))
         self.assertEqual(self.body.level, 7)
 
 

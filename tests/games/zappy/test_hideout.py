@@ -10,6 +10,7 @@ from boardsvc.games.zappy.bot.body import Body
 from boardsvc.games.zappy.bot.hideout import Hideout
 from boardsvc.games.zappy.bot.reckoning import QUARTER_TURNS, Alignment, Torus
 from boardsvc.games.zappy.bot.reports import Activity, Report, ReportCodec, team_key
+from boardsvc.games.zappy.rules.commands import Forward, Left, Right
 from tests.games.zappy.opponents import Bully, Prowler, Stalker
 from tests.games.zappy.simulation import Simulation
 from tests.games.zappy.test_bot import KEY, TICKS, introduce
@@ -22,8 +23,8 @@ class Rambler:
         self.body, self._rng, self.homeward = Body(), rng, False
         self._life = self._live()
 
-    def hear(self, line):
-        self.body.sense(line)
+    def hear(self, reply):
+        self.body.sense(reply)
 
     def next_command(self):
         command = next(self._life, None) if self.body.is_free else None
@@ -33,7 +34,7 @@ class Rambler:
 
     def _live(self):
         while not self.homeward:
-            yield self._rng.choice([b"Forward", b"Forward", b"Left", b"Right"])
+            yield self._rng.choice([Forward(), Forward(), Left(), Right()])
         while not self.body.is_at(0):
             yield from self.body.walk_to(0)
 

@@ -166,6 +166,21 @@ class GUITests(SynchronousTestCase):
         )
         self.assertEqual(self.greeting_of_a_busy_world("bare")[6], "pnw 0 0 0 2 1 red")
 
+    def test_by_default_no_number_has_a_hash(self):
+        server = ZappyServer(*ONE_TILE)
+        early = server.gui()
+        server.ai()
+        late = server.connect()
+        late.send("GRAPHIC\n")
+        for gui in (early, late):
+            self.assertRegex(gui.read(), rb"\A[^#]*pnw 0 0 0 [^#]*\Z")
+
+    def test_one_on_the_internet_may_watch_only_a_public_server(self):
+        for flags, answer in [((), "ko"), (("--public",), "msz 20 20")]:
+            gui = ZappyServer(*flags).connect("203.0.113.5")
+            gui.send("GRAPHIC\n")
+            self.assertEqual(lines(gui)[1], answer)
+
     def test_every_request_is_answered_in_order(self):
         server = ZappyServer(*ONE_TILE)
         server.ai()

@@ -4,7 +4,9 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.games.zappy.match import recording
+from boardsvc.games.zappy.record import Ending
 from boardsvc.storage.store import StoreError
+from tests.games.zappy.mirror import Mirror, truth
 from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
 
 
@@ -16,8 +18,8 @@ def types(server, match_id=1):
     return [event["type"] for event in events(server, match_id)]
 
 
-def export(server):
-    return server.request("GET", "/api/v1/matches/1/export").body
+def export(server, match_id=1):
+    return server.request("GET", f"/api/v1/matches/{match_id}/export").body
 
 
 def listed(server):
@@ -33,7 +35,7 @@ class RecordingTests(SynchronousTestCase):
         gui.send("GRAPHIC\n")
         server.ai("blue").send(b"Forward\nBroadcast \xff\xc3\xa9\nFork\nSet food\n")
         server.win()
-        self.assertEqual(export(server), gui.read())
+        self.assertEqual(export(server), gui.read().replace(b"pnw ", b"pnw #"))
         self.assertEqual(listed(server), [(1, "finished", "red", None)])
 
     def test_lines_are_stored_with_their_ticks_in_a_batch_each_second(self):
@@ -91,7 +93,7 @@ class RecordingTests(SynchronousTestCase):
         self.assertEqual(lines(ai), ["ok"])
         server.disk.free()
         server.advance(1)
-        self.assertEqual(export(server), gui.read())
+        self.assertEqual(export(server), gui.read().replace(b"pnw ", b"pnw #"))
         self.assertEqual(listed(server), [(2, "playing", None, None), (1, "finished", "red", None)])
 
     def test_worlds_go_on_when_unwritten_ones_fill_the_limit_of_matches(self):
@@ -128,17 +130,44 @@ class RecordingTests(SynchronousTestCase):
             ai.send(f"Broadcast {'x' * 8000}\n")
             server.tick(7)
 
-    def test_a_recording_is_cut_at_its_limit_and_still_gets_its_end(self):
+    def test_a_full_recording_goes_on_in_a_new_match_and_loses_no_line(self):
         self.patch(recording, "MAX_RECORDING", 50_000)
-        server = ZappyServer()
+        server = ZappyServer("--max-matches", 1)
+        gui = server.gui()
         self.chatter(server)
         server.win()
-        self.assertEqual(types(server)[-2:], ["cut", "won"])
-        stream, _, end = export(server).partition(b"smg ")
-        self.assertTrue(42_000 < len(stream) <= 50_000)
-        self.assertEqual(end, b"the recording was cut here\nseg red\n")
+        self.assertEqual(
+            listed(server), [(2, "finished", "red", None), (1, "finished", None, None)]
+        )
+        self.assertEqual([export(server, each).count(b"pbc") for each in (1, 2)], [7, 3])
+        self.assertEqual((events(server)[-1]["match"], events(server, 2)[0]["follows"]), (2, 1))
+        self.assertEqual(Mirror("table").feed(export(server, 2)).state, truth(server.live.world))
+        self.assertEqual((lines(gui)[-1], gui.closed), ("seg red", False))
+        headline = server.get("/api/v1/matches/1")["headline"]
+        self.assertEqual(headline, "Goes on in match 2: red v blue on 20×20")
 
-    def test_only_so_much_waits_for_a_failing_disk(self):
+    def test_a_full_match_that_waits_for_the_disk_is_not_the_world_any_more(self):
+        self.patch(recording, "MAX_RECORDING", 50_000)
+        server = ZappyServer()
+        server.commits.hold()
+        self.chatter(server)
+        self.assertEqual([server.registry.live(each).id for each in (1, 2)], [1, 2])
+        server.commits.release()
+        server.advance(1)
+        self.assertEqual(listed(server), [(2, "playing", None, None), (1, "finished", None, None)])
+
+    def test_a_game_that_has_run_its_course_is_stored_as_that_with_its_teams(self):
+        server = ZappyServer()
+        server.ai()
+        server.tick(1000)
+        self.successResultOf(server.live.end(Ending.CAPPED))
+        match = server.get("/api/v1/matches/1")
+        self.assertEqual(
+            (match["headline"], match["stopped"], [each["name"] for each in match["participants"]]),
+            ("No winner in 1,000 ticks: red v blue on 20×20", None, ["red", "blue"]),
+        )
+
+    def test_only_so_much_waits_for_a_failing_disk_and_then_a_new_match_takes_up(self):
         self.patch(recording, "MAX_UNWRITTEN", 50_000)
         self.patch(recording, "MAX_BATCH", 10_000)
         working, failing = ZappyServer(), ZappyServer()
@@ -148,7 +177,9 @@ class RecordingTests(SynchronousTestCase):
             server.disk.free()
             server.advance(1)
         self.assertEqual([export(server).count(b"pbc") for server in (working, failing)], [10, 6])
-        self.assertEqual(types(failing)[-1], "cut")
+        failing.win()
+        self.assertEqual(types(failing)[-2:], ["cut", "continued"])
+        self.assertEqual(Mirror("table").feed(export(failing, 2)).state, truth(failing.live.world))
 
     def test_stopping_the_match_ends_its_world_and_begins_the_next(self):
         server = ZappyServer()

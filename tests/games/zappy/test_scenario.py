@@ -51,7 +51,7 @@ class ScenarioTests(SynchronousTestCase):
         for _ in range(3):
             server.ai("blue")
         born = lines(gui)
-        self.assertEqual(born[:2], ["pnw #0 2 3 4 3 blue", "pin 0 2 3 9 0 0 0 0 2 0"])
+        self.assertEqual(born[:2], ["pnw 0 2 3 4 3 blue", "pin 0 2 3 9 0 0 0 0 2 0"])
         self.assertEqual([line.split()[4] for line in born[1::3]], ["9", "50", "9"])
         gui.send("bct 2 3\n")
         self.assertEqual(lines(gui), ["bct 2 3 0 0 0 4 0 0 0"])
@@ -61,7 +61,7 @@ class ScenarioTests(SynchronousTestCase):
         server.ai("blue").hang_up()
         gui = server.gui()
         server.ai("blue")
-        self.assertEqual(lines(gui)[0], "pnw #1 2 3 4 3 blue")
+        self.assertEqual(lines(gui)[0], "pnw 1 2 3 4 3 blue")
         self.assertEqual(server.live.world.teams["blue"].free_slots, 1)
 
     def test_a_bare_floor_fills_on_the_first_refill_unless_that_is_off(self):

@@ -57,7 +57,7 @@ class SocketTests(TestCase):
         await live.recording.settled()
         export = await server.request("GET", "/api/v1/matches/1/export")
         self.assertEqual(export.code, 200)
-        self.assertEqual(Mirror().feed(await export.content()).state, mirror.state)
+        self.assertEqual(Mirror("table").feed(await export.content()).state, mirror.state)
 
     async def test_the_largest_map_reaches_a_gui_whole_while_an_ai_plays(self):
         size = ("--zappy-width", 500, "--zappy-height", 500)

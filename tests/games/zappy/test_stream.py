@@ -98,4 +98,4 @@ class StreamTests(SynchronousTestCase):
         expected = truth(crowd.server.live.world)
         crowd.server.game.stopService()
         export = crowd.server.request("GET", "/api/v1/matches/1/export").body
-        self.assertEqual(Mirror().feed(export).state, expected)
+        self.assertEqual(Mirror("table").feed(export).state, expected)

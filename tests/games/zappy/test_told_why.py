@@ -5,7 +5,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.core.lifecycle import NO_WINNER
 from boardsvc.games.zappy.match import story
 from boardsvc.games.zappy.match.controls import Controls
-from tests.games.zappy.served import ZappyServer, lines
+from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
 from tests.games.zappy.test_variants import Scene
 from tests.support.memory import OPERATOR
 
@@ -127,12 +127,43 @@ class PostMortemTests(SynchronousTestCase):
         self.assertNotIn(b"why", export + scene.gui.read())
 
     def test_chatter_pushes_nothing_else_out_of_the_story(self):
-        self.patch(story, "MAX_REPEATED", 2)
-        self.patch(story, "MAX_LINES", 2)
+        self.patch(story, "MAX_OF_A_KIND", 2)
         scene = Scene()
         scene.ask("Broadcast a\nBroadcast b\nBroadcast c", 21)
         self.assertEqual([text[:5] for *_, text in told(scene.server)[:2]], ["pnw #"] * 2)
         self.assertEqual(told(scene.server, after=2), [[4, 14, "pbc 0 b"], [5, 21, "pbc 0 c"]])
+
+    def test_a_living_players_story_outlasts_any_number_of_others(self):
+        scene = Scene()
+        scene.ask("Broadcast mine\nIncantation", 7)
+        before = [line for line in told(scene.server) if line[2][4:6] in ("0 ", "#0")]
+        scene.other.hang_up()
+        for _ in range(600):
+            other = scene.server.ai("blue")
+            other.send("Incantation\n")
+            other.hang_up()
+        after = told(scene.server)
+        self.assertEqual([line for line in after if line in before], before)
+        self.assertIn("pbc 0 mine", [text for *_, text in before])
+        self.assertEqual(sum(" gone " in text for *_, text in after), story.MAX_GONE)
+
+    def test_a_player_whom_the_operator_dropped_did_not_disconnect(self):
+        scene = Scene()
+        as_operator(scene.server, "POST", f"operator/clients/{scene.ai.protocol.trace.id}/drop")
+        self.assertEqual(told(scene.server)[-1][2], "why 0 gone dropped")
+
+    def test_a_team_tallies_its_time_and_its_food(self):
+        server = ZappyServer(*ONE_TILE)
+        ai = server.ai()
+        ai.send("Take food\nLook\nLook\nIncantation\nInventory\n")
+        server.tick(400)
+        ai.hang_up()
+        tally = server.live.world.teams["red"].tally
+        self.assertEqual(
+            {kind.__name__: ticks for kind, ticks in tally.ticks.items()},
+            {"Take": 7, "Look": 14, "Incantation": 300, "Inventory": 1},
+        )
+        self.assertEqual((tally.lived, tally.food_taken, tally.food_eaten), (400, 1, 3))
 
 
 class WorldTests(SynchronousTestCase):

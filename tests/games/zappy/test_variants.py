@@ -10,7 +10,7 @@ from boardsvc.games.zappy.rules.grid import Orientation
 from boardsvc.games.zappy.variants import VARIANTS
 from boardsvc.games.zappy.wire.dialect import Dialect
 from tests.games.zappy.mirror import Mirror, truth
-from tests.games.zappy.served import ZappyServer, lines
+from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
 from tests.games.zappy.test_in_process import play_to_the_end
 
 REFERENCES = ("older", "newer")
@@ -211,10 +211,70 @@ class FrenchTests(SynchronousTestCase):
             self.assertEqual(lines(client)[1], answer)
 
     def test_its_other_forms(self):
-        self.assertEqual(Scene("epitech-french").ask("voir"), ["{joueur, , , }"])
         self.assertTrue(Scene("42-ticks").ask("inventaire")[0].startswith("{nourriture 1134, "))
         scene = Scene("42-english")
         self.assertEqual(scene.ask("advance\nsee", 14), ["ok", "{, , player, }"])
+
+
+class EpitechFrenchTests(SynchronousTestCase):
+    """The expected bytes are those of Epitech's French server."""
+
+    def test_lists_have_a_space_before_each_word_and_food_counts_the_meal_under_way(self):
+        scene = Scene("epitech-french")
+        scene.put(5, 5, 1, 1)
+        scene.put(5, 4, 1)
+        scene.server.advance(0.1)
+        scene.ai.read()
+        stones = "linemate 0,deraumere 0,sibur 0,mendiane 0,phiras 0,thystame 0"
+        self.assertEqual(
+            scene.ask("voir\ninventaire", 8),
+            ["{ joueur nourriture linemate,, nourriture,}", f"{{nourriture 10,{stones}}}"],
+        )
+
+    def test_case_and_extra_words_are_forgiven(self):
+        scene = Scene("epitech-french")
+        scene.server.advance(0.1)
+        scene.ai.read(), scene.other.read()
+        asked = "DROITE\ngauche x\r\npose Nourriture\nBroadcast Two  words\nprend\nbroadcast"
+        self.assertEqual(scene.ask(asked, 28), ["ok", "ok", "ok", "ok", "ko", "ko"])
+        self.assertEqual(lines(scene.other), ["message 5,Two  words"])
+
+    def test_the_slots_and_the_size_come_apart_and_later_replies_at_once(self):
+        server = ZappyServer("--zappy-like", "epitech-french")
+        ai = server.connect()
+        ai.send("red\nconnect_nbr\n")
+        self.assertEqual(ai.read(), b"BIENVENUE\n5\n")
+        server.advance(0.06)
+        self.assertEqual(ai.read(), b"20 20\n5\n")
+        for _ in range(2):
+            ai.send("connect_nbr\n")
+            self.assertEqual(ai.read(), b"5\n")
+
+    def test_an_unknown_or_full_team_is_hung_up_on_and_a_death_frees_a_slot(self):
+        server = ZappyServer("--zappy-like", "epitech-french", "--zappy-slots", 2)
+        first, _ = server.ai(), server.ai()
+        for team in ("green", "red"):
+            ai = server.connect()
+            ai.send(f"{team}\n")
+            self.assertEqual((lines(ai), ai.closed), (["BIENVENUE", "ko"], True))
+        first.hang_up()
+        self.assertEqual(server.live.world.teams["red"].free_slots, 1)
+
+    def test_a_gui_gets_bare_numbers_and_only_the_eggs_that_players_lay(self):
+        server = ZappyServer("--zappy-like", "epitech-french", *ONE_TILE, "--zappy-slots", 1)
+        gui = server.connect()
+        gui.send("GRAPHIC\n")
+        server.ai().send("expulse\nfork\n")
+        server.tick(650)
+        server.ai()
+        told = [line for line in lines(gui) if line[:3] not in ("bct", "pin")]
+        self.assertEqual(
+            [line[:5] for line in told],
+            [
+                *["BIENV", "msz 1", "sgt 1", "tna r", "tna b"],
+                *["pnw 0", "pfk 0", "enw 2", "eht 2", "ebo 2", "pnw 1"],
+            ],
+        )
 
 
 class EveryVariantTests(SynchronousTestCase):
@@ -230,7 +290,7 @@ class EveryVariantTests(SynchronousTestCase):
             seen = Mirror(variant.dialect).feed(gui.read()).state
             self.assertEqual(seen, truth(server.live.world, variant.dialect != "hash"), like)
             export = server.request("GET", "/api/v1/matches/1/export").body
-            self.assertEqual(Mirror().feed(export).state, world, like)
+            self.assertEqual(Mirror("table").feed(export).state, world, like)
 
     def test_guis_of_every_dialect_watch_one_world_together(self):
         server = ZappyServer()
@@ -238,7 +298,7 @@ class EveryVariantTests(SynchronousTestCase):
         for dialect in Dialect:
             factory = ZappyFactory(server.connections, server.game.worlds, dialect)
             guis[dialect] = gui = server.connect(factory=factory)
-            self.assertEqual(gui.read(), b"BIENVENUE\n" if dialect == "42" else b"WELCOME\n")
+            self.assertEqual(gui.read(), b"BIENVENUE\n" if dialect.is_french else b"WELCOME\n")
             gui.send("GRAPHIC\n")
         server.win()
         for dialect, gui in guis.items():

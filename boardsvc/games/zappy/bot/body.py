@@ -1,45 +1,52 @@
-"""What a player knows of itself, read from the server's lines, and what it can do.
+"""What a player knows of itself, read from the server's replies, and what it can do.
 
 It has one command under way at a time, so it suits a server with any length of queue.
 """
 
-import re
 from collections.abc import Generator
 from math import isqrt
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from boardsvc.games.zappy.bot.reckoning import QUARTER_TURNS, Torus
-from boardsvc.games.zappy.rules.commands import Incantation
+from boardsvc.games.zappy.rules.commands import (
+    Broadcast,
+    Command,
+    ConnectNbr,
+    Forward,
+    Incantation,
+    Inventory,
+    Left,
+    Look,
+    Right,
+    Set,
+    Take,
+)
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
-from boardsvc.games.zappy.rules.resources import EMPTY_PILE, Pile, Resource
-from boardsvc.games.zappy.wire.commands import parse_command
+from boardsvc.games.zappy.rules.listeners import Sight
+from boardsvc.games.zappy.rules.resources import EMPTY_PILE, Resource
+from boardsvc.games.zappy.wire.replies import (
+    Carries,
+    FreeSlots,
+    Ko,
+    MapSize,
+    Ok,
+    Pushed,
+    Reply,
+    RitualBegan,
+    Rose,
+    Saw,
+)
 
 T = TypeVar("T")
 
 #: Something that a player does. It yields commands, and is resumed with each one's reply.
-Steps: TypeAlias = Generator[bytes, bytes, T]
+Steps: TypeAlias = Generator[Command, Any, T]
 
-WORDS = tuple(resource.word.encode() for resource in Resource)
-
-_COUNT = re.compile(rb"([a-z]+) (\d{1,9})")
-_LEVEL = re.compile(rb"Current level: ([1-%d])" % TOP_LEVEL)
-_PUSH = re.compile(rb"eject: ?([1357])")
-_VERDICT = re.compile(rb"ok$|ko$")
-# A line of another shape is not the reply. That is how a stray `ko` gets skipped.
-_REPLIES = {
-    b"": re.compile(rb"\d{1,4} \d{1,4}$"),  # the map's size, which nobody asks for
-    b"Look": re.compile(rb"\["),
-    b"Inventory": re.compile(rb"\["),
-    b"Connect_nbr": re.compile(rb"\d{1,9}$"),
-}
-_TURNS = {b"Left": 1, b"Right": -1}
+# A reply of another kind is not the answer. That is how a stray `ko` gets skipped.
+_ANSWERS: dict[type, type] = {Look: Saw, Inventory: Carries, ConnectNbr: FreeSlots}
+_TURNS: dict[type, int] = {Left: 1, Right: -1}
 # The way to each eighth of the compass, anticlockwise: steps ahead, and steps to the right.
 _WAYS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1))
-
-
-def pile_on(tile: bytes) -> Pile:
-    """The resources in one tile's part of a `Look`."""
-    return tuple(map(tile.count, WORDS))
 
 
 class Body:
@@ -58,8 +65,9 @@ class Body:
         self.torus = Torus(1, 1)
         self._heading = 0  # quarter turns to the left since its birth
         self._frozen = False
-        self._command: bytes | None = b""
-        self.reply = b""
+        self._knows_the_map = False
+        self._command: Command | None = None
+        self.reply: Reply | None = None
 
     @property
     def food(self) -> int:
@@ -67,7 +75,7 @@ class Body:
 
     @property
     def is_free(self) -> bool:
-        return self._command is None and not self._frozen
+        return self._knows_the_map and self._command is None and not self._frozen
 
     @property
     def _facing(self) -> complex:
@@ -76,95 +84,96 @@ class Body:
     def is_at(self, place: complex) -> bool:
         return not self.torus.shorten(place - self.place)
 
-    def begin(self, command: bytes) -> None:
+    def begin(self, command: Command) -> None:
         self._command = command
 
-    def sense(self, line: bytes) -> None:
-        """Take in any line but a broadcast."""
-        if line.startswith(b"eject"):
-            self._be_pushed(line)
-        elif line == b"Elevation underway":
-            self._frozen = True
-        elif risen := _LEVEL.match(line):
-            self.level = int(risen[1])
-            self._end_ritual(line)
-        elif self._frozen and line == b"ko":
-            self._end_ritual(line)
-        elif self._command is not None and _REPLIES.get(self._command, _VERDICT).match(line):
-            self._finish(self._command, line)
+    def sense(self, reply: Reply) -> None:
+        """Take in any reply but a broadcast."""
+        command = self._command
+        match reply:
+            case Ko() if self._frozen:
+                self._end_ritual(reply)
+            case _ if command and isinstance(reply, _ANSWERS.get(type(command), (Ok, Ko))):
+                self._finish(command, reply)
+            case Pushed(direction):
+                self.interruptions += 1
+                self.pushes += 1
+                if direction % 2:
+                    self.place -= self._facing * QUARTER_TURNS[direction // 2]
+            case RitualBegan():
+                self._frozen = True
+            case Rose(level):
+                self.level = level
+                self._end_ritual(reply)
+            case MapSize(width, height) if not self._knows_the_map:
+                self._knows_the_map, self.torus = True, Torus(width, height)
 
-    def _be_pushed(self, line: bytes) -> None:
-        self.interruptions += 1
-        self.pushes += 1
-        if came_from := _PUSH.match(line):
-            self.place -= self._facing * QUARTER_TURNS[int(came_from[1]) // 2]
-
-    def _end_ritual(self, result: bytes) -> None:
+    def _end_ritual(self, result: Reply) -> None:
         self._frozen = False
         self.age += Incantation.ticks
         self.interruptions += 1
-        if self._command == b"Incantation":
+        if isinstance(self._command, Incantation):
             self._command, self.reply = None, result
 
-    def _finish(self, command: bytes, reply: bytes) -> None:
+    def _finish(self, command: Command, reply: Reply) -> None:
         # Not left to whoever resumes: a broadcast on the very next line is heard as we now stand.
         self._command, self.reply = None, reply
-        self._heading += _TURNS.get(command, 0)
-        if command == b"":
-            self.torus = Torus(*map(int, reply.split()))
-        elif command == b"Forward":
+        self._heading += _TURNS.get(type(command), 0)
+        if isinstance(command, Forward):
             self.interruptions += 1
             self.place += self._facing
-        elif command.startswith(b"Broadcast"):
+        elif isinstance(command, Broadcast):
             self.spoke_at = self.place
-        elif command == b"Look":
+        elif isinstance(reply, Saw):
             # No line tells of a level that an operator or a scenario has set, but sight does.
-            self.level = min(max(isqrt(reply.count(b",") + 1) - 1, 1), TOP_LEVEL)
-        if command not in (b"", b"Incantation"):
-            self.age += parse_command(command).ticks
+            self.level = min(max(isqrt(len(reply.tiles)) - 1, 1), TOP_LEVEL)
+        if not isinstance(command, Incantation):
+            self.age += command.ticks
 
     def bearing_of(self, direction: int) -> int | None:
         """A sound's direction in a form that turning does not change; None for this tile."""
         return (direction - 1 + 2 * self._heading) % 8 if direction else None
 
-    def look(self) -> Steps[list[bytes]]:
-        return (yield b"Look").split(b",")
+    def look(self) -> Steps[tuple[Sight, ...]]:
+        saw: Saw = yield Look()
+        return saw.tiles
 
     def check_inventory(self) -> Steps[None]:
-        counts = dict(_COUNT.findall((yield b"Inventory")))
-        self.inventory = [int(counts.get(word, 0)) for word in WORDS]
+        carries: Carries = yield Inventory()
+        self.inventory = list(carries.inventory)
 
     def count_free_slots(self) -> Steps[int]:
-        return int((yield b"Connect_nbr"))
+        slots: FreeSlots = yield ConnectNbr()
+        return slots.count
 
-    def take(self, resource: int) -> Steps[bool]:
-        taken = (yield b"Take " + WORDS[resource]) == b"ok"
+    def take(self, resource: Resource) -> Steps[bool]:
+        taken = isinstance((yield Take(resource)), Ok)
         self.inventory[resource] += taken
         return taken
 
-    def set_down(self, resource: int) -> Steps[None]:
-        if (yield b"Set " + WORDS[resource]) == b"ok":
+    def set_down(self, resource: Resource) -> Steps[None]:
+        if isinstance((yield Set(resource)), Ok):
             self.inventory[resource] -= 1
 
     def cast(self) -> Steps[bool]:
         """Hold a ritual; returns whether it rose."""
         level = self.level
-        yield b"Incantation"
+        yield Incantation()
         # If another's ritual began first, ours is answered after it. This reads past that.
         yield from self.check_inventory()
         return self.level > level
 
     def walk(self, ahead: int, right: int) -> Steps[None]:
         if ahead < 0 and not right:
-            yield b"Left"
+            yield Left()
             ahead, right = 0, ahead
         for _ in range(ahead):
-            yield b"Forward"
+            yield Forward()
         if right:
-            turn = b"Right" if right > 0 else b"Left"
+            turn = Right() if right > 0 else Left()
             yield turn
             for _ in range(abs(right)):
-                yield b"Forward"
+                yield Forward()
             if ahead < 0:
                 yield turn
                 yield from self.walk(-ahead, 0)

@@ -1,6 +1,5 @@
-"""One player's mind: lines of the AI wire in, commands out, and no other way to the world."""
+"""One player's mind: the AI wire's replies in, commands out, and no other way to the world."""
 
-import re
 from collections.abc import Callable
 from random import Random
 
@@ -9,10 +8,13 @@ from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body, Steps
 from boardsvc.games.zappy.bot.forage import forage
 from boardsvc.games.zappy.bot.meeting import Meeting
+from boardsvc.games.zappy.bot.offering import pile_on
 from boardsvc.games.zappy.bot.reports import Activity, ReportCodec
 from boardsvc.games.zappy.bot.team import Team
+from boardsvc.games.zappy.rules.commands import Command, Fork
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.games.zappy.rules.resources import PER_HUNDRED_TILES, Resource
+from boardsvc.games.zappy.wire.replies import Heard, Reply
 
 MAX_TEAM = 24  # a team so large recruits no more
 
@@ -25,11 +27,9 @@ _SPARE_FOOD = 10
 _SPARE_STONES = 2
 _RARITY = [10 / PER_HUNDRED_TILES[resource] for resource in Resource]
 
-_BROADCAST = re.compile(rb"message ([0-8]), ?")
-
 
 class Brain:
-    """Give it every line from the map's size on, and after each batch ask for `next_command`.
+    """Give it every reply from the map's size on, and after each batch ask for `next_command`.
 
     It calls `recruit` when one more client should join its team, with a brain of its own.
     """
@@ -41,6 +41,8 @@ class Brain:
         recruit: Callable[[], object],
         level: BotLevel = BotLevel.HARD,
     ) -> None:
+        #: For a person to read.
+        self.doing = ""
         self._rng = rng
         self._recruit = recruit
         self._goal = plan.GOALS[level]
@@ -57,14 +59,14 @@ class Brain:
     def level(self) -> int:
         return self._body.level
 
-    def hear(self, line: bytes) -> None:
-        if heard := _BROADCAST.match(line):
-            self._team.hear(int(heard[1]), line[heard.end() :].strip())
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Heard):
+            self._team.hear(reply.direction, reply.text)
         else:
-            self._body.sense(line.strip())
+            self._body.sense(reply)
 
-    def next_command(self) -> bytes | None:
-        """A line to send, without its ending; None while the last is unanswered."""
+    def next_command(self) -> Command | None:
+        """None while the last is unanswered."""
         body = self._body
         if not body.is_free:
             return None
@@ -85,15 +87,20 @@ class Brain:
             yield from team.keep_in_touch(Activity.ROAMING)
             yield from self._fill_ranks()
             if self._goal <= body.level < TOP_LEVEL:
+                self.doing = "only eating, having reached its goal"
                 yield from self._just_eat()
             elif body.level == 1:
+                self.doing = "looking for food, and a linemate to rise with"
                 yield from self._rise_alone()
             elif self._meeting.call():
+                self.doing = "following a teammate's call to a ritual"
                 yield from self._meeting.attend(patience)
             elif self._should_call():
+                self.doing = "calling its teammates to a ritual"
                 yield from self._meeting.lead(patience)
                 self._next_call = body.age + _LIE_LOW
             else:
+                self.doing = "gathering food and stones"
                 yield from self._forage()
 
     def _rise_alone(self) -> Steps[None]:
@@ -101,7 +108,7 @@ class Brain:
         body = self._body
         if body.food > plan.FOOD_RESERVE:
             here = (yield from body.look())[0]
-            if b"linemate" in here and body.level == 1:
+            if pile_on(here)[Resource.LINEMATE] and body.level == 1:
                 if not (yield from body.cast()):
                     yield from body.walk(1, self._rng.choice((-1, 1)))
                 return
@@ -154,7 +161,8 @@ class Brain:
                     self._recruit()
                 self._eggs_laid = 0
             else:
+                self.doing = "laying eggs, as a team needs six players"
                 for _ in range(missing):
-                    yield b"Fork"
+                    yield Fork()
                 self._eggs_laid = missing
             self._next_recruiting = body.age + _RECRUIT_AFTER

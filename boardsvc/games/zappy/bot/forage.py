@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
-from boardsvc.games.zappy.bot.body import WORDS, Body, Steps
+from boardsvc.games.zappy.bot.body import Body, Steps
+from boardsvc.games.zappy.rules.commands import Command, Forward, Left, Right
+from boardsvc.games.zappy.rules.resources import Resource
 
 _ROWS = 4  # what lies further off is not worth reading
 # Each tile of a `Look`: steps ahead, steps to the right, and the commands to get there.
@@ -13,22 +15,24 @@ _TILES = [
     for side in range(-row, row + 1)
 ]
 _MAX_TAKEN = 4  # of one resource at a time, so that a heap does not keep a player silent
+_RESOURCES = tuple(Resource)
+_SIDESTEPS: tuple[Command, ...] = (Left(), Right(), Forward())
 
 
 def forage(body: Body, wanted: Sequence[int], worth: Sequence[float], rng: Random) -> Steps[None]:
     """One outing, for at most so many of each resource, each of which is worth so much."""
     sought = [
-        (resource, WORDS[resource], min(count, _MAX_TAKEN))
-        for resource, count in enumerate(wanted)
+        (resource, min(count, _MAX_TAKEN))
+        for resource, count in zip(_RESOURCES, wanted, strict=False)
         if count > 0
     ]
     best, way, finds = 0.0, (0, 0), []
-    for (ahead, right, cost), tile in zip(_TILES, (yield from body.look()), strict=False):
+    for (ahead, right, cost), (_, _, pile) in zip(_TILES, (yield from body.look()), strict=False):
         found = [
             resource
-            for resource, word, most in sought
-            if word in tile
-            for _ in range(min(tile.count(word), most))
+            for resource, most in sought
+            if pile[resource]
+            for _ in range(min(pile[resource], most))
         ]
         if found:
             rate = sum([worth[resource] for resource in found]) / (1 + cost + len(found))
@@ -41,5 +45,5 @@ def forage(body: Body, wanted: Sequence[int], worth: Sequence[float], rng: Rando
     for resource in finds:
         if not (yield from body.take(resource)):
             # Somebody was quicker. Two that went on alike would race for every find.
-            yield rng.choice((b"Left", b"Right", b"Forward"))
+            yield rng.choice(_SIDESTEPS)
             return

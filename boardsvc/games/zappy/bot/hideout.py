@@ -8,7 +8,7 @@ part. The hunter is left where the last word was spoken.
 from random import Random
 
 from boardsvc.games.zappy.bot.body import Body, Steps
-from boardsvc.games.zappy.bot.offering import eat_from, offer, stones_lacking
+from boardsvc.games.zappy.bot.offering import eat_from, offer, players_on, stones_lacking
 from boardsvc.games.zappy.bot.plan import FOOD_RESERVE
 from boardsvc.games.zappy.bot.reckoning import QUARTER_TURNS
 from boardsvc.games.zappy.bot.reports import Activity
@@ -69,7 +69,7 @@ class Hideout:
                 deadline, level = body.age + patience, body.level
             elif not body.is_at(place):
                 continue
-            elif here.count(b"player") < party:
+            elif players_on(here) < party:
                 yield from eat_from(body, here)
             elif stones_lacking(body, here):
                 yield from offer(body, here, self._rng)

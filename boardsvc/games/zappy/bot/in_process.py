@@ -11,11 +11,10 @@ from typing import Protocol
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.strategy import BotLevel
 from boardsvc.games.zappy.bot.brain import Brain
-from boardsvc.games.zappy.bot.translation import Translator
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.elevation import PLAYERS_TO_WIN
 from boardsvc.games.zappy.rules.entities import Player
-from boardsvc.games.zappy.wire.commands import parse_command
+from boardsvc.games.zappy.wire.replies import follower_of
 from boardsvc.games.zappy.wire.vocabulary import Vocabulary
 
 KEY_BYTES = 32
@@ -40,7 +39,7 @@ class InProcessTeam:
         self._world = world
         self._team = team
         self._level = level
-        self._translator = Translator(vocabulary)
+        self._follower = follower_of(vocabulary)
         self._rng = rng
         self._key = rng.randbytes(KEY_BYTES)
         self._bots: dict[Player, Bot] = {}
@@ -54,13 +53,14 @@ class InProcessTeam:
         self._bots = {player: bot for player, bot in self._bots.items() if player.alive}
         for player, bot in self._bots.items():
             if command := bot.brain.next_command():
-                self._world.submit(player, parse_command(command))
+                self._world.submit(player, command)
         recruits, self._recruits = self._recruits, 0
         self._hatch(recruits if self._bots else PLAYERS_TO_WIN)
 
     def _hear(self, brain: Brain, line: bytes) -> None:
         self.has_news = True
-        brain.hear(self._translator.from_server(line))
+        if reply := self._follower.read(line):
+            brain.hear(reply)
 
     def _recruit(self) -> None:
         self._recruits += 1
@@ -78,9 +78,14 @@ class InProcessTeam:
 class Bot:
     """The `Seat` of one bot."""
 
+    address: str | None = None
+
     def __init__(self, brain: Brain, hear: Callable[[Brain, bytes], None]) -> None:
         self.brain = brain
         self._hear = hear
+
+    def admit(self, lines: bytes) -> None:
+        self.send(lines)
 
     def send(self, message: bytes) -> None:
         # Not `splitlines`: a stranger's broadcast may hold a carriage return.

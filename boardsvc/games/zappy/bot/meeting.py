@@ -5,7 +5,7 @@ from random import Random
 from boardsvc.games.zappy.bot.body import Body, Steps
 from boardsvc.games.zappy.bot.forage import forage
 from boardsvc.games.zappy.bot.hideout import Hideout
-from boardsvc.games.zappy.bot.offering import eat_from, offer, stones_lacking
+from boardsvc.games.zappy.bot.offering import eat_from, offer, players_on, stones_lacking
 from boardsvc.games.zappy.bot.plan import FOOD_RESERVE
 from boardsvc.games.zappy.bot.reports import Activity
 from boardsvc.games.zappy.bot.team import Mate, Team
@@ -67,7 +67,7 @@ class Meeting:
                 yield from self._compare_levels()
             elif not self._all_here():
                 yield from eat_from(body, here)
-            elif stones_lacking(body, here) or here.count(b"player") < team.quorum():
+            elif stones_lacking(body, here) or players_on(here) < team.quorum():
                 deadline = min(deadline, body.age + _WAIT_FOR_STONES)
                 yield from offer(body, here, self._rng)
             elif (yield from body.cast()):

@@ -8,6 +8,7 @@ from boardsvc.games.zappy.bot import plan
 from boardsvc.games.zappy.bot.body import Body, Steps
 from boardsvc.games.zappy.bot.reckoning import Alignment
 from boardsvc.games.zappy.bot.reports import Activity, Report, ReportCodec
+from boardsvc.games.zappy.rules.commands import Broadcast
 from boardsvc.games.zappy.rules.elevation import PLAYERS_TO_WIN
 from boardsvc.games.zappy.rules.resources import Pile
 
@@ -64,7 +65,7 @@ class Team:
         self._mates = {name: mate for name, mate in self._mates.items() if mate.age > oldest}
         place = self.spoke_at if activity in (Activity.INVITING, Activity.LEAVING) else None
         report = Report(body.level, activity, tuple(body.inventory), place)
-        yield b"Broadcast " + self._codec.seal(report)
+        yield Broadcast(self._codec.seal(report))
 
     @property
     def spoke_at(self) -> complex:

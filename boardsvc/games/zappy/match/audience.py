@@ -16,7 +16,7 @@ REPEAT_MAP_SECONDS = 1.0
 
 class Viewer(Protocol):
     def send(self, message: bytes) -> None: ...
-    def stream(self, chunks: Iterator[bytes]) -> None: ...
+    def stream(self, chunks: Iterator[bytes]) -> object: ...
     def close(self) -> None: ...
 
 
@@ -30,7 +30,7 @@ class MapRepeater:
 
     def is_due(self) -> bool:
         now = self._seconds()
-        due = self._repeats and abs(now - self._repeated_at) >= REPEAT_MAP_SECONDS
+        due = self._repeats and now - self._repeated_at >= REPEAT_MAP_SECONDS
         if due:
             self._repeated_at = now
         return due

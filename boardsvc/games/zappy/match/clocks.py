@@ -78,7 +78,7 @@ class RealClock:
                 return present - schedule.tick
             self._advance(tick)
             began, now = now, self._now()
-            self.allowance -= abs(now - began)
+            self.allowance -= now - began
         if present > schedule.tick:
             self._pace.skip_to(schedule.tick, now)
         return 0

@@ -74,5 +74,5 @@ class IdleTime:
     def _read_stopwatch(self) -> None:
         now = self._now()
         if self._running:
-            self._elapsed += max(0, now - self._read_at)
+            self._elapsed += now - self._read_at
         self._read_at = now

@@ -8,9 +8,10 @@ from typing import Protocol
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from boardsvc.core.interfaces.rows import MatchRow
-from boardsvc.core.lifecycle import Phase, Stopped, StopReason
+from boardsvc.core.lifecycle import Stopped, StopReason
+from boardsvc.core.ports.quota import is_loopback
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.roster import Roster
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text.json import JSONObject
@@ -28,11 +29,12 @@ from boardsvc.games.zappy.match.clocks import (
 from boardsvc.games.zappy.match.idle_time import IdleTime
 from boardsvc.games.zappy.match.pace import Pace
 from boardsvc.games.zappy.match.progress import Progress
-from boardsvc.games.zappy.match.recording import Recording
+from boardsvc.games.zappy.match.recording import RecordedGame, Recording, WorldMatch
 from boardsvc.games.zappy.match.reporter import Reporter
 from boardsvc.games.zappy.match.setup import Keep, Setup
+from boardsvc.games.zappy.match.speed_rights import SpeedRights
 from boardsvc.games.zappy.match.view import held_back_view, view_of
-from boardsvc.games.zappy.record import Began, BotsJoined, Disturbed, Won
+from boardsvc.games.zappy.record import Began, BotsJoined, Disturbed, End, Ended, Ending, Won
 from boardsvc.games.zappy.rules import refusals
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.entities import Player
@@ -58,28 +60,34 @@ log = Logger()
 class Seat(Protocol):
     """Whatever plays one player."""
 
+    #: Its client's, or None for a bot inside the server.
+    address: str | None
+
+    def admit(self, lines: bytes) -> None: ...
     def send(self, message: bytes) -> None: ...
     def note(self, refusal: Refusal) -> None: ...
     def died(self, cause: Refusal) -> None: ...
     def close(self) -> None: ...
 
 
-class LiveWorld:
+class LiveWorld(RecordedGame):
     """A LiveGame. One timer serves the whole world. When it fires, the world has a share of the
     reactor's turn to move on in, and another to write to the players who have waited longest."""
 
     def __init__(
         self,
         setup: Setup,
+        roster: Roster[WorldMatch],
         recording: Recording,
         floor: Floor,
         rng: Random,
         on_end: Callable[[], None],
     ) -> None:
+        super().__init__(roster, recording)
         self.setup = setup
-        self.recording = recording
-        self._match = recording.match
-        self._now = self._match.clock.seconds
+        #: Its `id` changes when a full recording goes on in a new match.
+        self.first_id = self.id
+        self._now = recording.match.clock.seconds
         self._on_end = on_end
         self._seats: dict[Player, Seat] = {}
         self._ais = AIWriter(self._refused, setup.variant.vocabulary)
@@ -90,6 +98,7 @@ class LiveWorld:
         self._bots: dict[str, InProcessTeam] = {}
         self._bot_seeds = Random(rng.getrandbits(256))
         self.pace = Pace(setup.freq, self._now())
+        self._speed = SpeedRights()
         self.clock = self._make_clock()
         self.clock.paused = setup.lab.paused
         self.audience = Audience(self.world, self._audience_seconds)
@@ -97,39 +106,21 @@ class LiveWorld:
         #: None under the real clock, which nobody can hold back.
         self.idle_time = None if setup.clock is ClockKind.REAL else IdleTime(self._now)
         self._progress = Progress(self.world)
-        self._timer = Timer(self._match.clock, self._run)
+        self._timer = Timer(recording.match.clock, self._run)
         self._timer_due = NEVER
         self._timer_set_for = 0.0
         self._ended = False
         self._closed = False
         self._set_timer()
 
-    @property
-    def id(self) -> int:
-        return self._match.id
-
-    @property
-    def row(self) -> MatchRow:
-        return self._match.row
-
-    @property
-    def phase(self) -> Phase:
-        return self._match.phase
-
-    @property
-    def recorded(self) -> bool:
-        return self._match.recorded
-
     def stop(self, reason: StopReason) -> Deferred[None]:
-        if not self._ended:
-            self.flush()
-            if reason is StopReason.OPERATOR:
-                self.say("the operator has ended this world")
-            self.world.stop()
-            self._write_to_players(until=NEVER)
-            self.flush()
-            self._end(Stopped(reason))
-        return self.recording.settled()
+        if reason is StopReason.OPERATOR and not self._ended:
+            self.say("the operator has ended this world")
+        return self._halt(lambda: Stopped(reason))
+
+    def end(self, ending: Ending) -> Deferred[None]:
+        """As `stop`, for a game that has run its course."""
+        return self._halt(lambda: Ended(self.world.tick, ending))
 
     def fill_with_bots(self) -> None:
         with self.editing() as world:
@@ -159,12 +150,14 @@ class LiveWorld:
                 self.recording.start_over()
             if not self.recording.begun:
                 self._begin_recording()
+            if (freq := self._speed.freq_to_restore_for(seat.address)) is not None:
+                self.change_freq(freq)
             player = world.join(team)
             self._seats[player] = seat
             self.clock.joined(bot=bot)
         if self.idle_time is not None:
             self.idle_time.update(player)
-        seat.send(encode_admission(player, world.grid))
+        seat.admit(encode_admission(player, world.grid))
         return player
 
     def submit(self, player: Player, *commands: Command) -> None:
@@ -200,10 +193,17 @@ class LiveWorld:
 
     def change_freq(self, freq: int) -> None:
         """Running commands keep their remaining ticks."""
-        self.clock.catch_up()
-        self.pace.change_freq(freq, self._now())
-        self._guis.pending.append(gui.sgt(freq))
-        self._wake_at(AT_ONCE)
+        self._speed.settle()
+        self._set_freq(freq)
+
+    def change_freq_for(self, address: str, freq: int) -> None:
+        """As a GUI at `address` asks, or raise a Refusal."""
+        if self.setup.lab.obeys_any_gui or is_loopback(address):
+            self.change_freq(freq)
+        else:
+            ais = (seat.address for player, seat in self._seats.items() if player.alive)
+            self._speed.lend(address, ais, self.pace.freq)
+            self._set_freq(freq)
 
     def say(self, text: str) -> None:
         """Speak to every GUI, as the operator."""
@@ -219,7 +219,7 @@ class LiveWorld:
     def view(self) -> JSONObject:
         self.flush()
         view = {
-            **self._match.view(),
+            **super().view(),
             "freq": self.pace.freq,
             "clock": self.clock.kind,
             "paused": self.clock.paused,
@@ -254,6 +254,21 @@ class LiveWorld:
             if not self.world.winner:
                 seat.send(self.setup.variant.vocabulary.dead)
             seat.close()
+
+    def _halt(self, event: Callable[[], End]) -> Deferred[None]:
+        if not self._ended:
+            self.flush()
+            self.world.stop()
+            self._write_to_players(until=NEVER)
+            self.flush()
+            self._end(event())
+        return self.recording.settled()
+
+    def _set_freq(self, freq: int) -> None:
+        self.clock.catch_up()
+        self.pace.change_freq(freq, self._now())
+        self._guis.pending.append(gui.sgt(freq))
+        self._wake_at(AT_ONCE)
 
     def _make_clock(self) -> RealClock:
         parts = self.world, self.pace, self._now, self._step
@@ -333,6 +348,11 @@ class LiveWorld:
         if self.world.winner and not self._ended:
             self._write_to_players(until=NEVER)
             self._end(Won(self.world.tick, self.world.winner.name))
+        elif self.recording.needs_sequel and not self.world.stopped:
+            former = self._go_on_in_new_match(self.world.tick)
+            self.reporter.recording = self.recording
+            self._begin_recording(follows=former)
+            log.info("Match {former} goes on as match {id}.", former=former, id=self.id)
         self._set_timer()
 
     def _refused(self, player: Player, refusal: Refusal) -> None:
@@ -347,18 +367,16 @@ class LiveWorld:
         log.info("World {id} is not repeatable: {cause}.", id=self.id, cause=cause)
         self.recording.mark(Disturbed(self.world.tick, cause))
 
-    def _end(self, event: Won | Stopped) -> None:
+    def _end(self, event: End) -> None:
         if not self._ended:
             self._ended = True
             self.recording.end(event)
             self._on_end()
 
-    def _begin_recording(self) -> None:
+    def _begin_recording(self, follows: int | None = None) -> None:
         self._close_frame()
-        settings = self.world.settings
-        began = Began(
-            self.world.tick, settings.width, settings.height, settings.teams, self.setup.like
-        )
+        world, like = self.world.settings, self.setup.like
+        began = Began(self.world.tick, world.width, world.height, world.teams, like, follows)
         self.recording.begin(began, gui.snapshot(self.world, self.pace.freq))
         for team in self._bots:
             self.recording.mark(BotsJoined(team))

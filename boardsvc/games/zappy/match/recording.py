@@ -2,24 +2,32 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 from attrs import evolve
 from twisted.internet.defer import Deferred, succeed
 
 from boardsvc.core.interfaces.journal import JournalFailure
-from boardsvc.core.lifecycle import Phase, Stopped
+from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.match import Match
+from boardsvc.core.refusal import Refusal
+from boardsvc.core.roster import Roster
 from boardsvc.core.scheduling.tasks import Timer, spawn
+from boardsvc.core.text.json import JSONObject
 from boardsvc.games.zappy.record import (
     Began,
     BotsJoined,
+    Continued,
     Cut,
     Disturbed,
+    End,
     Event,
     Streamed,
-    Won,
     WorldSummary,
 )
+
+WorldMatch: TypeAlias = Match[WorldSummary, Event]
 
 BATCH_SECONDS = 1.0
 # These count bytes of stream, before the journal compresses them.
@@ -31,7 +39,7 @@ MAX_UNWRITTEN = 16 << 20
 class Recording:
     """The world never waits for it. What the journal cannot take yet is kept, up to a limit."""
 
-    def __init__(self, match: Match[WorldSummary, Event]) -> None:
+    def __init__(self, match: WorldMatch) -> None:
         self.match = match
         self.begun = False
         self._taking = False
@@ -51,11 +59,17 @@ class Recording:
         def opening() -> Iterator[Event]:
             yield began
             for chunk in snapshot:
-                self._size += len(chunk)
                 yield Streamed(((began.tick, chunk.decode("latin-1")),))
 
         self.begun = self._taking = True
         self._append(opening())
+
+    @property
+    def needs_sequel(self) -> bool:
+        """Whether it is full, or was cut and the disk has now caught up."""
+        if not (self.begun and self.match.recorded) or self._ended:
+            return False
+        return self._size >= MAX_RECORDING if self._taking else not self._backlog
 
     def start_over(self) -> None:
         """Forget what went unrecorded, and store the world from the next `begin` on."""
@@ -73,8 +87,7 @@ class Recording:
         if not self._taking:
             return
         size = len(lines)
-        too_long = self.match.recorded and self._size + size > MAX_RECORDING
-        if too_long or self._unwritten + size > MAX_UNWRITTEN:
+        if self._unwritten + size > MAX_UNWRITTEN:
             self._finish_stream(Cut(tick))
             return
         if not self._batch_size:
@@ -86,7 +99,7 @@ class Recording:
         if self._batch_size >= MAX_BATCH:
             self._close_batch()
 
-    def end(self, event: Won | Stopped) -> None:
+    def end(self, event: End) -> None:
         if self.begun and not self._ended:
             self._finish_stream(event)
         self._ended = True
@@ -143,3 +156,47 @@ class Recording:
         waiting, self._waiting = self._waiting, []
         for deferred in waiting:
             deferred.callback(None)
+
+
+class RecordedGame:
+    """The LiveGame of a world, as far as that is its recording's match."""
+
+    def __init__(self, roster: Roster[WorldMatch], recording: Recording) -> None:
+        self.recording = recording
+        self._roster = roster
+
+    @property
+    def id(self) -> int:
+        return self.recording.match.id
+
+    @property
+    def row(self) -> MatchRow:
+        return self.recording.match.row
+
+    @property
+    def phase(self) -> Phase:
+        return self.recording.match.phase
+
+    @property
+    def recorded(self) -> bool:
+        return self.recording.match.recorded
+
+    def view(self) -> JSONObject:
+        return self.recording.match.view()
+
+    def stop(self, reason: StopReason) -> Deferred[None]:
+        return self.recording.settled()
+
+    def fill_with_bots(self) -> None:
+        raise Refusal("no-bots", "no bot can be seated in this match")
+
+    def _go_on_in_new_match(self, tick: int) -> int:
+        """Returns the id that it had. The new recording has yet to `begin`."""
+        former = RecordedGame(self._roster, self.recording)
+        # It is the same world, so no limit on matches may refuse it.
+        self.recording = Recording(self._roster.open(recorded=False))
+        self.recording.start_over()
+        self._roster.attach(former)
+        self._roster.attach(self)
+        former.recording.end(Continued(tick, self.id))
+        return former.id

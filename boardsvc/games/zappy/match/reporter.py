@@ -14,12 +14,12 @@ from boardsvc.games.zappy.rules.refusals import RITUAL_FAILURES
 class Reporter:
     def __init__(self, setup: Setup, recording: Recording) -> None:
         self.story = Story()
-        self._recording = recording
+        self.recording = recording
         self._observer = setup.lab.observer
         self._parser = setup.variant.parser
 
     def saw(self, tick: int, lines: bytes, notable: Sequence[bytes]) -> None:
-        self._recording.add(tick, lines)
+        self.recording.add(tick, lines)
         if notable:
             self.story.add(tick, notable)
         if self._observer is not None:
@@ -32,7 +32,7 @@ class Reporter:
             self._observer.refused(tick, player, refusal)
 
     def left(self, tick: int, player: Player) -> None:
-        fate = player.cause_of_death.code if player.cause_of_death else "disconnected"
+        fate = player.fate
         self._give_reason(tick, player, f"gone {fate}")
         if self._observer is not None:
             self._observer.left(tick, player, fate, post_mortem(player, self._parser))
@@ -42,5 +42,5 @@ class Reporter:
 
     def _give_reason(self, tick: int, player: Player, text: str) -> None:
         line = f"why {player.number} {text}\n".encode()
-        self._recording.add(tick, line, are_reasons=True)
+        self.recording.add(tick, line, are_reasons=True)
         self.story.add(tick, [line])

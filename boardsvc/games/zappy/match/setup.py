@@ -31,7 +31,7 @@ class Observer(Protocol):
     def refused(self, tick: int, player: Player, refusal: Refusal) -> None: ...
 
     def left(self, tick: int, player: Player, fate: str, post_mortem: str) -> None:
-        """`fate` is "starved", "killed" or "disconnected"."""
+        """`fate` is "starved", "killed", "dropped" or "disconnected"."""
 
 
 @frozen(kw_only=True)
@@ -41,6 +41,7 @@ class Lab:
     keep: Keep = Keep.VISITED
     paused: bool = False  # as each world begins
     observer: Observer | None = None
+    obeys_any_gui: bool = False  # in its `sst`, as the reference does
 
 
 @frozen(kw_only=True)

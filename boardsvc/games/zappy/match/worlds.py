@@ -78,15 +78,17 @@ class Worlds:
     def _begin(self) -> LiveWorld:
         assert self._next is not None, "no client is let in before `start` is over"
         (floor, rng), self._next = self._next, None
-        live = self._current = LiveWorld(self.setup, self._open(), floor, rng, self._world_ended)
+        live = LiveWorld(self.setup, self._roster, self._open(), floor, rng, self._world_ended)
+        self._current = live
         self._roster.attach(live)
-        self._unsubscribe = self._registry.subscribe(self._record_changed, live.id)
+        self._unsubscribe = self._registry.subscribe(self._record_changed, kind=RECORD.kind)
         for team in self.setup.bot_teams:
             live.seat_bots(team, self.setup.bot_level)
         return live
 
     def _record_changed(self, row: MatchRow, events: Sequence[object]) -> None:
-        if row.phase is Phase.FINISHED:  # before the world: another node has taken its lease
+        # It ends before its world only if another node has taken its lease.
+        if row.phase is Phase.FINISHED and row.id == self.current.id:
             self.current.stop(StopReason.INTERRUPTED)
 
     def _world_ended(self) -> None:

@@ -1,10 +1,15 @@
 """A connection as the seat of one player."""
 
+from collections.abc import Iterator
+
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.refusals import DEATHS, PART_OF_PLAY
 from boardsvc.games.zappy.wire.ai import KO
+
+# Long enough for an AI to have read the one write before the next comes.
+ADMISSION_GAP = 0.05
 
 
 class AI:
@@ -12,8 +17,24 @@ class AI:
         """Join `team`, or raise a Refusal."""
         self._connection = connection
         self.live = live
+        self.address: str | None = connection.address
         self.send = connection.send_queue.send
         self.player = live.join(self, team)
+
+    def admit(self, lines: bytes) -> None:
+        queue = self._connection.send_queue
+
+        def close_the_gap() -> Iterator[bytes]:
+            queue.gap = 0
+            yield from ()
+
+        if self.live.setup.variant.admits_in_two_writes:
+            queue.gap = ADMISSION_GAP
+            for line in lines.splitlines(keepends=True):
+                queue.send(line)
+            queue.stream(close_the_gap())
+        else:
+            queue.send(lines)
 
     def __str__(self) -> str:
         return str(self.player)
@@ -26,6 +47,7 @@ class AI:
         if refusal.code not in DEATHS:
             self.live.flush(self.player)
             if refusal.code == "dropped":
+                self.player.dropped = True
                 self.say_goodbye()
             else:
                 self.send(KO)

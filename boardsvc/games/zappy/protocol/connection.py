@@ -1,5 +1,6 @@
 """A client from its greeting on, until it has become an AI or a GUI and is served as one."""
 
+import re
 import sys
 from collections.abc import Awaitable
 from typing import Any
@@ -7,70 +8,53 @@ from typing import Any
 from twisted.internet.interfaces import IAddress, ITCPTransport
 from twisted.internet.protocol import Factory
 
-from boardsvc.core.commands import CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.games.zappy.match.worlds import Worlds
 from boardsvc.games.zappy.protocol import warnings
 from boardsvc.games.zappy.protocol.ai import AI
-from boardsvc.games.zappy.protocol.gui import GUI
+from boardsvc.games.zappy.protocol.gui import GUI, GUIConnection
+from boardsvc.games.zappy.protocol.live_scene import LiveScene
 from boardsvc.games.zappy.rules.commands import Broadcast, Command, Invalid
 from boardsvc.games.zappy.rules.refusals import DEATHS
-from boardsvc.games.zappy.wire.ai import KO
 from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.hints import hidden_byte
-from boardsvc.games.zappy.wire.parser import (
-    GRAPHIC,
-    ClientParser,
-    Hello,
-    Message,
-    greeting,
-    parse_hello,
-)
-from boardsvc.games.zappy.wire.requests import parse_request
+from boardsvc.games.zappy.wire.parser import GRAPHIC, Hello, Message, greeting, parse_hello
+
+_HTTP_REQUEST = re.compile(r"[A-Z]+ \S+ HTTP/\d")
 
 
-class ZappyConnection(CommandConnection[Message]):
-    kind = "zappy"
-    parser: ClientParser
-    _is_urgent = False  # a GUI can ask for much in one short line
-
+class ZappyConnection(GUIConnection):
     def __init__(self, connections: Connections, worlds: Worlds, dialect: Dialect | None) -> None:
-        super().__init__(connections, ClientParser())
+        """`dialect` is that of its port, if the port has its own."""
+        setup = worlds.setup
+        super().__init__(connections, lambda: LiveScene(worlds.current), dialect or setup.dialect)
         self.parser.parse_line = self._parse_hello
-        self.send_queue.frames_lines = True
         self._worlds = worlds
-        self._variant = worlds.setup.variant
-        self._parse_usual = self._variant.parser.parse_usual
-        self._dialect = dialect
-        self._client: AI | GUI | None = None
+        self._variant = setup.variant
+        self._port_dialect = dialect
+        self._ai: AI | None = None
 
     def opened(self) -> None:
         self.write_through()
-        self.send(greeting(self._dialect) if self._dialect else self._variant.vocabulary.greeting)
+        dialect = self._port_dialect
+        self.send(greeting(dialect) if dialect else self._variant.vocabulary.greeting)
 
     def dataReceived(self, data: bytes) -> None:
         """An AI's commands wait for nothing, so its usual read skips the inbox."""
-        client = self._client
-        in_step = self.caught_up and not (self.parser.unparsed or self.closing)
-        if in_step and type(client) is AI and (commands := self._parse_usual(data)):
+        ai = self._ai
+        in_step = ai and self.caught_up and not (self.parser.unparsed or self.closing)
+        if ai and in_step and (commands := self._variant.parser.parse_usual(data)):
             self.trace.received_commands(data, commands)
-            client.live.submit_all(client.player, commands)
+            ai.live.submit_all(ai.player, commands)
         else:
             super().dataReceived(data)
 
     def handle(self, command: Any) -> Awaitable[None] | None:
-        """`command` is of the kind that `_greet` last set the parser to."""
-        if isinstance(self._client, AI):
-            self._client.live.submit(self._client.player, command)
-        elif isinstance(self._client, GUI):
-            return self._client.answer(command)
-        else:
-            self._greet(command)
+        if self._ai is None:
+            return super().handle(command)
+        self._ai.live.submit(self._ai.player, command)
         return None
-
-    def frames(self, data: bytes) -> list[bytes]:
-        return [line + b"\n" for line in data.split(b"\n")[:-1]]
 
     def size_of(self, command: Message) -> int:
         match command:
@@ -86,30 +70,24 @@ class ZappyConnection(CommandConnection[Message]):
         self.explain(refusal)
 
     def explain(self, refusal: Refusal) -> None:
-        if self._client is None:
-            if refusal.code != "dropped":
-                self.send(KO)
-        else:
-            self._client.explain(refusal)
+        (self._ai.explain if self._ai else super().explain)(refusal)
 
     def say_goodbye(self) -> None:
-        if self._client is not None:
-            self._client.say_goodbye()
-
-    def closed(self) -> None:
-        super().closed()
-        if isinstance(self._client, GUI):
-            self._client.leave()  # it may be waiting for a map that will never be sent
+        (self._ai.say_goodbye if self._ai else super().say_goodbye)()
 
     def departed(self) -> None:
-        if self._client is not None:
-            self._client.leave()
+        """It lets go of all that points back at it, so that it is freed at once."""
+        super().departed()
+        self.parser.parse_line = parse_hello
+        leaving, self._ai = self._ai, None
+        if leaving is not None:
+            leaving.leave()
 
     def _client_hung_up(self) -> None:
         super()._client_hung_up()
         # The console's viewer, which comes by HTTP, reads every dialect.
-        if isinstance(self._client, GUI) and ITCPTransport.providedBy(self.transport):
-            self._client.hung_up()
+        if isinstance(self._gui, warnings.GUIInDoubt) and ITCPTransport.providedBy(self.transport):
+            self._gui.hung_up()
 
     def _parse_hello(self, line: bytes) -> Hello:
         hello = parse_hello(line, strict=self._variant.strict)
@@ -123,18 +101,27 @@ class ZappyConnection(CommandConnection[Message]):
         return command
 
     def _greet(self, hello: Hello) -> None:
-        if hidden := hidden_byte(hello.team):
-            raise Refusal("unknown-team", f"there is no team {quote(hello.team)}; it {hidden}")
-        live = self._worlds.current
-        if hello.is_gui(self._dialect or live.setup.dialect, live.world.teams):
-            self._client = GUI(self, self._connections.fair_queue, live, self._dialect)
-            self.parser.parse_line = parse_request
+        setup = self._worlds.setup
+        if _HTTP_REQUEST.match(hello.team):
+            # Else any web page could have a browser here send commands, in a request's body.
+            self.expel(Refusal("not-http", "this is Zappy's port; the console is on --http-port"))
+        elif hello.is_gui(self._dialect, setup.world.teams):
+            chosen = self._port_dialect or setup.given_dialect or setup.like
+            self._show(GUI if chosen else warnings.GUIInDoubt)
         else:
-            self._client = AI(self, live, hello.team)
-            self.parser.parse_line = self._parse_command
-            self._is_urgent = True
-            self.trace.name = str(self._client)
-        self.engage(str(self._client), live.id)
+            try:
+                self._seat(hello.team)
+            except Refusal as refusal:
+                (self.expel if self._variant.hangs_up_on_ko else self.refuse)(refusal)
+
+    def _seat(self, team: str) -> None:
+        if hidden := hidden_byte(team):
+            raise Refusal("unknown-team", f"there is no team {quote(team)}; it {hidden}")
+        self._ai = AI(self, self._worlds.current, team)
+        self.parser.parse_line = self._parse_command
+        self._is_urgent = True
+        self.trace.name = str(self._ai)
+        self.engage(str(self._ai), self._ai.live.id)
 
 
 class ZappyFactory(Factory[ZappyConnection]):

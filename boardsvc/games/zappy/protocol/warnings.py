@@ -1,11 +1,14 @@
 """Signs that a client was written for another server, each with the flag that it needs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import lru_cache
+
+from twisted.internet.defer import Deferred
 
 from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.refusal import quote
+from boardsvc.games.zappy.protocol.gui import GUI
 from boardsvc.games.zappy.rules.commands import Command, Invalid
 from boardsvc.games.zappy.variants import DEFAULT, VARIANTS, Variant
 
@@ -41,28 +44,33 @@ def check_command(trace: Trace, variant: Variant, line: bytes, command: Command)
         trace.warn("reference-refuses", f"{reason}; {_TRY_A_REFERENCE}")
 
 
-class DialectDoubt:
-    """A GUI that cannot read where we put `#` dies at its first line of some kind."""
+class GUIInDoubt(GUI):
+    """Nobody chose its dialect. One that cannot read it dies at its first line of some kind."""
 
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
-        self._unsent = frozenset(_NUMBERED)
-        self._first: tuple[float, bytes] | None = None
+    _unsent = frozenset(_NUMBERED)
+    _first: tuple[float, bytes] | None = None
 
-    def sent(self, lines: bytes) -> None:
+    def send(self, message: bytes) -> None:
+        super().send(self._noted(message))
+
+    def stream(self, chunks: Iterator[bytes]) -> Deferred[None]:
+        return super().stream(map(self._noted, chunks))
+
+    def hung_up(self) -> None:
+        if self._first and self.connection.clock.seconds() - self._first[0] <= JUST_AFTER:
+            self.connection.trace.warn(
+                "gui-dialect",
+                f"the GUI hung up just after {quote(self._first[1])}. If it could not read that, "
+                "use --zappy-like newer or --zappy-dialect hash (`#` before every player's and "
+                "egg's number), or --zappy-dialect table (`#` only in `pnw`)",
+            )
+
+    def _noted(self, lines: bytes) -> bytes:
         new = _kinds_in(lines, self._unsent)
         if new and (line := re.search(rb"\n((%s).*)" % b"|".join(new), b"\n" + lines)):
             self._unsent -= new
-            self._first = self._now(), line[1]
-
-    def hung_up(self, trace: Trace) -> None:
-        if self._first is not None and self._now() - self._first[0] <= JUST_AFTER:
-            trace.warn(
-                "gui-dialect",
-                f"the GUI hung up just after {quote(self._first[1])}. If it could not read that, "
-                "use --zappy-like older (no `#` before numbers) or --zappy-like newer (`#` before "
-                "all), or only their --zappy-dialect, bare or hash",
-            )
+            self._first = self.connection.clock.seconds(), line[1]
+        return lines
 
 
 @lru_cache(maxsize=4)  # a whole audience is sent the same lines

@@ -29,10 +29,12 @@ class Eggs:
     def lay(self, team: Team, tile: Tile, parent: int = NO_PARENT, ticks: int = 0) -> Egg:
         """Lay an egg that is mature after `ticks`."""
         egg = Egg(next(self._numbers), team, tile, parent)
+        egg.hidden = self._settings.hidden_slots and parent == NO_PARENT
         self.by_number[egg.number] = egg
-        self.by_tile.setdefault(tile, {})[egg.number] = egg
         team.egg_count += 1
-        self._guis.egg_laid(egg)
+        if not egg.hidden:
+            self.by_tile.setdefault(tile, {})[egg.number] = egg
+            self._guis.egg_laid(egg)
         if ticks:
             self._schedule.after(ticks, self._mature, egg)
         else:
@@ -73,7 +75,8 @@ class Eggs:
     def _mature(self, egg: Egg) -> None:
         if egg.number in self.by_number:
             egg.team.mature_eggs[egg.number] = egg
-            self._guis.egg_matured(egg)
+            if not egg.hidden:
+                self._guis.egg_matured(egg)
             if self._settings.eggs_starve and self._settings.hunger and egg.parent != NO_PARENT:
                 self._schedule.after(STARVES_AFTER, self._starve, egg)
 
@@ -84,9 +87,10 @@ class Eggs:
 
     def _remove(self, egg: Egg) -> None:
         del self.by_number[egg.number]
-        del self.by_tile[egg.tile][egg.number]
-        if not self.by_tile[egg.tile]:
-            del self.by_tile[egg.tile]
+        if not egg.hidden:
+            del self.by_tile[egg.tile][egg.number]
+            if not self.by_tile[egg.tile]:
+                del self.by_tile[egg.tile]
         egg.team.mature_eggs.pop(egg.number, None)
         egg.team.egg_count -= 1
         if egg.start is not None:

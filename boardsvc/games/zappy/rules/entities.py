@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 
 from attrs import Factory, define, field
 
@@ -16,12 +16,24 @@ NO_PARENT = -1
 RECENT_COMMANDS = 5
 
 
+@define
+class Tally:
+    """What a team's players, living and gone, have done with their time and their food."""
+
+    #: By the class of each finished command. `Incantation` has the time spent frozen in rituals.
+    ticks: defaultdict[type, int] = Factory(lambda: defaultdict(int))
+    lived: int = 0  # ticks, of those who have gone
+    food_taken: int = 0
+    food_eaten: int = 0  # without the meal at birth
+
+
 @define(eq=False)
 class Team:
     name: str
     players: dict[int, Player] = field(factory=dict, repr=False)
     mature_eggs: dict[int, Egg] = field(factory=dict, repr=False)
     egg_count: int = 0  # mature or not
+    tally: Tally = Factory(Tally)
 
     @property
     def free_slots(self) -> int:
@@ -35,6 +47,7 @@ class Egg:
     tile: Tile
     parent: int
     start: Start | None = None
+    hidden: bool = False  # a free slot and no more: it lies on no tile, and no GUI hears of it
 
     @property
     def is_mature(self) -> bool:
@@ -57,13 +70,22 @@ class Player:
     mealtime: int | None = None
     cause_of_death: Refusal | None = None  # None too for one whose client left
     excess: int = 0  # the commands that have met its full queue since it last had room
+    dropped: bool = False  # the operator has cut its client off
     # For its post-mortem.
+    born: int = 0
     last_meal: int = 0
     last_food_taken: int | None = None
     recent: deque[tuple[int, Command]] = Factory(lambda: deque(maxlen=RECENT_COMMANDS))
 
     def __str__(self) -> str:
         return f"player {self.number} of {self.team.name}"
+
+    @property
+    def fate(self) -> str:
+        """How it went, once it has gone."""
+        if self.cause_of_death:
+            return self.cause_of_death.code
+        return "dropped" if self.dropped else "disconnected"
 
     @property
     def is_busy(self) -> bool:
@@ -76,5 +98,6 @@ class Ritual:
     level: int  # that of its participants as it began
     caster: Player | None  # None if the operator began it
     participants: list[Player]  # the living ones, the caster first
+    began: int
     #: The last thing that took a participant or a stone away, and when.
     incidents: dict[Player | Resource, str] = Factory(dict)

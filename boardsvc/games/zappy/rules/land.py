@@ -133,6 +133,7 @@ class Land:
             return
         if not resource:
             player.last_food_taken = self._schedule.tick
+            player.team.tally.food_taken += 1
         elif player.tile in self.rituals_on:
             self._note_loss(player.tile, [resource], f"{player} took")
         self._guis.took(player, resource)

@@ -15,6 +15,8 @@ from boardsvc.games.zappy.rules.schedule import Schedule
 
 MAX_CAUSES = 6  # that one refusal names
 
+_WENT = {"disconnected": "disconnected", "dropped": "was dropped by the operator"}
+
 
 class Rituals:
     def __init__(
@@ -49,7 +51,9 @@ class Rituals:
             caster.queue.popleft()
             self._ais.failed(caster, refusal)
         else:
-            self._begin(Ritual(caster.tile, caster.level, caster, participants))
+            self._begin(
+                Ritual(caster.tile, caster.level, caster, participants, self._schedule.tick)
+            )
 
     def begin_without_caster(self, tile: Tile, level: int | None = None) -> None:
         """Begin a ritual that nobody cast, by default at the level of the tile's oldest player."""
@@ -59,13 +63,13 @@ class Rituals:
         participants = [player for player in free if player.level == level]
         if refusal := self._shortfall(tile, level, len(participants)):
             raise Refusal(refusal.code, refusal.reason)  # a cached one would keep its tracebacks
-        self._begin(Ritual(tile, level, None, participants))
+        self._begin(Ritual(tile, level, None, participants, self._schedule.tick))
 
     def lose(self, player: Player) -> None:
         """A player has left the world."""
         if ritual := player.ritual:
-            cause = player.cause_of_death
-            self._land.note_absence(player, f"{player} {'died' if cause else 'disconnected'}")
+            self._land.note_absence(player, f"{player} {_WENT.get(player.fate, 'died')}")
+            self._count_time(player, ritual)
             ritual.participants.remove(player)
             if not ritual.participants:
                 self._end(ritual)
@@ -101,7 +105,11 @@ class Rituals:
         # All are free before any goes on, since its next command may begin another ritual.
         for player in ritual.participants:
             player.ritual = None
+            self._count_time(player, ritual)
         self._on_freed(ritual.participants)
+
+    def _count_time(self, player: Player, ritual: Ritual) -> None:
+        player.team.tally.ticks[Incantation] += self._schedule.tick - ritual.began
 
     def _judge(self, ritual: Ritual) -> list[Player]:
         """Give each participant its result; returns those who rose."""

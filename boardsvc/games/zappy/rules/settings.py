@@ -54,6 +54,7 @@ class Settings:
     eject_spares_hidden_eggs: bool = False  # they are hidden unless `look_eggs`
     empty_eject_succeeds: bool = False  # while eggs are hidden
     eggs_starve: bool = False  # a player's egg, if no client takes it
+    hidden_slots: bool = False  # only a player's egg lies on the map
 
     @property
     def grid(self) -> Grid:

@@ -133,7 +133,7 @@ class World:
         player = Player(
             next(self._numbers), team, egg.tile, facing, [*start.inventory], start.level
         )
-        player.last_meal = self.tick
+        player.born = player.last_meal = self.tick
         team.players[player.number] = player
         self.land.add(player)
         self._guis.joined(player, egg)
@@ -148,6 +148,7 @@ class World:
         player.alive = False
         player.due = None
         player.queue.clear()
+        player.team.tally.lived += self.tick - player.born
         del player.team.players[player.number]
         self.land.remove(player)
         self._guis.left(player)
@@ -237,6 +238,7 @@ class World:
         if player.inventory[Resource.FOOD]:
             player.inventory[Resource.FOOD] -= 1
             player.last_meal = self.schedule.tick
+            player.team.tally.food_eaten += 1
             self._guis.inventory_changed(player)
             self._plan_meal(player)
         else:
@@ -269,6 +271,7 @@ class World:
             return
         command = queue.popleft()
         player.recent.append((schedule.tick, command))
+        player.team.tally.ticks[type(command)] += command.ticks
         self._effects[type(command)](player, command)
         if queue and type(following := queue[0]) in _PLAIN:
             player.due = schedule.after(following.ticks, self._finish, player)

@@ -32,9 +32,9 @@ class AIWriter:
         self._on_refusal = on_refusal
         self._words = vocabulary
         self._describe = lru_cache(maxsize=4096)(self._describe_tile)
-        counts = b", ".join(word + b" %d" for word in vocabulary.resources)
-        self._inventory = (b"{%s}\n" if vocabulary.braces else b"[ %s ]\n") % counts
-        self._look, self._comma = (b"{%s}\n", b", ") if vocabulary.braces else (b"[%s ]\n", b",")
+        enclosed, comma = vocabulary.inventory
+        self._inventory = enclosed % comma.join(word + b" %d" for word in vocabulary.resources)
+        self._look, self._comma = vocabulary.look
 
     def drain(self) -> list[tuple[Player, bytes]]:
         return [(player, self.take(player)) for player in list(self.pending)]
@@ -66,6 +66,8 @@ class AIWriter:
         counts = tuple(player.inventory)
         if self._words.food_in_ticks:
             counts = (counts[0] * MEAL_TICKS, *counts[1:])
+        elif self._words.counts_meal:
+            counts = (counts[0] + 1, *counts[1:])
         self.pending[player].append(self._inventory % counts)
 
     def counted_slots(self, player: Player) -> None:
@@ -94,4 +96,4 @@ class AIWriter:
         lying = b"".join((b" " + word) * pile[each] for word, each in words.resources.items())
         laid = (b" " + words.egg) * eggs
         text = (b" " + words.player) * players + (lying + laid if words.eggs_last else laid + lying)
-        return text[1:] if words.braces else text
+        return text if words.pads_tiles else text[1:]

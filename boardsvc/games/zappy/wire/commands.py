@@ -67,6 +67,8 @@ class CommandParser:
             words = line.split(maxsplit=2)
         if not any(words):
             return Invalid(Refusal("empty-line", "the line is empty; send one line feed, not two"))
+        if self._vocabulary.lenient:
+            words = self._essential(words)
         name, *arguments = words
         kind = self._kinds.get(name)
         if kind is None:
@@ -79,6 +81,11 @@ class CommandParser:
             objects = tuple(self._vocabulary.resources)
             return Invalid(unknown("object", arguments[0], objects), commands.Take.ticks)
         return self._wrong_arguments(kind, line)
+
+    def _essential(self, words: list[bytes]) -> list[bytes]:
+        words = [word.lower() for word in words]
+        takes_one = self._kinds.get(words[0]) in (*_WITH_OBJECT, commands.Broadcast)
+        return words[: 1 + takes_one]
 
     def _parse_broadcast(self, text: bytes) -> Command:
         if not self.strict:

@@ -14,6 +14,11 @@ class Dialect(StrEnum):
     BARE = "bare"
     HASH = "hash"
     FRENCH = "42"
+    EPITECH_FRENCH = "epitech-french"
+
+    @property
+    def is_french(self) -> bool:
+        return self in (Dialect.FRENCH, Dialect.EPITECH_FRENCH)
 
     @property
     def repeats_map(self) -> bool:
@@ -26,7 +31,7 @@ class Dialect(StrEnum):
             return lines
         # Every pattern begins with a line feed, the one byte that no client's text can hold.
         text = b"\n" + lines
-        if self is Dialect.BARE:
+        if self in (Dialect.BARE, Dialect.EPITECH_FRENCH):
             return text.replace(b"\npnw #", b"\npnw ")[1:]
         for name in _NUMBER_FIRST:
             text = text.replace(b"\n%s " % name, b"\n%s #" % name)

@@ -101,7 +101,8 @@ def snapshot(world: World, freq: int, dialect: Dialect = Dialect.TABLE) -> Itera
     else:
         lines = [*chain.from_iterable(players)]
     mature = set[int]().union(*(team.mature_eggs for team in world.teams.values()))
-    eggs = _egg_chunks(grid, list(world.eggs.values()), world.eggs.keys() - mature)
+    shown = [egg for egg in world.eggs.values() if not egg.hidden]
+    eggs = _egg_chunks(grid, shown, world.eggs.keys() - mature)
     rest = b"".join(pic(grid, ritual) for ritual in world.rituals)
     rest += seg(world.winner.name) if world.winner else b""
     head, teams = msz(grid) + sgt(freq), tna(world.teams) + b"".join(lines)
@@ -171,7 +172,7 @@ class GUIWriter:
 
     def joined(self, player: Player, egg: Egg) -> None:
         born = [pnw(self._grid, player), pin(self._grid, player)]
-        hatched = [b"ebo %d\n" % egg.number]
+        hatched = [] if egg.hidden else [b"ebo %d\n" % egg.number]
         self.pending += hatched + born if self._order is Order.FRENCH else born + hatched
         self.notable.append(born[0])
 

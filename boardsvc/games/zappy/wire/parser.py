@@ -34,7 +34,7 @@ Message: TypeAlias = Hello | Command | Request
 
 def greeting(dialect: Dialect) -> bytes:
     """What a GUI of that dialect waits for."""
-    return (FRENCH if dialect is Dialect.FRENCH else ENGLISH).greeting
+    return (FRENCH if dialect.is_french else ENGLISH).greeting
 
 
 def parse_hello(line: bytes, *, strict: bool = False) -> Hello:

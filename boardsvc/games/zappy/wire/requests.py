@@ -1,7 +1,7 @@
 """What a GUI may ask, and the two ways in which it is refused."""
 
 import re
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from attrs import fields, frozen
 
@@ -32,16 +32,19 @@ class TeamNames:
 
 @frozen
 class PlayerPosition:
+    name: ClassVar[str] = "ppo"
     number: int
 
 
 @frozen
 class PlayerLevel:
+    name: ClassVar[str] = "plv"
     number: int
 
 
 @frozen
 class PlayerInventory:
+    name: ClassVar[str] = "pin"
     number: int
 
 

@@ -21,12 +21,19 @@ class Vocabulary:
     level: bytes
     message: bytes
     ejected: bytes
-    #: Lists read `{a b, c}`, not `[ a b, c ]`.
-    braces: bool = False
+    #: How a list is enclosed, and what parts its items.
+    look: tuple[bytes, bytes] = (b"[%s ]\n", b",")
+    inventory: tuple[bytes, bytes] = (b"[ %s ]\n", b", ")
+    #: Whether a tile's first word has a space before it, as each other word has.
+    pads_tiles: bool = True
     shows_looker: bool = True
     eggs_last: bool = False
     #: An inventory gives its food as the ticks that it will last.
     food_in_ticks: bool = False
+    #: An inventory also counts the food that is being digested, and so begins at 10.
+    counts_meal: bool = False
+    #: Commands and objects may be in any case, and words after the last needed one are ignored.
+    lenient: bool = False
 
     @property
     def resources(self) -> dict[bytes, Resource]:
@@ -72,8 +79,19 @@ FRENCH = Vocabulary(
     level=b"niveau actuel : %d\n",
     message=b"message %d,%s\n",
     ejected=b"deplacement %d\n",
-    braces=True,
+    look=(b"{%s}\n", b", "),
+    inventory=(b"{%s}\n", b", "),
+    pads_tiles=False,
     shows_looker=False,
+)
+EPITECH_FRENCH = evolve(
+    FRENCH,
+    look=(b"{%s}\n", b","),
+    inventory=(b"{%s}\n", b","),
+    pads_tiles=True,
+    shows_looker=True,
+    counts_meal=True,
+    lenient=True,
 )
 ENGLISH_42 = evolve(
     FRENCH,

@@ -8,15 +8,18 @@ from twisted.internet.error import ConnectionRefusedError
 from twisted.internet.testing import StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 
+from boardsvc.core.lifecycle import StopReason
+from boardsvc.games.zappy.match import recording
 from boardsvc.games.zappy.plugin import GAME
+from boardsvc.lab import gui_world
 from boardsvc.lab.gui_lines import Line, Unreadable, parse_line
-from boardsvc.lab.watch.service import WatchService
+from boardsvc.lab.watch.service import Target, WatchService
 from boardsvc.lab.watch.upstream import NotZappy
 from tests.support.memory import MemoryServer
 
 TILES = "bct 0 0 1 0 0 0 0 0 0\nbct 1 0 0 0 0 0 0 0 2\n"
 OPENING = f"msz 2 1\nsgt 100\n{TILES}tna A\n"
-NEWBORN = "pnw #3 1 0 2 1 A\npin 3 1 0 0 0 0 0 0 0 0\n"
+NEWBORN = "pnw #3 1 0 2 1 A\n"
 
 
 class Watcher:
@@ -26,7 +29,9 @@ class Watcher:
         self.told, self.began, self.listening = [], [], listening
         game = evolve(GAME, serve=partial(WatchService, tell=self.told.append), options=())
         self.server = MemoryServer(game)
-        self.work = Deferred.fromCoroutine(self.server.game.watch(self, poll, self.began.append))
+        self.work = Deferred.fromCoroutine(
+            self.server.game.watch(Target("there:4242", self, poll), self.began.append)
+        )
 
     def connect(self, factory):
         if not self.listening:
@@ -66,7 +71,7 @@ class WatchTests(SynchronousTestCase):
             viewer = watcher.viewer()
             watcher.hears(lines)
             stream = f"{OPENING}{NEWBORN}ppo 3 0 0 2\nenw 7 3 0 0\npic 0 0 1 3\npie 0 0 1\n"
-            self.assertEqual(viewer.read().decode(), f"WELCOME\n{stream}")
+            self.assertEqual(viewer.read().decode(), f"WELCOME\n{stream}".replace("#", ""))
             self.assertEqual((watcher.asked(), watcher.told), ("GRAPHIC\n", []))
             self.assertEqual(watcher.export(), stream)
 
@@ -74,12 +79,70 @@ class WatchTests(SynchronousTestCase):
         watcher = Watcher().hears(f"WELCOME\n{OPENING}")
         watcher.hears("pnw 3 0 0 1 1 A\npnw 4 0 0 1 1 A\npdi 4\nppo 3 1 0 2\nsgt 50\n")
         now = OPENING.replace("100", "50") + NEWBORN
-        self.assertEqual(watcher.viewer().read().decode(), f"WELCOME\n{now}")
+        self.assertEqual(watcher.viewer().read().decode(), f"WELCOME\n{now}".replace("#", ""))
 
     def test_ticks_follow_the_servers_speed(self):
         watcher = Watcher().hears(f"WELCOME\n{OPENING}", then=2.25).hears("sst 10\n", then=3)
-        view = watcher.server.get("/api/v1/matches/1")["view"]
-        self.assertEqual((view["tick"], view["freq"], view["foreign"]), (230, 10, True))
+        view = watcher.hears("smg now\n").server.get("/api/v1/matches/1")["view"]
+        self.assertEqual((view["tick"], view["freq"], view["server"]), (230, 10, "there:4242"))
+
+    def test_no_tick_is_counted_while_the_server_is_paused(self):
+        watcher = Watcher().hears(f"WELCOME\n{OPENING}", then=1.25).hears("smg a\n", then=60)
+        self.assertEqual(watcher.server.get("/api/v1/matches/1")["view"]["tick"], 100)
+        watcher.hears("smg b\n")
+        self.assertEqual(watcher.server.get("/api/v1/matches/1")["view"]["tick"], 400)
+
+    def test_what_the_server_never_told_is_not_made_up(self):
+        watcher = Watcher().hears(f"WELCOME\n{OPENING}").hears("pnw 3 1 0 2 1 A\n")
+        viewer = watcher.viewer()
+        viewer.send("pin 3\nsst 5\n")
+        watcher.hears("pin 3 1 0 0 0 0 0 0 0 0\n")
+        self.assertEqual(
+            viewer.read().decode().splitlines()[-4:],
+            ["pnw 3 1 0 2 1 A", "sbp", "sgt 100", "pin 3 1 0 0 0 0 0 0 0 0"],
+        )
+
+    def test_the_operators_stop_ends_only_the_watching_and_is_stored_as_that(self):
+        watcher = Watcher().hears(f"WELCOME\n{OPENING}")
+        self.successResultOf(watcher.server.registry.live(1).stop(StopReason.OPERATOR))
+        self.assertTrue(watcher.gui.transport.disconnecting)
+        watcher.export()
+        self.successResultOf(watcher.work)
+        match = watcher.server.get("/api/v1/matches/1")
+        self.assertEqual(
+            (match["headline"], match["stopped"], watcher.told),
+            (
+                "No longer watched: A on 2×1 at there:4242",
+                None,
+                ["Match 1 is no longer watched; its world goes on. Lines flagged: 0."],
+            ),
+        )
+
+    def test_a_full_recording_goes_on_in_a_new_match(self):
+        self.patch(recording, "MAX_RECORDING", 10)
+        watcher = Watcher().hears(f"WELCOME\n{OPENING}").hears(f"{NEWBORN}pdi 3\n")
+        self.assertEqual(watcher.export(1), OPENING + NEWBORN)
+        self.assertEqual(watcher.export(2), f"{OPENING}{NEWBORN}pdi 3\n")
+
+    def test_of_two_rituals_on_a_tile_the_deserted_one_fails(self):
+        watcher = Watcher().hears(f"WELCOME\n{OPENING}").hears(f"{NEWBORN}pnw 4 1 0 1 2 A\n")
+        watcher.hears("pic 1 0 1 3\npic 1 0 2 4\npdi 4\npie 1 0 0\n")
+        self.assertEqual(watcher.viewer().read().splitlines()[-1], b"pic 1 0 1 3")
+
+    def test_a_server_can_make_it_hold_only_so_much(self):
+        for name, limit in {"MAX_PLAYERS": 5, "MAX_LISTED": 8, "MAX_RITUALS_ON_TILE": 3}.items():
+            self.patch(gui_world, name, limit)
+        for line, most in {
+            "pnw {n} 0 0 1 1 A": 5,
+            "enw {n} 3 0 0": 8,
+            "pic 0 0 1 3": 3,
+            "pic 0 0 1 3 3 3 3": 2,
+            "tna {n}" + "x" * gui_world.MAX_TEAM_NAME: 1,
+        }.items():
+            watcher = Watcher().hears(f"WELCOME\n{OPENING}").hears(NEWBORN)
+            watcher.hears("".join(line.format(n=n) + "\n" for n in range(10, 30)))
+            told = watcher.viewer().read().decode()
+            self.assertEqual(told.count(f"\n{line[:4]}"), most, line)
 
     def test_what_contradicts_the_stream_is_flagged_and_left_out(self):
         for line, reason in {
@@ -95,9 +158,10 @@ class WatchTests(SynchronousTestCase):
             "egg 1": "the protocol has no such line",
         }.items():
             watcher = Watcher().hears(f"WELCOME\n{OPENING}", then=5)
+            watcher.hears("smg\n", then=5).hears("smg\n").hears("smg\n")
             watcher.hears(f"pnw 3 1 0 2 1 A\n{line}\n{line}\n")
             notice = f"Flagged `{line}`: {reason}."
-            self.assertEqual(watcher.export(), f"{OPENING}{NEWBORN}smg {notice}\n")
+            self.assertEqual(watcher.export(), OPENING + "smg\n" * 3 + f"{NEWBORN}smg {notice}\n")
             self.assertEqual(watcher.told[:2], [notice, "Match 1 has ended. Lines flagged: 2."])
 
     def test_a_ritual_that_began_before_we_joined_is_no_flaw(self):
@@ -152,6 +216,20 @@ class WatchTests(SynchronousTestCase):
         client = Watcher().hears(f"WELCOME\n{OPENING}").server.connect()
         client.send("A\n")
         self.assertEqual(client.read(), b"WELCOME\nko\n")
+
+
+class RitualTests(SynchronousTestCase):
+    def test_the_end_of_one_looks_at_none_of_50000_on_other_tiles(self):
+        world = gui_world.SeenWorld()
+        for text in ("msz 500 500", "pnw 1 0 0 1 1 A"):
+            world.apply(parse_line(text))
+        tiles = [divmod(number, 500) for number in range(50_000)]
+        for tile in tiles:
+            world.apply(Line("pic", (*tile, 1, 1)))
+        self.assertEqual(max(map(len, world.rituals.values())), 1)
+        for tile in reversed(tiles):
+            world.apply(Line("pie", (*tile, 0)))
+        self.assertEqual(world.rituals, {})
 
 
 class LineTests(SynchronousTestCase):

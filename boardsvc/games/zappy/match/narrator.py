@@ -6,7 +6,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.refusals import RITUAL_FAILURES
 
-_FATES = {"killed": "was killed by the operator"}
+_FATES = {"killed": "was killed by the operator", "dropped": "was dropped by the operator"}
 
 log = Logger()
 

@@ -6,9 +6,9 @@ from boardsvc.cli.common.open_journal import entries
 from boardsvc.core.record.reader import RecordReader
 from boardsvc.games.zappy.match import recording
 from boardsvc.games.zappy.record import RECORD
-from boardsvc.games.zappy.replay.frames import RecordedWorld
-from boardsvc.games.zappy.replay.protocol import ReplayFactory
 from boardsvc.games.zappy.wire.dialect import Dialect
+from boardsvc.lab.replay.frames import RecordedWorld
+from boardsvc.lab.replay.serve import replay_factory
 from tests.games.zappy.mirror import Mirror, truth
 from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
 
@@ -16,14 +16,16 @@ REQUESTS = "msz\ntna\nbct 0 0\nmct\nppo #0\nplv 0\npin #0\nsgt\nppo 1\nbct 9 9\n
 
 
 class ReplayTests(SynchronousTestCase):
-    def replay(self, server, dialect="table", greeting="GRAPHIC\n"):
+    def replay(self, server, dialect=None, greeting="GRAPHIC\n"):
         server.advance(1)
         recorded = RecordedWorld.of(
             each.event for each in entries(server.disk.store, RecordReader(RECORD, 1))
         )
-        factory = ReplayFactory(server.connections, recorded, Dialect(dialect), recorded.freq)
+        factory = replay_factory(server.connections, recorded, dialect and Dialect(dialect))
         gui = server.connect(factory=factory)
-        self.assertEqual(gui.read(), b"BIENVENUE\n" if dialect == "42" else b"WELCOME\n")
+        self.assertEqual(
+            gui.read(), b"BIENVENUE\n" if dialect in ("42", "epitech-french") else b"WELCOME\n"
+        )
         gui.send(greeting)
         return gui
 
@@ -108,9 +110,19 @@ class ReplayTests(SynchronousTestCase):
         self.assertEqual(len(server.clock.getDelayedCalls()), timers)
 
     def test_a_cut_recording_says_so_and_still_names_the_winner(self):
-        self.patch(recording, "MAX_RECORDING", 500)
+        self.patch(recording, "MAX_UNWRITTEN", 500)
         server = ZappyServer(*ONE_TILE)
+        server.disk.fill()
         server.win()
+        server.disk.free()
         gui = self.replay(server)
         server.advance(4)
         self.assertEqual(lines(gui)[-2:], ["smg the recording was cut here", "seg red"])
+
+    def test_a_full_recording_names_the_match_in_which_it_goes_on(self):
+        self.patch(recording, "MAX_RECORDING", 1)
+        server = ZappyServer(*ONE_TILE)
+        server.ai()
+        shown = lines(self.replay(server))
+        self.assertEqual(shown[-1], "smg this world goes on in match 2")
+        self.assertIn("pnw 0 0 0", "\n".join(shown))
