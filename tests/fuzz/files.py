@@ -44,7 +44,7 @@ def _read_however_saved(read, data, flag):
 
 
 def _read_config(path):
-    options = ServerOptions.for_games(GAMES, GAMES)
+    options = ServerOptions(GAMES, GAMES)
     options.parseOptions(["--config", str(path)])
     return {**options.settings.given, "config": None}
 

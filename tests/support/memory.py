@@ -37,7 +37,7 @@ console._load = cache(lambda prefix, folder, load=console._load: list(load(prefi
 
 
 def settings_for(games, *arguments):
-    options = ServerOptions.for_games(games, games)
+    options = ServerOptions(games, games)
     options.parseOptions([str(argument) for argument in arguments])
     return options.settings
 

@@ -15,17 +15,6 @@ class CommandError(Exception):
 
 
 class Parser(ArgumentParser):
-    _passed_on: str | None = None
-
-    def pass_on(self, name: str) -> None:
-        """Leave every argument unread, as the list `name`, for another parser."""
-        self._passed_on = name
-
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        if self._passed_on is None:
-            return super().parse_known_args(args, namespace)
-        return Namespace(**{self._passed_on: list(args)}), []
-
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\n")
 
