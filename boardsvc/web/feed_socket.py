@@ -12,12 +12,11 @@ from twisted.internet.defer import CancelledError, Deferred, maybeDeferred
 from twisted.logger import Logger
 from twisted.web.http import parse_qs
 from websockets.frames import Opcode
-from werkzeug.exceptions import HTTPException
 
 from boardsvc.core.connection import Connections
 from boardsvc.core.http import Caller, Exchange, Feed, Routes, json_app, typed
 from boardsvc.core.http.caller import Forbidden
-from boardsvc.core.http.operations import operation_of
+from boardsvc.core.http.feeds import forget_traceback
 from boardsvc.core.http.routes import internal_error, status_of
 from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.scheduling.signal import Signal
@@ -26,7 +25,7 @@ from boardsvc.core.text.json import JSONObject, decode_json, encode_json
 from boardsvc.web import websocket
 from boardsvc.web.channel import MAX_TARGET
 from boardsvc.web.gate import NotOperator
-from boardsvc.web.site import Site, split
+from boardsvc.web.site import Mount, Site, split
 
 PATH = "/api/v1/feeds"
 MAX_FEEDS = 32
@@ -109,9 +108,9 @@ class FeedSocket(websocket.WebSocket):
                 raise Refusal("bad-message", "this socket takes only `follow`, `cancel` and `ping`")
 
     async def _follow(self, feed_id: int, follower: Follower) -> None:
-        routes = self._site.find(follower.parts).routes
+        mount = self._site.find(follower.parts)
         try:
-            feed = await self._open(routes, follower)
+            feed = await self._open(mount, follower)
             self._send_json({"id": feed_id, "open": True})
             async with aclosing(feed.events) as events:
                 async for name, data, _ in events:
@@ -124,9 +123,9 @@ class FeedSocket(websocket.WebSocket):
         except NoFeed as refusal:
             self._refuse(feed_id, refusal, HTTPStatus.NOT_FOUND)
         except Refusal as refusal:
-            self._refuse(feed_id, refusal, status_of(refusal, routes.app))
-        except CancelledError:
-            raise
+            self._refuse(feed_id, refusal, status_of(refusal, mount.routes.app))
+        except CancelledError as error:
+            forget_traceback(error)
         except Exception:
             log.failure("A feed failed")
             self._refuse(feed_id, internal_error(), HTTPStatus.INTERNAL_SERVER_ERROR)
@@ -134,23 +133,18 @@ class FeedSocket(websocket.WebSocket):
             del self._followers[feed_id]
             self._tasks.pop(feed_id, None)
 
-    async def _open(self, routes: Routes, follower: Follower) -> Feed:
+    async def _open(self, mount: Mount, follower: Follower) -> Feed:
+        routes = mount.routes
         if len(self._followers) > MAX_FEEDS:
             raise Unavailable("too-many-feeds", f"one socket may follow at most {MAX_FEEDS} feeds")
         if self.from_another_origin and not routes.cors:
             reason = "this route answers no page of another origin; a proxy must pass `Host` on"
             raise Forbidden("another-origin", reason)
         self._site.gate.enter(follower, routes)
-        path = f"/{b'/'.join(follower.parts).decode()}"
-        try:
-            endpoint, arguments = routes.app.url_map.bind("").match(path, "GET")
-            operation = operation_of(routes.app.endpoints[endpoint])
-        except HTTPException:
-            operation = None
-        if operation is None or not operation.feed:
-            raise NoFeed("no-feed", f"there is no feed {quote(path)}")
-        route: Any = routes.app.execute_endpoint
-        feed: Feed = await maybeDeferred(route, endpoint, follower, **arguments)
+        found = mount.resource.find(b"GET", path := b"/".join(follower.parts))
+        if found is None or not found.operation.feed:
+            raise NoFeed("no-feed", f"there is no feed {quote(b'/' + path)}")
+        feed: Feed = await maybeDeferred(found.call, follower)
         return feed
 
     def _refuse(self, feed_id: int, refusal: Refusal, status: int) -> None:

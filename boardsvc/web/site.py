@@ -12,6 +12,7 @@ from zope.interface import implementer
 
 from boardsvc.core.connection import Connections
 from boardsvc.core.http import Exchange, Routes
+from boardsvc.core.http.routes import Dispatcher
 from boardsvc.core.ports.addresses import Network
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.fair_queue import FairQueue
@@ -25,7 +26,7 @@ EXPOSED_HEADERS = b"X-Boardsvc-Reason, Retry-After, Content-Disposition"
 class Mount:
     prefix: list[bytes]
     routes: Routes
-    resource: Resource
+    resource: Dispatcher
 
 
 @implementer(IProtocolNegotiationFactory)

@@ -21,6 +21,11 @@ class HeadersOnly(Exception):
     """Ends a route that was asked with HEAD, once it has set its headers."""
 
 
+def forget_traceback(error: BaseException) -> None:
+    """Twisted's frames hold the error that they throw, and so a cycle holds all that they do."""
+    error.__traceback__ = None
+
+
 class Event(NamedTuple):
     name: str
     json: bytes
@@ -80,6 +85,7 @@ def streaming(request: Request, content_type: str) -> Iterator[Stream]:
     finally:
         if request.channel is not None:
             request.unregisterProducer()
+        request.producer = None
 
 
 async def send_events(request: Request, feed: Feed, clock: IReactorTime) -> None:

@@ -1,22 +1,29 @@
 """A Klein app on the HTTP port, whose Refusals and failures are JSON errors."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 from importlib.resources.abc import Traversable
+from typing import Any
 
 from attrs import frozen
 from klein import Klein
+from twisted.internet.defer import CancelledError, Deferred, maybeDeferred
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from twisted.web import http
 from twisted.web.resource import Resource
-from werkzeug.exceptions import MethodNotAllowed, NotFound
+from twisted.web.server import NOT_DONE_YET
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from boardsvc.core.http.caller import Forbidden
+from boardsvc.core.http.caller import Caller, Forbidden
 from boardsvc.core.http.exchange import Exchange
-from boardsvc.core.http.feeds import HeadersOnly
+from boardsvc.core.http.feeds import HeadersOnly, forget_traceback
+from boardsvc.core.http.operations import Operation, operation_of
 from boardsvc.core.ports import sockets
 from boardsvc.core.record import UnreadableMatch
 from boardsvc.core.refusal import Refusal, Unavailable, quote
+
+PATHS_REMEMBERED = 1024
 
 log = Logger()
 
@@ -36,8 +43,62 @@ class Routes:
     #: For routes that are not `typed`: a JSON file of OpenAPI `paths` and `components`.
     openapi: Traversable | None = None
 
-    def resource(self) -> Resource:
-        return self.app.resource()
+    def resource(self) -> "Dispatcher":
+        return Dispatcher(self.app)
+
+
+class Dispatcher(Resource):
+    """Calls typed routes itself, and leaves any other to Klein.
+
+    Klein's rendering is a third of a small request, and leaves the request in a reference cycle.
+    """
+
+    isLeaf = True
+
+    def __init__(self, app: Klein) -> None:
+        super().__init__()
+        self._app = app
+        self._klein = app.resource()
+        self.find = lru_cache(PATHS_REMEMBERED)(partial(_find_typed, app))
+
+    def render(self, request: Exchange) -> Any:
+        path = b"/".join(request.postpath or ())
+        if (found := self.find(request.method, path)) is None:
+            return self._klein.render(request)
+        left = request.notifyFinish()
+        answer: Deferred[Any] = maybeDeferred(found.call, request)
+        left.addErrback(lambda _: answer.cancel())
+        answer.addBoth(self._finish, request, left)
+        return NOT_DONE_YET
+
+    def _finish(
+        self, outcome: bytes | Failure | None, request: Exchange, left: Deferred[None]
+    ) -> None:
+        if not left.called:
+            body = explain(request, outcome, self._app) if isinstance(outcome, Failure) else outcome
+            request.write(body or b"")
+            request.finish()
+        elif isinstance(outcome, Failure) and not outcome.check(CancelledError, Refusal):
+            log.failure("A request failed after its client had gone", outcome)
+        if isinstance(outcome, Failure) and outcome.check(CancelledError, Refusal):
+            forget_traceback(outcome.value)
+            outcome.tb = None
+
+
+@frozen
+class Found:
+    operation: Operation
+    call: Callable[[Caller], Any]
+
+
+def _find_typed(app: Klein, method: bytes, path: bytes) -> Found | None:
+    """The typed route of a path, which has no slash at either end."""
+    try:
+        endpoint, arguments = app.url_map.bind("").match(f"/{path.decode()}", method.decode())
+    except HTTPException:
+        return None
+    operation = operation_of(app.endpoints[endpoint])
+    return operation and Found(operation, partial(app.execute_endpoint, endpoint, **arguments))  # type: ignore[arg-type]
 
 
 def json_app(statuses: Mapping[str, int] | None = None) -> Klein:

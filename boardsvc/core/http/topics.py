@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from boardsvc.core.http.feeds import Event, Feed
+from boardsvc.core.http.feeds import Event, Feed, forget_traceback
 from boardsvc.core.http.routes import internal_error
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.signal import Signal
@@ -52,6 +52,8 @@ class _Topic:
                     await self._changed.wait()
                 else:
                     await self._changed.wait_at_most(LOOK_AGAIN_AFTER, self._clock)
+        except CancelledError as error:
+            forget_traceback(error)
         finally:
             unsubscribe()
 
