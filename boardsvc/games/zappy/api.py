@@ -1,24 +1,35 @@
 """Zappy over HTTP: the operator's controls, and the players' stories."""
 
-from collections.abc import Mapping
-from importlib.resources import files
-from typing import Any
+from typing import cast
 
+from msgspec.structs import asdict
 from twisted.web import http
 
-from boardsvc.core.flags import whole_number
-from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.http.body import FormFields
-from boardsvc.core.interfaces.rows import MAX_MATCH_ID
-from boardsvc.core.refusal import Refusal, quote
-from boardsvc.core.text.json import JSONObject, decode_json
+from boardsvc.core.http import Done, Exchange, Routes, json_app, typed
+from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.controls import Controls
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.match.view import player_view
 from boardsvc.games.zappy.match.worlds import Worlds
-from boardsvc.games.zappy.rules.resources import WORDS, Resource
+from boardsvc.games.zappy.rules.resources import WORDS
+from boardsvc.games.zappy.shapes import (
+    Counts,
+    NewBroadcast,
+    NewEgg,
+    NewMessage,
+    NewRitual,
+    PlayerChange,
+    StoryQuery,
+    WorldChange,
+    WorldQuery,
+    ZappyPlayer,
+    ZappyStory,
+    ZappyTile,
+    ZappyWorld,
+)
 
 PREFIX = "/api/v1/zappy"
+TILE = f"{PREFIX}/tiles/<int(max=999999):x>/<int(max=999999):y>"
 STATUSES = {
     **dict.fromkeys(["no-such-tile", "no-such-player", "unknown-team"], http.NOT_FOUND),
     **dict.fromkeys(
@@ -26,143 +37,133 @@ STATUSES = {
     ),
 }
 
-_PLACE = {"x": int, "y": int}
-_COUNTS = dict.fromkeys(WORDS, int)
-_TYPE_NAMES = {int: "a whole number", bool: "true or false", str: "a string", dict: "an object"}
-
 
 class ZappyAPI:
     app = json_app(STATUSES)
 
     def __init__(self, worlds: Worlds) -> None:
         self._worlds = worlds
-        openapi = files(__package__) / "openapi.json"
-        self.routes = Routes((PREFIX,), self.app, operator=True, openapi=openapi)
+        self.routes = Routes((PREFIX,), self.app, operator=True)
 
-    def _controls(self, request: Exchange) -> Controls:
-        return Controls(_named_world(self._worlds, request))
+    @app.route(f"{PREFIX}/world", methods=["GET"])
+    @typed(refuses=[409])
+    def world(self, request: Exchange, query: WorldQuery) -> ZappyWorld:
+        """Show the present world"""
+        return _world(_named(self._worlds, query))
 
-    @app.route(f"{PREFIX}/world", methods=["GET", "PATCH"])
-    def world(self, request: Exchange) -> bytes:
-        if request.method == b"PATCH":
-            optional = {"paused": bool, "freq": int, "hunger": bool, "refill": bool, "slots": int}
-            self._controls(request).set_world(**_body(request, optional=optional))
-        live = _named_world(self._worlds, request)
-        return request.reply({"match": live.id, **live.view()})
+    @app.route(f"{PREFIX}/world", methods=["PATCH"])
+    @typed(refuses=[409])
+    def change_world(self, request: Exchange, query: WorldQuery, body: WorldChange) -> ZappyWorld:
+        """Pause, pace or change the rules of the present world"""
+        live = _named(self._worlds, query)
+        Controls(live).set_world(**asdict(body))
+        return _world(live)
 
-    @app.route(f"{PREFIX}/tiles/<int(max=999999):x>/<int(max=999999):y>", methods=["GET", "PATCH"])
-    def tile(self, request: Exchange, x: int, y: int) -> bytes:
-        if request.method == b"PATCH":
-            self._controls(request).set_tile(x, y, _by_resource(_body(request, optional=_COUNTS)))
-        live = _named_world(self._worlds, request)
-        live.flush()
-        pile = live.world.floor.piles[live.world.tile_at(x, y)]
-        return request.reply({"x": x, "y": y, **dict(zip(WORDS, pile, strict=True))})
+    @app.route(TILE, methods=["GET"])
+    @typed(refuses=[404, 409])
+    def tile(self, request: Exchange, x: int, y: int, query: WorldQuery) -> ZappyTile:
+        """Show a tile"""
+        return _tile(_named(self._worlds, query), x, y)
 
-    @app.route(f"{PREFIX}/players/<int:number>", methods=["PATCH", "DELETE"])
-    def player(self, request: Exchange, number: int) -> bytes:
-        if request.method == b"DELETE":
-            self._controls(request).kill(number)
-            return request.reply({})
-        body = _body(request, optional={**_PLACE, "level": int, "inventory": dict})
-        if ("x" in body) != ("y" in body):
+    @app.route(TILE, methods=["PATCH"])
+    @typed(refuses=[404, 409])
+    def change_tile(
+        self, request: Exchange, x: int, y: int, query: WorldQuery, body: Counts
+    ) -> ZappyTile:
+        """Set some of a tile's counts"""
+        live = _named(self._worlds, query)
+        Controls(live).set_tile(x, y, body.by_resource())
+        return _tile(live, x, y)
+
+    @app.route(f"{PREFIX}/players/<int:number>", methods=["PATCH"])
+    @typed(refuses=[404, 409])
+    def change_player(
+        self, request: Exchange, number: int, query: WorldQuery, body: PlayerChange
+    ) -> ZappyPlayer:
+        """Move a player, or set its level or inventory"""
+        if (body.x is None) != (body.y is None):
             raise Refusal("missing-field", "`x` and `y` must be given together")
-        inventory = _checked(body.get("inventory", {}), {}, _COUNTS)
-        self._controls(request).set_player(
+        live = _named(self._worlds, query)
+        Controls(live).set_player(
             number,
-            at=(body["x"], body["y"]) if "x" in body else None,
-            level=body.get("level"),
-            inventory=_by_resource(inventory),
+            at=None if body.x is None or body.y is None else (body.x, body.y),
+            level=body.level,
+            inventory=body.inventory.by_resource() if body.inventory else None,
         )
-        world = self._worlds.current.world
-        return request.reply(player_view(world.grid, world.player(number)))
+        return cast(ZappyPlayer, player_view(live.world.grid, live.world.player(number)))
+
+    @app.route(f"{PREFIX}/players/<int:number>", methods=["DELETE"])
+    @typed(refuses=[404, 409])
+    def kill(self, request: Exchange, number: int, query: WorldQuery) -> Done:
+        """Kill a player"""
+        self._controls(query).kill(number)
+        return {}
 
     @app.route(f"{PREFIX}/eggs", methods=["POST"])
-    def eggs(self, request: Exchange) -> bytes:
-        self._controls(request).lay_egg(**_body(request, {"team": str, **_PLACE}))
-        return request.reply({})
+    @typed(refuses=[404, 409])
+    def lay_egg(self, request: Exchange, query: WorldQuery, body: NewEgg) -> Done:
+        """Lay a mature egg"""
+        self._controls(query).lay_egg(body.team, body.x, body.y)
+        return {}
 
     @app.route(f"{PREFIX}/rituals", methods=["POST"])
-    def rituals(self, request: Exchange) -> bytes:
-        self._controls(request).begin_ritual(**_body(request, _PLACE, {"level": int}))
-        return request.reply({})
+    @typed(refuses=[404, 409])
+    def begin_ritual(self, request: Exchange, query: WorldQuery, body: NewRitual) -> Done:
+        """Begin a ritual among a tile's players"""
+        self._controls(query).begin_ritual(body.x, body.y, body.level)
+        return {}
 
     @app.route(f"{PREFIX}/broadcasts", methods=["POST"])
-    def broadcasts(self, request: Exchange) -> bytes:
-        self._controls(request).broadcast(**_body(request, {"text": str, **_PLACE}))
-        return request.reply({})
+    @typed(refuses=[404, 409])
+    def broadcast(self, request: Exchange, query: WorldQuery, body: NewBroadcast) -> Done:
+        """Broadcast from a tile"""
+        self._controls(query).broadcast(body.text, body.x, body.y)
+        return {}
 
     @app.route(f"{PREFIX}/messages", methods=["POST"])
-    def messages(self, request: Exchange) -> bytes:
-        body = _body(request, {"to": str, "text": str})
-        tell = {"ais": self._controls(request).tell_ais, "guis": self._controls(request).tell_guis}
-        if body["to"] not in tell:
-            raise Refusal("wrong-field", f"`to` must be ais or guis, not {quote(body['to'])}")
-        tell[body["to"]](body["text"])
-        return request.reply({})
+    @typed(refuses=[409])
+    def tell(self, request: Exchange, query: WorldQuery, body: NewMessage) -> Done:
+        """Send a line to every AI, or `smg` to every GUI"""
+        controls = self._controls(query)
+        (controls.tell_ais if body.to == "ais" else controls.tell_guis)(body.text)
+        return {}
+
+    def _controls(self, query: WorldQuery) -> Controls:
+        return Controls(_named(self._worlds, query))
 
 
 class StoryAPI:
-    """Public, as the GUI wire is."""
+    """For whoever may watch as a GUI."""
 
     app = json_app(STATUSES)
 
     def __init__(self, worlds: Worlds) -> None:
         self._worlds = worlds
-        openapi = files(__package__) / "openapi-story.json"
-        self.routes = Routes((f"{PREFIX}/story",), self.app, cors=True, openapi=openapi)
+        self.routes = Routes((f"{PREFIX}/story",), self.app, cors=True)
 
     @app.route(f"{PREFIX}/story", methods=["GET"])
-    def story(self, request: Exchange) -> bytes:
-        after = request.parameter("after", whole_number(0, MAX_MATCH_ID)) or 0
-        live = _named_world(self._worlds, request)
+    @typed(refuses=[409])
+    def story(self, request: Exchange, query: StoryQuery) -> ZappyStory:
+        """Tell what has happened to the players of the present world"""
+        live = _named(self._worlds, query)
         live.flush()
-        lines = live.reporter.story.after(after)
-        return request.reply({"lines": [(*when, text.decode("latin-1")) for *when, text in lines]})
+        lines = live.reporter.story.after(query.after)
+        return {"lines": [(number, tick, text.decode("latin-1")) for number, tick, text in lines]}
 
 
-def _named_world(worlds: Worlds, request: Exchange) -> LiveWorld:
+def _named(worlds: Worlds, query: WorldQuery) -> LiveWorld:
     """A page that was drawn for one world names it, and so never acts on the next."""
-    match_id = request.parameter("match", whole_number(1, MAX_MATCH_ID))
-    live = worlds.current if match_id is None else worlds.running(match_id)
+    live = worlds.current if query.match is None else worlds.running(query.match)
     if live is None:
-        raise Refusal("world-over", f"match {match_id} is not the world that is being played")
+        raise Refusal("world-over", f"match {query.match} is not the world that is being played")
     return live
 
 
-def _body(
-    request: Exchange,
-    required: Mapping[str, type] | None = None,
-    optional: Mapping[str, type] | None = None,
-) -> JSONObject:
-    fields, types = request.fields(), {**(required or {}), **(optional or {})}
-    if isinstance(fields, FormFields):  # whose values are all text
-        fields = {key: _from_form(text, types.get(key, str)) for key, text in fields.items()}
-    return _checked(fields, required or {}, optional or {})
+def _world(live: LiveWorld) -> ZappyWorld:
+    return cast(ZappyWorld, {**live.view(), "match": live.id})
 
 
-def _from_form(text: str, wanted: type) -> Any:
-    try:
-        return text if wanted is str else decode_json(text.encode())
-    except Refusal:
-        return text
-
-
-def _checked(value: Any, required: Mapping[str, type], optional: Mapping[str, type]) -> JSONObject:
-    types = {**required, **optional}
-    if not isinstance(value, dict):
-        raise Refusal("not-an-object", f"the body must be an object with {', '.join(types)}")
-    for key in value:
-        if key not in types:
-            raise Refusal("unknown-field", f"{quote(key)} is unknown; use {', '.join(types)}")
-        if isinstance(value[key], float) and value[key].is_integer():
-            value[key] = int(value[key])  # JSON has one kind of number
-        if type(value[key]) is not types[key]:
-            raise Refusal("wrong-field", f"`{key}` must be {_TYPE_NAMES[types[key]]}")
-    if missing := [key for key in required if key not in value]:
-        raise Refusal("missing-field", f"`{missing[0]}` is missing")
-    return value
-
-
-def _by_resource(counts: JSONObject) -> dict[Resource, int]:
-    return {WORDS[word]: count for word, count in counts.items()}
+def _tile(live: LiveWorld, x: int, y: int) -> ZappyTile:
+    live.flush()
+    pile = live.world.floor.piles[live.world.tile_at(x, y)]
+    return cast(ZappyTile, {"x": x, "y": y, **dict(zip(WORDS, pile, strict=True))})

@@ -18,6 +18,7 @@ from twisted.python.failure import Failure
 from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
 from boardsvc.core.scheduling.tasks import Timer
+from boardsvc.core.text import is_readable
 from boardsvc.games.zappy.bot.brain import Brain
 from boardsvc.games.zappy.bot.reports import team_key
 from boardsvc.games.zappy.options import DEFAULT_PORT
@@ -35,7 +36,7 @@ LINGER = 1.0  # at the top level, so that the server counts the player before it
 
 
 def _team(text: str) -> str:
-    if not text.strip() or not text.isprintable() or text.strip() == GRAPHIC:
+    if not text.strip() or not is_readable(text) or text.strip() == GRAPHIC:
         raise ValueError(f"must be a team's name, which {GRAPHIC} is not")
     return text.strip()
 
@@ -178,7 +179,7 @@ class _Player(LineOnlyReceiver):
         self._on_line(line.strip())
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._hang_up.cancel()
+        self._hang_up.close()
         if not self.admitted.called:
             self.admitted.callback(False)
         if not self.gone.called:

@@ -11,6 +11,7 @@ from boardsvc.core.flags.server import DEMO
 from boardsvc.core.flags.text_file import read_toml
 from boardsvc.core.refusal import quote
 from boardsvc.core.strategy import BotLevel
+from boardsvc.core.text import is_readable
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.pace import MAX_FREQ
 from boardsvc.games.zappy.match.setup import Lab, Setup
@@ -36,7 +37,7 @@ def team_names(text: str) -> tuple[str, ...]:
 def checked_teams(names: Sequence[str]) -> tuple[str, ...]:
     for name in names:
         # GUIs split their lines at spaces.
-        if not 0 < len(name) <= MAX_TEAM_NAME or " " in name or not name.isprintable():
+        if not 0 < len(name) <= MAX_TEAM_NAME or " " in name or not is_readable(name):
             raise ValueError(f"must be names of 1 to {MAX_TEAM_NAME} characters, without spaces")
     if GRAPHIC in names:
         raise ValueError(f"must not include {GRAPHIC}, which is how a GUI introduces itself")

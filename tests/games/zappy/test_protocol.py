@@ -28,6 +28,11 @@ class AITests(SynchronousTestCase):
         )
         self.assertEqual(ai.refusals[3][0], "team-full")
 
+    def test_a_teams_name_may_hold_a_joiner(self):
+        ai = ZappyServer("--zappy-teams", "می\u200cرویم").connect()
+        ai.send("می\u200cرویم\n".encode())
+        self.assertEqual(lines(ai), ["WELCOME", "5", "20 20"])
+
     def test_commands_may_follow_the_teams_name_in_one_write(self):
         server = ZappyServer(*ONE_TILE)
         ai = server.connect()

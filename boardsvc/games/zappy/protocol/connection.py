@@ -115,7 +115,7 @@ class ZappyConnection(GUIConnection):
                 (self.expel if self._variant.hangs_up_on_ko else self.refuse)(refusal)
 
     def _seat(self, team: str) -> None:
-        if hidden := hidden_byte(team):
+        if team not in self._worlds.setup.world.teams and (hidden := hidden_byte(team)):
             raise Refusal("unknown-team", f"there is no team {quote(team)}; it {hidden}")
         self._ai = AI(self, self._worlds.current, team)
         self.parser.parse_line = self._parse_command
