@@ -18,7 +18,7 @@ def bot(name, port, *arguments):
 
 
 def without_waits(errors):
-    return re.sub(r"bot \d+: waiting for .*\n", "", errors)
+    return re.sub(r"bot \d+: (waiting for|joined|rose|its recruit|[a-z]+ing) .*\n", "", errors)
 
 
 class PlayTests(TestCase):
