@@ -14,6 +14,7 @@ from twisted.web.http_headers import Headers
 from zope.interface import implementer
 
 from boardsvc.core.connection import LINGER, SHUTDOWN_GRACE, Connections
+from boardsvc.core.connection.direct import DirectWriter
 from boardsvc.core.connection.inbox import Inbox
 from boardsvc.core.http import Exchange
 from boardsvc.core.http.body import PADDING
@@ -109,6 +110,9 @@ class GuardedChannel(HTTPChannel):
     transport: ITransport
     websocket: Successor | None = None
     _upgrading: Successor | None = None
+    #: The quickest way to write that cannot overtake the reply to the handshake.
+    writer: DirectWriter | ITransport
+    _has_replied = False
 
     def __init__(
         self,
@@ -167,10 +171,17 @@ class GuardedChannel(HTTPChannel):
         return b""
 
     def writeHeaders(self, version: bytes, code: bytes, reason: bytes, headers: Headers) -> None:
-        if self._upgrading is not None:
-            headers.removeHeader(b"Content-Length")
-            headers.removeHeader(b"Content-Type")
-        super().writeHeaders(version, code, reason, headers)
+        if self._upgrading is None:
+            self._has_replied = True
+            super().writeHeaders(version, code, reason, headers)
+            return
+        lines = [
+            b"%s: %s\r\n" % (name, values[0])
+            for name, values in headers.getAllRawHeaders()
+            if not name.startswith(b"Content-")
+        ]
+        self.writer = self.transport if self._has_replied else DirectWriter(self.transport)
+        self.writer.write(b"%s %s %s\r\n%s\r\n" % (version, code, reason, b"".join(lines)))
 
     def dataReceived(self, data: bytes) -> None:
         # Unlike HTTPChannel, do not restart the timeout: trickling bytes should not buy time.

@@ -3,7 +3,7 @@
 The `websockets` library checks the handshake and reads the frames. It does no I/O here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from http import HTTPStatus
 from typing import cast
 
@@ -18,6 +18,7 @@ from websockets.typing import Subprotocol
 from zope.interface import implementer
 
 from boardsvc.core.connection import CLOSE_WITHIN, LINGER, SHUTDOWN_GRACE, Connections
+from boardsvc.core.connection.direct import DirectWriter
 from boardsvc.core.connection.inbox import Inbox
 from boardsvc.core.http import Exchange
 from boardsvc.core.http.feeds import HEARTBEAT
@@ -50,7 +51,7 @@ class WebSocket:
         self.closing = False
         self.output_is_full = False
         self._inbox = Inbox()
-        self._fragments: list[Frame] = []
+        self._opcode, self._message = TEXT, bytearray()
         self._reading = True
         self._has_job = False
         self._input_ended = False
@@ -95,7 +96,15 @@ class WebSocket:
 
     def send(self, message: bytes, opcode: Opcode = TEXT) -> None:
         if not self.closing:
-            self.transport.write(Frame(opcode, message).serialize(mask=False))
+            self._writer.write(Frame(opcode, message).serialize(mask=False))
+
+    def send_all(self, messages: Iterable[tuple[Opcode, bytes]]) -> None:
+        if not self.closing:
+            self._writer.write(b"".join([Frame(*each).serialize(mask=False) for each in messages]))
+
+    def write_through(self) -> None:
+        """See `Connection.write_through`."""
+        self._writer = self._quick_writer
 
     def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE) -> None:
         self.send(Close(code, "").serialize(), Opcode.CLOSE)
@@ -122,6 +131,8 @@ class WebSocket:
 
     def take_over(self, channel: GuardedChannel, unread: bytes) -> None:
         self.transport = channel.transport
+        self._writer: DirectWriter | ITransport = channel.transport
+        self._quick_writer = channel.writer
         self._inbox += unread
         cast(IConsumer, self.transport).registerProducer(self, True)
         self._heartbeat.start(HEARTBEAT)
@@ -129,7 +140,11 @@ class WebSocket:
         self._carry_on()
 
     def dataReceived(self, data: bytes) -> None:
-        if not self.closing:
+        if self.closing:
+            return
+        if _is_one_short_frame(data) and self._reading and not (self._inbox or self.output_is_full):
+            self._read(data)  # a move waits in no queue, as on a game's own port
+        else:
             self._inbox += data
             self._carry_on()
 
@@ -213,15 +228,16 @@ class WebSocket:
             self._reply(replies)
 
     def _gather(self, frame: Frame) -> None:
-        if frame.data or not self._fragments:  # empty ones would pile up within no limit
-            self._fragments.append(frame)
+        if frame.opcode is not _CONTINUATION:
+            self._opcode = frame.opcode
+        self._message += frame.data
         if frame.fin:
-            opcode, message = self._fragments[0].opcode, b"".join([f.data for f in self._fragments])
-            self._fragments.clear()
-            if opcode is TEXT and not is_text(message):
+            message = bytes(self._message)
+            self._message.clear()
+            if self._opcode is TEXT and not is_text(message):
                 self.close(CloseCode.INVALID_DATA)
             else:
-                self.received(message, opcode)
+                self.received(message, self._opcode)
 
     def _reply(self, replies: list[bytes]) -> None:
         if isinstance(self._codec.parser_exc, PayloadTooBig):
@@ -229,9 +245,14 @@ class WebSocket:
             self._reading = False
             self.expel(Oversized("message-too-long", reason))
         elif not self.closing:
-            self.transport.write(b"".join(replies))
+            self._writer.write(b"".join(replies))
             if self._codec.eof_sent:
                 self._stop_writing()
+
+
+def _is_one_short_frame(data: bytes) -> bool:
+    """A short frame's second byte has its length, less six bytes of header."""
+    return len(data) > 6 and len(data) - 6 == data[1] & 0x7F
 
 
 def is_text(data: bytes) -> bool:

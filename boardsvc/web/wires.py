@@ -38,9 +38,14 @@ class Wire:
 
     def write(self, data: bytes) -> None:
         socket = self._socket
-        protocol = socket.protocol
-        for message in protocol.frames(data) if isinstance(protocol, Connection) else (data,):
-            socket.send(message, BINARY if socket.from_console or not is_text(message) else TEXT)
+        messages = (
+            socket.protocol.frames(data) if isinstance(socket.protocol, Connection) else [data]
+        )
+        may_be_text = not socket.from_console
+        socket.send_all([(TEXT if may_be_text and is_text(m) else BINARY, m) for m in messages])
+
+    def write_through(self) -> None:
+        self._socket.write_through()
 
     def writeSequence(self, data: Iterable[bytes]) -> None:
         self.write(b"".join(data))

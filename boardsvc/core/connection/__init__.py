@@ -1,12 +1,10 @@
 """A game client's connection, guarded by the limits that hold on every port."""
 
-import socket
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, cast
 
 from twisted.application.service import Service
-from twisted.internet import tcp
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IConsumer, ITransport
 from twisted.internet.protocol import Protocol, connectionDone
@@ -15,6 +13,7 @@ from twisted.python.failure import Failure
 
 from boardsvc.core import flags
 from boardsvc.core.clock import IClock
+from boardsvc.core.connection.direct import DirectWriter
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.connection.rough_network import RoughNetwork, RoughTransport
 from boardsvc.core.connection.send_queue import Backlogs, SendQueue
@@ -140,8 +139,6 @@ class Connection(Protocol):
     Nothing is received after `close`. `closed` is called once, if `opened` was.
     """
 
-    __slots__ = ("_connections", "_socket", "clock", "closing", "send_queue", "trace")
-
     kind: ClassVar[str]
     transport: ITransport
     #: What a client that leaves with bytes unread should have done.
@@ -167,7 +164,7 @@ class Connection(Protocol):
         )
         self._connections = connections
         self._admitted = False
-        self._socket: socket.socket | None = None  # while writes go straight to it
+        self._direct: DirectWriter | None = None
         self._deadline = Timer(self.clock, self._deadline_passed)
 
     @property
@@ -231,10 +228,12 @@ class Connection(Protocol):
     def write_through(self) -> None:
         """Hand each message to the socket at once, for a wire that sends few at a time.
 
-        That saves two system calls and a turn of the reactor. Call it before anything is sent.
+        Call it before anything is sent.
         """
-        if type(self.transport) is tcp.Server:
-            self._socket = self.transport.getHandle()
+        if hasattr(self.transport, "write_through"):  # a WebSocket
+            self.transport.write_through()
+        else:
+            self._direct = DirectWriter(self.transport)
 
     def close(self) -> None:
         """Hang up once all that was sent has gone out."""
@@ -303,16 +302,7 @@ class Connection(Protocol):
 
     def _write(self, data: bytes) -> None:
         self.trace.sent(data)
-        if self._socket is not None:
-            try:
-                written = self._socket.send(data)
-            except OSError:
-                written = 0
-            if written == len(data):
-                return
-            # Twisted buffers the rest, or finds the error. Nothing may overtake that from now on.
-            self._socket, data = None, data[written:]
-        self.transport.write(data)
+        (self._direct or self.transport).write(data)
 
     def _close(self, hang_up: Callable[[], None], within: float) -> None:
         def when_empty() -> None:
