@@ -211,7 +211,7 @@ class MemoryServer:
         self.registry = GameRegistry(self.journal, self.clock, self.settings)
         self.inspector = Inspector(self.clock)
         self.connections = Connections(self.clock, self.inspector, self.settings)
-        self.tournaments = Tournaments(self.registry, self.clock, self.settings)
+        self.tournaments = Tournaments(self.registry, self.clock, self.settings, InlineWorkers())
         self.host = Host(
             None,
             self.clock,
