@@ -11,9 +11,8 @@ from boardsvc.core.refusal import Refusal, Unavailable
 #: The called node's secret, and the caller's id.
 PREAMBLE = Struct(f"!{SECRET_BYTES}sQ")
 
-# Nodes of an earlier release may be running too, so the names on the wire stay as they are.
-# `visit` is the number of a forwarded session.
-_SESSION = (b"visit", amp.Integer())
+# The number of a forwarded session.
+_SESSION = (b"session", amp.Integer())
 _REFUSAL = [
     (b"code", amp.Unicode(optional=True)),
     (b"reason", amp.Unicode(optional=True)),
@@ -22,7 +21,6 @@ _REFUSAL = [
 
 
 class OpenSession(amp.Command):
-    commandName = b"Arrive"
     arguments = [_SESSION, (b"kind", amp.Unicode()), (b"address", amp.Unicode())]
     response = _REFUSAL
 
@@ -45,7 +43,7 @@ class Stop(amp.Command):
 class Send(amp.Command):
     """From the owner, as is Dismiss. A move makes several messages, which share one call."""
 
-    arguments = [(b"visits", amp.ListOf(amp.Integer())), (b"messages", amp.ListOf(amp.String()))]
+    arguments = [(b"sessions", amp.ListOf(amp.Integer())), (b"messages", amp.ListOf(amp.String()))]
     requiresAnswer = False
 
 

@@ -138,25 +138,25 @@ class _SessionHost(amp.AMP):
         super().sendBox(box)
 
     @amp_commands.OpenSession.responder
-    def open_session(self, visit: int, kind: str, address: str) -> dict[str, object]:
+    def open_session(self, session: int, kind: str, address: str) -> dict[str, object]:
         if kind not in self._factory.session_factories:
             return amp_commands.pack(
                 Unavailable("not-served", f"this game's node does not serve {kind}")
             )
-        client = _RemoteClient(self, visit, address)
-        self._sessions[visit] = self._factory.session_factories[kind](client), DeferredLock()
+        client = _RemoteClient(self, session, address)
+        self._sessions[session] = self._factory.session_factories[kind](client), DeferredLock()
         return {}
 
     @amp_commands.Handle.responder
-    def handle(self, visit: int, request: bytes) -> Deferred[dict[str, object]]:
-        session, lock = self._sessions[visit]
-        return lock.run(lambda: _answer(session.handle(request)))
+    def handle(self, session: int, request: bytes) -> Deferred[dict[str, object]]:
+        forwarded, lock = self._sessions[session]
+        return lock.run(lambda: _answer(forwarded.handle(request)))
 
     @amp_commands.Leave.responder
-    def leave(self, visit: int) -> dict[str, object]:
-        if visit in self._sessions:
-            session, lock = self._sessions.pop(visit)
-            lock.run(session.leave)
+    def leave(self, session: int) -> dict[str, object]:
+        if session in self._sessions:
+            forwarded, lock = self._sessions.pop(session)
+            lock.run(forwarded.leave)
         return {}
 
     @amp_commands.Stop.responder
@@ -174,7 +174,7 @@ class _SessionHost(amp.AMP):
         batch, self._batch, self._batch_size = self._batch, [], 0
         if batch:
             numbers, messages = zip(*batch, strict=True)
-            self.tell(amp_commands.Send, visits=numbers, messages=messages)
+            self.tell(amp_commands.Send, sessions=numbers, messages=messages)
 
 
 class _RemoteClient:
@@ -187,7 +187,7 @@ class _RemoteClient:
         self._link.post(self._number, message)
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
-        self._link.tell(amp_commands.Dismiss, visit=self._number, **amp_commands.pack(refusal))
+        self._link.tell(amp_commands.Dismiss, session=self._number, **amp_commands.pack(refusal))
 
 
 def _answer(work: Awaitable[None]) -> Deferred[dict[str, object]]:

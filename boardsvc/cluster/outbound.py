@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from twisted.internet import endpoints, error
-from twisted.internet.defer import CancelledError, DeferredLock
+from twisted.internet.defer import CancelledError
 from twisted.internet.interfaces import ITransport
 from twisted.internet.protocol import Factory, connectionDone
 from twisted.protocols import amp
@@ -18,6 +18,7 @@ from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Oversized
+from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.core.scheduling.tasks import Timer
 
 CONNECT_WITHIN = 2.0
@@ -32,7 +33,7 @@ class RemoteNode:
         self._info = info
         self._own_id = own_id
         self._link: _Link | None = None
-        self._connecting = DeferredLock()
+        self._attempt: SharedResult[None] | None = None
         self._retry_at = 0.0
         self._gone = False
 
@@ -40,7 +41,7 @@ class RemoteNode:
         link = await self._connected()
         session = _ForwardedSession(link, next(link.numbers))
         await link.ask(
-            amp_commands.OpenSession, visit=session.number, kind=kind, address=client.address
+            amp_commands.OpenSession, session=session.number, kind=kind, address=client.address
         )
         link.clients[session.number] = client
         return session
@@ -56,13 +57,11 @@ class RemoteNode:
             self._link.abort()
 
     async def _connected(self) -> "_Link":
-        async with self._connecting:
-            if not (self._link and self._link.open) and self._may_connect:
-                with suppress(error.ConnectError, error.DNSLookupError, CancelledError, ValueError):
-                    self._link = await self._connect()
-                self._retry_at = self._reactor.seconds() + RECONNECT_AFTER
-                if self._gone:
-                    self.abort()
+        if self._attempt is not None:
+            await self._attempt.outcome()
+        elif not (self._link and self._link.open) and self._may_connect:
+            self._attempt = SharedResult()
+            await self._attempt.run(self._try_to_connect())
         if not (self._link and self._link.open):
             raise Unreachable()
         return self._link
@@ -70,6 +69,15 @@ class RemoteNode:
     @property
     def _may_connect(self) -> bool:
         return not self._gone and self._reactor.seconds() >= self._retry_at
+
+    async def _try_to_connect(self) -> None:
+        try:
+            with suppress(error.ConnectError, error.DNSLookupError, CancelledError, ValueError):
+                self._link = await self._connect()
+        finally:
+            self._attempt, self._retry_at = None, self._reactor.seconds() + RECONNECT_AFTER
+        if self._gone:
+            self.abort()
 
     async def _connect(self) -> "_Link":
         info, link = self._info, _Link(self._reactor)
@@ -106,10 +114,10 @@ class _Link(amp.AMP):
         if refusal := amp_commands.unpack(**answer):
             raise refusal
 
-    def leave(self, visit: int) -> None:
-        self._told.discard(visit)
-        if self.clients.pop(visit, None) and self.open:
-            self.callRemote(amp_commands.Leave, visit=visit)
+    def leave(self, session: int) -> None:
+        self._told.discard(session)
+        if self.clients.pop(session, None) and self.open:
+            self.callRemote(amp_commands.Leave, session=session)
 
     def abort(self) -> None:
         if self.open:
@@ -117,24 +125,24 @@ class _Link(amp.AMP):
             sockets.abort(self.transport)
 
     @amp_commands.Send.responder
-    def send(self, visits: list[int], messages: list[bytes]) -> dict[str, object]:
-        for visit, message in zip(visits, messages, strict=True):
-            if visit in self.clients:
-                self._told.add(visit)
-                self.clients[visit].send(message)
+    def send(self, sessions: list[int], messages: list[bytes]) -> dict[str, object]:
+        for session, message in zip(sessions, messages, strict=True):
+            if session in self.clients:
+                self._told.add(session)
+                self.clients[session].send(message)
         return {}
 
     @amp_commands.Dismiss.responder
-    def dismiss(self, visit: int, **refusal: Any) -> dict[str, object]:
-        if visit in self.clients:
-            self.clients[visit].dismiss(amp_commands.unpack(**refusal))
+    def dismiss(self, session: int, **refusal: Any) -> dict[str, object]:
+        if session in self.clients:
+            self.clients[session].dismiss(amp_commands.unpack(**refusal))
         return {}
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.open = False
         # A client that has been told nothing yet can wait for the next owner, and never know.
-        for visit in self._told & self.clients.keys():
-            self.clients.pop(visit).dismiss(LeaseLost())
+        for session in self._told & self.clients.keys():
+            self.clients.pop(session).dismiss(LeaseLost())
         super().connectionLost(reason)
 
 
@@ -146,7 +154,7 @@ class _ForwardedSession:
     async def handle(self, request: bytes) -> None:
         if len(request) > amp.MAX_VALUE_LENGTH:
             raise Oversized("too-large", "that request is too large to pass to another node")
-        await self._link.ask(amp_commands.Handle, visit=self.number, request=request)
+        await self._link.ask(amp_commands.Handle, session=self.number, request=request)
 
     def leave(self) -> None:
         self._link.leave(self.number)

@@ -1,9 +1,12 @@
 """A real HAProxy on loopback, running the example's own file."""
 
+import csv
 import re
 import shutil
+import signal
 import socket
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 from twisted.internet import reactor, task
@@ -20,7 +23,7 @@ LEARNS_FOR = 12
 
 class Balancer(Endpoints):
     def __init__(self, test, node_ports, gone_after="25s"):
-        *ports, peer_port = free_ports(len(KINDS) + 1)
+        *ports, peer_port, self._stats_port = free_ports(len(KINDS) + 2)
         super().__init__(test, dict(zip(KINDS.values(), ports, strict=True)))
         text = (ROOT / "examples" / "cluster" / "haproxy.cfg").read_text()
         text = re.sub(r"bind :(\d+)", lambda m: f"bind 127.0.0.1:{self.ports[KINDS[m[1]]]}", text)
@@ -30,6 +33,7 @@ class Balancer(Endpoints):
             text.replace("maxconn 9000", "maxconn 200"),
         )
         text = text.replace(":7977", f":{peer_port}").replace("tcp-ut 25s", f"tcp-ut {gone_after}")
+        text = text.replace("global\n", f"global\n    stats socket 127.0.0.1:{self._stats_port}\n")
         hosts = re.findall(r"^ *(?:bind|server \w+|peer \w+) (\S*):", text, re.MULTILINE)
         assert set(hosts) == {"127.0.0.1"}, hosts
         self._file = Path(test.mktemp())
@@ -38,6 +42,16 @@ class Balancer(Endpoints):
     @property
     def log(self):
         return self._file.with_suffix(".log").read_text()
+
+    def servers(self):
+        """What HAProxy knows of each, by names such as `okey/node1`."""
+        with socket.create_connection(("127.0.0.1", self._stats_port)) as stats:
+            stats.sendall(b"show stat -1 4 -1\n")
+            with stats.makefile() as lines:
+                return {f"{row['# pxname']}/{row['svname']}": row for row in csv.DictReader(lines)}
+
+    def finds(self, status, *names):
+        return eventually(lambda: all(self.servers()[name]["status"] == status for name in names))
 
     async def start(self):
         self._launch()
@@ -49,6 +63,14 @@ class Balancer(Endpoints):
         self._launch("-sf", str(self._process.pid))
         await eventually(lambda: "Proxy einstein stopped" in self.log)
         await task.deferLater(reactor, 1)  # nothing tells when the stick table has been handed over
+
+    @contextmanager
+    def paused(self):
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
 
     def _launch(self, *options):
         self._launched = reactor.seconds()

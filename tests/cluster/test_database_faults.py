@@ -1,6 +1,5 @@
 """A node on a real PostgreSQL that freezes, waits for a standby, or publishes its tables."""
 
-import os
 import signal
 
 from twisted.internet import reactor, task, threads
@@ -11,6 +10,8 @@ from tests.cluster.nodes import FLAGS, OkeyClient
 from tests.support import postgres
 from tests.support.live import LiveServer
 from tests.support.process import Daemon, eventually
+
+EXITS_WITHIN = 5  # seconds, as docs/storage.md promises
 
 
 class DatabaseFaultTests(TestCase):
@@ -42,9 +43,8 @@ class DatabaseFaultTests(TestCase):
             await task.deferLater(reactor, 0.2)
             began = reactor.seconds()
             await node.kill(signal.SIGTERM)
+            self.assertLess(reactor.seconds() - began, EXITS_WITHIN)
         node.assert_no_traceback()
-        if "BOARDSVC_VERBOSE" in os.environ:
-            print(f"\nexit after {reactor.seconds() - began:.1f} s")
 
     async def test_missing_standby_leaves_few_backends_and_shows_no_move_that_it_lacks(self):
         node = await self.start_node()

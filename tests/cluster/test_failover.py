@@ -13,7 +13,7 @@ from tests.games.einstein.boards import OPENING
 from tests.support import postgres
 from tests.support.memory import OPERATOR_TOKEN
 from tests.support.process import PORT_FLAGS, Daemon, eventually
-from tests.support.retrying_clients import PlayThroughFaults, pause
+from tests.support.retrying_clients import PlayThroughFaults
 from tests.support.retrying_clients.chess import Robot
 from tests.support.retrying_clients.okey import Table
 from tests.support.retrying_clients.tournaments import ChessTournaments, EinsteinTournaments
@@ -78,7 +78,7 @@ class FailoverTests(PlayThroughFaults, TestCase):
         self.assertIsNot(self.owner_of(table), node)
         node.process.resume()
         await eventually(lambda: "stood still" in node.log)
-        await pause(3)  # until HAProxy sends it clients again
+        await self.server.finds("UP", f"okey/node{self.nodes.index(node) + 1}")
         await self.all_go_on("wake")
 
         await threads.deferToThread(self.postgres.stop, signal.SIGQUIT)
@@ -118,7 +118,7 @@ class FailoverTests(PlayThroughFaults, TestCase):
         return next(node for node in self.nodes if self.node_port(node) == port)
 
     async def assert_refused_cleanly(self):
-        await pause(4)  # until HAProxy knows too
+        await self.server.finds("NOLB", *(f"okey/node{number}" for number in (1, 2, 3)))
         response = await self.server.request("POST", "/api/robots/", json={"sn": "late"})
         self.assertEqual((response.code, list(await response.json())), (503, ["error"]))
         self.assertTrue(response.headers.hasHeader("Retry-After"))
@@ -151,7 +151,9 @@ class FailoverTests(PlayThroughFaults, TestCase):
 
     async def test_einstein_and_zappy_stay_on_one_node_at_a_time(self):
         red = await self.server.connect("einstein")
-        await pause(2.5)  # health checks come and go, and none is taken for its opponent
+        # A health check of a game's port would be taken for its opponent.
+        checked = {name for name, row in self.server.servers().items() if row["check_status"]}
+        self.assertEqual({name.partition("/")[0] for name in checked}, {"answering", "healthy"})
         blue = await self.server.connect("einstein")
         self.assertEqual(await red.until(b"move,"), b"wait," + OPENING)
         self.assertEqual(await blue.until(b"24,") + b"24,", OPENING)
@@ -165,7 +167,7 @@ class FailoverTests(PlayThroughFaults, TestCase):
         await waiting.until(b"wait,")
 
         await self.restart(self.nodes[0])
-        await pause(2.5)  # HAProxy finds it well again, but leaves the ports where they are
+        await self.server.finds("UP", "einstein/node1", "zappy/node1")  # but the ports stay
         await (await self.server.connect("einstein")).until(OPENING)
         ai = await self.server.connect("zappy")
         ai.send("red\n")

@@ -1,5 +1,6 @@
 """The example's HAProxy file: reloading it, and clients that die behind it."""
 
+import socket
 from pathlib import Path
 
 from twisted.trial.unittest import TestCase
@@ -11,6 +12,10 @@ from tests.support.live import LiveServer
 from tests.support.process import PORT_FLAGS, eventually, free_ports
 
 KEEPALIVE_TIMER = "02"
+
+
+def boards_at(node):
+    return sum(trace.kind == "einstein" for trace in node.service.host.inspector.traces.values())
 
 
 class HAProxyTests(TestCase):
@@ -26,6 +31,20 @@ class HAProxyTests(TestCase):
         self.ports = [{kind: next(numbers) for kind in PORT_FLAGS} for _ in range(3)]
         self.node = await self.start_node(self.ports[running])
         self.balancer = await balancer.Balancer(self, self.ports, **changes).start()
+
+    async def test_boards_that_come_two_at_a_time_all_stay_with_the_active_node(self):
+        await self.start(running=1)
+        await eventually(lambda: "answering/node1 is DOWN" in self.balancer.log)
+        await (await self.balancer.connect("einstein")).until(b"wait,")
+        returned = await self.start_node(self.ports[0])
+        await eventually(lambda: "answering/node1 is UP" in self.balancer.log)
+        for count in range(3, 43, 2):
+            with self.balancer.paused():  # so that it finds both at once
+                for _ in range(2):
+                    address = ("127.0.0.1", self.balancer.ports["einstein"])
+                    self.addCleanup(socket.create_connection(address).close)
+            await eventually(lambda n=count: boards_at(self.node) + boards_at(returned) == n)
+        self.assertEqual([boards_at(self.node), boards_at(returned)], [41, 0])
 
     async def test_reload_after_a_failover_keeps_boards_on_one_node(self):
         await self.start(running=1)
