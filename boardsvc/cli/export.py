@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from boardsvc.cli.common.arguments import Parser
 from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
-from boardsvc.cli.common.terminal_text import printable
 from boardsvc.core.record.reader import RecordReader
+from boardsvc.core.text import escaped
 
 
 def configure(parser: Parser) -> None:
@@ -26,4 +26,4 @@ def run(arguments: Namespace) -> None:
 
 def _show(data: bytes) -> None:
     lines = data.decode(errors="backslashreplace").split("\n")
-    sys.stdout.write("\n".join(map(printable, lines)))
+    sys.stdout.write("\n".join(map(escaped, lines)))

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
 from boardsvc.cli.common.open_journal import add_source, completed, source
-from boardsvc.cli.common.terminal_text import printable
+from boardsvc.cli.common.table import print_table
 from boardsvc.core.flags import whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
@@ -47,10 +47,7 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print(encode_json({"matches": [row_json(row) for row in rows]}).decode())
         return
-    table = [HEADINGS, *map(_cells, rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for line in table:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    print_table(HEADINGS, map(_cells, rows))
 
 
 def _warn(damage: UnreadableMatch) -> None:
@@ -60,5 +57,4 @@ def _warn(damage: UnreadableMatch) -> None:
 def _cells(row: MatchRow) -> tuple[str, ...]:
     started = datetime.fromtimestamp(row.started).strftime("%Y-%m-%d %H:%M")
     headline = f"{row.headline} ({row.stopped})" if row.stopped else row.headline
-    cells = str(row.id), row.kind, row.phase, started, str(row.event_count), headline
-    return tuple(map(printable, cells))
+    return str(row.id), row.kind, row.phase, started, str(row.event_count), headline

@@ -11,7 +11,7 @@ from attrs import evolve, fields
 from boardsvc.core.interfaces.rows import MatchRow, Participant, Query
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import UnreadableMatch
-from boardsvc.core.text import fold
+from boardsvc.core.text import fold, is_readable
 from boardsvc.storage.store import OnDamage
 
 #: In the order of the columns.
@@ -43,8 +43,8 @@ def participant_columns(row: MatchRow) -> tuple[str | None, str | None]:
 
 def searchable(name: str) -> str:
     """A name as it is compared, with no character that a database would refuse."""
-    if not name.isprintable():
-        name = "".join(each if each.isprintable() else " " for each in name)
+    if not is_readable(name):
+        name = "".join(each if is_readable(each) else " " for each in name)
     return fold(normalize("NFC", name))
 
 

@@ -12,6 +12,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Net;
+using System.Net.Security;
 using System.Net.Sockets;
 using System.Text;
 using System.Threading;
@@ -138,7 +139,7 @@ namespace Boardsvc.Okey
         public event Action Connected;
         /// <summary>Once for each outage. The client keeps trying, and rejoins by itself.</summary>
         public event Action<string> Disconnected;
-        /// <summary>The room closed while you were away, or another device took your seat.</summary>
+        /// <summary>The room has closed, the host removed you, or another device has your seat.</summary>
         public event Action<Refusal> SeatLost;
 
         /// <summary>Two rows of slots, one after the other. Rearrange it as you like.</summary>
@@ -179,7 +180,9 @@ namespace Boardsvc.Okey
         int thrownSlot;
         bool disposed;
 
-        public OkeyClient(string host, int port = 7975) : this(new TcpLink(host, port)) { }
+        /// <summary>With tls, the device must trust the server's certificate for that name.</summary>
+        public OkeyClient(string host, int port = 7975, bool tls = false)
+            : this(new TcpLink(host, port, tls)) { }
 
         /// <summary>For a WebSocketLink.</summary>
         public OkeyClient(Link link)
@@ -258,6 +261,12 @@ namespace Boardsvc.Okey
 
         /// <summary>Up to 200 characters.</summary>
         public void Chat(string text) => Send(Request("room", "chat", Key("text", text)));
+
+        /// <summary>For a private room's host: bots take the empty seats, and it is dealt.</summary>
+        public void Start() => Send(Request("room", "start", ""));
+
+        /// <summary>For the host, before the deal. PlayerQuit follows.</summary>
+        public void Remove(int seat) => Send(Request("room", "remove", Key("seat", seat)));
 
         /// <summary>After the end. Seated follows once everyone at the table has asked.</summary>
         public void Rematch() => Send(Request("room", "rematch", ""));
@@ -419,7 +428,7 @@ namespace Boardsvc.Okey
             }
             var rejoinFailed = entry != null && Token != null;
             entry = null;
-            if (rejoinFailed || refusal.Code == "replaced")
+            if (rejoinFailed || refusal.Code == "replaced" || refusal.Code == "removed")
             {
                 ForgetSeat();
                 SeatLost?.Invoke(refusal);
@@ -575,6 +584,7 @@ namespace Boardsvc.Okey
             public Fields Message;
             public string Closed;
             public Socket Socket;
+            public Stream Stream;
         }
 
         internal const int ConnectTimeoutMs = 5000;
@@ -599,23 +609,25 @@ namespace Boardsvc.Okey
         readonly CancellationTokenSource stopping = new CancellationTokenSource();
         readonly string host;
         readonly int port;
-        Socket current;  // as far as Poll() has got
+        readonly bool tls;
+        News current;  // the connection, as far as Poll() has got
         int pauseMs = FirstPauseMs;
         bool outageReported;
 
-        public TcpLink(string host, int port)
+        public TcpLink(string host, int port, bool tls)
         {
             if (string.IsNullOrWhiteSpace(host)) throw new ArgumentNullException(nameof(host));
             if (port < 1 || port > 65535) throw new ArgumentOutOfRangeException(nameof(port));
             this.host = host.Trim().Trim('[', ']');
             this.port = port;
+            this.tls = tls;
             new Thread(Run) { IsBackground = true, Name = "Okey" }.Start();
         }
 
         internal override bool TryTake(out News news)
         {
             if (!queue.TryTake(out news)) return false;
-            if (news.Message == null) current = news.Socket;
+            if (news.Message == null) current = news;
             return true;
         }
 
@@ -623,7 +635,8 @@ namespace Boardsvc.Okey
         {
             try
             {
-                current?.Send(Encoding.UTF8.GetBytes(text));
+                var bytes = Encoding.UTF8.GetBytes(text);
+                current.Stream?.Write(bytes, 0, bytes.Length);
             }
             catch (Exception error) when (IsNetworkFault(error))
             {
@@ -635,7 +648,7 @@ namespace Boardsvc.Okey
         {
             try
             {
-                current?.Shutdown(SocketShutdown.Both);
+                current.Socket?.Shutdown(SocketShutdown.Both);
             }
             catch (Exception error) when (IsNetworkFault(error))
             {
@@ -646,7 +659,8 @@ namespace Boardsvc.Okey
         internal override void Stop() => stopping.Cancel();
 
         static bool IsNetworkFault(Exception error) =>
-            error is SocketException || error is IOException || error is ObjectDisposedException;
+            error is SocketException || error is IOException || error is ObjectDisposedException
+            || error is AggregateException;  // Mono's SslStream wraps the others
 
         void Run()
         {
@@ -658,7 +672,8 @@ namespace Boardsvc.Okey
                 }
                 catch (Exception error)  // one that left this thread would end the whole program
                 {
-                    var reason = error.GetBaseException().Message;
+                    while (error.InnerException != null) error = error.InnerException;
+                    var reason = error.Message;
                     if (!outageReported) Tell(new News { Closed = reason });
                     outageReported = true;
                 }
@@ -672,11 +687,11 @@ namespace Boardsvc.Okey
         {
             using (var client = Connect())
             using (stopping.Token.Register(client.Close))
+            using (var stream = Open(client))
             {
-                Tune(client.Client);
-                var json = new Json(new StreamReader(client.GetStream(), Encoding.UTF8));
+                var json = new Json(new StreamReader(stream, Encoding.UTF8));
                 outageReported = false;
-                Tell(new News { Socket = client.Client });
+                Tell(new News { Socket = client.Client, Stream = stream });
                 while (true)
                 {
                     var message = json.ReadMessage();
@@ -684,6 +699,16 @@ namespace Boardsvc.Okey
                     Tell(new News { Message = message });
                 }
             }
+        }
+
+        Stream Open(TcpClient client)
+        {
+            Tune(client.Client);
+            if (!tls) return client.GetStream();
+            var stream = new SslStream(client.GetStream());
+            if (stream.AuthenticateAsClientAsync(host).Wait(ConnectTimeoutMs, stopping.Token))
+                return stream;
+            throw new TimeoutException("The server does not answer in TLS.");
         }
 
         // Tries each of the host's addresses with a socket of that family. The default socket is

@@ -19,9 +19,9 @@ static class Driver
     {
         mainThread = Thread.CurrentThread;
         mainThread.CurrentCulture = new CultureInfo("tr-TR");
-        client = arguments[0].StartsWith("ws:")
+        client = arguments[0].StartsWith("ws")
             ? new OkeyClient(new WebSocketLink(arguments[0]))
-            : new OkeyClient(arguments[0], int.Parse(arguments[1]));
+            : new OkeyClient(arguments[0], int.Parse(arguments[1]), tls: arguments.Contains("tls"));
         Listen();
         var commands = new BlockingCollection<string>();
         new Thread(() =>
@@ -95,6 +95,9 @@ static class Driver
             case "show": client.Show(); break;
             case "state": client.RequestState(); break;
             case "chat": client.Chat(words[1]); break;
+            case "start": client.Start(); break;
+            case "remove": client.Remove(int.Parse(words[1])); break;
+            case "key": client.PlayerKey = words[1]; break;
             case "rematch": client.Rematch(); break;
             case "leave": client.Leave(); break;
             case "table": Say("table", Names(client.Room), client.SecondsLeft > 600); break;

@@ -1,6 +1,7 @@
 """The C# client, compiled by Mono and worked by Driver.cs."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -14,7 +15,9 @@ from twisted.trial.unittest import SkipTest, TestCase
 
 from boardsvc.games.okey.plugin import GAME
 from boardsvc.games.okey.rules import seating
+from tests.deploy.trust import trusting
 from tests.games.okey.hands import ONE_SHORT, stacked
+from tests.support.certificates import Certificates
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.live import LiveServer, Socket
@@ -34,8 +37,9 @@ def compiled(*symbols):
 
 
 class Driver(Child):
-    def __init__(self, test, port, host="127.0.0.1"):
-        super().__init__(test, "mono", compiled(), host, port, stdin=subprocess.PIPE, bufsize=0)
+    def __init__(self, test, port, host="127.0.0.1", *more, env=None):
+        command = ("mono", compiled(), host, port, *more)
+        super().__init__(test, *command, stdin=subprocess.PIPE, bufsize=0, env=env)
         self._read = 0
 
     def do(self, *commands):
@@ -150,6 +154,24 @@ class GameTests(UnityTestCase):
     async def test_whole_game_over_a_websocket_that_is_cut_and_opened_again(self):
         server = await self.serve()
         driver = Driver(self, "", f"ws://127.0.0.1:{server.ports['http']}")
+        driver.do("create 3")
+        turn = await driver.next("turn")
+        driver.do("auto", "reconnect")
+        await driver.next("outage")
+        self.assertEqual(await driver.next("turn"), turn)
+        await self.assert_saw_the_whole_game(driver, server)
+
+    async def test_whole_game_over_tls_and_only_with_a_trusted_certificate_of_that_name(self):
+        certificates = Certificates(self.mktemp())
+        server = await self.serve("--okey-port", certificates.endpoint())
+        port, trust = server.ports["okey"], os.environ | trusting(certificates)
+        # The second is this machine too, but the certificate is not for that name.
+        for host, env in (("localhost", None), ("127.1", trust)):
+            wary = Driver(self, port, host, "tls", env=env)
+            self.assertIn("CERTIFICATE_VERIFY_FAILED", " ".join(await wary.next("outage")))
+            self.assertEqual(wary.events("connected"), [])
+            wary.kill()
+        driver = Driver(self, port, "localhost", "tls", env=trust)
         driver.do("create 3")
         turn = await driver.next("turn")
         driver.do("auto", "reconnect")
