@@ -29,6 +29,7 @@ SUBCOMMANDS = {
         "migrate": "copy a data folder into PostgreSQL",
     },
     "Clients": {
+        "example": "write a kit: a client, a new game, or the files for deploying",
         "bot": "play against any server of a game's protocol",
         "bridge": "join a board on a serial port to the server",
     },
