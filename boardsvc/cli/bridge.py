@@ -10,7 +10,8 @@ from boardsvc.cli.common.arguments import CommandError, Parser, checked, setting
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.flags import whole_number
 from boardsvc.core.system.serial_port import EXAMPLE_DEVICE
-from boardsvc.games.einstein.bridge import Bridge, Device, UnusableDevice
+from boardsvc.games.einstein.bridge import Bridge
+from boardsvc.games.einstein.bridge.device import Device, UnusableDevice
 from boardsvc.games.einstein.client import KEY, NAME, introduction
 from boardsvc.games.einstein.options import DEFAULT_PORT
 
@@ -27,6 +28,7 @@ def configure(parser: Parser) -> None:
         parser.add_argument(name, type=number, default=default, metavar="N", help=text)
     for flag in (NAME, KEY):
         parser.add_flag(flag)
+    parser.add_argument("--trace", action="store_true", help="print all that passes, both ways")
 
 
 def run(arguments: Namespace) -> None:
@@ -41,6 +43,7 @@ async def _bridge(arguments: Namespace, reactor: Any) -> None:
         reactor,
         partial(print, flush=True),
         introduction(settings_from(arguments, (NAME, KEY))),
+        trace=arguments.trace,
     )
     try:
         await bridge.run()

@@ -1,116 +1,164 @@
-"""Test a Zappy server as a black box, and explain what is wrong with it."""
+"""Test a client, or a Zappy server, as a black box, and explain what is wrong with it."""
 
-import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve
 from tqdm import tqdm
 
 from boardsvc.cli.common.address import host_and_port
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
-from boardsvc.cli.common.run_reactor import run_reactor
-from boardsvc.core.flags import whole_number
-from boardsvc.core.refusal import quote
-from boardsvc.core.system.children import leaving_no_process
-from boardsvc.lab.check import report
-from boardsvc.lab.check.catalogue import Check
-from boardsvc.lab.check.runner import Runner
-from boardsvc.lab.check.sections import CHECKS
-from boardsvc.lab.check.servers import Program, RunningServer
-from boardsvc.lab.check.stage import Setup
-from boardsvc.lab.check.target import World
-from boardsvc.lab.check.verdicts import Result, Verdict
-from boardsvc.lab.check.vocabulary import VARIANTS
+from boardsvc.cli.common.run_reactor import run_to_the_end
+from boardsvc.core import flags
+from boardsvc.core.system.serial_port import EXAMPLE_DEVICE
+from boardsvc.games.einstein.bridge.device import Device
+from boardsvc.lab.check import report, subjects
+from boardsvc.lab.check.catalogue import Check, chosen
+from boardsvc.lab.check.clients.subject import PATIENCE, PATIENCE_WITH_A_DEVICE
+from boardsvc.lab.check.clients.targets import Caller, SerialLine
+from boardsvc.lab.check.known import EXPECT, KnownFailures
+from boardsvc.lab.check.runner import Runner, Subject
+from boardsvc.lab.check.verdicts import Result, has_new_failure
+from boardsvc.lab.check.zappy_server.vocabulary import VARIANTS
+from boardsvc.lab.common.command import Command, MissingProgram
 
-JOBS = 8  # more than the cores, as a check mostly waits
 MAX_JOBS = 64
+_WAYS = ("connect", "listen", "serial")  # of reaching a program that is not started
 
 
 def configure(parser: Parser) -> None:
-    games = parser.add_subparsers(dest="game", required=True, metavar="GAME")
-    zappy = games.add_parser(
-        "zappy",
-        help="the only one so far",
-        description=__doc__,
-        usage="%(prog)s [options] -- ./zappy_server\n       %(prog)s [options] --connect HOST:PORT",
+    parsers = parser.add_subparsers(dest="subject", required=True, metavar="SUBJECT")
+    for name, title in subjects.SUBJECTS.items():
+        own = parsers.add_parser(
+            name, help=title, description=f"Test {title}.", usage="%(prog)s [options] -- COMMAND"
+        )
+        (_add_for_a_server if name == subjects.SERVER else _add_for_a_client)(own, name)
+        option = own.add_argument
+        if name.startswith("zappy"):
+            option(
+                "--like", type=str.lower, choices=VARIANTS, help="the server that it is like or for"
+            )
+        option("--only", action="append", metavar="GLOB", help="such as 'start.*'; may be repeated")
+        option("--list", action="store_true", help="print the checks and their rules, and run none")
+        own.add_flag(
+            flags.number("jobs", subjects.usual_jobs(name), "checks at once", low=1, high=MAX_JOBS)
+        )
+        option("--json", action="store_true", help="print the results as JSON")
+        option("--junit", type=Path, metavar="FILE", help="also write them as JUnit XML")
+        own.add_flag(EXPECT)
+    parser.set_defaults(**dict.fromkeys((*_WAYS, "like", "team", "patience")))
+
+
+def _add_for_a_server(parser: Parser, name: str) -> None:
+    filled = "{port} {width} {height} {teams} {slots} {freq}"
+    option = parser.add_argument
+    option(
+        "command", nargs="*", help=f"{filled} are filled in; with none, it gets -p -x -y -n -c -f"
     )
-    option = zappy.add_argument
-    option("command", nargs="*", help="the server; -p -x -y -n -c -f are added to it")
     option("--connect", type=checked(host_and_port), metavar="HOST:PORT", help="a running server")
     option("--team", action="append", metavar="NAME", help="with --connect; by default, any")
-    option("--like", type=str.lower, choices=VARIANTS, help="do not warn of that server's ways")
-    option("--only", action="append", metavar="GLOB", help="such as 'gui.*'; may be repeated")
-    option("--list", action="store_true", help="print the checks and their rules, and run none")
-    jobs = checked(whole_number(1, MAX_JOBS))
+
+
+def _add_for_a_client(parser: Parser, name: str) -> None:
+    option = parser.add_argument
+    option("command", nargs="*", help="{host}, {port} and {team} are filled in")
+    where = "wait for a device, or the Unity editor, in place of a command"
+    option("--listen", type=checked(_interface_and_port), metavar="[HOST:]PORT", help=where)
+    if name == "einstein":
+        option("--serial", metavar="DEVICE", help=f"a board on USB, such as {EXAMPLE_DEVICE}")
+        parser.add_flag(
+            flags.number("baud", 9600, "as in its Serial.begin", low=50, high=12_000_000)
+        )
+    usual = f"{PATIENCE:.0f}, or {PATIENCE_WITH_A_DEVICE:.0f} for a device"
+    seconds = checked(flags.whole_number(1, 3600))
     option(
-        "--jobs", type=jobs, default=JOBS, metavar="N", help=f"servers at once (default: {JOBS})"
+        "--patience", type=seconds, metavar="SECONDS", help=f"for each answer (default: {usual})"
     )
-    option("--json", action="store_true", help="print the results as JSON")
-    option("--junit", type=Path, metavar="FILE", help="also write them as JUnit XML")
+
+
+def _interface_and_port(text: str) -> tuple[str, int]:
+    """A device is on another machine, so a bare port is opened on every interface."""
+    host, port = host_and_port(text)
+    return ("" if text.lstrip(":").isdecimal() else host.replace("localhost", "127.0.0.1")), port
 
 
 def run(arguments: Namespace) -> None:
-    checks = _chosen(arguments.only or ["*"])
+    name = arguments.subject
+    try:
+        checks = chosen(subjects.checks_for(name), arguments.only or ["*"])
+    except ValueError as error:
+        raise CommandError(f"--only {error}") from None
     if arguments.list:
         print("\n".join(f"{check.name}: {check.rule}" for check in checks))
         return
-    if bool(arguments.command) == bool(arguments.connect):
-        raise CommandError("give either the server's command, after --, or --connect HOST:PORT")
-    if arguments.team and not arguments.connect:
-        raise CommandError("--team goes with --connect; a server that is started is given teams")
-    path = arguments.command and _found(arguments.command[0])
+    command = _command(arguments)
+    known = KnownFailures.read(arguments.expect, [name])
     _write(arguments.junit, b"")  # so that a bad path is not found out a minute later
-    results: list[Result] = []
-    with leaving_no_process():
-        try:
-            run_reactor(partial(_check, arguments, path, checks, results))
-        except SystemExit as end:
-            if end.code:
-                raise
-    print(report.as_json(results) if arguments.json else report.as_text(results), flush=True)
-    _write(arguments.junit, report.as_junit(results))
-    if any(result.verdict is Verdict.FAIL for result in results):
+    results = known.mark(name, run_to_the_end(partial(_check, arguments, command, checks)))
+    advice = report.HOW_TO_REPEAT if name == subjects.SERVER else report.HOW_TO_READ
+    print(
+        report.as_json(results) if arguments.json else report.as_text(results, advice), flush=True
+    )
+    _write(arguments.junit, report.as_junit(results, name))
+    if has_new_failure(results):
         sys.exit(1)
 
 
+def _command(arguments: Namespace) -> Command | None:
+    if sum(bool(getattr(arguments, way)) for way in ("command", *_WAYS)) != 1:
+        if arguments.subject == subjects.SERVER:
+            raise CommandError("give either the server's command, after --, or --connect HOST:PORT")
+        serial = ", or --serial DEVICE" * (arguments.subject == "einstein")
+        raise CommandError(f"give either the client's command, after --, or --listen PORT{serial}")
+    if arguments.team and not arguments.connect:
+        raise CommandError("--team goes with --connect; a server that is started is given teams")
+    if not arguments.command:
+        return None
+    try:
+        command = Command(tuple(arguments.command))
+        command.program()
+        return subjects.completed(arguments.subject, command)
+    except MissingProgram as error:
+        raise CommandError(str(error)) from None
+    except ValueError as error:
+        raise CommandError(f"the command {error}") from None
+
+
 async def _check(
-    arguments: Namespace, path: str, checks: Sequence[Check], results: list[Result], reactor: Any
-) -> None:
-    if arguments.connect:
-        world = World(teams=tuple(arguments.team or ()))
-        setup = Setup(RunningServer(reactor, *arguments.connect), reactor, world=world)
-    else:
-        setup = Setup(Program(reactor, path, arguments.command), reactor)
-    jobs = 1 if arguments.connect else arguments.jobs
+    arguments: Namespace, command: Command | None, checks: Sequence[Check], reactor: Any
+) -> list[Result]:
+    subject = _subject(arguments, command, reactor)
     with tqdm(total=len(checks), unit="check", disable=None, leave=False) as bar:
-        runner = Runner(checks, jobs, on_result=lambda _: bar.update())
-        results += await runner.run(evolve(setup, like=arguments.like))
+
+        def finished(result: Result) -> None:
+            bar.update()
+            if arguments.listen or arguments.serial:  # where a person may be following it
+                _tell(f"{result.verdict} {result.name}")
+
+        jobs = arguments.jobs
+        return await Runner(subject, checks, jobs, finished, recheck=jobs > 1).run()
 
 
-def _chosen(globs: Sequence[str]) -> list[Check]:
-    def matches(check: Check, glob: str) -> bool:
-        glob = glob.strip().lower().replace("_", "-")
-        return fnmatchcase(check.name, glob) or check.name.startswith(f"{glob}.")
+def _subject(arguments: Namespace, command: Command | None, reactor: Any) -> Subject:
+    name, like, patience = arguments.subject, arguments.like, arguments.patience
+    if command is not None:
+        return subjects.started(name, command, reactor, like, patience)
+    if arguments.connect:
+        return subjects.running_server(arguments.connect, arguments.team or (), reactor, like)
+    if arguments.serial:
+        device = Device(reactor, arguments.serial, arguments.baud)
+        line = SerialLine(device, lambda text: _tell(f"board: #{text}"))
+        return subjects.on_a_device(name, line, reactor, like, patience)
+    caller = Caller(reactor, *arguments.listen)
+    _tell(f"Listening on port {arguments.listen[1]}. The client must connect again for each check.")
+    return subjects.on_a_device(name, caller, reactor, like, patience)
 
-    for glob in globs:
-        if not any(matches(check, glob) for check in CHECKS):
-            raise CommandError(f"--only {quote(glob)} matches no check; --list prints their names")
-    return [check for check in CHECKS if any(matches(check, glob) for glob in globs)]
 
-
-def _found(program: str) -> str:
-    if path := shutil.which(program):
-        return str(Path(path).absolute())
-    if shutil.which(f"./{program}"):
-        raise CommandError(f"no program {quote(program)} is on the PATH; write ./{program}")
-    why = "it is not an executable file" if Path(program).exists() else "there is no such program"
-    raise CommandError(f"cannot run {quote(program)}: {why}")
+def _tell(news: str) -> None:
+    tqdm.write(news, file=sys.stderr)
 
 
 def _write(path: Path | None, content: bytes) -> None:

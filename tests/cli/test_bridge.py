@@ -9,7 +9,8 @@ from twisted.internet.testing import MemoryReactorClock
 from twisted.trial.unittest import TestCase
 
 from boardsvc.core.game import find_games
-from boardsvc.games.einstein.bridge import LOOK_EVERY, PAUSE, Bridge, Device
+from boardsvc.games.einstein.bridge import LOOK_EVERY, PAUSE, Bridge
+from boardsvc.games.einstein.bridge.device import Device
 from tests.support.child import Child
 from tests.support.live import LiveServer, Socket
 from tests.support.process import BIN, eventually, free_ports, run
@@ -148,7 +149,9 @@ class BridgeTests(TestCase):
         Child(self, BIN / "boardsvc", *command, "--name", "Équipe 3", "--key", "Open Sesame")
         for _ in range(2):
             server = await eventually(lambda: self.accepted and self.accepted.pop(), 60)
-            self.assertEqual(await server.until(b",key,Open Sesame,"), "name,Équipe 3".encode())
+            self.assertEqual(
+                await server.until(b",key,Open Sesame,"), "explain,name,Équipe 3".encode()
+            )
             server.transport.loseConnection()
 
         failed = await run("boardsvc", *command, "--name", "Smith, Ann")

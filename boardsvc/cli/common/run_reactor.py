@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 from twisted.internet import task
 from twisted.internet.defer import CancelledError, Deferred
@@ -16,7 +16,10 @@ from twisted.logger import (
 )
 
 from boardsvc.cli.common.arguments import CommandError
+from boardsvc.core.system.children import leaving_no_process
 from boardsvc.lab.common.errors import LabError
+
+T = TypeVar("T")
 
 INTERRUPTED = 130
 
@@ -66,3 +69,19 @@ def run_reactor(
         if failures:
             raise failures[0] from None
         raise
+
+
+def run_to_the_end(main: Callable[[Any], Coroutine[Deferred[Any], Any, T]]) -> T:
+    """The same for a `main` that has a result. No process that it started outlives it."""
+    results: list[T] = []
+
+    async def keep(reactor: Any) -> None:
+        results.append(await main(reactor))
+
+    with leaving_no_process():
+        try:
+            run_reactor(keep)
+        except SystemExit as end:
+            if end.code or not results:
+                raise
+    return results[0]

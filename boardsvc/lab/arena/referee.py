@@ -68,7 +68,8 @@ def main() -> None:
 
     def start(reactor: Any) -> Deferred[None]:
         # Only once the reactor runs does it reap child processes.
-        return task.deferLater(reactor, 0, lambda: Deferred.fromCoroutine(_report(reactor, plan)))
+        running = task.deferLater(reactor, 0)
+        return running.addCallback(lambda _: Deferred.fromCoroutine(_report(reactor, plan)))
 
     with leaving_no_process():
         task.react(start)

@@ -1,1 +1,1 @@
-"""Tests a program against its protocol, and explains what is wrong with it."""
+"""`boardsvc check`: scripted conversations with a program, and what they show of it."""

@@ -1,74 +1,83 @@
-"""One connection to the server under test: lines out, and lines in that a check can wait for."""
+"""One connection to the program under test: text out, and messages in that a check can wait for."""
 
-from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
-from twisted.internet.protocol import connectionDone
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure as Reason
 
+from boardsvc.lab.check.backlog import Backlog
 from boardsvc.lab.check.transcript import Transcript
 from boardsvc.lab.check.verdicts import HungUp, Silence, quoted
+from boardsvc.lab.check.waiting import News
 
 T = TypeVar("T")
 
-MAX_UNREAD = 20_000  # lines; the oldest are forgotten
+MAX_UNREAD = 1 << 20  # bytes of memory
 
 
-class Connection(LineOnlyReceiver):
-    """Text is Latin-1, so that any byte can be sent and shown."""
+class Conversation(Protocol):
+    """A subclass cuts what comes into messages, passes each to `on_line`, and wakes `news`.
 
-    delimiter = b"\n"
-    MAX_LENGTH = 1 << 18
+    Text is Latin-1, so that any byte can be sent and shown.
+    """
+
+    #: What ends each message that is sent.
+    terminator = ""
     transport: Any
 
     def __init__(
-        self, label: str, clock: IReactorTime, transcript: Transcript, patience: float
+        self,
+        label: str,
+        clock: IReactorTime,
+        transcript: Transcript,
+        patience: float,
+        news: News | None = None,
+        peer: str = "the server",
     ) -> None:
         self.label = label
         self.clock = clock
         self.transcript = transcript
-        #: How many seconds late a line may be.
+        #: How many seconds late a message may be.
         self.patience = patience
+        self.news = news or News(clock)
         self.closed = False
-        #: Each line that no check has taken yet, with the time at which it came.
-        self.unread: deque[tuple[float, str]] = deque(maxlen=MAX_UNREAD)
-        #: Where lines go. A GUI takes them as they come.
+        #: Each message that no check has taken yet, with the time at which it came.
+        self.unread: Backlog[float] = Backlog(MAX_UNREAD)
+        #: Where messages go. A GUI takes them as they come.
         self.on_line: Callable[[str], None] = self._keep
-        #: When the line that was last taken came.
+        #: When the message that was last taken came.
         self.came_at = 0.0
-        self._ending = "the server closed the connection"
-        self._unfinished = b""
-        self._waiting: list[Deferred[None]] = []
+        #: What came that is no message, in words.
+        self.leftover = ""
+        self.ending = f"{peer} closed the connection"
 
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
 
-    def dataReceived(self, data: bytes) -> None:
-        self._unfinished = (self._unfinished + data).rpartition(b"\n")[2][-200:]
-        super().dataReceived(data)
-        self._wake()
-
-    def lineReceived(self, line: bytes) -> None:
-        self.on_line(line.decode("latin-1").removesuffix("\r"))
-
-    def lineLengthExceeded(self, line: bytes) -> None:
-        self._ending = f"a line of more than {self.MAX_LENGTH:,} bytes"
-        self.transport.abortConnection()
-
     def connectionLost(self, reason: Reason = connectionDone) -> None:
         self.closed = True
-        self._wake()
+        self.news.wake()
 
     def send(self, *lines: str) -> None:
         """All in one write."""
+        self.note_sent(*lines)
+        self.write("".join(line + self.terminator for line in lines))
+
+    def note_sent(self, *lines: str) -> None:
+        lines = tuple(map(self.abridged, lines))
         for line in lines:
             self.transcript.add(f"{self.label}> {line}")
-        self.transcript.last_input = ", ".join(map(quoted, dict.fromkeys(lines)))
-        self.write("".join(f"{line}\n" for line in lines))
+        self.transcript.last_input = ", ".join(map(quoted, dict.fromkeys(lines[-10:])))
+
+    def note_heard(self, line: str) -> None:
+        self.transcript.add(f"{self.label}< {self.abridged(line)}")
+
+    def abridged(self, line: str) -> str:
+        """A message as a transcript shows it."""
+        return line
 
     def send_raw(self, text: str, description: str) -> None:
         self.act(f"sends {description}")
@@ -91,15 +100,15 @@ class Connection(LineOnlyReceiver):
     async def line(
         self, expected: str, due_in: float = 0, wanted: Callable[[str], object] = lambda line: True
     ) -> str:
-        """Take the oldest line that is `wanted`."""
+        """Take the oldest message that is `wanted`."""
         return await self.until(lambda: self.take(wanted), expected, due_in)
 
-    def take(self, wanted: Callable[[str], object]) -> str | None:
-        for entry in self.unread:
-            if wanted(entry[1]):
-                self.unread.remove(entry)
-                self.came_at, line = entry
-                self.transcript.add(f"{self.label}< {line}")
+    def take(self, wanted: Callable[[str], object] = lambda line: True) -> str | None:
+        for line, came_at in self.unread:
+            if wanted(line):
+                self.unread.remove(line, came_at)
+                self.came_at = came_at
+                self.note_heard(line)
                 return line
         return None
 
@@ -108,36 +117,35 @@ class Connection(LineOnlyReceiver):
         if (found := await self.within(seconds, find)) is not None:
             return found
         if self.closed:
-            raise HungUp(expected, self._ending)
-        if self._unfinished:
-            unfinished = quoted(self._unfinished.decode("latin-1"))
-            raise Silence(expected, f"{unfinished}, with no line feed after it")
-        raise Silence(expected, f"nothing in {seconds:.1f} s")
+            raise HungUp(expected, self.ending)
+        raise Silence(expected, self.leftover or f"nothing in {seconds:.1f} s")
 
     async def within(self, seconds: float, find: Callable[[], T | None]) -> T | None:
         """What `find` gives, once it does. None at the deadline, or at the end of the input."""
-        deadline = self.clock.seconds() + seconds
-        while (found := find()) is None and not self.closed:
-            if (left := deadline - self.clock.seconds()) <= 0:
-                break
-            await self._news(left)
-        return found
-
-    async def _news(self, seconds: float) -> None:
-        news: Deferred[None] = Deferred()
-        self._waiting.append(news)
-        timer = self.clock.callLater(seconds, self._wake)
-        try:
-            await news
-        finally:
-            if timer.active():
-                timer.cancel()
+        return await self.news.within(seconds, find, lambda: self.closed)
 
     def _keep(self, line: str) -> None:
-        self.unread.append((self.clock.seconds(), line))
+        self.unread.append(line, self.clock.seconds())
 
-    def _wake(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for news in waiting:
-            if not news.called:  # else it was cancelled
-                news.callback(None)
+
+class Connection(Conversation, LineOnlyReceiver):
+    """Zappy's wires, whose messages are lines."""
+
+    delimiter = b"\n"
+    terminator = "\n"
+    MAX_LENGTH = 1 << 18
+    _unfinished = b""
+
+    def dataReceived(self, data: bytes) -> None:
+        self._unfinished = (self._unfinished + data).rpartition(b"\n")[2][-200:]
+        text = self._unfinished.decode("latin-1")
+        self.leftover = text and f"{quoted(text)}, with no line feed after it"
+        super().dataReceived(data)
+        self.news.wake()
+
+    def lineReceived(self, line: bytes) -> None:
+        self.on_line(line.decode("latin-1").removesuffix("\r"))
+
+    def lineLengthExceeded(self, line: bytes) -> None:
+        self.ending = f"a line of more than {self.MAX_LENGTH:,} bytes"
+        self.transport.abortConnection()

@@ -1,155 +1,157 @@
-"""Running the checks, several at once, and reporting each cause once."""
+"""Running any subject's checks, several at once, and reporting each cause once."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any, Protocol
 
 from attrs import evolve
-from twisted.internet.defer import Deferred, DeferredSemaphore
+from twisted.internet.defer import DeferredSemaphore
 from twisted.internet.defer import TimeoutError as DeferredTimeout
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
+from boardsvc.lab.check.attempt import Attempt
 from boardsvc.lab.check.catalogue import Check
-from boardsvc.lab.check.stage import PATIENCE, NotListening, Setup, Stage, together
-from boardsvc.lab.check.survey import survey
-from boardsvc.lab.check.verdicts import (
-    STARVED,
-    Disturbed,
-    Failure,
-    HungUp,
-    Result,
-    Skipped,
-    Verdict,
-)
+from boardsvc.lab.check.verdicts import CRASH, Disturbed, Failure, Result, Skipped, Verdict
+from boardsvc.lab.check.waiting import together
 
-# Nearly all else needs these, so they go first, in this order.
-FOUNDATIONS = ("arguments.start", "handshake.welcome", "handshake.join", "gui.connect")
-CRASH = "a crash after"
-TIMED_FREQ = 100
-SLOWEST_FREQ = 50
 MAX_DISTURBANCES = 4
-MAX_SHARED_SECONDS = 20  # for one check of a running server, whose speed is not ours to choose
-GIVE_UP_SECONDS = 120
 MAX_RETRIED_SECONDS = 50  # for one check among others, so that the run ends within a minute
-EXIT_SECONDS = 1.0  # between a crash closing the sockets and the news of it
+
+
+class Subject(Protocol):
+    """A program under test, and how to put it through a check."""
+
+    clock: IReactorTime
+    #: The checks that nearly all else needs. They go first, in this order, and all need the first.
+    foundations: Sequence[str]
+    #: Whether each attempt has a program to itself, so that several can run at once.
+    fresh: bool
+
+    async def survey(self) -> None:
+        """Find out how to speak to it. What is wrong with it is left for the checks to report."""
+
+    def reason_to_skip(self, check: Check) -> str | None: ...
+
+    def seconds(self, check: Check, disturbances: int) -> float:
+        """About how long an attempt takes."""
+
+    def prepare(self, check: Check, failures: int, disturbances: int) -> Attempt:
+        """After a failure it is more patient, and after a disturbance slower."""
+
+    async def run(self, attempt: Any, check: Check) -> None:
+        """Raises Failure, Disturbed, Skipped or Twisted's TimeoutError."""
 
 
 class Runner:
+    """With `recheck`, a check that fails is run again with nothing beside it."""
+
     def __init__(
-        self, checks: Sequence[Check], jobs: int, on_result: Callable[[Result], object]
+        self,
+        subject: Subject,
+        checks: Sequence[Check],
+        jobs: int = 1,
+        on_result: Callable[[Result], object] = str,
+        *,
+        recheck: bool = False,
     ) -> None:
+        self._subject = subject
         self._checks = {check.name: check for check in checks}
-        self._jobs = DeferredSemaphore(jobs)
+        self._jobs = DeferredSemaphore(jobs if subject.fresh else 1)
         self._on_result = on_result
+        self._unchecked = set(self._checks if recheck and subject.fresh else ())
         self._results: dict[str, Result] = {}
-        #: The check after which a running server took no more connections.
-        self._gone_after: str | None = None
 
-    async def run(self, setup: Setup) -> list[Result]:
-        setup = await survey(setup)
-        for name in FOUNDATIONS:
+    async def run(self) -> list[Result]:
+        subject = self._subject
+        await subject.survey()
+        for name in subject.foundations:
             if name in self._checks:
-                await self._run(setup, self._checks[name])
-        rest = [check for check in self._checks.values() if check.name not in FOUNDATIONS]
-        if setup.target.fresh:
-            rest.sort(key=lambda check: -check.ticks / _freq_for(setup, check))
-        await together(*map(partial(self._run, setup), rest))
-        return list(self._each_cause_once())
+                await self._run(self._checks[name])
+                await self._recheck()
+        rest = [check for check in self._checks.values() if check.name not in self._results]
+        if subject.fresh:
+            rest.sort(key=lambda check: -subject.seconds(check, 0))
+        await together(*map(self._run, rest))
+        await self._recheck()
+        blamed = self._blamed()
+        return [
+            Result(name, Verdict.SKIP, check.rule, got=blamed[name], blocked=True)
+            if name in blamed
+            else self._results[name]
+            for name, check in self._checks.items()
+        ]
 
-    async def _run(self, setup: Setup, check: Check) -> None:
+    async def _run(self, check: Check) -> None:
         async with self._jobs:
-            if why := self._reason_to_skip(setup, check):
-                result = Result(check.name, Verdict.SKIP, check.rule, got=why)
+            # Or a long row of skipped checks would each begin on the stack of the one before.
+            await deferLater(self._subject.clock, 0)
+            if failed := self._failed_foundation(check):
+                why = f"it needs {failed}, which failed"
+                result = Result(check.name, Verdict.SKIP, check.rule, got=why, blocked=True)
+            elif reason := self._subject.reason_to_skip(check):
+                result = Result(check.name, Verdict.SKIP, check.rule, got=reason)
             else:
-                began = setup.clock.seconds()
-                result = await self._judge(setup, check)
-                result = evolve(result, seconds=setup.clock.seconds() - began)
+                began = self._subject.clock.seconds()
+                result = await self._judge(check)
+                result = evolve(result, seconds=self._subject.clock.seconds() - began)
         self._results[check.name] = result
         self._on_result(result)
 
-    def _reason_to_skip(self, setup: Setup, check: Check) -> str | None:
-        for name in FOUNDATIONS:
-            needed = name == FOUNDATIONS[0] or name in self._needs(check)
-            if needed and self._failed(name):
-                return f"it needs {name}, which failed"
-        if setup.target.fresh:
-            return None
-        if self._gone_after:
-            return f"the server is gone since {self._gone_after}"
-        if check.fresh:
-            return "it needs a server of its own; give the server's command in place of --connect"
-        if check.ticks / setup.world.freq > MAX_SHARED_SECONDS:
-            return f"it would take too long at {setup.world.freq} ticks a second"
-        return None
-
-    async def _judge(self, setup: Setup, check: Check) -> Result:
-        """Attempt it until it passes, or has failed often enough to rule out chance and load."""
-        freq, failures, disturbances = _freq_for(setup, check), 0, 0
-        retry_until = setup.clock.seconds() + MAX_RETRIED_SECONDS
+    async def _recheck(self) -> None:
+        """Only the failures that would be reported. If one now passes, others take its place."""
         while True:
-            stage = Stage(setup, PATIENCE * (2 if failures else 1))
-            result = partial(_result, check, stage)
+            blamed = self._blamed()
+            doubted = (
+                result
+                for name, result in self._results.items()
+                if self._failed(name) and name in self._unchecked and name not in blamed
+            )
+            if (first := next((each for each in doubted if not each.certain), None)) is None:
+                return
+            self._unchecked.remove(first.name)
+            again = await self._judge(self._checks[first.name], alone=True)
+            if again.verdict in (Verdict.PASS, Verdict.WARN):
+                got = f"{first.got}; but it passed when it was run again alone"
+                self._results[first.name] = evolve(first, verdict=Verdict.WARN, got=got)
+
+    def _failed_foundation(self, check: Check) -> str | None:
+        foundations = self._subject.foundations
+        needed = (name for name in foundations if name in (foundations[0], *self._needs(check)))
+        return next(filter(self._failed, needed), None)
+
+    async def _judge(self, check: Check, *, alone: bool = False) -> Result:
+        """Attempt it until it passes, or has failed often enough to rule out chance and load."""
+        subject, failures, disturbances = self._subject, int(alone), 0
+        retry_until = subject.clock.seconds() + MAX_RETRIED_SECONDS
+        while True:
+            attempt = subject.prepare(check, failures, disturbances)
+            result = partial(_result, check, attempt)
             try:
-                await self._attempt(stage, check, freq)
+                await subject.run(attempt, check)
+            except DeferredTimeout:
+                return result(Verdict.SKIP, got="it could not be set up in time")
             except Skipped as why:
                 return result(Verdict.SKIP, got=str(why))
             except Disturbed as why:
                 disturbances += 1
                 if disturbances == MAX_DISTURBANCES:
                     return result(Verdict.SKIP, got=str(why))
-                freq = max(freq // 2, SLOWEST_FREQ) if setup.target.fresh else freq
-                too_long = setup.clock.seconds() + check.ticks / freq > retry_until
-                if too_long and len(self._checks) > 1:
+                ends_at = subject.clock.seconds() + subject.seconds(check, disturbances)
+                if ends_at > retry_until and len(self._checks) > 1:
                     return result(Verdict.SKIP, got=f"{why}; for a slower try, run it with --only")
             except Failure as failure:
                 failures += 1
                 if failures >= failure.attempts or self._failed_need(check):
-                    return result(Verdict.FAIL, failure.expected, failure.got, failure.cause)
+                    verdict = Verdict.WARN if check.advisory else Verdict.FAIL
+                    failed = result(verdict, failure.expected, failure.got)
+                    return evolve(failed, cause=failure.cause, certain=failure.certain)
             else:
-                return result(Verdict.WARN, *stage.warnings[0]) if stage.warnings else result()
+                return result(Verdict.WARN, *attempt.warnings[0]) if attempt.warnings else result()
 
-    async def _attempt(self, stage: Stage, check: Check, freq: int) -> None:
-        try:
-            stage.start(freq=freq)
-            seconds = GIVE_UP_SECONDS + 4 * check.ticks / freq
-            await Deferred.fromCoroutine(check.script(stage)).addTimeout(seconds, stage.clock)
-        except NotListening:
-            raise
-        except DeferredTimeout:
-            raise Skipped("it could not be set up in time") from None
-        except Failure as failure:
-            starved = stage.may_have_starved(failure)
-            if crash := await self._as_crash(stage, check, failure):
-                raise crash from None
-            if starved:
-                raise Disturbed(STARVED) from None
-            raise
-        finally:
-            await stage.close()
-
-    async def _as_crash(self, stage: Stage, check: Check, failure: Failure) -> Failure | None:
-        last_input = stage.transcript.last_input
-        if not stage.fresh:
-            if not isinstance(failure, HungUp) or check.name == FOUNDATIONS[0]:
-                return None
-            await stage.sleep(EXIT_SECONDS)
-            with suppress(HungUp):
-                await stage.connect()
-                return None
-            self._gone_after, ended = check.name, "the server stopped listening"
-        elif not last_input:  # then the check itself is about how the server ends
-            return None
-        elif exit := await stage.exit_within(EXIT_SECONDS if isinstance(failure, HungUp) else 0):
-            ended = str(evolve(exit, last_words=""))
-            if exit.last_words:
-                stage.transcript.add(f"(its last line on standard error: {exit.last_words})")
-        else:
-            return None
-        culprit = last_input.split()[0].strip("`") if last_input.startswith("`") else last_input
-        got = f"{ended}; its last input was {last_input}"
-        return Failure(failure.expected, got, cause=f"{CRASH} {culprit}")
-
-    def _each_cause_once(self) -> Iterator[Result]:
-        failures = [self._checks[name] for name in self._checks if self._failed(name)]
+    def _blamed(self) -> dict[str, str]:
+        """The failures that another one explains, and how."""
+        failures = [check for name, check in self._checks.items() if self._failed(name)]
         reported: dict[str, str] = {}
         blamed = {}
         for check in sorted(failures, key=lambda check: bool(self._failed_need(check))):
@@ -161,11 +163,7 @@ class Runner:
                 blamed[check.name] = f"it needs {need}, which failed"
             elif cause:
                 reported[cause] = check.name
-        for name, check in self._checks.items():
-            if name in blamed:
-                yield Result(name, Verdict.SKIP, check.rule, got=blamed[name])
-            else:
-                yield self._results[name]
+        return blamed
 
     def _crashed(self, name: str) -> bool:
         return self._results[name].cause.startswith(CRASH)
@@ -187,18 +185,12 @@ class Runner:
         return [name for name in needs if name in self._checks]
 
 
-def _freq_for(setup: Setup, check: Check) -> int:
-    slowed = check.timed and setup.target.fresh
-    return min(setup.world.freq, TIMED_FREQ) if slowed else setup.world.freq
-
-
 def _result(
     check: Check,
-    stage: Stage,
+    attempt: Attempt,
     verdict: Verdict = Verdict.PASS,
     expected: str = "",
     got: str = "",
-    cause: str = "",
 ) -> Result:
-    transcript = str(stage.transcript) if verdict in (Verdict.FAIL, Verdict.WARN) else ""
-    return Result(check.name, verdict, check.rule, expected, got, transcript, cause)
+    transcript = str(attempt.transcript) if verdict in (Verdict.FAIL, Verdict.WARN) else ""
+    return Result(check.name, verdict, check.rule, expected, got, transcript)

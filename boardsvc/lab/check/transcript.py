@@ -13,7 +13,7 @@ class Transcript:
     """`A> text` was sent on connection A, and `A< text` came back."""
 
     def __init__(self) -> None:
-        #: What the server was last sent or had done to it, which a crash is blamed on.
+        #: What the program was last sent or had done to it, which a crash is blamed on.
         self.last_input = ""
         self._first: list[str] = []
         self._last: deque[str] = deque(maxlen=WHOLE_LINES - FIRST_LINES)

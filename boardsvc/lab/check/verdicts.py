@@ -1,11 +1,16 @@
 """The ways in which a check can end."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from attrs import frozen
 
+from boardsvc.lab.common.process import Exit
+
 MAX_SHOWN = 240  # characters of one line
-EARLY_DEATH = "early death"  # a failure's cause
+# Causes of failures.
+CRASH = "a crash after"
+EARLY_DEATH = "early death"
 STARVED = "a player starved before the check was set up"
 
 
@@ -28,13 +33,24 @@ class Result:
     #: Failures with the same cause are reported once.
     cause: str = ""
     seconds: float = 0
+    #: Whether a failure is of a kind that no busy machine can cause.
+    certain: bool = False
+    #: Whether it was skipped only because another check failed.
+    blocked: bool = False
+    #: Whether `--expect` lists it.
+    known: bool = False
+
+
+def has_new_failure(results: Sequence[Result]) -> bool:
+    return any(result.verdict is Verdict.FAIL and not result.known for result in results)
 
 
 class Failure(Exception):
-    """The server broke a rule."""
+    """The program under test broke a rule."""
 
-    #: On how many fresh servers in a row it must happen to be believed.
+    #: On how many fresh starts in a row it must happen to be believed.
     attempts = 1
+    certain = False
 
     def __init__(self, expected: str, got: str, cause: str = "") -> None:
         super().__init__(expected, got)
@@ -58,19 +74,28 @@ class Unconfirmed(Failure):
 
 
 class HungUp(Failure):
-    """The server closed a connection, perhaps by crashing."""
+    """The program closed a connection, perhaps by crashing."""
+
+
+class Crash(Failure):
+    """The program ended, and `culprit` is the kind of input that it had last."""
+
+    def __init__(self, expected: str, got: str, culprit: str, exit: Exit | None) -> None:
+        super().__init__(expected, got, f"{CRASH} {culprit}")
+        # A machine that is short of memory sends SIGKILL.
+        self.certain = exit is not None and exit.signal not in (None, "SIGKILL")
 
 
 class Disturbed(Exception):
-    """The check could not be set up, through no fault of the server. It is tried again, slower."""
+    """The check could not be set up, through no fault of the program. It is tried again."""
 
 
 class Skipped(Exception):
-    """This server does not allow the check."""
+    """This program does not allow the check."""
 
 
 def shown(text: str) -> str:
-    """A server's text, made short and safe for a terminal and for XML."""
+    """A program's text, made short and safe for a terminal and for XML."""
     short = text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}... ({len(text):,} bytes)"
     return "".join(char if " " <= char <= "~" else ascii(char)[1:-1] for char in short)
 

@@ -1,0 +1,1 @@
+"""Checks of clients, for which the checker is the server."""

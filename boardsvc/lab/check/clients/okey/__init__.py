@@ -1,0 +1,1 @@
+"""`boardsvc check okey`."""

@@ -1,0 +1,308 @@
+"""A chess robot's requests on their way to a real server, where a check can tamper with them."""
+
+import json
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+from attrs import evolve, field, frozen
+from treq.client import HTTPClient
+from twisted.internet.defer import Deferred
+from twisted.internet.protocol import Factory
+from twisted.web import http
+from twisted.web.client import Agent
+
+from boardsvc.core.flags import Settings
+from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
+from boardsvc.core.text.json import JSONObject
+from boardsvc.games.chessrobot import options
+from boardsvc.games.chessrobot.plugin import GAME
+from boardsvc.lab.check.clients.stage import Stage
+from boardsvc.lab.check.clients.targets import LOOPBACK
+from boardsvc.lab.check.verdicts import Failure, quoted, shown
+from boardsvc.service import Server
+
+STANDBY, PLAY, EVENTS = "/api/robots", "/api/games/play", "/api/games/events"
+MAX_BODY = 64 * 1024
+MAX_UNDER_WAY = 16  # requests
+MAX_REFUSED_MOVES = 20
+STANDBY_SECONDS = 60  # after which the server takes a robot to be offline
+_PASSED_ON = (b"content-type", b"authorization")
+_PASSED_BACK = (b"content-type", b"retry-after", b"x-boardsvc-reason")
+
+
+@frozen
+class Call:
+    method: str
+    target: str
+    body: bytes
+    headers: dict[Any, Any] = field(factory=dict)
+
+    @property
+    def path(self) -> str:
+        return self.target.partition("?")[0].rstrip("/")
+
+    @property
+    def move(self) -> object:
+        """What a request to play is about."""
+        fields = _object_in(self.body)
+        return (fields.get("move"), fields.get("occupancy")) if fields else self.body
+
+    def with_fields(self, *dropped: str, **changes: object) -> "Call":
+        """Unchanged if its body is not JSON."""
+        if not (fields := _object_in(self.body)):
+            return self
+        kept = {key: value for key, value in fields.items() if key not in dropped}
+        return evolve(self, body=json.dumps(kept | changes).encode())
+
+
+@frozen
+class Reply:
+    status: int
+    body: bytes
+    headers: dict[bytes, bytes] = field(factory=lambda: {b"content-type": b"application/json"})
+
+    @property
+    def fields(self) -> JSONObject:
+        return _object_in(self.body)
+
+    def with_fields(self, **changes: object) -> "Reply":
+        return evolve(self, body=json.dumps(self.fields | changes).encode())
+
+
+#: What the robot gets for a request. With None, its connection is closed instead.
+Handler: TypeAlias = Callable[[Call], Awaitable[Reply | None]]
+
+
+class Robot:
+    def __init__(self, stage: Stage, server: Server) -> None:
+        self.handler: Handler = self.forward
+        #: How many requests it has made, by path.
+        self.calls = dict.fromkeys((STANDBY, PLAY, EVENTS), 0)
+        self.accepted_moves = 0
+        self.has_collected = False
+        self.has_called = False
+        self.ticket: JSONObject = {}
+        self._stage = stage
+        self._server = server
+        self._http = HTTPClient(Agent(stage.reactor))
+        self._under_way: set[Deferred[None]] = set()
+        self._channels: set[Any] = set()
+        self._fault: Failure | None = None
+
+    @classmethod
+    async def met(
+        cls, stage: Stage, handler: Callable[["Robot"], Handler] | None = None
+    ) -> "Robot":
+        given = {
+            INTERFACE.name: LOOPBACK,
+            HTTP_PORT.name: 0,
+            DATA.name: None,
+            SEED.name: 1,
+            options.ENGINE.name: options.ENGINE.parse("builtin"),
+            options.THINK.name: 0.02,
+        }
+        server = Server(stage.reactor, [GAME], Settings(given))
+        robot = cls(stage, server)
+        robot.handler = handler(robot) if handler else robot.forward
+        server.startService()
+        stage.clean_ups.append(robot._close)
+        await server.ready
+        await stage.start(_Front(robot._receive, robot._channels))
+        await stage.await_first_sign(lambda: robot.has_called or None)
+        return robot
+
+    @classmethod
+    async def playing(cls, stage: Stage, colour: str = "white", moves: int = 1) -> "Robot":
+        robot = await cls.met(stage)
+        await robot.start_game(colour)
+        await robot.collects()
+        await robot.plays(moves)
+        return robot
+
+    async def until(
+        self, has_happened: Callable[[], object], expected: str, extra: float = 0
+    ) -> None:
+        await self._stage.until(lambda: has_happened() or self._fault or None, expected, extra)
+        if self._fault is not None:
+            raise self._fault
+
+    async def stands_by(self, expected: str = "`POST /api/robots/` with its `sn`") -> None:
+        before = self.calls[STANDBY]
+        await self.until(lambda: self.calls[STANDBY] > before, expected, STANDBY_SECONDS)
+
+    async def serial_number(self) -> object:
+        """As the server has read it, once the robot is available."""
+        operator = {b"authorization": f"Bearer {self._server.access.token}".encode()}
+        await self.until(lambda: self.calls[STANDBY], "`POST /api/robots/` with its `sn`")
+        for _ in range(int(self._stage.patience / 0.05)):
+            listed = await self._exchange(Call("GET", "/api/v1/chess/robots", b"", operator))
+            await self.until(lambda: True, "a standby that the server takes")
+            if robots := listed.fields["robots"]:
+                return robots[0]["sn"]
+            await self._stage.pause(0.05)
+        raise Failure("a standby that makes the robot available", "none did")
+
+    async def start_game(self, colour: str) -> None:
+        """As a UI would."""
+        start = {"sn": await self.serial_number(), "elo": 100, "player": colour}
+        self._stage.transcript.add(f"(a UI starts a game in which the person is {colour})")
+        game = (
+            await self._exchange(Call("POST", "/api/games/", json.dumps(start).encode()))
+        ).fields
+        if "token" not in game:
+            raise Failure("a robot that waits for a game", shown(str(game.get("error"))))
+        self.ticket = {"id": game["id"], "token": game["token"]}
+
+    async def resign(self) -> None:
+        """As the UI would."""
+        path = f"/api/games/{self.ticket['id']}/resign"
+        await self._exchange(Call("POST", path, json.dumps(self.ticket).encode()))
+
+    async def collects(self) -> None:
+        await self.until(
+            lambda: self.has_collected, "a standby, to collect its game", STANDBY_SECONDS
+        )
+
+    async def plays(self, moves: int = 1, expected: str = "") -> None:
+        """Until that many more of its moves are accepted. Its person may make illegal ones."""
+        goal, before = self.accepted_moves + moves, self.calls[PLAY]
+        expected = expected or "`POST /api/games/play` with `id`, `token` and a legal move"
+
+        def has_moved() -> bool:
+            return (self.calls[PLAY], self.accepted_moves) != seen
+
+        while self.accepted_moves < goal:
+            seen = self.calls[PLAY], self.accepted_moves
+            await self.until(has_moved, expected)
+            if self.calls[PLAY] - before > moves + MAX_REFUSED_MOVES:
+                raise Failure(expected, f"{MAX_REFUSED_MOVES} moves that were refused")
+
+    async def forward(self, call: Call) -> Reply:
+        reply = await self._exchange(call)
+        if reply.status in (400, 403, 404, 405, 413) and call.path.startswith("/api/"):
+            error = shown(str(reply.fields.get("error", "")))
+            got = f"{quoted(f'{call.method} {call.target}')} got status {reply.status}: {error}"
+            self._fault = self._fault or Failure("a request that the server takes", got, error)
+        return reply
+
+    async def _exchange(self, call: Call) -> Reply:
+        url = f"http://{LOOPBACK}:{self._server.listeners['http'].port_number}{call.target}"
+        response: Any = await self._http.request(
+            call.method, url, data=call.body or None, headers=call.headers, allow_redirects=False
+        )
+        headers = _chosen(response.headers, _PASSED_BACK)
+        return Reply(response.code, await response.content(), headers)
+
+    def _receive(self, request: "_Request") -> None:
+        target = request.uri.decode("latin-1")
+        if len(self._under_way) >= MAX_UNDER_WAY or not target.startswith("/"):
+            request.drop()
+            return
+        body = request.content.read() if request.content else b""
+        headers = _chosen(request.requestHeaders, _PASSED_ON)
+        call = Call(request.method.decode("latin-1"), target, body, headers)
+        work = Deferred.fromCoroutine(self._answer(call, request))
+        self._under_way.add(work)
+        # What fails here is a request that its robot gave up, or one that is no HTTP to pass on.
+        work.addErrback(lambda _: request.drop())
+        work.addBoth(lambda _: self._under_way.discard(work))
+        if not work.called:
+            request.notifyFinish().addErrback(lambda _: work.cancel())
+
+    async def _answer(self, call: Call, request: "_Request") -> None:
+        transcript = self._stage.transcript
+        shown_body = call.with_fields("key", "player_key").body.decode("latin-1")
+        transcript.add(f"R< {call.method} {call.target} {shown_body}".rstrip())
+        self.has_called = True
+        if call.path in self.calls:
+            self.calls[call.path] += 1
+        self._stage.news.wake()
+        if (reply := await self.handler(call)) is None:
+            transcript.add("(the reply is lost: its connection is closed)")
+            transcript.last_input = "no reply"
+            request.drop()
+        else:
+            text = f"{reply.status} {reply.body.decode('latin-1')}"
+            transcript.add(f"R> {text}")
+            transcript.last_input = quoted(text)
+            self.has_collected |= call.path == STANDBY and "token" in reply.fields
+            is_accepted = call.path == PLAY and reply.status == 200 and "result" in reply.fields
+            self.accepted_moves += is_accepted
+            request.setResponseCode(reply.status)
+            for name, value in {
+                **reply.headers,
+                b"content-length": b"%d" % len(reply.body),
+            }.items():
+                request.setHeader(name, value)
+            request.write(reply.body)
+            request.finish()
+        self._stage.news.wake()
+
+    async def _close(self) -> None:
+        for work in list(self._under_way):
+            work.cancel()
+        for channel in list(self._channels):
+            channel.transport.abortConnection()
+        await self._server.stopService()
+
+
+class _Front(Factory):
+    noisy = False
+
+    def __init__(self, receive: Callable[["_Request"], None], channels: set[Any]) -> None:
+        self.receive = receive
+        self.channels = channels
+
+    def buildProtocol(self, addr: Any) -> Any:
+        return _Channel(self)
+
+    def log(self, request: Any) -> None:
+        """Twisted calls it. The transcript is the log."""
+
+
+class _Request(http.Request):
+    channel: Any
+    transport: Any
+
+    def handleContentChunk(self, data: bytes) -> None:
+        assert self.content is not None
+        if self.content.tell() + len(data) > MAX_BODY:
+            self.drop()
+        else:
+            super().handleContentChunk(data)
+
+    def drop(self) -> None:
+        if self.channel is not None:
+            self.transport.abortConnection()
+
+    def process(self) -> None:
+        self.channel.factory.receive(self)
+
+
+class _Channel(http.HTTPChannel):
+    requestFactory: Any = _Request
+    factory: Any
+
+    def __init__(self, front: _Front) -> None:
+        super().__init__()
+        self.factory = front
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        self.factory.channels.add(self)
+
+    def connectionLost(self, reason: Any = None) -> None:
+        self.factory.channels.discard(self)
+        super().connectionLost(reason)
+
+
+def _chosen(headers: Any, names: tuple[bytes, ...]) -> dict[bytes, bytes]:
+    return {name: values[0] for name in names if (values := headers.getRawHeaders(name))}
+
+
+def _object_in(body: bytes) -> JSONObject:
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(body), dict):
+            return value
+    return {}

@@ -1,0 +1,1 @@
+"""`boardsvc check zappy`: a Zappy server as a black box."""
