@@ -100,9 +100,9 @@ async def pin(stage: Stage) -> None:
     line = await field.gui.about_player("pin", walker.number)
     after = await walker.player.inventory()
     food = line.numbers[3]
-    if not any(
-        after["food"] - unit < food * unit < before["food"] + unit for unit in (1, MEAL_TICKS)
-    ):
+    # Epitech's French server counts, for the AI alone, the food that is being eaten.
+    least = after["food"] - stage.words.is_42
+    if not any(least - unit < food * unit < before["food"] + unit for unit in (1, MEAL_TICKS)):
         food = after["food"]
     _compare(line, Line("pin", (*line.numbers[:3], food, *(after[s] for s in RESOURCES[1:]))))
 
@@ -170,7 +170,16 @@ async def split_and_joined(stage: Stage) -> None:
 
 
 async def _about_player(stage: Stage, gui: Gui, name: str, number: int) -> Line:
-    line = await gui.ask(f"{name} #{number}", name)
+    request = f"{name} #{number}"
+    line = await gui.ask(request, name)
+    # What it took for the reply may have been sent unasked, as `pin` is at each meal.
+    mark = gui.mark
+    gui.connection.send(request)
+    await gui.catch_up()
+    if (told := gui.since(mark, name)) and all(each.numbers[0] != number for each in told):
+        gui.note(told[0])
+        got = f"{quoted(str(told[0]))}, which is about another player"
+        raise Unconfirmed(f"`{name} {number} ...` in reply to `{request}`", got)
     if line.name == name:
         return line
     bare = await gui.answer(f"{name} {number}", name)
