@@ -5,10 +5,9 @@ from argparse import Namespace
 from datetime import datetime
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
-from boardsvc.cli.common.open_journal import add_source, completed, source
+from boardsvc.cli.common.open_journal import add_source, completed, records, source
 from boardsvc.cli.common.table import print_table
 from boardsvc.core.flags import whole_number
-from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.record import UnreadableMatch, row_json
@@ -41,7 +40,7 @@ def run(arguments: Namespace) -> None:
         )
         rows = completed(store, store.rows(query, _warn))
     if arguments.kind and not rows:
-        kinds = [game.record.kind for game in find_games()]
+        kinds = records()
         if arguments.kind not in kinds:
             raise CommandError(f"--kind must be one of {', '.join(kinds)}")
     if arguments.json:

@@ -36,6 +36,13 @@ class StoredTests(TestCase):
         printed = (await self.boardsvc("matches", "--json", "--kind", "chess")).stdout
         self.assertEqual(json.loads(printed), await self.server.get("/api/v1/matches?kind=chess"))
 
+    async def test_listing_imports_no_game_and_no_twisted(self):
+        command = ("-X", "importtime", "-m", "boardsvc.cli", "matches", "--data", self.server.data)
+        listed = await run("python", *command)
+        self.assertIn("chess  playing", listed.stdout)
+        self.assertIn("boardsvc.storage.sqlite", listed.stderr)
+        self.assertNotRegex(listed.stderr, r"\| +(twisted|boardsvc\.games)")
+
     async def test_export_is_pgn_or_json_lines_without_secrets(self):
         pgn = (await self.boardsvc("export", self.game["id"])).stdout
         moves = [move.uci() for move in chess.pgn.read_game(io.StringIO(pgn)).mainline_moves()]

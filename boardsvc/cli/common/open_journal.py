@@ -1,4 +1,9 @@
-"""Reading a journal beside the server that may be writing it."""
+"""Reading a journal beside the server that may be writing it.
+
+Twisted and the games are imported only where they are needed, as a listing can do without.
+"""
+
+from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -7,21 +12,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
-from twisted.internet.defer import Deferred, succeed
-from twisted.python.failure import Failure
 
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.core.flags.server import DATA, DATABASE
-from boardsvc.core.game import find_games
 from boardsvc.core.interfaces.cluster import NO_DRIVER
 from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
 from boardsvc.core.record import Entry, RecordFormat, UnreadableMatch
-from boardsvc.core.record.reader import RecordReader, complete_row
 from boardsvc.storage.folder import DataFolder, open_to_read
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store, StoreError
 
 if TYPE_CHECKING:
+    from twisted.internet.defer import Deferred
+
+    from boardsvc.core.record.reader import RecordReader
     from boardsvc.storage.postgres import PostgresStore
 
 
@@ -43,7 +47,7 @@ def reading(data: Path) -> Iterator[SQLiteStore]:
 
 
 @contextmanager
-def connected(url: str) -> Iterator["PostgresStore"]:
+def connected(url: str) -> Iterator[PostgresStore]:
     try:
         from boardsvc.storage.postgres import PostgresStore
         from boardsvc.storage.session import Session
@@ -83,10 +87,16 @@ def find_match(store: Store, match_id: int) -> tuple[MatchRow, RecordFormat[Any,
     row = store.row(match_id)
     if row is None:
         raise CommandError(f"there is no match {match_id}; `boardsvc matches` lists them")
-    for game in find_games():
-        if game.record.kind == row.kind:
-            return row, game.record
-    raise CommandError(f"match {match_id} is of {row.kind}, which is not installed")
+    if (record := records().get(row.kind)) is None:
+        raise CommandError(f"match {match_id} is of {row.kind}, which is not installed")
+    return row, record
+
+
+def records() -> dict[str, RecordFormat[Any, Any]]:
+    """Of the installed games, by kind."""
+    from boardsvc.core.game import find_games
+
+    return {game.record.kind: game.record for game in find_games()}
 
 
 def entries(store: Store, reader: RecordReader[Any, Any]) -> Iterator[Entry[Any, Any]]:
@@ -96,10 +106,18 @@ def entries(store: Store, reader: RecordReader[Any, Any]) -> Iterator[Entry[Any,
 
 def completed(store: Store, rows: Sequence[MatchRow]) -> list[MatchRow]:
     """`complete_row` for each, with nothing written."""
-    records = {game.record.kind: game.record for game in find_games()}
+    if all(row.participants is not None for row in rows):
+        return list(rows)
+
+    from twisted.internet.defer import Deferred
+    from twisted.python.failure import Failure
+
+    from boardsvc.core.record.reader import complete_row
+
+    by_kind = records()
 
     async def complete() -> list[MatchRow]:
-        return [await complete_row(_ReadOnly(store), records.get(row.kind), row) for row in rows]
+        return [await complete_row(_ReadOnly(store), by_kind.get(row.kind), row) for row in rows]
 
     outcomes: list[list[MatchRow] | Failure] = []
     Deferred.fromCoroutine(complete()).addBoth(outcomes.append)  # it never has to wait
@@ -115,6 +133,8 @@ class _ReadOnly:
     def events(
         self, match_id: int, start: int, limit: int | None = None
     ) -> Deferred[list[StoredEvent]]:
+        from twisted.internet.defer import succeed
+
         return succeed(self._store.events(match_id, start, limit))
 
     def describe(self, row: MatchRow) -> None:
