@@ -3,12 +3,14 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Coroutine
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from twisted.internet.task import deferLater
 
-from boardsvc.cli.common.arguments import CommandError, Parser
+from boardsvc.cli import tournament_players
+from boardsvc.cli.common.arguments import Parser
 from boardsvc.cli.common.find_server import add_server_flags
 from boardsvc.cli.common.operator_client import OperatorClient
 from boardsvc.cli.common.run_reactor import run_reactor
@@ -32,29 +34,34 @@ def configure(parser: Parser) -> None:
             own.add_argument(number, type=int, help=f"the {number}'s number")
         return own
 
-    players = add("players", _players, "register a class list, or list who is registered")
-    players.add_argument("file", nargs="?", type=Path, help="CSV with name, address, key, bot")
+    tournament_players.configure(add)
     start = add("start", _start, "begin a tournament, and print its number")
     start.add_argument("kind", help="the game, such as einstein")
     # With "*", argparse would not take names that follow a flag.
     names = start.add_argument("players", nargs="+", metavar="NAME", help="registered players")
     names.required, names.default = False, []
     start.add_argument("--file", type=Path, help="a class list to register and enter")
+    tournament_players.add_list_flags(start, "the class to enter, or of the file or the names")
     start.add_argument("--format", choices=list(map(str, Format)), default=Format.ROUND_ROBIN)
     start.add_argument("--rounds", type=int, metavar="N", help="of a Swiss")
     start.add_argument("--games", type=int, metavar="N", help="for each pairing (default: 1)")
     start.add_argument("--title")
+    start.add_argument("--dry-run", action="store_true", help="only say how many games it makes")
     add("list", _list, "list the tournaments")
     show = add("show", _show, "print the standings, and who is awaited", "tournament")
     show.add_argument("--games", action="store_true", help="the games in place of the standings")
     show.add_argument("--csv", action="store_true", help="for a spreadsheet")
+    show.add_argument("--trf", action="store_true", help="as FIDE's Tournament Report File")
     show.add_argument("--wait", action="store_true", help="first wait for the end")
     add("pause", _control, "begin no more games", "tournament")
     add("resume", _control, "go on after a pause", "tournament")
     add("finish", _control, "end it with the results so far", "tournament")
+    enter = add("enter", _enter, "add a latecomer, who is registered", "tournament")
+    enter.add_argument("--class", dest="group", default="", metavar="CLASS", help="its class")
+    reinstate = add("reinstate", _control, "undo a withdrawal", "tournament")
     withdraw = add("withdraw", _control, "a player forfeits all its other games", "tournament")
     forfeit = add("forfeit", _control, "a player loses one game", "tournament", "game")
-    for own in (withdraw, forfeit):
+    for own in (enter, reinstate, withdraw, forfeit):
         own.add_argument("player", help="its name")
     result = add("result", _control, "set or correct a game's result", "tournament", "game")
     result.add_argument("scores", nargs="+", type=float, help="1, 0.5 or 0 for each seat")
@@ -65,20 +72,42 @@ def run(arguments: Namespace) -> None:
     run_reactor(lambda reactor: arguments.action(OperatorClient(reactor, arguments), arguments))
 
 
-async def _players(server: OperatorClient, arguments: Namespace) -> None:
-    if arguments.file:
-        players = await _register(server, arguments.file)
-    else:
-        players = (await server.get("operator/players"))["players"]
-    print_table(("name", "known by"), [(each["name"], _known_by(each)) for each in players])
-
-
 async def _start(server: OperatorClient, arguments: Namespace) -> None:
-    listed = await _register(server, arguments.file) if arguments.file else []
-    fields = {name: getattr(arguments, name) for name in ("kind", "format", "rounds", "games")}
-    players = [*(each["name"] for each in listed), *arguments.players]
-    body = {**fields, "title": arguments.title, "players": players}
-    print((await server.post("operator/tournaments", body))["id"])
+    terms = {name: getattr(arguments, name) for name in ("kind", "format", "rounds", "games")}
+    named = [{"name": name, "class": arguments.group} for name in arguments.players]
+    listed: list[JSONObject] = []
+    if arguments.file:
+        listed = await tournament_players.preview(server, arguments)
+    elif arguments.group and not named:
+        listed = await tournament_players.of_class(server, arguments.group)
+    query = {**terms, "entrants": len(listed) + len(named)}
+    size = _size_text(await server.get("operator/tournaments/size", query))
+    if arguments.dry_run:
+        print(size)
+        return
+    if arguments.file:
+        listed = await tournament_players.register(server, arguments)
+        # Only the tournament's number goes to standard output, for a script to read.
+        with redirect_stdout(sys.stderr):
+            await tournament_players.hand_out(server, listed, arguments.cards)
+    players = [*({"id": each["id"]} for each in listed), *named]
+    body = {**terms, "title": arguments.title, "players": players}
+    number = (await server.post("operator/tournaments", body))["id"]
+    print(size, file=sys.stderr)
+    print(number)
+
+
+def _size_text(size: JSONObject) -> str:
+    text = f"It makes {size['games']:,} games, and up to {size['games_each']:,} for a player."
+    if swiss := size["swiss"]:
+        flags = f"--format swiss --rounds {swiss['rounds']}"
+        text += f" A Swiss makes {swiss['games']:,}, and {swiss['games_each']} each: {flags}"
+    return text
+
+
+async def _enter(server: OperatorClient, arguments: Namespace) -> None:
+    body = {"name": arguments.player, "class": arguments.group}
+    await server.post(f"operator/tournaments/{arguments.tournament}/enter", body)
 
 
 async def _list(server: OperatorClient, arguments: Namespace) -> None:
@@ -92,10 +121,12 @@ async def _show(server: OperatorClient, arguments: Namespace) -> None:
     shown = await server.get(path)
     while arguments.wait and shown["state"] != "finished":
         await deferLater(server.reactor, ASK_EVERY)
-        shown |= await server.get(f"{path}?since={shown['version']}")
-    if arguments.csv:
-        part = "games" if arguments.games else "standings"
-        sys.stdout.buffer.write(await server.request("GET", f"{path}/{part}.csv"))
+        shown |= await server.get(path, {"since": shown["version"]})
+    if arguments.csv or arguments.trf:
+        name = (
+            "report.trf" if arguments.trf else "games.csv" if arguments.games else "standings.csv"
+        )
+        sys.stdout.buffer.write(await server.request("GET", f"{path}/{name}"))
         return
     print(f"{shown['title']}: {shown['kind']}, {shown['format']}, {shown['state']}")
     if arguments.games:
@@ -103,7 +134,15 @@ async def _show(server: OperatorClient, arguments: Namespace) -> None:
         print_table(header, [_game_row(game) for game in shown["pairings"]])
     else:
         columns = ("rank", "name", "played", "points", "wins", "draws", "losses")
-        print_table(columns, [[row[column] for column in columns] for row in shown["standings"]])
+        rows = [
+            [*(row[column] for column in columns), "withdrawn" * row["withdrawn"]]
+            for row in shown["standings"]
+        ]
+        print_table((*columns, ""), rows)
+    if byes := [f"{each['player']} (round {each['round']})" for each in shown["byes"]]:
+        print(f"Byes: {', '.join(byes)}")
+    for round in shown["relaxed"]:
+        print(f"FIDE's rules left no pairing for round {round}, so a rematch was allowed.")
     if shown["awaited"]:
         print(f"Awaited: {', '.join(shown['awaited'])}")
 
@@ -112,22 +151,6 @@ async def _control(server: OperatorClient, arguments: Namespace) -> None:
     game = f"games/{arguments.game}/" if "game" in arguments else ""
     body = {name: getattr(arguments, name) for name in ("player", "scores") if name in arguments}
     await server.post(f"operator/tournaments/{arguments.tournament}/{game}{arguments.name}", body)
-
-
-async def _register(server: OperatorClient, file: Path) -> list[JSONObject]:
-    try:
-        class_list = file.read_bytes()
-    except OSError as error:
-        raise CommandError(f"cannot read {file}: {error.strerror}") from None
-    return list((await server.post("operator/players/csv", class_list))["players"])
-
-
-def _known_by(player: JSONObject) -> str:
-    if player["bot"]:
-        return f"a bot, {player['bot']}"
-    return (
-        " or ".join(filter(None, (player["address"], player["has_key"] and "a key"))) or "nothing"
-    )
 
 
 def _game_row(game: JSONObject) -> list[object]:

@@ -1,106 +1,150 @@
 """The routes by which anyone follows tournaments and players."""
 
-from importlib.resources import files
+from functools import lru_cache, partial
+from typing import Any, cast
 
 from twisted.web import http
 
-from boardsvc.core import flags
-from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.interfaces.rows import MAX_MATCH_ID
+from boardsvc.core.host import Host
+from boardsvc.core.host.players import Player
+from boardsvc.core.http import Exchange, Routes, json_app, typed
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.scheduling.fair_queue import FairQueue
-from boardsvc.core.text.json import JSONObject
-from boardsvc.tournaments import views
+from boardsvc.tournaments import arbiter, player_views, shapes, views
+from boardsvc.tournaments.decisions import MAX_UNFINISHED, find
 from boardsvc.tournaments.ratings import Ratings
 from boardsvc.tournaments.service import Tournaments
-from boardsvc.tournaments.state import State
 from boardsvc.tournaments.tournament import Tournament
 
 TOURNAMENTS = "/api/v1/tournaments"
 ONE = f"{TOURNAMENTS}/<int:tournament_id>"
 PLAYERS = "/api/v1/players"
 MAX_LISTED = 200
-NOT_FOUND = dict.fromkeys(("no-tournament", "no-player", "no-game"), http.NOT_FOUND)
+GAMES_A_STEP = 200
+CSV = "text/csv; charset=utf-8"
+NOT_FOUND = dict.fromkeys(("no-tournament", "no-player", "no-game", "no-class"), http.NOT_FOUND)
 FORBIDDEN = dict.fromkeys(("unknown-key", "too-many-guesses"), http.FORBIDDEN)
-
-
-def find(state: State, tournament_id: int) -> Tournament:
-    if tournament_id not in state.tournaments:
-        raise Refusal("no-tournament", "there is no tournament with that id")
-    return state.tournaments[tournament_id]
 
 
 class PublicRoutes:
     app = json_app(NOT_FOUND | FORBIDDEN)
 
-    def __init__(self, service: Tournaments, fair_queue: FairQueue) -> None:
+    def __init__(self, service: Tournaments, host: Host) -> None:
         self._service = service
         self._state = service.state
-        self._fair_queue = fair_queue
+        self._inspector = host.inspector
+        self._fair_queue = host.connections.fair_queue
         self._ratings = Ratings(service.state)
-        self._last_shown: tuple[tuple[int, int], JSONObject] | None = None
-        openapi = files(__package__) / "openapi.json"
-        self.routes = Routes((TOURNAMENTS, PLAYERS), self.app, cors=True, openapi=openapi)
+        self._tables = lru_cache(MAX_UNFINISHED)(partial(views.EncodedTables, service.state))
+        self.routes = Routes((TOURNAMENTS, PLAYERS), self.app, cors=True)
 
     @app.route(TOURNAMENTS, methods=["GET"])
-    async def tournaments(self, request: Exchange) -> bytes:
+    @typed()
+    async def tournaments(self, request: Exchange) -> shapes.TournamentList:
+        """The newest 200 tournaments"""
         await self._service.log.catch_up()
         newest = list(self._state.tournaments.values())[: -MAX_LISTED - 1 : -1]
         listed = [views.summary(each) for each in newest]
-        return request.reply({"tournaments": listed, "kinds": [*self._service.pairing.offered]})
+        return {"tournaments": listed, "kinds": [*self._service.pairing.offered]}
 
     @app.route(ONE, methods=["GET"])
-    async def tournament(self, request: Exchange, tournament_id: int) -> bytes:
-        since = request.parameter("since", flags.whole_number(0, MAX_MATCH_ID))
-        tournament, version = await self._find(tournament_id), self._service.log.count
-        shown = (
-            views.summary(tournament) if since == version else self._in_full(tournament, version)
-        )
-        awaited = [self._state.players[each].name for each in self._service.awaited(tournament)]
-        return request.reply({**shown, "version": version, "awaited": awaited})
+    @typed(refuses=[404])
+    async def tournament(
+        self, request: Exchange, tournament_id: int, query: shapes.TournamentQuery
+    ) -> shapes.TournamentInFull:
+        """A tournament's standings and pairings"""
+        state, tournament = self._state, await self._find(tournament_id)
+        version, since = max(tournament.version, state.names_version), query.since
+        shown: dict[str, Any] = {**views.summary(tournament), "version": version}
+        if since != version:
+            tables = self._tables(tournament)
+            shown["standings"] = tables.standings(await self._service.desk.standings(tournament))
+            if query.changes and since is not None and state.names_version <= since < version:
+                shown |= {"pairings": tables.pairings(since), "kept": len(tournament.games)}
+            else:
+                shown["pairings"] = tables.pairings(since=0)
+            shown |= {"byes": views.byes(state, tournament), "relaxed": tournament.relaxed}
+        awaited = [state.players[each].name for each in self._service.awaited(tournament)]
+        return cast(shapes.TournamentInFull, {**shown, "awaited": awaited})
 
-    @app.route(f"{ONE}/standings.csv", methods=["GET"], defaults={"part": "standings"})
-    @app.route(f"{ONE}/games.csv", methods=["GET"], defaults={"part": "games"})
-    async def export(self, request: Exchange, tournament_id: int, part: str) -> bytes:
-        write = views.standings_csv if part == "standings" else views.games_csv
-        body = write(self._state, await self._find(tournament_id))
-        name = f"tournament-{tournament_id}-{part}.csv"
-        request.setHeader(b"Content-Disposition", f'attachment; filename="{name}"')
-        return request.reply_bytes(body, "text/csv; charset=utf-8")
+    @app.route(f"{ONE}/standings.csv", methods=["GET"])
+    @typed(refuses=[404], media="text/csv")
+    async def standings_csv(self, request: Exchange, tournament_id: int) -> bytes:
+        """The standings, for a spreadsheet"""
+        tournament = await self._find(tournament_id)
+        ranked = await self._service.desk.standings(tournament)
+        body = views.standings_csv(views.standing_rows(self._state, tournament, ranked))
+        return _download(request, f"tournament-{tournament_id}-standings.csv", body, CSV)
+
+    @app.route(f"{ONE}/games.csv", methods=["GET"])
+    @typed(refuses=[404], media="text/csv")
+    async def games_csv(self, request: Exchange, tournament_id: int) -> bytes:
+        """The games, with how each ended, for a spreadsheet"""
+        tournament, rows = await self._find(tournament_id), []
+        for game in list(tournament.games):
+            rows.append(views.game_cells(self._state, tournament, game))
+            if game.number % GAMES_A_STEP == 0:
+                await self._fair_queue.give_way()
+        body = await self._service.desk.run(views.games_csv, rows, tournament.terms.seats)
+        return _download(request, f"tournament-{tournament_id}-games.csv", body, CSV)
+
+    @app.route(f"{ONE}/report.trf", methods=["GET"])
+    @typed(refuses=[404, 400], media="text/plain")
+    async def report(self, request: Exchange, tournament_id: int) -> bytes:
+        """A tournament of games for two, as FIDE's Tournament Report File"""
+        tournament = await self._find(tournament_id)
+        if len(tournament.terms.seats) != 2:
+            raise Refusal("no-trf", "a TRF file holds only games for two; ask for `games.csv`")
+        names = {each: self._state.players[each].name for each in tournament.entrants}
+        sheet, title = tournament.score_sheet(), tournament.terms.title
+        body = await self._service.desk.run(arbiter.report, sheet, title, names)
+        name = f"tournament-{tournament_id}.trf"
+        return _download(request, name, body, "text/plain; charset=utf-8")
 
     @app.route(PLAYERS, methods=["GET"])
-    async def players(self, request: Exchange) -> bytes:
-        state, ratings = self._state, await self._rate()
-        listed = [views.player_summary(state, ratings, each) for each in state.players]
-        return request.reply({"players": listed, "bots": views.bot_levels(ratings)})
+    @typed()
+    async def players(self, request: Exchange, query: shapes.PlayersQuery) -> shapes.PlayerList:
+        """The registered players, and their ratings"""
+        return player_views.player_list(self._state, await self._rate(), query)
 
     @app.route(f"{PLAYERS}/identify", methods=["POST"])
-    async def identify(self, request: Exchange) -> bytes:
-        key = str(request.fields(keyed=True).get("player_key") or "")
-        await self._service.log.catch_up()
-        if (player := self._service.identify(request.address, key)) is None:
-            raise Refusal("unknown-key", "no player is known by your address; give your key")
-        tournaments = [
-            {"id": each.id, "kind": each.kind, "match": self._service.game_of(each.kind, player)}
-            for each in self._state.unfinished.values()
-            if each.may_pair(player.id)
-        ]
-        return request.reply({"id": player.id, "name": player.name, "tournaments": tournaments})
+    @typed(internet=True, secret=True, refuses=[403])
+    async def identify(self, request: Exchange, body: shapes.Proof) -> shapes.Identity:
+        """Who has this key or, with none, this address. It takes no seat"""
+        player = await self._identify(request, body)
+        tournaments = player_views.next_games(self._service, player.id)
+        return {"id": player.id, "name": player.name, "tournaments": tournaments}
+
+    @app.route(f"{PLAYERS}/me", methods=["POST"])
+    @typed(internet=True, secret=True, refuses=[403])
+    async def own_page(
+        self, request: Exchange, body: shapes.Proof, query: shapes.ResultsQuery
+    ) -> shapes.OwnPage:
+        """A player's next games, its results, and its own clients' refusals"""
+        if not str(body.player_key or "").strip():
+            raise Refusal("unknown-key", "give your key as `player_key`")
+        state, player = self._state, (await self._identify(request, body)).id
+        return {
+            **player_views.player_in_full(state, await self._rate(), player, query.offset),
+            "tournaments": player_views.next_games(self._service, player),
+            "refusals": player_views.refusals(self._inspector, state.players[player]),
+        }
 
     @app.route(f"{PLAYERS}/<int:player_id>", methods=["GET"])
-    async def player(self, request: Exchange, player_id: int) -> bytes:
-        before = request.parameter("before", flags.whole_number(0, MAX_MATCH_ID))
-        state, ratings = self._state, await self._rate()
-        if player_id not in state.players:
+    @typed(refuses=[404])
+    async def player(
+        self, request: Exchange, player_id: int, query: shapes.ResultsQuery
+    ) -> shapes.PlayerInFull:
+        """A player's ratings, and 200 of its results"""
+        ratings = await self._rate()
+        if player_id not in self._state.players:
             raise Refusal("no-player", "there is no player with that id")
-        games = views.games_of(state, player_id, before)
-        return request.reply({**views.player_summary(state, ratings, player_id), "games": games})
+        return player_views.player_in_full(self._state, ratings, player_id, query.offset)
 
-    def _in_full(self, tournament: Tournament, version: int) -> JSONObject:
-        """The last answer is kept, as a whole class asks for the same."""
-        if self._last_shown is None or self._last_shown[0] != (tournament.id, version):
-            self._last_shown = (tournament.id, version), views.in_full(self._state, tournament)
-        return self._last_shown[1]
+    async def _identify(self, request: Exchange, proof: shapes.Proof) -> Player:
+        await self._service.log.catch_up()
+        if (player := self._service.identify(request.address, str(proof.player_key or ""))) is None:
+            raise Refusal("unknown-key", "no player is known by your address; give your key")
+        return player
 
     async def _find(self, tournament_id: int) -> Tournament:
         await self._service.log.catch_up()
@@ -109,5 +153,11 @@ class PublicRoutes:
     async def _rate(self) -> Ratings:
         await self._service.log.catch_up()
         while self._ratings.step():
-            await self._fair_queue.give_way()
+            if not self._fair_queue.has_time:
+                await self._fair_queue.give_way()
         return self._ratings
+
+
+def _download(request: Exchange, name: str, body: bytes, media: str) -> bytes:
+    request.setHeader(b"Content-Disposition", f'attachment; filename="{name}"')
+    return request.reply_bytes(body, media)

@@ -1,95 +1,220 @@
-"""A list of players, as a spreadsheet saves it or as it is pasted from one."""
+"""A list of players, as a school's system exports it, a spreadsheet saves it, or it is pasted."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Sequence
+from enum import StrEnum
 
-from boardsvc.core.refusal import Refusal
-from boardsvc.core.text import decode, fold
+from attrs import frozen
+
+from boardsvc.core.refusal import Refusal, quote
+from boardsvc.core.text import fold
 from boardsvc.tournaments.entries import Entry, read_entry
+from boardsvc.tournaments.sheets import Row, bad_list, readings
 
-DELIMITERS = "\t;,|"
-#: The headings of each column. Where a list has several of one kind, the first here wins.
-HEADINGS = {
-    "name": ("name", "player", "playername", "team", "teamname", "student"),
-    "address": ("address", "ip", "ipaddress"),
-    "key": ("key", "playerkey", "secret", "password"),
-    "bot": ("bot",),
+
+class Role(StrEnum):
+    """What a column holds. A name may be in several, and the surname is put last."""
+
+    NAME = "name"
+    SURNAME = "surname"
+    ADDRESS = "address"
+    KEY = "key"
+    BOT = "bot"
+    CLASS = "class"
+    UNUSED = "-"
+
+
+# Headings, as `_plain` leaves them. Where a list has several of one kind, the first here wins.
+#: Each of these is the whole name, unless the list has a column for a part of it too.
+NAME = "name nom nombre nome naam"
+WHOLE_NAME = """fullname player playername team teamname student studentname pupil pupilname names
+    players teams students pupils participant participants displayname firstnamelastname
+    firstnamesurname nameandsurname adisoyadi adsoyad adisoyad isimsoyisim öğrenci öğrenciadisoyadi
+    takim nomprénom prénomnom nometprénom nomcomplet élève élèves étudiant équipe schüler
+    schülerin vollständigername teilnehmer nombrecompleto nombreyapellidos alumno estudiante"""
+GIVEN_NAME = "firstname givenname forename first prénom vorname voornaam adi ad isim öğrenciadi"
+SURNAME = """lastname surname familyname last nomdefamille nachname familienname achternaam soyadi
+    soyad soyisim apellido apellidos cognome sobrenome"""
+OTHER_HEADINGS = {
+    Role.ADDRESS: "ipaddress ip address adresseip ipadresse ipadresi",
+    Role.KEY: "key playerkey secret password clé anahtar schlüssel",
+    Role.BOT: "bot",
+    Role.CLASS: "class classe klasse sinif sinifi section form group groups groupe groupes gruppe",
 }
+#: Canvas puts rows of its own above the pupils, of which this is the last, and a mock pupil below.
+CANVAS_LAST_HEADING, CANVAS_MOCK_PUPIL = "pointspossible", "studenttest"
+#: A title may stand above the header.
+HEADER_WITHIN = 10
 ADDRESS_LIKE = re.compile(r"[0-9]+(\.[0-9]+){2,}|[0-9a-fA-F]*:[0-9a-fA-F:.]*:[0-9a-fA-F.]*")
 ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
-
-Rows = list[tuple[int, list[str]]]  # with their line numbers
-
-
-def read_class_list(data: bytes) -> list[Entry]:
-    try:
-        text = decode(data)
-    except UnicodeDecodeError as error:
-        raise _bad(f"byte {error.start} is not UTF-8; save the list as CSV UTF-8") from None
-    try:
-        readings = [_rows(text, delimiter) for delimiter in DELIMITERS]
-    except csv.Error as error:
-        raise _bad(f"it is not CSV: {error}") from None
-    entries = [_entry(line, fields) for line, fields in _records(readings)]
-    if not entries:
-        raise _bad("it names no player")
-    return entries
+COLUMNS_NAMED = 12
 
 
-def _rows(text: str, delimiter: str) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    return [(line, row) for line, row in rows if any(row) and not row[0].startswith("sep=")]
+@frozen(kw_only=True)
+class Choices:
+    """What the operator says of a list. The rest is read from its headings."""
+
+    encoding: str | None = None
+    columns: Sequence[Role] = ()
+    first_line: int | None = None
+    group: str = ""
 
 
-def _records(readings: list[Rows]) -> Iterator[tuple[int, dict[str, str]]]:
-    """By the header that names the most columns, which may have a title above it."""
+@frozen
+class Pupil:
+    """One row. It has an entry, or a problem."""
+
+    line: int
+    entry: Entry | None
+    problem: str = ""
+
+
+@frozen
+class ClassList:
+    #: The first few, from the very top.
+    top: Sequence[Row]
+    #: Empty if it is not known which hold the name.
+    columns: Sequence[Role]
+    first_line: int
+    pupils: Sequence[Pupil]
+
+    def entries(self) -> list[Entry]:
+        """All of them, or a Refusal that names the first problem."""
+        if self.top and not self.columns:
+            widest = max(self.top, key=lambda row: len(row.cells))
+            found = ", ".join(quote(cell, 24) for cell in widest.cells[:COLUMNS_NAMED])
+            raise bad_list(
+                f"no column is headed as a name, and line {widest.line} has {found}; begin with a "
+                "header, such as name,key, or say what each holds in `columns`, such as "
+                "name,surname,-,key, and where the players begin in `first-line`"
+            )
+        for pupil in self.pupils:
+            if pupil.problem:
+                raise bad_list(f"on line {pupil.line}, {pupil.problem}")
+        if not self.pupils:
+            raise bad_list("it names no player")
+        return [pupil.entry for pupil in self.pupils if pupil.entry]
+
+
+def read_class_list(data: bytes, choices: Choices = Choices()) -> ClassList:
+    ways = readings(data, choices.encoding)
     headers = [
-        (columns, len(row), rows[index + 1 :])
-        for rows in readings
-        for index, (_, row) in enumerate(rows[:10])
-        if "name" in (columns := _columns(row))
+        (roles, row, rows)
+        for rows in ways
+        for row in rows[:HEADER_WITHIN]
+        if Role.NAME in (roles := _roles(row.cells))
     ]
-    if not headers:
-        yield from _without_header(readings)
-        return
-    columns, width, rows = max(headers, key=lambda header: (len(header[0]), header[1]))
-    for line, row in rows:
-        if any(row[width:]):
-            raise _bad(f"line {line} has more cells than the header; put its name in quotes")
-        if _columns(row) != columns:  # a header that is repeated
-            yield line, {name: row[index] for name, index in columns.items() if index < len(row)}
+    if headers:  # the one that names the most columns, as the right delimiter gives that
+        roles, header, rows = max(headers, key=lambda it: (_used(it[0]), len(it[0])))
+        first, width = _first_pupil(rows, header), len(roles)
+    else:
+        rows = max(ways, key=lambda rows: sum(len(row.cells) > 1 for row in rows))
+        first, width = choices.first_line or 1, None
+        roles = _roles_without_header([row for row in rows if row.line >= first])
+    first, columns = choices.first_line or first, choices.columns or roles
+    listed = [
+        row
+        for row in (rows if {Role.NAME, Role.SURNAME} & set(columns) else ())
+        if row.line >= first and not (headers and _is_no_pupil(row, header))
+    ]
+    pupils = [_pupil(row, columns, width, choices.group) for row in listed]
+    return ClassList(rows[:HEADER_WITHIN], columns, first, pupils)
 
 
-def _columns(row: list[str]) -> dict[str, int]:
-    headings = [re.sub(r"[\W_]", "", fold(cell)) for cell in row]
-    return {
-        column: found[0]
-        for column, known in HEADINGS.items()
-        if (found := [headings.index(heading) for heading in known if heading in headings])
-    }
+def read_entries(data: bytes, choices: Choices = Choices()) -> list[Entry]:
+    return read_class_list(data, choices).entries()
 
 
-def _without_header(readings: list[Rows]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Names, each perhaps with an address. Any other cell could be a key, or half of a name."""
-    rows = max(readings, key=lambda rows: sum(len(row) > 1 for _, row in rows))
-    for line, row in rows:
-        name, *rest = [cell for cell in row if cell]
-        if len(rest) > 1 or (rest and not ADDRESS_LIKE.fullmatch(rest[0])):
-            raise _bad(f"line {line} is more than a name; begin with a header, such as name,key")
-        yield line, {"name": name, "address": rest[0] if rest else ""}
+def _plain(text: str) -> str:
+    """Only its letters, without case or accents."""
+    return "".join(filter(str.isalpha, fold(unicodedata.normalize("NFD", fold(text)))))
 
 
-def _entry(line: int, fields: dict[str, str]) -> Entry:
-    if ROUNDED_NUMBER.fullmatch(fields.get("key", "")):
-        raise _bad(f"the spreadsheet rounded the key on line {line}; make that column text")
+def _headings(text: str) -> list[str]:
+    return [_plain(word) for word in text.split()]
+
+
+_NAME, _WHOLE, _GIVEN, _SURNAME = map(_headings, (NAME, WHOLE_NAME, GIVEN_NAME, SURNAME))
+_OTHERS = {role: _headings(known) for role, known in OTHER_HEADINGS.items()}
+
+
+def _roles(cells: Sequence[str]) -> list[Role]:
+    # `Team 1` and `Player 2` are names, and no headings.
+    headings = ["" if re.search("[0-9]", cell) else _plain(cell) for cell in cells]
+
+    def find(known: Sequence[str]) -> int | None:
+        return next((headings.index(each) for each in known if each in headings), None)
+
+    name, whole, given, surname = map(find, (_NAME, _WHOLE, _GIVEN, _SURNAME))
+    if name is not None and (given is None) != (surname is None):
+        given, surname = (name, surname) if given is None else (given, name)
+    elif name is not None or whole is not None:
+        given, surname = whole if name is None else name, None
+    elif given is None:
+        given, surname = surname, None
+    found = {find(known): role for role, known in _OTHERS.items()}
+    found |= {surname: Role.SURNAME, given: Role.NAME}
+    return [found.get(index, Role.UNUSED) for index in range(len(cells))]
+
+
+def _used(roles: Sequence[Role]) -> int:
+    return len(roles) - roles.count(Role.UNUSED)
+
+
+def _first_pupil(rows: Sequence[Row], header: Row) -> int:
+    above = [row for row in rows[:HEADER_WITHIN] if _plain(row.cells[0]) == CANVAS_LAST_HEADING]
+    return max(row.line for row in (header, *above)) + 1
+
+
+def _is_no_pupil(row: Row, header: Row) -> bool:
+    return row.cells == header.cells or _plain(row.cells[0]) == CANVAS_MOCK_PUPIL
+
+
+def _roles_without_header(rows: Sequence[Row]) -> list[Role]:
+    """A name, in one column or two, and perhaps an address. Any other cell could be a key."""
+    roles: list[Role] = []
+    for index in range(max((len(row.cells) for row in rows), default=0)):
+        cells = [cell for row in rows for cell in row.cells[index : index + 1] if cell]
+        if not cells:
+            roles.append(Role.UNUSED)
+        elif Role.NAME not in roles:
+            if all(map(str.isdigit, cells)) and any(len(row.cells) > index + 1 for row in rows):
+                roles.append(Role.UNUSED)  # the rows' numbers
+            else:
+                roles.append(Role.NAME)
+        elif Role.ADDRESS not in roles and all(map(ADDRESS_LIKE.fullmatch, cells)):
+            roles.append(Role.ADDRESS)
+        elif roles.count(Role.NAME) == 1 and _are_names(cells):
+            roles.append(Role.NAME)
+        else:
+            return []
+    return roles
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    in_lower_case = sum(map(str.islower, cells))
+    return 2 * in_lower_case < len(cells) and not re.search("[0-9@_]", "".join(cells))
+
+
+def _pupil(row: Row, columns: Sequence[Role], width: int | None, group: str) -> Pupil:
+    def cells(*roles: Role) -> list[str]:
+        placed = list(zip(columns, row.cells, strict=False))
+        return [cell for role in roles for held, cell in placed if held is role and cell]
+
+    def text(role: Role) -> str:
+        return " ".join(cells(role))
+
+    if width is not None and any(row.cells[width:]):
+        if width > 1 or not row.typed_comma:
+            return Pupil(row.line, None, "there are more cells than headings; quote the name")
+        return _pupil(row, [Role.NAME] * len(row.cells), None, group)
+    if ROUNDED_NUMBER.fullmatch(text(Role.KEY)):
+        return Pupil(row.line, None, "the spreadsheet rounded the key; make that column text")
+    as_typed = row.typed_comma and width is None and Role.SURNAME not in columns
+    name = (", " if as_typed else " ").join(cells(Role.NAME, Role.SURNAME))
     try:
-        return read_entry(fields)
+        address, key, bot = map(text, (Role.ADDRESS, Role.KEY, Role.BOT))
+        return Pupil(row.line, read_entry(name, address, key, bot, group or text(Role.CLASS)))
     except Refusal as refusal:
-        raise _bad(f"on line {line}, {refusal.reason}") from None
-
-
-def _bad(cause: str) -> Refusal:
-    return Refusal("bad-class-list", f"the class list cannot be read: {cause}")
+        return Pupil(row.line, None, refusal.reason)

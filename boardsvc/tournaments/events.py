@@ -27,6 +27,21 @@ class Registered:
     level: BotLevel | None = None
     address: str | None = field(default=None, repr=False)
     key_hash: str | None = field(default=None, repr=False)
+    group: str = ""  # its class
+
+
+@frozen
+class Erased:
+    """Their games stay. Their names are then taken out of all that was stored before."""
+
+    players: tuple[int, ...]
+
+
+@frozen
+class Relabelled:
+    """Stored matches have the names that players had after the first `until` events."""
+
+    until: int
 
 
 @frozen
@@ -48,6 +63,18 @@ class Paired:
     tournament: int
     tables: tuple[tuple[int, ...], ...]
     byes: tuple[int, ...] = ()
+    #: FIDE's rules left no pairing, so a rematch was allowed.
+    relaxed: bool = False
+
+
+@frozen
+class Entered:
+    """A latecomer. In a round robin, the games after number `kept` give way to new ones."""
+
+    tournament: int
+    player: int
+    kept: int
+    games: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each with its round
 
 
 @frozen
@@ -68,6 +95,13 @@ class Played:
     players: tuple[int | None, ...]
     levels: tuple[BotLevel | None, ...]
     scores: tuple[float, ...] | None  # None if it was broken off
+    rated: bool = True
+    #: Whether the match itself gave other scores, as to a seat that had been forfeited.
+    overruled: bool = False
+    #: The rest is kept for a tournament's games only.
+    ending: str = ""
+    illegal_moves: tuple[int, ...] | None = None
+    seconds_a_move: tuple[float | None, ...] | None = None
 
 
 @frozen
@@ -75,6 +109,8 @@ class Forfeited:
     tournament: int
     game: int
     player: int
+    #: As in `Withdrew`.
+    present: tuple[int, ...] | None = None
 
 
 @frozen
@@ -86,6 +122,17 @@ class Corrected:
 
 @frozen
 class Withdrew:
+    tournament: int
+    player: int
+    #: The entrants who were there. The others' wins by this forfeit stand only if they turn up.
+    #: It is None in format 2, where all such wins stood, and a table of four began anew.
+    present: tuple[int, ...] | None = None
+
+
+@frozen
+class Returned:
+    """A withdrawal is undone."""
+
     tournament: int
     player: int
 
@@ -101,21 +148,29 @@ class Closed:
     """The operator ended it with games still to play."""
 
     tournament: int
+    #: Nothing of the last round was played, so its bye does not count either.
+    without_bye: bool = False
 
 
-TournamentEvent: TypeAlias = Paired | Began | Forfeited | Corrected | Withdrew | Paused | Closed
-Event: TypeAlias = Salted | Registered | Created | Played | TournamentEvent
+TournamentEvent: TypeAlias = (
+    Paired | Entered | Began | Forfeited | Corrected | Withdrew | Returned | Paused | Closed
+)
+Event: TypeAlias = Salted | Registered | Erased | Relabelled | Created | Played | TournamentEvent
 
 EVENTS: dict[str, type[Event]] = {
     "salted": Salted,
     "registered": Registered,
+    "erased": Erased,
+    "relabelled": Relabelled,
     "created": Created,
     "paired": Paired,
+    "entered": Entered,
     "began": Began,
     "played": Played,
     "forfeited": Forfeited,
     "corrected": Corrected,
     "withdrew": Withdrew,
+    "returned": Returned,
     "paused": Paused,
     "closed": Closed,
 }

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from twisted.internet.defer import DeferredLock
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure
+from boardsvc.core.interfaces.journal import IJournal
+from boardsvc.core.match import CommitQueue
 from boardsvc.tournaments import events
 from boardsvc.tournaments.events import Event
 from boardsvc.tournaments.state import State
@@ -20,49 +21,46 @@ class EventLog:
 
     def __init__(self, journal: IJournal, shared: bool, on_change: Callable[[], None]) -> None:
         self.state = State()
-        self.count = 0
-        #: Whether the journal may hold events that the state lacks, though no other node writes.
-        self.behind = True
         self._journal = journal
         self._shared = shared
         self._on_change = on_change
-        self._lock = DeferredLock()
+        self._queue = CommitQueue[Event](self._read_on, self._write, COMMIT_ATTEMPTS)
+        self._queue.stale = True
+        self._reading = False
+
+    @property
+    def behind(self) -> bool:
+        """Whether the journal may hold events that the state lacks."""
+        return self._shared or self._queue.stale or self._reading
 
     async def catch_up(self) -> None:
-        if self.behind or self._shared:
-            async with self._lock:
-                await self._read_on()
+        if self.behind:
+            await self.commit(lambda _: [])
 
-    async def commit(self, decide: Callable[[State], Sequence[Event]]) -> Sequence[Event]:
+    def commit(self, decide: Callable[[State], Sequence[Event]]) -> Deferred[Sequence[Event]]:
         """Store and apply the events that `decide` gives. It may be asked more than once."""
-        async with self._lock:
-            for _ in range(COMMIT_ATTEMPTS):
-                if self.behind or self._shared:
-                    await self._read_on()
-                if not (decided := decide(self.state)):
-                    return decided
-                bodies = [events.encode(event) for event in decided]
-                self.behind = True  # a commit that reports failure may still have reached the disk
-                try:
-                    await self._journal.append_tournament_events(self.count, bodies)
-                except Conflict:
-                    continue
-                self.behind = False
-                self._apply(bodies)
-                return decided
-        raise JournalFailure()
+        self._queue.stale |= self._shared
+        return self._queue.submit(lambda: decide(self.state))
+
+    def _write(self, decided: Sequence[Event]) -> Deferred[None]:
+        bodies = [events.encode(event) for event in decided]
+        written = self._journal.append_tournament_events(self.state.version, bodies)
+        return written.addCallback(lambda _: self._apply(bodies))
 
     async def _read_on(self) -> None:
-        while page := await self._journal.tournament_events(self.count):
-            self._apply(page)
-        self.behind = False
+        self._reading = True
+        try:
+            while page := await self._journal.tournament_events(self.state.version):
+                self._apply(page)
+        finally:
+            self._reading = False
 
     def _apply(self, bodies: Sequence[bytes]) -> None:
-        for body in bodies:
+        for number, body in enumerate(bodies, self.state.version):
+            self.state.version = number + 1
             try:
                 self.state.apply(events.decode(body))
             # Damage can surface as any error, and its text could hold an address.
             except Exception:
-                log.error("Tournament event {number} is damaged, and left out.", number=self.count)
-            self.count += 1
+                log.error("Tournament event {number} is damaged, and left out.", number=number)
         self._on_change()

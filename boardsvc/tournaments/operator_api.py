@@ -1,185 +1,190 @@
-"""The routes by which the operator registers players, and runs a tournament."""
+"""The routes by which the operator runs a tournament."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from math import ceil
 
-from twisted.web import http
-
-from boardsvc.core.http import Exchange, Routes, json_app
-from boardsvc.core.refusal import Refusal, Unavailable, quote
+from boardsvc.core.host.players import TournamentGame
+from boardsvc.core.http import Done, Exchange, Routes, json_app, typed
+from boardsvc.core.refusal import Unavailable
 from boardsvc.core.text import fold
-from boardsvc.core.text.json import JSONObject
 from boardsvc.core.text.names import read_name
-from boardsvc.core.workers import WorkerFailure, WorkerPool
-from boardsvc.tournaments import decisions
-from boardsvc.tournaments.api import NOT_FOUND, find
-from boardsvc.tournaments.class_list import read_class_list
-from boardsvc.tournaments.entries import Entry, read_entry, register
-from boardsvc.tournaments.events import Closed, Created, Event, Paused, Registered
-from boardsvc.tournaments.schedule import Table, round_robin
+from boardsvc.tournaments import decisions, plans, shapes
+from boardsvc.tournaments.decisions import find
+from boardsvc.tournaments.events import Created, Event, Paused
+from boardsvc.tournaments.plans import Plan, bad_plan
+from boardsvc.tournaments.register import Consent
+from boardsvc.tournaments.register_api import STATUSES, entry_of
+from boardsvc.tournaments.schedule import round_robin
 from boardsvc.tournaments.service import MAX_EVENTS, Tournaments
 from boardsvc.tournaments.standings import Format
 from boardsvc.tournaments.state import State
 from boardsvc.tournaments.tournament import Tournament
 
 TOURNAMENTS = "/api/v1/operator/tournaments"
-PLAYERS = "/api/v1/operator/players"
 ONE = f"{TOURNAMENTS}/<int:tournament_id>"
-GAME = f"{ONE}/games/<int:number>"
-SCHEDULE_WITHIN = 30.0
-CONFLICTS = dict.fromkeys(("player-busy", "game-decided", "tournament-over"), http.CONFLICT)
+GAME = f"{ONE}/games/<int:game>"
 
 
 class OperatorRoutes:
-    app = json_app(NOT_FOUND | CONFLICTS)
+    app = json_app(STATUSES)
 
-    def __init__(self, service: Tournaments, workers: WorkerPool) -> None:
+    def __init__(self, service: Tournaments) -> None:
         self._service = service
         self._state = service.state
-        self._workers = workers
-        self.routes = Routes((TOURNAMENTS, PLAYERS), self.app, operator=True)
-
-    @app.route(PLAYERS, methods=["GET"])
-    async def players(self, request: Exchange) -> bytes:
-        await self._service.log.catch_up()
-        return request.reply({"players": [*map(_player_json, self._state.players.values())]})
-
-    @app.route(PLAYERS, methods=["POST"])
-    async def add_players(self, request: Exchange) -> bytes:
-        fields = request.fields(keyed=True)
-        entries = _entries(fields) if "players" in fields else [read_entry(fields)]
-        return await self._register(request, entries)
-
-    @app.route(f"{PLAYERS}/csv", methods=["POST"])
-    async def add_class_list(self, request: Exchange) -> bytes:
-        return await self._register(request, read_class_list(request.body))
-
-    @app.route(f"{PLAYERS}/<int:player_id>/forget", methods=["POST"])
-    async def forget(self, request: Exchange, player_id: int) -> bytes:
-        def decide(state: State) -> list[Event]:
-            if (player := state.players.get(player_id)) is None:
-                raise Refusal("no-player", "there is no player with that id")
-            return [Registered(player_id, player.name, player.level)]
-
-        await self._service.command(decide)
-        return request.reply({})
+        self._desk = service.desk
+        self.routes = Routes((TOURNAMENTS,), self.app, operator=True)
 
     @app.route(TOURNAMENTS, methods=["POST"])
-    async def create(self, request: Exchange) -> bytes:
-        plan = _plan(request.fields(keyed=True))
-        if (game := self._service.pairing.offered.get(plan.kind)) is None:
-            kinds = ", ".join(self._service.pairing.offered)
-            raise _bad(f"`kind` must be one of {kinds}; for Zappy, see `boardsvc arena`")
-        if self._service.log.count >= MAX_EVENTS:
-            raise _bad("this journal holds all the results that it can; begin a new one")
-        decisions.check_size(plan, len(game.seats))
-        schedule = await self._schedule(plan, len(game.seats))
+    @typed(secret=True, refuses=[404, 409])
+    async def create(self, request: Exchange, body: shapes.NewTournament) -> shapes.Begun:
+        """Begin a tournament, and register any of its players who are new"""
+        title, entries = read_name(str(body.title or "")), [*map(entry_of, body.players)]
+        game, plan = self._plan(body, len(entries))
+        if self._state.version >= MAX_EVENTS:
+            raise bad_plan("this journal holds all the results that it can; begin a new one")
+        plan.check()
+        rounds = await self._desk.run(plans.first_rounds, plan)
+        consent = Consent(update=body.update, reassign=body.reassign)
         events = await self._service.command(
-            lambda state: decisions.create(state, plan, game.seats, game.bots_alone, schedule)
+            lambda state: decisions.create(state, title, plan, game, entries, consent, rounds)
         )
         [created] = [event for event in events if isinstance(event, Created)]
-        return request.reply({"id": created.tournament})
+        return {"id": created.tournament}
 
-    @app.route(f"{ONE}/pause", methods=["POST"], defaults={"action": "pause"})
-    @app.route(f"{ONE}/resume", methods=["POST"], defaults={"action": "resume"})
-    @app.route(f"{ONE}/finish", methods=["POST"], defaults={"action": "finish"})
-    async def control(self, request: Exchange, tournament_id: int, action: str) -> bytes:
-        event = (
-            Closed(tournament_id)
-            if action == "finish"
-            else Paused(tournament_id, action == "pause")
-        )
-        return await self._change(request, tournament_id, lambda it: [] if it.finished else [event])
+    @app.route(f"{TOURNAMENTS}/size", methods=["GET"])
+    @typed()
+    async def size(self, request: Exchange, query: shapes.SizeQuery) -> shapes.SizeAndAdvice:
+        """How many games a tournament would have"""
+        _, plan = self._plan(query, query.entrants)
+        plan.check()
+        size, swiss = await self._size(plan), plan.as_swiss()
+        if plan.format is Format.SWISS or size["games_each"] <= plans.MANY_GAMES:
+            return {**size, "swiss": None}
+        return {**size, "swiss": await self._size(swiss)}
+
+    @app.route(f"{ONE}/pause", methods=["POST"])
+    @typed(refuses=[404])
+    async def pause(self, request: Exchange, tournament_id: int) -> Done:
+        """Begin no more games, and pair no more rounds"""
+        paused = Paused(tournament_id, paused=True)
+        return await self._change(tournament_id, lambda it: [] if it.finished else [paused])
+
+    @app.route(f"{ONE}/resume", methods=["POST"])
+    @typed(refuses=[404])
+    async def resume(self, request: Exchange, tournament_id: int) -> Done:
+        """Go on after a pause"""
+        resumed = Paused(tournament_id, paused=False)
+        return await self._change(tournament_id, lambda it: [] if it.finished else [resumed])
+
+    @app.route(f"{ONE}/finish", methods=["POST"])
+    @typed(refuses=[404])
+    async def finish(self, request: Exchange, tournament_id: int) -> Done:
+        """End it with the results so far"""
+        return await self._change(tournament_id, decisions.finish)
+
+    @app.route(f"{ONE}/enter", methods=["POST"])
+    @typed(secret=True, refuses=[404, 409])
+    async def enter(self, request: Exchange, tournament_id: int, body: shapes.NewPlayer) -> Done:
+        """Add a latecomer, and register it if it is new"""
+        await self._service.log.catch_up()
+        tournament, entry = find(self._state, tournament_id), entry_of(body)
+        game, terms = self._game(tournament.kind), tournament.terms
+        consent = Consent(update=body.update, reassign=body.reassign)
+
+        def situation(player: int) -> tuple[list[int], list[tuple[int, ...]]]:
+            earlier = [each.players for each in decisions.games_that_stay(tournament)]
+            return [*tournament.active, player], earlier
+
+        redrawn = drawn_for = None
+        if len(terms.seats) > 2 and not tournament.is_swiss:
+            drawn_for = situation(decisions.admit(self._state, tournament, game, entry, consent)[1])
+            players, earlier = drawn_for
+            if len(players) < len(terms.seats):
+                raise bad_plan("too few are left to fill a table; `reinstate` one first")
+            question = players, len(terms.seats), terms.games, earlier[:: terms.games]
+            redrawn = await self._desk.run(round_robin, *question)
+
+        def decide(state: State) -> list[Event]:
+            events, player = decisions.admit(state, tournament, game, entry, consent)
+            if drawn_for and drawn_for != situation(player):
+                raise Unavailable("busy", "a round began while the tables were drawn; try again")
+            return [*events, decisions.enter(tournament, player, redrawn)]
+
+        await self._service.command(decide)
+        return {}
 
     @app.route(f"{ONE}/withdraw", methods=["POST"])
-    async def withdraw(self, request: Exchange, tournament_id: int) -> bytes:
-        name = _player_name(request)
+    @typed(refuses=[404, 409])
+    async def withdraw(self, request: Exchange, tournament_id: int, body: shapes.Who) -> Done:
+        """A player forfeits all its games that have no result"""
+        name, present = read_name(str(body.player)), self._service.present
         return await self._change(
-            request, tournament_id, lambda it: decisions.withdraw(self._state, it, name)
+            tournament_id, lambda it: decisions.withdraw(self._state, it, name, present(it))
+        )
+
+    @app.route(f"{ONE}/reinstate", methods=["POST"])
+    @typed(refuses=[404, 409])
+    async def reinstate(self, request: Exchange, tournament_id: int, body: shapes.Who) -> Done:
+        """Undo a withdrawal"""
+        name = read_name(str(body.player))
+        return await self._change(
+            tournament_id, lambda it: decisions.reinstate(self._state, it, name)
         )
 
     @app.route(f"{GAME}/forfeit", methods=["POST"])
-    async def forfeit(self, request: Exchange, tournament_id: int, number: int) -> bytes:
-        name = _player_name(request)
+    @typed(refuses=[404, 409])
+    async def forfeit(
+        self, request: Exchange, tournament_id: int, game: int, body: shapes.Who
+    ) -> Done:
+        """A player loses one game"""
+        name, present = read_name(str(body.player)), self._service.present
         return await self._change(
-            request, tournament_id, lambda it: decisions.forfeit(self._state, it, number, name)
+            tournament_id, lambda it: decisions.forfeit(self._state, it, game, name, present(it))
         )
 
     @app.route(f"{GAME}/result", methods=["POST"])
-    async def correct(self, request: Exchange, tournament_id: int, number: int) -> bytes:
-        scores = request.fields().get("scores")
+    @typed(refuses=[404])
+    async def correct(
+        self, request: Exchange, tournament_id: int, game: int, body: shapes.Scores
+    ) -> Done:
+        """Set or correct a game's result"""
         return await self._change(
-            request, tournament_id, lambda it: decisions.correct(it, number, scores)
+            tournament_id, lambda it: decisions.correct(it, game, body.scores)
         )
 
     @app.route(f"{GAME}/replay", methods=["POST"])
-    async def replay(self, request: Exchange, tournament_id: int, number: int) -> bytes:
-        return await self._change(
-            request, tournament_id, lambda it: decisions.replay(self._state, it, number)
-        )
+    @typed(refuses=[404, 409])
+    async def replay(self, request: Exchange, tournament_id: int, game: int) -> Done:
+        """Have a game played again"""
+        return await self._change(tournament_id, lambda it: decisions.replay(self._state, it, game))
 
     async def _change(
-        self, request: Exchange, tournament_id: int, decide: Callable[[Tournament], Sequence[Event]]
-    ) -> bytes:
+        self, tournament_id: int, decide: Callable[[Tournament], Sequence[Event]]
+    ) -> Done:
         await self._service.command(lambda state: decide(find(state, tournament_id)))
-        return request.reply({})
+        return {}
 
-    async def _register(self, request: Exchange, entries: Sequence[Entry]) -> bytes:
-        await self._service.command(lambda state: register(state, entries)[0])
-        players = filter(None, (self._state.named(entry.name) for entry in entries))
-        return request.reply({"players": [*map(_player_json, players)]})
-
-    async def _schedule(self, plan: decisions.Plan, seats: int) -> list[list[Table[int]]]:
+    async def _size(self, plan: Plan) -> shapes.Size:
         if plan.format is Format.SWISS:
-            return []
-        question = (range(len(plan.entries)), seats, plan.games)
-        try:
-            return await self._workers.run(round_robin, *question, timeout=SCHEDULE_WITHIN)
-        except WorkerFailure:
-            raise Unavailable("busy", "no worker could draw up the rounds; try again") from None
+            each = plan.rounds * plan.games
+            games = each * (plan.entrants // plan.seats)
+            return {"games": games, "games_each": each, "rounds": plan.rounds}
+        games = await self._desk.run(plans.count_games, plan)
+        return {"games": games, "games_each": ceil(games * plan.seats / plan.entrants)}
 
+    def _plan(self, terms: shapes.Terms, entrants: int) -> tuple[TournamentGame, Plan]:
+        game = self._game(kind := fold(terms.kind))
+        return game, Plan(
+            kind=kind,
+            seats=len(game.seats),
+            entrants=entrants,
+            format=terms.format or Format.ROUND_ROBIN,
+            rounds=terms.rounds or 0,
+            games=terms.games or 1,
+        )
 
-def _plan(fields: JSONObject) -> decisions.Plan:
-    format_name = fold(str(fields.get("format") or Format.ROUND_ROBIN))
-    if format_name not in list(Format):
-        raise _bad(f"`format` must be round-robin or swiss, not {quote(format_name)}")
-    return decisions.Plan(
-        title=read_name(str(fields.get("title") or "")),
-        kind=fold(str(fields.get("kind") or "")),
-        format=Format(format_name),
-        rounds=_count(fields, "rounds", decisions.MAX_ENTRANTS),
-        games=_count(fields, "games", decisions.MAX_GAMES_EACH) or 1,
-        entries=_entries(fields),
-    )
-
-
-def _count(fields: JSONObject, name: str, most: int) -> int:
-    text = str(fields.get(name) or 0)
-    if text not in map(str, range(most + 1)):
-        raise _bad(f"`{name}` must be a whole number from 1 to {most}, not {quote(text)}")
-    return int(text)
-
-
-def _entries(fields: JSONObject) -> list[Entry]:
-    players: Any = fields.get("players")
-    if not isinstance(players, list):
-        raise _bad('`players` must be a list, such as [{"name":"Team 1","address":"10.0.0.7"}]')
-    return [read_entry(each) for each in players]
-
-
-def _player_name(request: Exchange) -> str:
-    return read_name(str(request.fields().get("player") or ""))
-
-
-def _player_json(player: Registered) -> JSONObject:
-    return {
-        "id": player.player,
-        "name": player.name,
-        "bot": player.level,
-        "address": player.address,
-        "has_key": player.key_hash is not None,
-    }
-
-
-def _bad(reason: str) -> Refusal:
-    return Refusal("bad-tournament", reason)
+    def _game(self, kind: str) -> TournamentGame:
+        if (game := self._service.pairing.offered.get(kind)) is None:
+            kinds = ", ".join(self._service.pairing.offered)
+            raise bad_plan(f"`kind` must be one of {kinds}; for Zappy, see `boardsvc arena`")
+        return game

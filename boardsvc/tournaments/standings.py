@@ -1,10 +1,10 @@
 """Points, tie-breaks and ranks, from results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Generic
+from typing import Generic, TypeAlias
 
-from attrs import define
+from attrs import define, frozen
 
 from boardsvc.core.turnrules import DRAW, WIN
 from boardsvc.tournaments.schedule import P
@@ -13,6 +13,42 @@ from boardsvc.tournaments.schedule import P
 class Format(StrEnum):
     ROUND_ROBIN = "round-robin"
     SWISS = "swiss"
+
+
+#: A game's round, its players and their scores by seat, and whether it was forfeited. It is a
+#: plain tuple, as thousands are sent to a worker at once.
+Line: TypeAlias = tuple[int, tuple[int, ...], tuple[float, ...] | None, bool]
+
+
+@frozen(kw_only=True)
+class ScoreSheet:
+    """All that ranking and pairing need to know of a tournament."""
+
+    format: Format
+    seats: int
+    games_a_pairing: int
+    rounds: int
+    players: Sequence[int]  # in the order of seeding
+    games: Sequence[Line] = ()
+    byes: Mapping[int, Sequence[int]] = {}  # by round
+    withdrawn: Collection[int] = ()
+    finished: bool = False
+
+    @property
+    def active(self) -> list[int]:
+        return [player for player in self.players if player not in self.withdrawn]
+
+    def tally(self) -> list["Standing[int]"]:
+        """With plain tie-breaks, which suit tables of any size."""
+        results = [dict(zip(who, how, strict=True)) for _, who, how, _ in self.games if how]
+        score = bye_score(self.seats)
+        byes = [(player, score) for players in self.byes.values() for player in players]
+        return standings(self.players, results, self.format, byes * self.games_a_pairing)
+
+
+def bye_score(seats: int) -> float:
+    """A win at a table of four is worth too much to give away, so a bye gets a fair share."""
+    return WIN if seats == 2 else WIN / seats
 
 
 @define
@@ -46,6 +82,7 @@ def standings(
     table = {player: Standing(player) for player in players}
     for player, points in byes:
         table[player].points += points
+        table[player].wins += points == WIN
     for result in results:
         for player, score in result.items():
             row = table[player]
@@ -61,8 +98,12 @@ def standings(
             row.head_to_head += score * opponents.count(row.points)
             row.buchholz += sum(opponents)
             row.sonneborn_berger += score * sum(opponents)
-    ranked = sorted(table.values(), key=lambda row: row.order(format), reverse=True)
-    orders = [row.order(format) for row in ranked]
-    for row, order in zip(ranked, orders, strict=True):
-        row.rank = orders.index(order) + 1
-    return ranked
+    return ranked(table.values(), {row.player: row.order(format) for row in table.values()})
+
+
+def ranked(rows: Iterable[Standing[P]], merits: Mapping[P, tuple[float, ...]]) -> list[Standing[P]]:
+    best_first = sorted(rows, key=lambda row: merits[row.player], reverse=True)
+    order = [merits[row.player] for row in best_first]
+    for row in best_first:
+        row.rank = order.index(merits[row.player]) + 1
+    return best_first

@@ -11,44 +11,70 @@ from boardsvc.tournaments.events import (
     Began,
     Corrected,
     Created,
+    Entered,
+    Erased,
     Event,
     Played,
     Registered,
+    Relabelled,
     Salted,
+    TournamentEvent,
 )
 from boardsvc.tournaments.tournament import Game, Tournament
 
 
 class State:
     def __init__(self) -> None:
+        #: How many events there are, and how many there were at the last change of a name.
+        self.version = self.names_version = 0
         self.salt = ""
         self.players: dict[int, Registered] = {}
-        self.by_name: dict[str, int] = {}  # folded
+        self.erased: set[int] = set()
+        self.by_name: dict[str, list[int]] = {}  # folded. Namesakes are in different classes.
         self.by_address: dict[str, int] = {}
         self.by_key_hash: dict[str, int] = {}
         self.tournaments: dict[int, Tournament] = {}
         self.unfinished: dict[int, Tournament] = {}
-        #: By match id, in the order in which they ended.
+        self.tournaments_of: defaultdict[int, list[Tournament]] = defaultdict(list)
+        #: By match id, and in the order in which they ended.
         self.played: dict[int, Played] = {}
-        self.matches_of: defaultdict[int, list[int]] = defaultdict(list)
+        self.results: list[Played] = []
+        #: Each player's matches outside tournaments, each with the version that brought it.
+        self.friendlies: defaultdict[int, list[tuple[int, Played]]] = defaultdict(list)
         #: The game that each match was begun for. It counts only while that game still names it.
         self.begun: dict[int, tuple[Tournament, Game]] = {}
-        #: Goes up when a result that was counted changes, so that ratings are worked out anew.
-        self.corrections = 0
+        #: The finished matches whose result has been corrected, in that order.
+        self.corrected: list[int] = []
+        #: The players whose old names may still be stored, with the version that changed each.
+        self.misnamed: dict[int, int] = {}
 
     def player(self, player_id: int) -> Player:
         registered = self.players[player_id]
         return Player(player_id, registered.name, registered.level)
 
-    def named(self, name: str) -> Registered | None:
-        return self.players.get(self.by_name.get(fold(name), 0))
+    def listed(self, group: str | None = None) -> list[Registered]:
+        """Those who have not been erased: all, or those of one class."""
+        wanted = None if group is None else fold(group)
+        return [
+            each
+            for each in self.players.values()
+            if each.player not in self.erased and (wanted is None or fold(each.group) == wanted)
+        ]
+
+    def named(self, name: str) -> list[Registered]:
+        return [self.players[each] for each in self.by_name.get(fold(name), ())]
+
+    def has_record(self, player_id: int) -> bool:
+        return bool(self.tournaments_of.get(player_id) or self.friendlies.get(player_id))
 
     def tournament_of(self, kind: str, player_id: int) -> Tournament | None:
         for each in self.unfinished.values():
-            entered = each.kind == kind and player_id in each.terms.entrants
-            if entered and player_id not in each.withdrawn:
+            if each.kind == kind and each.has(player_id):
                 return each
         return None
+
+    def is_playing(self, player_id: int) -> bool:
+        return any(each.has(player_id) for each in self.unfinished.values())
 
     def scores(self, played: Played) -> tuple[float, ...] | None:
         """A match's scores as they count now, after any correction."""
@@ -58,32 +84,50 @@ class State:
         return game.scores if game.match == played.match else None
 
     def apply(self, event: Event) -> None:
+        """`version` has counted it already."""
         match event:
             case Salted(salt):
                 self.salt = salt
             case Registered():
                 self._register(event)
+            case Erased(players):
+                for player in players:
+                    self._erase(player)
+            case Relabelled(until):
+                self.misnamed = {who: at for who, at in self.misnamed.items() if at > until}
             case Created():
-                self.tournaments[event.tournament] = Tournament(event)
+                self.tournaments[event.tournament] = tournament = Tournament(event, self.version)
+                for player in event.entrants:
+                    self.tournaments_of[player].append(tournament)
             case Played():
                 self._add_match(event)
             case _:
-                tournament = self.tournaments[event.tournament]
-                tournament.apply(event)
-                if isinstance(event, Began):
-                    self.begun[event.match] = tournament, tournament.running[event.match]
-                self.corrections += isinstance(event, Corrected)
-                self._file(tournament)
+                self._change(self.tournaments[event.tournament], event)
+
+    def _change(self, tournament: Tournament, event: TournamentEvent) -> None:
+        if isinstance(event, Corrected):
+            match = tournament.games[event.game - 1].match
+            self.corrected += [match] if match is not None and match in self.played else []
+        tournament.apply(event, self.version)
+        if isinstance(event, Began):
+            self.begun[event.match] = tournament, tournament.running[event.match]
+        elif isinstance(event, Entered):
+            self.tournaments_of[event.player].append(tournament)
+        self._file(tournament)
 
     def _add_match(self, played: Played) -> None:
         self.played[played.match] = played
-        for player in set(played.players) - {None}:
-            self.matches_of[player or 0].append(played.match)
-        if played.match in self.begun:
-            tournament, _ = self.begun[played.match]
-            if played.match in tournament.running:
-                tournament.end_game(played.match, played.scores)
-                self._file(tournament)
+        self.results.append(played)
+        if played.match not in self.begun:
+            for player in set(filter(None, played.players)):
+                self.friendlies[player].append((self.version, played))
+            return
+        tournament, _ = self.begun[played.match]
+        if played.match in tournament.running:
+            tournament.end_game(played.match, played.scores, self.version)
+            self._file(tournament)
+        if played.overruled or self.scores(played) != played.scores:
+            self.corrected.append(played.match)
 
     def _file(self, tournament: Tournament) -> None:
         if tournament.finished:
@@ -93,11 +137,11 @@ class State:
 
     def _register(self, new: Registered) -> None:
         if old := self.players.get(new.player):
-            del self.by_name[fold(old.name)]
-            self.by_address.pop(old.address or "", None)
-            self.by_key_hash.pop(old.key_hash or "", None)
+            self._unlist(old)
+            if old.name != new.name:
+                self.misnamed[new.player] = self.names_version = self.version
         self.players[new.player] = new
-        self.by_name[fold(new.name)] = new.player
+        self.by_name.setdefault(fold(new.name), []).append(new.player)
         if new.address is not None:
             if holder := self.by_address.get(new.address):
                 self.players[holder] = evolve(self.players[holder], address=None)
@@ -106,6 +150,21 @@ class State:
             if holder := self.by_key_hash.get(new.key_hash):
                 self.players[holder] = evolve(self.players[holder], key_hash=None)
             self.by_key_hash[new.key_hash] = new.player
+
+    def _erase(self, player: int) -> None:
+        old = self.players[player]
+        self._unlist(old)
+        self.players[player] = Registered(player, f"Former player {player}", old.level)
+        self.erased.add(player)
+        self.misnamed[player] = self.names_version = self.version
+
+    def _unlist(self, old: Registered) -> None:
+        namesakes = self.by_name[fold(old.name)]
+        namesakes.remove(old.player)
+        if not namesakes:
+            del self.by_name[fold(old.name)]
+        self.by_address.pop(old.address or "", None)
+        self.by_key_hash.pop(old.key_hash or "", None)
 
 
 def hash_key(salt: str, key: str) -> str:

@@ -1,145 +1,153 @@
-"""Tournaments and players as the public sees them: with no key, and no address."""
+"""Tournaments as the public sees them: with no key, and no address."""
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 from attrs import asdict
+from orjson import Fragment
 
-from boardsvc.core.strategy import BotLevel
-from boardsvc.core.text.json import JSONObject
-from boardsvc.tournaments.ratings import Rated, Ratings
+from boardsvc.core.text.json import encode_json
+from boardsvc.tournaments.shapes import Bye, PairingRow, StandingRow, TournamentSummary
+from boardsvc.tournaments.standings import Standing
 from boardsvc.tournaments.state import State
-from boardsvc.tournaments.tournament import Game, Tournament
+from boardsvc.tournaments.tournament import Decided, Game, Tournament
 
-MAX_GAMES_SHOWN = 200
 FORMULA_STARTS = ("=", "+", "-", "@")
 STANDING_COLUMNS = (
     *("rank", "name", "played", "points", "wins", "draws", "losses"),
-    *("head_to_head", "buchholz", "sonneborn_berger"),
+    *("head_to_head", "buchholz", "sonneborn_berger", "byes", "withdrawn"),
 )
 
 
-def summary(tournament: Tournament) -> JSONObject:
+def summary(tournament: Tournament) -> TournamentSummary:
     terms = tournament.terms
     return {
         "id": tournament.id,
         "title": terms.title,
         "kind": terms.kind,
         "format": terms.format,
-        "rounds": terms.rounds,
+        "rounds": tournament.rounds,
         "games": terms.games,
-        "seats": terms.seats,
-        "entrants": len(terms.entrants),
-        "state": tournament.state,
+        "seats": [*terms.seats],
+        "entrants": len(tournament.entrants),
+        "state": cast(Any, tournament.state),
         "round": tournament.round,
         "closed": tournament.closed,
     }
 
 
-def in_full(state: State, tournament: Tournament) -> JSONObject:
-    return {
-        **summary(tournament),
-        "standings": _standings(state, tournament),
-        "pairings": [_pairing(state, game) for game in tournament.games],
-    }
+class EncodedTables:
+    """One tournament's tables as JSON. A row is made again only when it has changed, so an event
+    costs as much in the largest tournament as in the smallest, however many are looking."""
+
+    def __init__(self, state: State, tournament: Tournament) -> None:
+        self._state = state
+        self._tournament = tournament
+        self._names_version = state.names_version
+        self._games: dict[Game, tuple[int, Fragment]] = {}
+        self._standings: tuple[object, Fragment] | None = None
+
+    def pairings(self, since: int) -> list[Fragment]:
+        self._forget_old_names()
+        return [self._game(game) for game in self._tournament.games if game.version > since]
+
+    def standings(self, rows: Sequence[Standing[int]]) -> Fragment:
+        self._forget_old_names()
+        if self._standings is None or self._standings[0] is not rows:
+            shown = standing_rows(self._state, self._tournament, rows)
+            self._standings = rows, Fragment(encode_json(shown))
+        return self._standings[1]
+
+    def _game(self, game: Game) -> Fragment:
+        if (known := self._games.get(game)) is None or known[0] != game.version:
+            encoded = Fragment(encode_json(_pairing(self._state, game)))
+            known = self._games[game] = game.version, encoded
+        return known[1]
+
+    def _forget_old_names(self) -> None:
+        if self._names_version != self._state.names_version:
+            self._names_version, self._games, self._standings = self._state.names_version, {}, None
 
 
-def player_summary(state: State, ratings: Ratings, player_id: int) -> JSONObject:
-    player = state.players[player_id]
-    rated = _ratings(ratings, player.level or player_id)
-    return {"id": player_id, "name": player.name, "bot": player.level, "ratings": rated}
-
-
-def bot_levels(ratings: Ratings) -> list[JSONObject]:
-    return [{"level": level, "ratings": _ratings(ratings, level)} for level in BotLevel]
-
-
-def games_of(state: State, player_id: int, before: int | None) -> list[JSONObject]:
-    """Newest first."""
-    matches = [each for each in state.matches_of.get(player_id, ()) if not before or each < before]
-    games = []
-    for match in sorted(matches, reverse=True)[:MAX_GAMES_SHOWN]:
-        played = state.played[match]
-        seat, scores = played.players.index(player_id), state.scores(played)
-        opponents = [
-            state.players[other].name if other else f"Bot ({level})" if level else "A guest"
-            for other, level in zip(played.players, played.levels, strict=True)
-            if other != player_id
-        ]
-        games.append(
-            {
-                "match": match,
-                "kind": played.kind,
-                "tournament": state.begun[match][0].id if match in state.begun else None,
-                "opponents": opponents,
-                "score": None if scores is None else scores[seat],
-            }
-        )
-    return games
-
-
-def standings_csv(state: State, tournament: Tournament) -> bytes:
-    rows = ([row[column] for column in STANDING_COLUMNS] for row in _standings(state, tournament))
-    return _csv(STANDING_COLUMNS, rows)
-
-
-def games_csv(state: State, tournament: Tournament) -> bytes:
-    seats = tournament.terms.seats
-    header = ["game", "round", *seats, *(f"{seat} score" for seat in seats), "state", "match"]
-    rows = (
-        [
-            *(each["game"], each["round"], *each["players"]),
-            *(each["scores"] or [None] * len(seats)),
-            *(each["state"], each["match"]),
-        ]
-        for each in (_pairing(state, game) for game in tournament.games)
-    )
-    return _csv(header, rows)
-
-
-def _standings(state: State, tournament: Tournament) -> list[JSONObject]:
+def standing_rows(
+    state: State, tournament: Tournament, rows: Sequence[Standing[int]]
+) -> list[StandingRow]:
+    had = Counter(player for players in tournament.byes.values() for player in players)
     return [
-        {
-            "name": state.players[row.player].name,
-            **asdict(row),
-            "withdrawn": row.player in tournament.withdrawn,
-        }
-        for row in tournament.standings()
+        cast(
+            StandingRow,
+            {
+                "name": state.players[row.player].name,
+                **asdict(row, recurse=False),
+                "byes": had[row.player],
+                "withdrawn": row.player in tournament.withdrawn,
+            },
+        )
+        for row in rows
     ]
 
 
-def _pairing(state: State, game: Game) -> JSONObject:
+def byes(state: State, tournament: Tournament) -> list[Bye]:
+    return [
+        {"round": round, "player": state.players[player].name}
+        for round, players in tournament.byes.items()
+        for player in players
+    ]
+
+
+def standings_csv(rows: Iterable[Any]) -> bytes:
+    return _csv([STANDING_COLUMNS, *([row[each] for each in STANDING_COLUMNS] for row in rows)])
+
+
+def games_csv(rows: Iterable[Sequence[object]], seats: Sequence[str]) -> bytes:
+    def each_seat(column: str) -> list[str]:
+        return [f"{seat} {column}" for seat in seats]
+
+    header = ["game", "round", *seats, *each_seat("score"), "state", "match", "ending"]
+    return _csv([[*header, *each_seat("illegal moves"), *each_seat("seconds a move")], *rows])
+
+
+def game_cells(state: State, tournament: Tournament, game: Game) -> list[object]:
+    played, blank = state.played.get(game.match or 0), [None] * len(game.players)
+    ending = played and played.ending
+    return [
+        *(game.number, game.round, *(state.players[each].name for each in game.players)),
+        *(game.scores or blank),
+        *(_state_of(game), game.match),
+        "forfeit" if game.decided is Decided.FORFEIT else ending,
+        *((played and played.illegal_moves) or blank),
+        *((played and played.seconds_a_move) or blank),
+    ]
+
+
+def _pairing(state: State, game: Game) -> PairingRow:
     return {
         "game": game.number,
         "round": game.round,
         "players": [state.players[player].name for player in game.players],
-        "state": game.decided or ("waiting" if game.match is None else "playing"),
+        "state": cast(Any, _state_of(game)),
         "absent": [state.players[player].name for player in sorted(game.absent)],
-        "scores": game.scores,
+        "scores": None if game.scores is None else [*game.scores],
         "match": game.match,
     }
 
 
-def _ratings(ratings: Ratings, rated: Rated) -> list[JSONObject]:
-    return [
-        {
-            "kind": kind,
-            "rating": round(rating.mean, 2),
-            "uncertainty": round(rating.deviation, 2),
-            "games": rating.games,
-        }
-        for kind, rating in sorted(ratings.of.get(rated, {}).items())
-    ]
+def _state_of(game: Game) -> str:
+    return str(game.decided or ("waiting" if game.match is None else "playing"))
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     file = io.StringIO()
-    csv.writer(file).writerows([map(_cell, row) for row in (header, *rows)])
+    csv.writer(file).writerows(map(_cell, row) for row in rows)
     return file.getvalue().encode("utf-8-sig")  # by the mark, Excel knows that it is UTF-8
 
 
 def _cell(value: object) -> object:
     if isinstance(value, str) and value.startswith(FORMULA_STARTS):
         return f"'{value}"
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    return value

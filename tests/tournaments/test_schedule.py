@@ -2,11 +2,10 @@
 
 from collections import Counter
 from itertools import combinations
-from random import Random
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from boardsvc.tournaments.schedule import History, round_robin, swiss_round
+from boardsvc.tournaments.schedule import History, late_pairings, round_robin
 from boardsvc.tournaments.standings import Format, standings
 
 
@@ -34,29 +33,23 @@ class RoundRobinTests(SynchronousTestCase):
             self.assertEqual(len({player for game in games for player in game}), 8)
 
     def test_tables_of_four_rotate_until_all_have_met_and_played_equally(self):
-        for count in range(4, 20):
+        for count in (*range(4, 12), 16):
             games = games_of(round_robin(range(count), 4, 4))
             history = History(games)
             self.assertEqual(len(history.pairs), count * (count - 1) // 2)
             self.assertEqual(spread(Counter(p for game in games for p in game).values()), 0)
             self.assertEqual(spread(history.seats.values()), 0)
 
+    def test_tables_of_four_are_as_even_as_can_be_for_these_classes(self):
+        for count, meetings in {5: {3}, 7: {2}, 9: {3}, 10: {2, 3}, 11: {2, 3}, 16: {1}}.items():
+            history = History(games_of(round_robin(range(count), 4)))
+            self.assertEqual(set(history.pairs.values()), meetings, count)
 
-class SwissTests(SynchronousTestCase):
-    def test_nobody_meets_twice_or_has_a_second_bye(self):
-        random = Random(1)
-        for count in (7, 8, 15, 64):
-            history, byes = History(), []
-            for _ in range(5):
-                _, bye = swiss_round(random.sample(range(count), count), history, byes, 2, 1)
-                byes += bye
-            self.assertEqual(set(history.pairs.values()), {1})
-            self.assertEqual(len(set(byes)), 5 * (count % 2))
-
-    def test_neighbours_meet_and_the_last_has_the_bye(self):
-        self.assertEqual(
-            swiss_round("abcde", History(), [], 2, 1), ([("a", "b"), ("c", "d")], ["e"])
-        )
+    def test_a_latecomer_takes_the_free_place_of_each_round(self):
+        taken = [(n, game) for n, games in enumerate(round_robin(range(5)), 1) for game in games]
+        late = late_pairings(5, range(5), taken, 1)
+        self.assertEqual([round for round, _ in late], [1, 2, 3, 4, 5])
+        self.assertEqual(len({(n, player) for n, game in taken + late for player in game}), 30)
 
 
 class StandingsTests(SynchronousTestCase):

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from typing import Any
+from urllib.parse import urlencode
 
 import orjson
 import treq
@@ -12,7 +13,7 @@ from twisted.web.http_headers import Headers
 
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.cli.common.find_server import locate
-from boardsvc.cli.common.terminal_text import printable
+from boardsvc.core.text import escaped
 from boardsvc.core.text.json import JSONObject
 
 
@@ -23,12 +24,14 @@ class OperatorClient:
         self.reactor = reactor
         self._url, self._access = locate(arguments)
 
-    async def get(self, path: str) -> JSONObject:
-        return dict(orjson.loads(await self.request("GET", path)))
+    async def get(self, path: str, query: JSONObject | None = None) -> JSONObject:
+        return dict(orjson.loads(await self.request("GET", _with_query(path, query))))
 
-    async def post(self, path: str, body: JSONObject | bytes) -> JSONObject:
+    async def post(
+        self, path: str, body: JSONObject | bytes, query: JSONObject | None = None
+    ) -> JSONObject:
         data = body if isinstance(body, bytes) else orjson.dumps(body)
-        return dict(orjson.loads(await self.request("POST", path, data)))
+        return dict(orjson.loads(await self.request("POST", _with_query(path, query), data)))
 
     async def request(self, method: str, path: str, body: bytes | None = None) -> bytes:
         try:
@@ -41,7 +44,12 @@ class OperatorClient:
             )
             content: bytes = await response.content()
             if response.code != http.OK:
-                raise CommandError(printable(orjson.loads(content)["error"]))
+                raise CommandError(escaped(orjson.loads(content)["error"]))
         except (ConnectError, DNSLookupError, ResponseFailed, ValueError) as error:
             raise CommandError(f"no boardsvc answers at {self._url} ({error})") from None
         return content
+
+
+def _with_query(path: str, query: JSONObject | None) -> str:
+    given = {name: value for name, value in (query or {}).items() if value is not None}
+    return f"{path}?{urlencode(given, errors='replace')}" if given else path

@@ -8,12 +8,13 @@ from attrs import frozen
 from boardsvc.core.flags import StartupError, text_file
 from boardsvc.core.game import find_games
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text import is_readable
 from boardsvc.games.chessrobot.api.keys import read_keys
 from boardsvc.games.zappy import scenario
 from boardsvc.games.zappy.options import SCENARIO
 from boardsvc.games.zappy.rules.settings import Settings
 from boardsvc.options import ServerOptions, _by_name, parse_flag
-from boardsvc.tournaments import class_list, entries
+from boardsvc.tournaments import class_list, entries, sheets
 from tests.fuzz.target import Target, assert_plain, lines_of
 
 _WORLD = Settings()
@@ -34,7 +35,7 @@ class _File:
 
 def _class_list(data):
     try:
-        return class_list.read_class_list(data)
+        return class_list.read_entries(data)
     except Refusal as refusal:
         assert_plain(refusal)
         return None
@@ -42,7 +43,7 @@ def _class_list(data):
 
 def check_class_list(data):
     for entry in _class_list(data) or ():
-        assert entry.name and entry.name.isprintable()
+        assert entry.name and is_readable(entry.name)
 
 
 def check_class_list_however_saved(data):
@@ -77,7 +78,7 @@ CLASS_LIST = Target(
         name,key\nAda,1.2E+15
         \xff\xfeA\0d\0a\0
     """),
-    (class_list, entries.read_entry, entries._text, entries._address),
+    (class_list, sheets, entries),
     check_class_list_however_saved,
     longest=40,
 )
