@@ -31,6 +31,13 @@ from boardsvc.web.forwarded import is_from_another_origin
 MAX_MESSAGE = 128 * 1024
 BYTES_PER_JOB = 1024
 STATUSES = {"not-a-websocket": HTTPStatus.UPGRADE_REQUIRED}
+HANDSHAKE_HEADERS = (
+    "Connection",
+    "Upgrade",
+    "Sec-WebSocket-Key",
+    "Sec-WebSocket-Version",
+    "Sec-WebSocket-Protocol",
+)
 #: The subprotocol of the console's pages.
 CONSOLE = "console"
 
@@ -72,8 +79,9 @@ class WebSocket:
         codec = ServerProtocol(state=State.OPEN, max_size=MAX_MESSAGE)
         codec.select_subprotocol = _agree  # type: ignore[assignment,method-assign]
         try:
-            for name, values in request.requestHeaders.getAllRawHeaders():
-                headers.update((name.decode(), value.decode("latin-1")) for value in values)
+            for name in HANDSHAKE_HEADERS:
+                for value in request.requestHeaders.getRawHeaders(name.encode(), []):
+                    headers[name] = value.decode("latin-1")
             handshake = Request(
                 request.path.decode("latin-1"), headers, method=request.method.decode()
             )
@@ -98,9 +106,14 @@ class WebSocket:
         if not self.closing:
             self._writer.write(Frame(opcode, message).serialize(mask=False))
 
-    def send_all(self, messages: Iterable[tuple[Opcode, bytes]]) -> None:
+    def send_all(self, messages: Iterable[bytes], binary: bool) -> None:
+        """In one write. Each goes as text if it can, unless all are to be `binary`."""
+        frames = []
+        for message in messages:
+            opcode = BINARY if binary or not is_text(message) else TEXT
+            frames.append(Frame(opcode, message).serialize(mask=False))
         if not self.closing:
-            self._writer.write(b"".join([Frame(*each).serialize(mask=False) for each in messages]))
+            self._writer.write(b"".join(frames))
 
     def write_through(self) -> None:
         """See `Connection.write_through`."""

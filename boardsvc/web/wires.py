@@ -20,7 +20,7 @@ from boardsvc.web import websocket
 from boardsvc.web.channel import GuardedChannel
 from boardsvc.web.gate import Gate
 from boardsvc.web.served_game import ServedGame
-from boardsvc.web.websocket import BINARY, TEXT, is_text
+from boardsvc.web.websocket import TEXT
 
 PREFIX = "/api/v1/ws"
 
@@ -37,12 +37,9 @@ class Wire:
         return self._socket.closing
 
     def write(self, data: bytes) -> None:
-        socket = self._socket
-        messages = (
-            socket.protocol.frames(data) if isinstance(socket.protocol, Connection) else [data]
-        )
-        may_be_text = not socket.from_console
-        socket.send_all([(TEXT if may_be_text and is_text(m) else BINARY, m) for m in messages])
+        protocol = self._socket.protocol
+        messages = protocol.frames(data) if isinstance(protocol, Connection) else (data,)
+        self._socket.send_all(messages, self._socket.from_console)
 
     def write_through(self) -> None:
         self._socket.write_through()
