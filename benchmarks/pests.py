@@ -180,23 +180,12 @@ async def fork(connect):
             await link.send(b"Fork\n")
 
 
-async def wire(reads, connect):
-    """A page's Zappy GUI that asks for the map all the time."""
-    async with connect() as feed, connect() as poster:
-        await feed.send(http_request("POST", "/api/v1/wires/zappy", feed=True))
-        await feed.until(b'"key":"')
-        key = await feed.until(b'"')
-        post = partial(http_request, "POST", f"/api/v1/wires/zappy/{key.decode()}")
-        pouring = poster.pour(post(b"mct\n" * 1000), post(b"GRAPHIC\n"))
-        await _together(pouring, poster.discard(), *([feed.discard()] if reads else []))
-
-
 def _get(path, **options):
     return http_request("GET", path, **options)
 
 
 def _console_request(number):
-    request = {"id": number, "method": "GET", "path": f"{RECORDED}/events?views=on"}
+    request = {"id": number, "follow": f"{RECORDED}/events?views=on"}
     return frame(json.dumps(request).encode(), FINAL | TEXT)
 
 
@@ -263,8 +252,6 @@ PESTS = {
     "http feed never reads": Pest(
         "http", flood(b"x", _get("/api/v1/matches/1", feed=True), reads=False), FAST
     ),
-    "http wire loops mct": Pest("http", partial(wire, True), BIG_MAP),
-    "http wire never reads": Pest("http", partial(wire, False), BIG_MAP),
     "http floods chess views": Pest(
         "http", flood(_get(f"{LONG_CHESS}/events?views=on")), prepare=players.long_chess_game
     ),
@@ -284,7 +271,7 @@ PESTS = {
         for name, act, path in (
             ("pings", flood(frame(b"", FINAL | PING)), "/api/v1/ws/okey"),
             ("fragments", flood(frame(b"a", CONTINUATION), frame(b"a", BINARY)), "/api/v1/ws/okey"),
-            ("the console", flood(b"".join(map(_console_request, range(64)))), "/api/v1/console"),
+            ("the console", flood(b"".join(map(_console_request, range(64)))), "/api/v1/feeds"),
         )
     },
 }

@@ -73,7 +73,7 @@ def tune_interpreter() -> None:
     # Much higher, and each collection is a pause that other games notice.
     gc.set_threshold(20_000, 2)
     # Around each read the reactor sets a prefix for Twisted's old log, which we do not write to.
-    # That takes as long as a Zappy command.
+    # Left in, it makes a Zappy command cost a fifth more CPU.
     legacy_log.callWithLogger = _call_without_prefix
 
 

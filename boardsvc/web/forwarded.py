@@ -5,9 +5,15 @@ from collections.abc import Sequence
 
 from twisted.web.http import Request
 
-from boardsvc.core.ports.addresses import Network, is_within, read_address
+from boardsvc.core.flags.server import TRUSTED_PROXIES
+from boardsvc.core.ports.addresses import Network, is_private, is_within, read_address
 from boardsvc.core.ports.quota import LOCAL, is_loopback
 from boardsvc.core.refusal import Refusal, quote
+
+UNNAMED_PROXY = (
+    f"`X-Forwarded-For` is ignored; if this address is a proxy, name it in {TRUSTED_PROXIES}, or "
+    "all its clients count as one client of the private network, and may read everything"
+)
 
 # Some proxies add the client's port.
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")
@@ -17,7 +23,7 @@ _UNIX_SOCKET = "unix:"  # as nginx writes it
 def client_address(request: Request, peer: str, proxies: Sequence[Network]) -> str:
     """The address that a trusted proxy has added last. The client wrote all before it."""
     headers = request.requestHeaders.getRawHeaders(b"X-Forwarded-For")
-    if not headers or not (is_loopback(peer) or is_within(peer, proxies)):
+    if not headers or not _is_trusted(peer, proxies):
         return peer
     entry = headers[-1].rpartition(b",")[2].strip().decode("latin-1")
     if entry == _UNIX_SOCKET:
@@ -28,6 +34,15 @@ def client_address(request: Request, peer: str, proxies: Sequence[Network]) -> s
     except ValueError:
         reason = f"`X-Forwarded-For` must end with the client's IP address, not {quote(entry)}"
         raise Refusal("bad-forwarded-for", reason) from None
+
+
+def looks_like_an_unnamed_proxy(request: Request, peer: str, proxies: Sequence[Network]) -> bool:
+    forwards = request.requestHeaders.hasHeader(b"X-Forwarded-For")
+    return forwards and is_private(peer) and not _is_trusted(peer, proxies)
+
+
+def _is_trusted(peer: str, proxies: Sequence[Network]) -> bool:
+    return is_loopback(peer) or is_within(peer, proxies)
 
 
 def is_from_another_origin(request: Request) -> bool:

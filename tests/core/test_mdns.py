@@ -57,6 +57,7 @@ class FindingTests(TestCase):
             service = f"_{kind}._tcp.local."
             found = zeroconf.get_service_info(service, f"boardsvc.{service}", 30_000)
             self.assertEqual((found.parsed_addresses(), found.port), ([LAN], port))
+            self.assertEqual(found.text, b"\0")
         note = [lambda state_change, **_: changes.append(state_change.name)]
         ServiceBrowser(zeroconf, "_einstein._tcp.local.", note)
         await eventually(lambda: "Added" in changes)

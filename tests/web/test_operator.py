@@ -8,11 +8,13 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.cli.common.arguments import CommandError
 from boardsvc.cli.common.find_server import locate
 from boardsvc.web.access import OperatorAccess
+from boardsvc.web.channel import MAX_BODY
 from boardsvc.web.operator import CLIENTS_LISTED, PRESENT_FOR
 from boardsvc.web.traces import NOTES_PER_LOOK
 from tests.support.counter_game import COUNTER
 from tests.support.memory import OPERATOR, OPERATOR_TOKEN, MemoryServer
-from tests.web.feeds import FEED, sent_events
+from tests.support.websocket import WebSocketClient
+from tests.web.feeds import FEED, Window, sent_events
 
 
 class OperatorTests(SynchronousTestCase):
@@ -51,6 +53,32 @@ class OperatorTests(SynchronousTestCase):
             ],
         )
         self.assertEqual((shown["waiting"], shown["refusals"]), (r"3\x00", 1))
+
+    def test_console_s_own_connections_are_listed_only_if_asked_for(self):
+        WebSocketClient(self.server, "/api/v1/ws/counter", "10.0.0.8", ["console"])
+        self.server.request("GET", "/api/v1/matches?limit=0", headers={"X-Boardsvc-Console": 1})
+        for query, total in (("", 1), ("console=true", 3), ("search=10.0.0.8", 1)):
+            self.assertEqual(self.ask("GET", f"clients?{query}").json()["total"], total, query)
+
+    def test_console_that_asks_for_what_has_gone_earns_no_refusal(self):
+        self.server.request("GET", "/api/v1/matches/9", headers={"X-Boardsvc-Console": 1})
+        Window(self.server).follow("/api/v1/matches/9")
+        self.assertEqual(self.server.inspector.refusals, {})
+
+    def test_step_of_the_wall_clock_changes_new_dates_and_no_age(self):
+        self.client.send("1\n")
+        self.client.hang_up()
+        before = self.ask("GET", "clients/1").json()
+        self.server.clock.step(365 * 86400)
+        self.server.inspector.forget_idle()
+        self.server.connect().send("1\n")
+        new, old = self.ask("GET", "clients?present=true").json()["clients"]
+        self.assertEqual((old["active"], new["active"][:4]), (before["active"], "2028"))
+
+    def test_operator_alone_may_send_a_large_body(self):
+        for headers, status in ((OPERATOR, 404), ({"Authorization": "Bearer x"}, 413)):
+            response = self.server.request("POST", "/nowhere", bytes(MAX_BODY + 1), headers)
+            self.assertEqual(response.status, status)
 
     def test_tail_of_everyone_starts_now_and_of_one_client_from_its_past(self):
         self.client.send("1\n")

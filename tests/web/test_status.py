@@ -74,6 +74,22 @@ class AddressTests(SynchronousTestCase):
         ):
             self.assertEqual(self.ask(address, **headers)["command"], "boardsvc")
 
+    def test_page_at_localhost_is_told_an_origin_for_other_devices(self):
+        here = self.ask("127.0.0.1", Host="localhost:80")
+        self.assertEqual((here["origin"], here["reachable"]), ("http://192.168.1.20:80", True))
+        there = self.ask("192.168.1.9", Host="boardsvc.local")
+        self.assertEqual((there["origin"], there["reachable"]), (None, True))
+
+    def test_server_on_loopback_alone_says_that_no_link_would_work(self):
+        listeners = {"http": SimpleNamespace(host="127.0.0.1")}
+        self.server.site = build_site(self.server.host, [], [], OperatorAccess(None), listeners)
+        reply = self.ask("127.0.0.1", Host="localhost:80")
+        self.assertEqual((reply["origin"], reply["reachable"]), (None, False))
+
+    def test_qr_code_of_a_secret_url_comes_as_rows(self):
+        rows = self.server.request("POST", "/api/v1/qr", {"url": "http://a/"}).json()["rows"]
+        self.assertEqual((len(rows), rows[0][:8]), (21, "11111110"))
+
     def test_qr_code_is_made_only_of_a_short_url(self):
         for url, status in (("http://a/", 200), ("", 400), ("tel:1", 400), ("http://" * 30, 400)):
             self.assertEqual(self.server.request("GET", f"/api/v1/qr.svg?url={url}").status, status)

@@ -103,6 +103,33 @@ class WireTests(SynchronousTestCase):
         self.server.advance(HEARTBEAT)
         self.assertEqual(self.socket.client.read(), b"\x89\x00")
 
+    def test_first_subprotocol_that_is_offered_is_agreed(self):
+        socket = WebSocketClient(self.server, PATH, subprotocols=["binary", "base64"])
+        socket.send("3\n")
+        self.assertEqual((socket.subprotocol, socket.read()), ("binary", ["3\n"]))
+
+    def test_console_gets_the_game_in_binary_and_its_seat_in_text(self):
+        socket = WebSocketClient(self.server, PATH, subprotocols=["console"])
+        socket.send(b"3\n")
+        socket.send("ping")
+        seat, *rest = socket.read()
+        self.assertEqual((json.loads(seat)["match"], rest), (1, [b"3\n", '{"pong":true}']))
+
+    def test_game_knows_a_page_of_another_origin(self):
+        self.assertFalse(self.protocol.from_another_origin)
+        for origin, is_another in (
+            ("http://localhost:8080", False),
+            ("null", True),
+            ("http://localhost:81", True),
+        ):
+            socket = WebSocketClient(self.server, PATH, Origin=origin)
+            self.assertEqual([*self.server.connections.open][-1].from_another_origin, is_another)
+            socket.client.hang_up()
+
+    def test_text_that_is_not_utf_8_closes_it(self):
+        self.socket.client.send(b"\x81\x82\0\0\0\0\xff\n")
+        self.assertEqual((self.socket.read(), self.socket.close_code), ([], 1007))
+
     def test_wrong_requests_are_explained(self):
         half = {"Upgrade": "websocket", "Connection": "Upgrade"}
         for path, headers, status in (

@@ -89,7 +89,9 @@ def _members(choice: inspect.EnumType | inspect.LiteralType) -> list[Any]:
 
 def _explain(error: str, whole: inspect.Type, value: Any, secret: bool) -> Refusal:
     """msgspec's message names Python's types and a JSONPath. A refusal says what to send."""
-    problem, _, path = error.rpartition(" - at `$") if " - at `$" in error else (error, "", "")
+    problem, at, path = error.rpartition(" - at `$")
+    if not at or ((named := _NAMED_FIELD.fullmatch(error)) and named[2] in value):
+        problem, path = error, ""
     shape: inspect.Type | None = whole
     for name, index in _STEP.findall(path.removesuffix("`")):
         if name:

@@ -27,7 +27,7 @@ class Acceptor:
         self._rest = Timer(clock, port.startReading)
         self._warned = float("-inf")
         self._accept, port.doRead = port.doRead, self._accept_some
-        # The one private member that we use: the loop tells of a failure in no other way.
+        # It is private, but the loop tells of a failure in no other way.
         port._logger = Logger(observer=self._back_off)  # type: ignore[arg-type]
         port.stopReading()
 

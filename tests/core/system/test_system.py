@@ -30,6 +30,17 @@ class CommandTests(TestCase):
         self.assertIn(b"usage: boardsvc", shown.stdout)
 
 
+class OutputTests(TestCase):
+    def test_letter_that_the_terminal_lacks_is_escaped(self):
+        script = (
+            "from boardsvc.core.system import startup as s; s.prepare_process(); print('Zo\\xeb')"
+        )
+        ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+        said = subprocess.check_output([sys.executable, "-c", script], env=ascii_only)
+        # On Windows a pipe gets UTF-8.
+        self.assertEqual(said, "Zoë\n".encode() if sys.platform == "win32" else b"Zo\\xeb\n")
+
+
 class LockTests(TestCase):
     def test_folder_is_held_by_one_at_a_time(self):
         (folder := Path(self.mktemp())).mkdir()

@@ -4,8 +4,9 @@ from types import SimpleNamespace
 
 from twisted.internet.error import ConnectionDone
 from twisted.python.failure import Failure
-from twisted.web._websocket_impl import _WebSocketWireProtocol, serverBootstrap
-from wsproto import Connection, ConnectionType, events, frame_protocol
+from websockets.frames import Frame
+from websockets.protocol import Protocol
+from wsproto import Connection, ConnectionType, events
 
 from boardsvc.core.connection import Connections
 from boardsvc.core.connection.inspector import Inspector
@@ -22,6 +23,12 @@ from tests.support.memory import Transport, settings_for
 HUNG_UP = Failure(ConnectionDone())
 _clock = Clock()
 _connections = Connections(_clock, Inspector(_clock), settings_for([]))
+_HANDSHAKE = {
+    "Upgrade": "websocket",
+    "Connection": "Upgrade",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+    "Sec-WebSocket-Version": "13",
+}
 _READERS = (
     *(requests.read_standby, requests.read_start, requests.read_ticket),
     *(requests.read_play, requests.read_ask, requests.read_follow),
@@ -49,22 +56,33 @@ def check_body_thoroughly(data):
         assert "hunter2" not in refusal.reason, refusal.reason
 
 
+def _channel():
+    nobody = SimpleNamespace(is_operator=lambda bearer: False)
+    return GuardedChannel(_connections, _connections.fair_queue, nobody, ())
+
+
 class _Listener(WebSocket):
-    def received(self, message):
+    def received(self, message, opcode):
         self.messages.append(message)
 
 
 def _over_a_websocket(pieces):
     """The messages that were received, and the bytes that were sent in reply."""
-    socket, transport = _Listener(SimpleNamespace(channel=None), _connections), Transport("::1", 1)
+    transport = Transport("::1", 1)
+    channel = _channel()
+    channel.transport = channel.writer = transport
+    handshake = _Answered(channel, _connections.inspector)
+    handshake.method, handshake.path = b"GET", b"/"
+    for name, value in _HANDSHAKE.items():
+        handshake.requestHeaders.addRawHeader(name, value)
+    socket = _Listener(handshake, _connections)
     socket.messages = []
-    codec = _WebSocketWireProtocol(Connection(ConnectionType.SERVER), serverBootstrap, socket)
-    socket.take_over(transport, codec, b"")
-    socket.negotiationFinished()
+    socket.accept(handshake)
+    socket.take_over(channel, b"")
     for piece in pieces:
         socket.dataReceived(piece)
     socket.readConnectionLost()
-    socket.connectionLost(HUNG_UP)
+    socket.connectionLost()
     assert not _clock.calls, "a timer outlived its connection"
     return socket.messages, transport.value()
 
@@ -91,9 +109,7 @@ class _Answered(GuardedRequest):
 
 
 def _over_http(pieces):
-    nobody = SimpleNamespace(is_operator=lambda bearer: False)
-    channel = GuardedChannel(_connections, _connections.fair_queue, nobody, ())
-    transport = Transport("::1", 1)
+    channel, transport = _channel(), Transport("::1", 1)
     channel.site = SimpleNamespace(seen=[], getResourceFor=lambda request: None)
     channel.requestFactory = lambda channel, queued: _Answered(channel, _connections.inspector)
     channel.makeConnection(transport)
@@ -149,13 +165,8 @@ WEBSOCKET = Target(
         \x81\xff\0\0\0\0\0\x01\0\0\0\0\0\0ab
     """),
     (
-        *(frame_protocol.FrameDecoder, frame_protocol.MessageDecoder),
-        *(
-            frame_protocol.FrameProtocol._process_close,
-            frame_protocol.FrameProtocol.received_frames,
-        ),
-        *(WebSocket.dataReceived, WebSocket._carry_on, WebSocket._parse, WebSocket.loseConnection),
-        *(WebSocket.textMessageReceived, WebSocket.bytesMessageReceived),
+        *(Frame.parse, Protocol.recv_frame, WebSocket.dataReceived, WebSocket._carry_on),
+        *(WebSocket._parse, WebSocket._read, WebSocket._gather, WebSocket._reply),
     ),
     check_frames_thoroughly,
     longest=32,
@@ -167,6 +178,7 @@ REQUESTS = Target(
         POST / HTTP/1.1\nTransfer-Encoding: chunked\n\n2;x=y\r\n{}\r\n0\r\nZ: z\r\n\r\n
         POST http://a/b HTTP/1.1\nContent-Length: 6\n\nsn=é1Q\r\n
         POST / HTTP/1.1\nExpect: 100-continue\nContent-Length: 9\n\n{}
+        GET / HTTP/1.1\nX-Forwarded-For: a, [::2]:1\n\n
         PUT / HTTP/1.1\nContent-Length: 99999\n\n
         POST / HTTP/1.1\n\n{"sn":1}\n
     """),
