@@ -108,7 +108,8 @@ class _Schemas:
         self._wanted: list[tuple[Any, JSONObject]] = []
 
     def of(self, annotation: Any) -> JSONObject:
-        self._wanted.append((annotation, schema := {}))
+        schema: JSONObject = {}
+        self._wanted.append((annotation, schema))
         return schema
 
     def finish(self) -> JSONObject:

@@ -74,7 +74,7 @@ class OperatorRoutes:
 
         if not caller.wants_feed:
             return await read()
-        return self._topics.feed(query, Source(read, CLIENTS_PAUSE))
+        return self._topics.feed(repr(query), Source(read, CLIENTS_PAUSE))
 
     @app.route(f"{PREFIX}/clients/<int:client_id>", methods=["GET"])
     @typed(refuses=[404])

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
+from typing import Any
 
 import attrs
 
@@ -69,7 +70,7 @@ def _shown(kind: type) -> Iterator[tuple[str, object]]:
     if attrs.has(kind):
         for field in attrs.fields(kind):
             if field.repr is True:
-                factory = getattr(field.default, "factory", None)
+                factory: Any = getattr(field.default, "factory", None)
                 is_plain = factory is None or field.default.takes_self
                 yield field.name, field.default if is_plain else factory()
     elif dataclasses.is_dataclass(kind):

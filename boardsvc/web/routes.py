@@ -36,7 +36,8 @@ def build_site(
     """
     gate = Gate(host, access, installed)
     addresses = AddressRoutes(host, {} if listeners is None else listeners)
-    site = Site(host.connections, gate, host.settings[TRUSTED_PROXIES], addresses.lan_origin)
+    proxies = host.settings[TRUSTED_PROXIES]
+    site = Site(host.connections, gate, proxies, addresses.lan_origin)
     every = [
         StatusRoutes(host, served, installed).routes,
         MatchRoutes(host, installed).routes,

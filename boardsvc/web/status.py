@@ -97,7 +97,7 @@ class StatusRoutes:
             "transport": "tcp" if game.port else "http",
             "port": served.listener.port_number if served and served.listener else None,
             "note": served.service.note if served else "",
-            "bot": game.bot and game.bot.name,
+            "bot": game.bot.name if game.bot else None,
             "viewer": game.static is not None,
             "plain": game.record.kind in self._host.plain_wires,
         }

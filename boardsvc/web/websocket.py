@@ -49,6 +49,8 @@ class WebSocket:
     """Subclasses fill in `opened`, `received` and `closed`. A route returns `accept(request)`."""
 
     transport: ITransport
+    _writer: DirectWriter | ITransport
+    _quick_writer: DirectWriter | ITransport
 
     def __init__(self, request: Exchange, connections: Connections) -> None:
         self.address = request.address
@@ -144,7 +146,7 @@ class WebSocket:
 
     def take_over(self, channel: GuardedChannel, unread: bytes) -> None:
         self.transport = channel.transport
-        self._writer: DirectWriter | ITransport = channel.transport
+        self._writer = channel.transport
         self._quick_writer = channel.writer
         self._inbox += unread
         cast(IConsumer, self.transport).registerProducer(self, True)

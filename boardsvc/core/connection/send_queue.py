@@ -147,7 +147,8 @@ class SendQueue:
         """The connection has gone. Let go of it, so that no cycle waits for the collector."""
         self.stopProducing()
         self._timer.close()
-        self._write = self._on_overflow = lambda *_: None
+        self._write = lambda data: None
+        self._on_overflow = lambda: None
 
     def _wake(self) -> None:
         if not (self._has_job or self._timer.running):

@@ -19,7 +19,7 @@ class Caller:
     #: The client's own, also behind a proxy that the server believes.
     address: str
     #: The parameters of the query string.
-    args: dict[bytes, list[bytes]] | None
+    args: Any
     #: What follows `Authorization: Bearer`: the operator's token, a player's key, a match's secret.
     bearer: str
     #: Whether the console says that it is asking. That proves nothing.

@@ -21,9 +21,10 @@ class HeadersOnly(Exception):
     """Ends a route that was asked with HEAD, once it has set its headers."""
 
 
-def forget_traceback(error: BaseException) -> None:
+def forget_traceback(error: BaseException | None) -> None:
     """Twisted's frames hold the error that they throw, and so a cycle holds all that they do."""
-    error.__traceback__ = None
+    if error is not None:
+        error.__traceback__ = None
 
 
 class Event(NamedTuple):

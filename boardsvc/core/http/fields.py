@@ -1,10 +1,10 @@
 """Reading a query or a body into a typed class, with msgspec, and saying what is wrong with it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import inspect
@@ -19,7 +19,7 @@ _NAMED_FIELD = re.compile(r"Object (missing required|contains unknown) field `(.
 _STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
 
 
-class Fields(msgspec.Struct, frozen=True):
+class Fields(msgspec.Struct):
     """A request's query or body. A subclass may add `forbid_unknown_fields=True`."""
 
 
@@ -37,7 +37,7 @@ def convert(given: Mapping[str, Any], wanted: type[T], *, secret: bool = False) 
 
     A form has only text, so text is taken for a number, a switch or a choice.
     """
-    shape = _shape(wanted)
+    shape = _shape(cast(Hashable, wanted))
     types = _fields(shape)
     values = {name: _as_typed(value, types.get(name)) for name, value in given.items()}
     try:
@@ -47,7 +47,7 @@ def convert(given: Mapping[str, Any], wanted: type[T], *, secret: bool = False) 
 
 
 @cache
-def _shape(wanted: type) -> inspect.Type:
+def _shape(wanted: Any) -> inspect.Type:
     return inspect.type_info(wanted)
 
 

@@ -97,8 +97,10 @@ def _find_typed(app: Klein, method: bytes, path: bytes) -> Found | None:
         endpoint, arguments = app.url_map.bind("").match(f"/{path.decode()}", method.decode())
     except HTTPException:
         return None
-    operation = operation_of(app.endpoints[endpoint])
-    return operation and Found(operation, partial(app.execute_endpoint, endpoint, **arguments))  # type: ignore[arg-type]
+    if (operation := operation_of(app.endpoints[endpoint])) is None:
+        return None
+    execute: Any = app.execute_endpoint
+    return Found(operation, partial(execute, endpoint, **arguments))
 
 
 def json_app(statuses: Mapping[str, int] | None = None) -> Klein:
