@@ -26,8 +26,18 @@ _JOIN = f"""
     )
     WHERE nodes.expires < now() RETURNING lane
 """
-_RENEW = f"UPDATE nodes SET expires = {_EXPIRES} WHERE id = %(id)s RETURNING lane"
-_HOLDS = "(nodes.expires > now() OR NOT %(from_lapsed)s)"
+_RENEW = f"""
+    UPDATE nodes SET expires = {_EXPIRES} FROM nodes AS old
+    WHERE nodes.id = %(id)s AND old.id = %(id)s
+    RETURNING nodes.lane, old.expires BETWEEN now() AND nodes.expires
+"""
+# After the database's clock has stepped back, a dead node's lease would last for that much longer.
+_SHORTEN = f"UPDATE nodes SET expires = {_EXPIRES} WHERE expires > {_EXPIRES}"
+# After it has stepped forward, all leases seem to have run out, and so does the claimant's own.
+_HOLDS = """(
+    nodes.expires > now() OR NOT %(from_lapsed)s
+    OR NOT EXISTS (SELECT FROM nodes AS own WHERE own.id = %(node)s AND own.expires > now())
+)"""
 _OWNER = f"""
     SELECT owner, nodes.id, host, port, certificate, secret
     FROM matches LEFT JOIN nodes ON nodes.id = owner AND {_HOLDS} WHERE matches.id = %(match)s
@@ -45,12 +55,16 @@ class Leases:
         self._execute = session.execute
         self._node = node
 
-    def renew(self, info: NodeInfo) -> int:
-        """Begin or extend this node's lease, and give its lane of match ids."""
+    def renew(self, info: NodeInfo) -> tuple[int, bool]:
+        """Begin or extend this node's lease. Give its lane of match ids, and whether the lease was
+        unbroken: it had not run out, and the database's clock has not stepped."""
         found = self._execute(_RENEW, id=info.id, lease=LEASE)
+        if found and found[0][1]:
+            return int(found[0][0]), True
+        self._execute(_SHORTEN, lease=LEASE)
         for _ in range(LANES):  # nodes that start together reach for the same lane
             if found := found or self._execute(_JOIN, **asdict(info), lease=LEASE):
-                return int(found[0][0])
+                return int(found[0][0]), False
         raise StoreError(f"has {LANES} nodes already, which is the limit")
 
     def give_up(self) -> None:
@@ -62,11 +76,11 @@ class Leases:
     def claim(self, match_id: int, from_lapsed: bool) -> NodeInfo | None:
         """Take a match, or give the node that keeps it. It is taken from one that has not given
         its lease up only if that has run out, and `from_lapsed`."""
-        about = {"match": match_id, "from_lapsed": from_lapsed}
+        about = {"match": match_id, "node": self._node, "from_lapsed": from_lapsed}
         for _ in range(CLAIM_ATTEMPTS):
             match self._execute(_OWNER, **about):
                 case [(owner, None, *_)] if owner != self._node:
-                    if self._execute(_TAKE, **about, owner=owner, node=self._node):
+                    if self._execute(_TAKE, **about, owner=owner):
                         return None
                 case [(owner, *info)] if owner != self._node:
                     return NodeInfo(*info)

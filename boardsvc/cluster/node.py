@@ -116,7 +116,8 @@ class Node(Service):
     def startService(self) -> None:
         self._info = self._make_info()
         try:
-            self._journal.ids.keep_to(self._leases(self._lease_database).renew(self._info), LANES)
+            lane, _ = self._leases(self._lease_database).renew(self._info)
+            self._journal.ids.keep_to(lane, LANES)
             self._journal.reserve_ids()
         except StoreError as error:
             raise StartupError(f"--database: {self.place}: {error}") from None
@@ -182,9 +183,9 @@ class Node(Service):
         self._renewing = True
         leases, began = self._leases(self._lease_database), elapsed()
         try:
-            lane = await self._lease_database.run(partial(leases.renew, self._info))
+            lane, is_unbroken = await self._lease_database.run(partial(leases.renew, self._info))
             self._journal.ids.keep_to(lane, LANES)
-            if elapsed() - began > FROZEN_AFTER:
+            if not is_unbroken or elapsed() - began > FROZEN_AFTER:
                 self._grace_ends = elapsed() + GRACE
             await (self._drop_dead_peers if self._grace_is_over else self._catch_up)(leases)
         except JournalFailure:
@@ -197,6 +198,8 @@ class Node(Service):
         # Listed first, as a node may join while the database answers.
         inbound, peers = [each for each in self._port.connections if each.node], set(self._peers)
         running = await self._lease_database.run(leases.running)
+        if self._identity.id not in running:  # the database's clock has just stepped
+            return
         for connection in inbound:
             if connection.node not in running:
                 connection.abort()

@@ -149,6 +149,23 @@ class UnresumableTests(NodesCase):
         await self.start_node()
         self.assertEqual(self.states(), [None, None])
 
+    async def test_database_s_clock_stepping_forward_ends_no_match(self):
+        await self.begin()
+        for server in (self.one, self.two):  # as such a step leaves them
+            await self.lose_lease(server)
+        await self.two.service.registry.recover()
+        self.assertEqual(self.states(), [None, None])
+        await self.two.service.node._renew()
+        await self.two.service.registry.recover()
+        self.assertEqual(self.states(), [None, None])
+
+    async def test_database_s_clock_stepping_back_does_not_lengthen_a_dead_node_s_lease(self):
+        await self.lose_lease(self.one)
+        self.sql("UPDATE nodes SET expires = now() + interval '1 year'")
+        await eventually(
+            lambda: not self.sql("SELECT 1 FROM nodes WHERE expires > now() + '1 min'")
+        )
+
     async def test_match_is_closed_though_its_owner_wrote_until_the_last_moment(self):
         await self.begin()
         await self.lose_lease(self.one)
