@@ -100,6 +100,9 @@ class WholeTests(Version2Case):
             # These two tell of the server's run, and not of what is stored.
             then = {name: reply[name] for name in reply.keys() - {"version", "awaited"}}
             now = self.serve(reply.get("kind", "nim")).get(each["path"])
+            if reply.get("format") == "swiss":  # its ties are now broken by FIDE's rules
+                kept = ("player", "name", "played", "points", "draws", "losses", "withdrawn")
+                then["standings"] = [{it: row[it] for it in kept} for row in then["standings"]]
             self.assertEqual(within(now, then), then)
 
 
