@@ -192,9 +192,9 @@ class MatchRoutes:
 
     def _changes_unannounced(self, match_id: int, record: RecordFormat[Any, Any]) -> bool:
         """A world's changes are too many to announce, and another node's do not reach us."""
-        if (live := self._registry.live(match_id)) is None:
+        if self._registry.live(match_id) is None:
             return self._registry.cluster.shared
-        return record.bulky or not isinstance(live, Match) or type(live).view is not Match.view
+        return record.bulky
 
     def _read(self, reader: RecordReader[Any, Any]) -> AsyncIterator[Entry[Any, Any]]:
         return self._share.paced(reader.read(self._journal))
