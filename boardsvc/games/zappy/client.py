@@ -157,7 +157,7 @@ class _Player(LineOnlyReceiver):
         self._team = run.settings[TEAM]
         self._like = run.settings[LIKE]
         self._say = say
-        self._reported: set[tuple[int, str]] = set()
+        self._reported: set[str] = set()
         self._hang_up = Timer(run.reactor, lambda: self.transport.loseConnection())
         self._on_line: Callable[[bytes], None] = self._on_greeting
 
@@ -217,7 +217,7 @@ class _Player(LineOnlyReceiver):
             self.brain.hear(reply)
 
     def _report(self) -> None:
-        """Each thing once at each level, or it would be a line for every few steps."""
-        if (doing := (self.brain.level, self.brain.doing)) not in self._reported and doing[1]:
+        """Each thing once, or it would be a line for every few steps."""
+        if (doing := self.brain.doing) and doing not in self._reported:
             self._reported.add(doing)
-            self._say(self.brain.doing)
+            self._say(doing)

@@ -29,8 +29,8 @@ class Variant:
     order: Order = Order.DEFAULT
     #: Whether a GUI's `sst` is answered by `sst` before the `sgt` that all get.
     echoes_sst: bool = True
-    #: Whether the slots and the map's size are two writes, for AIs that read each with a `recv`.
-    admits_in_two_writes: bool = False
+    #: See TimedAI.
+    times_its_writes: bool = False
     #: Whether the `ko` for an unknown or full team ends the connection.
     hangs_up_on_ko: bool = False
     #: With which `boardsvc zappy` exits when it cannot start, if not as our other commands do.
@@ -82,7 +82,7 @@ VARIANTS: Mapping[str, Variant] = {
         rules={**_42.rules, "returns_slots": True, "hidden_slots": True},
         vocabulary=EPITECH_FRENCH,
         dialect=Dialect.EPITECH_FRENCH,
-        admits_in_two_writes=True,
+        times_its_writes=True,
         hangs_up_on_ko=True,
     ),
 }

@@ -1,6 +1,8 @@
 """Conversations with AIs and GUIs."""
 
+from twisted.internet.interfaces import ITCPTransport
 from twisted.trial.unittest import SynchronousTestCase
+from zope.interface import alsoProvides
 
 from boardsvc.games.zappy.plugin import GAME
 from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
@@ -185,6 +187,16 @@ class GUITests(SynchronousTestCase):
             gui = ZappyServer(*flags).connect("203.0.113.5")
             gui.send("GRAPHIC\n")
             self.assertEqual(lines(gui)[1], answer)
+
+    def test_one_that_speaks_before_it_reads_has_the_greeting_in_a_read_of_its_own(self):
+        server = ZappyServer(*ONE_TILE)
+        gui = server.connect()
+        alsoProvides(gui.transport, ITCPTransport)
+        gui.send("GRAPHIC\n")
+        server.advance(0.09)
+        self.assertEqual(lines(gui), ["WELCOME"])
+        server.advance(0.02)
+        self.assertEqual(lines(gui)[0], "msz 1 1")
 
     def test_every_request_is_answered_in_order(self):
         server = ZappyServer(*ONE_TILE)

@@ -250,6 +250,20 @@ class EpitechFrenchTests(SynchronousTestCase):
             ai.send("connect_nbr\n")
             self.assertEqual(ai.read(), b"5\n")
 
+    def test_a_command_takes_all_its_time_from_the_moment_that_it_came(self):
+        server = ZappyServer("--zappy-like", "epitech-french", "--zappy-freq", 1)
+        ai = server.ai()
+        server.advance(0.7)
+        ai.read()
+        ai.send("inventaire\ninventaire\n")
+        for _ in range(2):
+            server.advance(0.999)
+            self.assertEqual(ai.read(), b"")
+            server.advance(0.001001)
+            self.assertEqual(len(lines(ai)), 1)
+        server.advance(1260)
+        self.assertEqual((lines(ai), ai.closed), (["mort"], True))
+
     def test_an_unknown_or_full_team_is_hung_up_on_and_a_death_frees_a_slot(self):
         server = ZappyServer("--zappy-like", "epitech-french", "--zappy-slots", 2)
         first, _ = server.ai(), server.ai()

@@ -1,15 +1,13 @@
 """A connection as the seat of one player."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy.match.live import LiveWorld
+from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.refusals import DEATHS, PART_OF_PLAY
 from boardsvc.games.zappy.wire.ai import KO
-
-# Long enough for an AI to have read the one write before the next comes.
-ADMISSION_GAP = 0.05
 
 
 class AI:
@@ -18,23 +16,16 @@ class AI:
         self._connection = connection
         self.live = live
         self.address: str | None = connection.address
-        self.send = connection.send_queue.send
         self.player = live.join(self, team)
 
     def admit(self, lines: bytes) -> None:
-        queue = self._connection.send_queue
+        self.send(lines)
 
-        def close_the_gap() -> Iterator[bytes]:
-            queue.gap = 0
-            yield from ()
+    def send(self, message: bytes) -> None:
+        self._connection.send_queue.send(message)
 
-        if self.live.setup.variant.admits_in_two_writes:
-            queue.gap = ADMISSION_GAP
-            for line in lines.splitlines(keepends=True):
-                queue.send(line)
-            queue.stream(close_the_gap())
-        else:
-            queue.send(lines)
+    def submit(self, commands: Sequence[Command]) -> None:
+        self.live.submit_all(self.player, commands)
 
     def __str__(self) -> str:
         return str(self.player)

@@ -15,6 +15,7 @@ from boardsvc.games.zappy.protocol import warnings
 from boardsvc.games.zappy.protocol.ai import AI
 from boardsvc.games.zappy.protocol.gui import GUI, GUIConnection
 from boardsvc.games.zappy.protocol.live_scene import LiveScene
+from boardsvc.games.zappy.protocol.timed_ai import TimedAI
 from boardsvc.games.zappy.rules.commands import Broadcast, Command, Invalid
 from boardsvc.games.zappy.rules.refusals import DEATHS
 from boardsvc.games.zappy.wire.dialect import Dialect
@@ -46,14 +47,14 @@ class ZappyConnection(GUIConnection):
         in_step = ai and self.caught_up and not (self.parser.unparsed or self.closing)
         if ai and in_step and (commands := self._variant.parser.parse_usual(data)):
             self.trace.received_commands(data, commands)
-            ai.live.submit_all(ai.player, commands)
+            ai.submit(commands)
         else:
             super().dataReceived(data)
 
     def handle(self, command: Any) -> Awaitable[None] | None:
         if self._ai is None:
             return super().handle(command)
-        self._ai.live.submit(self._ai.player, command)
+        self._ai.submit((command,))
         return None
 
     def size_of(self, command: Message) -> int:
@@ -117,7 +118,9 @@ class ZappyConnection(GUIConnection):
     def _seat(self, team: str) -> None:
         if team not in self._worlds.setup.world.teams and (hidden := hidden_byte(team)):
             raise Refusal("unknown-team", f"there is no team {quote(team)}; it {hidden}")
-        self._ai = AI(self, self._worlds.current, team)
+        self._ai = (TimedAI if self._variant.times_its_writes else AI)(
+            self, self._worlds.current, team
+        )
         self.parser.parse_line = self._parse_command
         self._is_urgent = True
         self.trace.name = str(self._ai)

@@ -5,12 +5,13 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import Any, Protocol
 
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IAddress
+from twisted.internet.interfaces import IAddress, ITCPTransport
 from twisted.internet.protocol import Factory
 
 from boardsvc.core.commands import CommandConnection
 from boardsvc.core.connection import Connections
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.games.zappy.match.pace import checked_freq
 from boardsvc.games.zappy.rules import refusals
 from boardsvc.games.zappy.rules.grid import Grid, Tile
@@ -20,6 +21,9 @@ from boardsvc.games.zappy.wire.ai import KO
 from boardsvc.games.zappy.wire.dialect import Dialect
 from boardsvc.games.zappy.wire.parser import GRAPHIC, ClientParser, Hello, Message, greeting
 from boardsvc.games.zappy.wire.requests import Request
+
+# Some GUIs say `GRAPHIC` first, and then need the greeting in a read of its own.
+GREETING_GAP = 0.1
 
 
 class Scene(Protocol):
@@ -134,6 +138,8 @@ class GUIConnection(CommandConnection[Message]):
         self._scene = scene
         self._dialect = dialect
         self._gui: GUI | None = None
+        self._greeted_at = self.clock.seconds()
+        self._after_gap = Timer(self.clock, self.send_queue.resumeProducing)
 
     def opened(self) -> None:
         self.send(greeting(self._dialect))
@@ -160,6 +166,7 @@ class GUIConnection(CommandConnection[Message]):
             self._gui.send(gui.smg("the server is shutting down"))
 
     def closed(self) -> None:
+        self._after_gap.close()
         if self._gui is not None:
             self._gui.leave()  # it may be waiting for a map that will never be sent
         super().closed()
@@ -181,6 +188,10 @@ class GUIConnection(CommandConnection[Message]):
         self._gui = make_gui(self, scene, self._dialect)
         self.parser.parse_line = requests.parse_request
         self.engage("GUI", scene.match_id)
+        gap = self._greeted_at + GREETING_GAP - self.clock.seconds()
+        if gap > 0 and ITCPTransport.providedBy(self.transport):
+            self.send_queue.pauseProducing()
+            self._after_gap.start(gap)
         scene.add(self._gui)
 
 
