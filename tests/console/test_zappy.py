@@ -19,6 +19,15 @@ RED_IN_THE_MIDDLE = """(canvas) => {
     const { data } = canvas.getContext("2d").getImageData(left, top, 20, 20);
     return data.some((red, at) => at % 4 === 0 && red === 0xe0 && data[at + 1] === 0x45);
 }"""
+# Whether the white nose of the player in the map's middle points down. Its number is below too.
+NOSE_IS_DOWN = """(canvas) => {
+    const isWhite = (down) => canvas.getContext("2d")
+        .getImageData(canvas.width / 2, canvas.height / 2 + down, 1, 1)
+        .data.every((value) => value > 240);
+    const nose = 0.032 * 13 * Math.max(40, (0.96 * Math.min(canvas.width, canvas.height)) / 20);
+    return isWhite(nose) && !isWhite(-nose);
+}"""
+SCREENS = [(390, 720), (844, 390), (1280, 800)]
 
 
 class ZappyTests(ConsoleCase):
@@ -90,13 +99,11 @@ class ZappyTests(ConsoleCase):
         expect(news.locator("li")).to_have_count(len(story))
         expect(page.locator("main :is(img, td b)")).to_have_count(0)
 
-        button(page, "End match").click()
-        agree(page, "End match")
-        expect(page.locator("h1")).to_contain_text("Ended")
+        self.end_match(page)
         expect(button(page, "Pause")).to_be_hidden()
         page.get_by_role("link", name="Replay").click()
         expect(page.locator("output")).to_contain_text("0 / ")
-        expect(news).not_to_contain_text("level 2")
+        expect(news.locator("li:not(.coming)", has_text="level 2")).to_have_count(0)
         button(page, "Last").click()
         expect(news.locator("li")).to_contain_text(story)
         expect(news.locator("li")).to_have_count(len(story))
@@ -118,6 +125,73 @@ class ZappyTests(ConsoleCase):
         self.operate("PATCH", f"players/{number}", inventory={"food": 0})
         self.operate("PATCH", "world", hunger=True)
         expect(page.get_by_label("Following")).to_contain_text("is gone: starved")
+
+    def test_of_two_rituals_on_a_tile_the_one_that_succeeds_is_not_said_to_fail(self):
+        page = self.open_world()
+        self.operate("PATCH", "world", paused=True)
+        self.operate("PATCH", "tiles/2/3", linemate=1)
+        joined = []
+        for _ in range(2):
+            joined.append(self.join())
+            self.operate("PATCH", f"players/{joined[-1][1]}", x=2, y=3)
+            self.operate("POST", "rituals", x=2, y=3)
+        (first, number), (second, other) = joined
+        second.close()
+        news = page.locator(".news")
+        expect(news).to_contain_text(f"#{other} is gone")
+        self.operate("PATCH", "world", paused=False)
+        expect(news).to_contain_text(f"#{number} reaches level 2")
+        expect(news).not_to_contain_text("fails")
+        self.end_match(page)
+        page.goto(f"{self.url}#/match/{self.world}/replay")
+        expect(news.get_by_role("button", name="reaches level 2")).to_be_visible()
+        expect(news).not_to_contain_text("fails")
+        first.close()
+
+    def test_replay_jumps_to_an_event_and_its_link_keeps_the_player(self):
+        page = self.open_world(team="Zoë")
+        ai, number = self.join("Zoë")
+        self.join("blue")
+        self.operate("PATCH", f"players/{number}", x=2, y=3)
+        self.operate("PATCH", "tiles/2/3", linemate=1)
+        ai.send("Right\nIncantation\n" + "Forward\n" * 5 + "Connect_nbr\n")
+        ai.until("5\n")
+        expect(page.locator(".news")).to_contain_text("is born into Zoë")
+        self.assert_story_is_on_the_first_screen(page, "live")
+        self.end_match(page)
+        page.get_by_role("link", name="Replay").click()
+        button(page, "Last").click()
+        button(page, f"Player {number}").click()
+        following = page.get_by_label("Following")
+        page.get_by_role("button", name="begins a ritual").click()
+        expect(following).to_contain_text("of Zoë, level 1, on 2, 3")
+        page.get_by_role("button", name="reaches level 2").click()
+        expect(following).to_contain_text("level 2, on 2, 3")
+        position = page.get_by_label("Position").input_value()
+        expect(page).to_have_url(
+            f"{self.url}#/match/{self.world}/replay/{position}?player={number}"
+        )
+
+        friend = self.browse(page.url.partition("#")[2])
+        expect(friend.get_by_label("Following")).to_contain_text("level 2, on 2, 3")
+        self.assert_story_is_on_the_first_screen(friend, "replay")
+        friend.get_by_label("Speed").select_option("8")
+        button(friend, "Play").click()
+        expect(friend.get_by_label("Following")).not_to_contain_text("on 2, 3")
+
+    def end_match(self, page):
+        button(page, "End match").click()
+        agree(page, "End match")
+        expect(page.locator("h1")).to_contain_text("Ended")
+
+    def assert_story_is_on_the_first_screen(self, page, name):
+        for width, height in SCREENS:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("scrollTo(0, 0)")
+            screenshot(page, f"zappy-{name}-{width}")
+            expect(page.locator(".news li").nth(1)).to_be_in_viewport(ratio=1)
+            expect(page.locator("canvas")).to_be_in_viewport(ratio=0.8)
+            self.assertEqual(page.evaluate("document.documentElement.scrollWidth"), width)
 
     def test_tile_editor_sends_only_what_was_typed(self):
         page = self.open_world()
@@ -163,7 +237,7 @@ class ZappyTests(ConsoleCase):
         expect(page.locator(".news q")).to_have_text("salut")
 
     def test_another_server_s_world_has_stories_and_no_controls(self):
-        self.serve("--zappy-teams", "red,blue")
+        self.serve("--zappy-like", "older", "--zappy-teams", "red,blue")
         self.operate("PATCH", "world", hunger=False)
         ai, number = self.join()
         [port] = free_ports(1)
@@ -178,6 +252,22 @@ class ZappyTests(ConsoleCase):
         page = self.browse("/match/1", operator=True)
         button(page, f"Player {number}").click()
         ai.send("Broadcast here\n")
+        ai.until("ok\n")
         expect(page.locator(".news li")).to_contain_text(["here", "appears in red"])
         screenshot(page, "zappy-foreign")
         expect(button(page, "Pause")).to_be_hidden()
+        address = f"127.0.0.1:{self.ports['zappy']}"
+        expect(page.locator(".status")).to_have_text(
+            f"The world of {address}, set to 100 ticks a second"
+        )
+
+        while self.operate("GET", "world")["players"][0]["orientation"] != 1:
+            ai.send("Right\n")
+            ai.until("ok\n")
+        ai.send("Forward\n")  # north, which on this server is down the map
+        page.wait_for_function(NOSE_IS_DOWN, arg=page.locator("canvas").element_handle())
+
+        button(page, "Stop watching").click()
+        agree(page, "Stop watching")
+        expect(page.locator("header.heading")).to_contain_text("No longer watched")
+        self.assertEqual(len(self.operate("GET", "world")["players"]), 1)

@@ -1,6 +1,6 @@
 // Reading a line of the GUI wire, in any dialect and from any server.
 
-import { utf8 } from "../console/net.js";
+const decoder = new TextDecoder();
 
 /** `numbers` are the words as numbers, and `text(from)` is the rest of the line. */
 export function readLine(line) {
@@ -9,12 +9,12 @@ export function readLine(line) {
     name,
     words,
     numbers: words.map((word) => Number(word.replace("#", ""))),
-    text: (from) => utf8(words.slice(from).join(" ")),
+    text: (from) => words.slice(from).join(" "),
   };
 }
 
-/** The ritual that a `pie` line ends, taken out of `rituals`. */
-export function takeRitual(rituals, x, y) {
-  const index = rituals.findIndex((ritual) => ritual.x === x && ritual.y === y);
-  return index < 0 ? null : rituals.splice(index, 1)[0];
+/** A line of a record or a story, which has one character for each byte. */
+export function readStoredLine(line) {
+  if (!/[\x80-\xff]/.test(line)) return readLine(line);
+  return readLine(decoder.decode(Uint8Array.from(line, (byte) => byte.charCodeAt(0))));
 }

@@ -1,23 +1,18 @@
 // A running world, watched as any GUI watches it, and its story as the server has kept it.
 
 import { call, pause, persist, Refused, wire } from "../console/net.js";
-import { readLine } from "./lines.js";
+import { readLine, readStoredLine } from "./lines.js";
 import { World } from "./world.js";
 
 const STORY_MS = 500;
 
-/**
- * `on.world` gets a new world at each connection, and `on.line` each line after the world has.
- * Returns a call that sends a request.
- */
+/** `on.world` gets a new world at each connection, and `on.line` each line after the world has. */
 export function watchWorld(matchId, on, signal) {
   const over = new AbortController();
-  let send = (_line) => {};
   const connect = (until, connected) => {
     const world = new World();
-    const open = (write) => {
+    const open = (send) => {
       connected();
-      send = write;
       send("GRAPHIC\n");
     };
     // The port always leads to the present world, which may be the next one by now.
@@ -31,9 +26,7 @@ export function watchWorld(matchId, on, signal) {
     };
     return wire("zappy", "\n", { open, seat, message }, { signal: until });
   };
-  const watching = AbortSignal.any([signal, over.signal]);
-  persist(watching, connect);
-  return (line) => watching.aborted || send(line);
+  persist(AbortSignal.any([signal, over.signal]), connect);
 }
 
 /** Within a tick, the reasons follow what GUIs were told. */
@@ -48,7 +41,7 @@ export async function followStory(matchId, story, signal) {
       const path = `api/v1/zappy/story?match=${matchId}&after=${after}`;
       const { lines } = await call("GET", path, undefined, { signal });
       after = lines.at(-1)?.[0] ?? after;
-      for (const [, tick, text] of lines.sort(asInReplay)) story.apply(tick, readLine(text));
+      for (const [, tick, text] of lines.sort(asInReplay)) story.apply(tick, readStoredLine(text));
     } catch (error) {
       // The world is over. Of a lost connection, the page's frame tells.
       if (error instanceof Refused && error.status < 500) return;

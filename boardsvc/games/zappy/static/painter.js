@@ -12,6 +12,7 @@ const NUMBERS_A_LINE = 3;
 const NUMBERS_A_TILE = 6;
 const REACH = 0.36; // how far from a player's middle a click still means that player
 const OVERVIEW_EVERY_MS = 500;
+const MOST_PAINTED = 2000; // of eggs, and of rituals
 // Round the edge of the tile, which leaves its middle to the players.
 const SPOTS = [
   [0.15, 0.15],
@@ -70,14 +71,22 @@ export class Painter {
     pen.setTransform(unit, 0, 0, unit, width / 2 - camera.x * unit, height / 2 - camera.y * unit);
     if (camera.scale >= DETAIL_FROM_PX) this.#tiles(world);
     else this.#fromAfar(world, now);
-    for (const ritual of world.rituals) this.#ritual(ritual, now);
-    for (const egg of world.eggs.values()) this.#egg(egg);
-    this.#players(world, player, view.like === "older");
+    for (const ritual of this.#inSight(world.rituals)) this.#ritual(ritual, now);
+    for (const egg of this.#inSight(world.eggs)) this.#egg(egg);
+    const northwards = view.northwards ?? world.northwards;
+    this.#players(world, player, view.foreign ? northwards > 0 : view.like === "older");
     this.#broadcasts(world, now);
     if (tile) {
       Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2.5 / camera.scale });
       pen.strokeRect(tile.x, tile.y, 1, 1);
     }
+  }
+
+  #inSight(things) {
+    const [left, top] = this.#camera.toMap(0, 0);
+    const [right, bottom] = this.#camera.toMap(this.#canvas.clientWidth, this.#canvas.clientHeight);
+    const shows = ({ x, y }) => x + 1 > left && x < right && y + 1 > top && y < bottom;
+    return [...things.values()].filter(shows).slice(0, MOST_PAINTED);
   }
 
   #tiles(world) {
@@ -193,7 +202,7 @@ export class Painter {
     this.#crowds = [...crowds.values()].map((crowd) => crowd.map(({ number }) => number));
   }
 
-  /** In the older reference's worlds y grows northwards, so north is at the bottom. */
+  /** Where y grows northwards, as on the older reference, north is at the bottom. */
   #players(world, followed, northIsDown) {
     const marks = teamMarks(world.teams);
     const close = this.#camera.scale >= DETAIL_FROM_PX;

@@ -18,28 +18,41 @@ export function drawPanels(watcher, act) {
   const { view, world, story, live, steering, player, tile } = watcher;
   const cursor = live ? undefined : view.tick;
   const gone = story.goneBy(cursor);
-  const marks = [...teamMarks(world.teams).values()];
+  const byTeam = teamMarks(world.teams);
+  const marks = [...byTeam.values()];
+  const button = (each) => playerButton(each, byTeam.get(each.team), player, act);
   const section = (title, ...content) =>
     h("section.panel", { "data-key": title, "aria-label": title }, h("h3", {}, title), content);
   return [
     h("p.status", {}, clock(watcher)),
-    pace(view),
-    steering && timeControls(view, act),
     problemLine(watcher.problem),
-    teamTable(world, marks),
-    section("Players", playerList(watcher, gone, act)),
+    section("Events", events(watcher, cursor, act), filters(watcher, act)),
+    tile && section("Tile", chosenTile(watcher, button), steering && tileEditor(watcher, act)),
+    section("Players", playerList(watcher, gone, button, act)),
     player !== null && section("Following", followed(watcher, gone, act)),
-    tile && section("Tile", chosenTile(watcher, act), steering && tileEditor(watcher, act)),
-    section("Events", filters(watcher, act), events(watcher, cursor)),
+    teamTable(world, marks),
+    steering && timeControls(view, act),
+    pace(view),
+    otherParts(view),
     view.progress &&
       section("Six best levels, added up", plot({ points: view.progress, cursor, marks })),
   ];
 }
 
-function clock({ view: { tick, paused, freq, foreign }, live }) {
-  if (tick === undefined) return foreign ? "Another server's world" : "";
+/** Another server tells neither its ticks nor that it is paused, so neither is claimed. */
+function clock({ view: { tick, paused, freq, server }, live }) {
+  if (server)
+    return `The world of ${server}${live && freq ? `, set to ${freq} ticks a second` : ""}`;
+  if (tick === undefined) return "";
   if (!live) return `Tick ${tick}`;
   return `Tick ${tick}, ${paused ? "paused" : `${freq} a second`}`;
+}
+
+/** A long world is recorded as several matches. */
+function otherParts({ follows, continued_in: sequel }) {
+  const part = (text, id) =>
+    id && h("p", {}, text, h("a", { href: `#/match/${id}` }, `match ${id}`), ".");
+  return [part("This world comes from ", follows), part("It goes on in ", sequel)];
 }
 
 /** What a `turbo` or `lockstep` clock has to say. */
@@ -54,8 +67,8 @@ function pace({ clock: kind, held_back: slowest, not_repeatable_because: cause }
 }
 
 function teamTable(world, marks) {
-  const row = (name, index) => {
-    const levels = world.levels(name);
+  const row = (levels, index) => {
+    const name = world.teams[index];
     return h(
       "tr",
       {},
@@ -72,10 +85,10 @@ function teamTable(world, marks) {
     );
   };
   const heads = ["Team", "Players", "Best levels"].map((text) => h("th", {}, text));
-  return h("table", {}, h("tr", {}, heads), world.teams.map(row));
+  return h("table", {}, h("tr", {}, heads), world.levels().map(row));
 }
 
-function playerButton({ world, player }, { number, team, gone }, act) {
+function playerButton({ number, gone }, mark, player, act) {
   const attributes = {
     class: gone && "gone",
     "aria-label": `Player ${number}${gone ? ", gone" : ""}`,
@@ -83,12 +96,11 @@ function playerButton({ world, player }, { number, team, gone }, act) {
     "data-key": number,
     onclick: () => act.dispatch({ type: "follow", player: number }),
   };
-  const mark = teamMarks(world.teams).get(team);
   return h("button.player", attributes, mark && swatch(mark), ` #${number}`);
 }
 
 /** The newest are listed, since one's own player has usually just joined. */
-function playerList(watcher, gone, act) {
+function playerList(watcher, gone, button, act) {
   const { players } = watcher.world;
   const living = [...players.values()].slice(-LISTED.living);
   const dead = gone.filter(({ number }) => !players.has(number)).slice(0, LISTED.gone);
@@ -105,11 +117,7 @@ function playerList(watcher, gone, act) {
   });
   const unlisted = players.size > LISTED.living || gone.length > LISTED.gone;
   return [
-    h(
-      "div.players",
-      {},
-      [...living, ...dead].map((each) => playerButton(watcher, each, act)),
-    ),
+    h("div.players", {}, [...living, ...dead].map(button)),
     unlisted && h("form.actions", { onsubmit }, field, h("button", {}, "Follow by number")),
     watcher.player === null && h("p.muted", {}, "Choose a player to follow, or click a tile."),
   ];
@@ -154,23 +162,18 @@ function followed({ world, player, camera }, gone, act) {
       check("Camera follows", camera, (on) => act.dispatch({ type: "camera", on })),
       stop,
     ),
-    counts(inventory),
+    inventory ? counts(inventory) : h("p.muted", {}, "The server has not told what it carries."),
   ];
 }
 
-function chosenTile(watcher, act) {
-  const { world, tile } = watcher;
+function chosenTile({ world, tile }, button) {
   const here = (things) => [...things.values()].filter(({ x, y }) => x === tile.x && y === tile.y);
   const eggs = here(world.eggs).length;
   const players = here(world.players).slice(0, LISTED.onTile);
   return [
     h("p", {}, h("strong", {}, `Tile ${tile.x}, ${tile.y}`), eggs > 0 && `, eggs: ${eggs}`),
     counts(world.pile(tile.x, tile.y)),
-    h(
-      "div.players",
-      {},
-      players.map((player) => playerButton(watcher, player, act)),
-    ),
+    h("div.players", {}, players.map(button)),
   ];
 }
 
@@ -188,12 +191,11 @@ function filters({ player, onlyPlayer, hidden }, { dispatch }) {
 
 const told = ({ text, reason }) => (reason ? `${text}: ${reason}` : text);
 
-function events({ story, player, onlyPlayer, hidden }, tick) {
-  const entries = story.latest({ tick, hidden, player: onlyPlayer ? player : null });
-  const row = (entry) =>
-    h(
-      `li.${entry.kind}`,
-      { "data-key": entry.id },
+/** In a replay, each leads to its moment, and the next few are listed too. */
+function events({ story, player, onlyPlayer, hidden, view, live }, tick, act) {
+  const chosen = { tick, hidden, player: onlyPlayer ? player : null };
+  function row(entry) {
+    const words = [
       h("span.id", { title: "Tick" }, entry.tick),
       h(
         "span",
@@ -201,7 +203,15 @@ function events({ story, player, onlyPlayer, hidden }, tick) {
         h("b", {}, entry.player === null ? "Server: " : `#${entry.player} `),
         entry.kind === "broadcast" ? h("q", {}, entry.text) : told(entry),
       ),
+    ];
+    const onclick = () => act.seek(view.positionOf(entry.tick));
+    return h(
+      `li.${entry.kind}${entry.tick > tick ? ".coming" : ""}`,
+      { "data-key": entry.id },
+      live ? h("div", {}, words) : h("button", { onclick, title: "Go to this moment" }, words),
     );
+  }
+  const entries = [...(live ? [] : story.coming(chosen)), ...story.latest(chosen)];
   const rows = entries.length ? entries.map(row) : h("p.muted", {}, "Nothing to tell.");
   return h("ol.news", { tabindex: 0, "aria-label": "What happened, newest first" }, rows);
 }

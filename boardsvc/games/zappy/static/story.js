@@ -1,7 +1,5 @@
 // What has happened to each player, told from the GUI lines and the server's `why` lines.
 
-import { takeRitual } from "./lines.js";
-
 export const KINDS = {
   life: "Births and deaths",
   level: "Levels",
@@ -13,11 +11,13 @@ export const KINDS = {
 // Broadcasts and pushes come so fast that they are counted apart, and never push out the rest.
 const CHATTER = ["broadcast", "push"];
 const SHOWN = { chatter: 30, other: 200 };
-const KEPT = { chatterOfEach: 50, other: 20000 };
+const KEPT = { chatterOfEach: 50, otherOfEachLiving: 200, other: 20000 };
+const COMING = 2;
 const DEATHS = {
   starved: "starved",
   disconnected: "disconnected",
   killed: "killed by the operator",
+  dropped: "dropped by the operator",
 };
 
 /**
@@ -36,7 +36,7 @@ const HANDLERS = {
     if (story.players.has(number) && !story.players.get(number).gone) return;
     const team = text(5).trim();
     story.players.set(number, { number, team, level });
-    const how = tick === undefined || level > 1 ? "appears in" : "is born into";
+    const how = story.joinedLate || level > 1 ? "appears in" : "is born into";
     story.tell(tick, "life", number, `${how} ${team}, on ${x}, ${y}`);
   },
   plv(story, tick, { numbers: [number, level] }) {
@@ -53,16 +53,18 @@ const HANDLERS = {
   smg: (story, tick, { text }) => story.tell(tick, "server", null, text(0)),
   pic(story, tick, { numbers: [x, y, level, ...numbers] }) {
     const players = numbers.filter((number) => story.players.has(number));
-    story.rituals.push({ x, y, players });
+    story.began(`${x},${y}`, { level, players });
     const crowd = players.length > 1 ? `, as one of ${players.length}` : "";
     const text = `begins a ritual for level ${level + 1} on ${x}, ${y}${crowd}`;
     for (const number of players) story.tell(tick, "ritual", number, text);
   },
   pie(story, tick, { numbers: [x, y], words }) {
-    const ritual = takeRitual(story.rituals, x, y);
-    if (!ritual || !["0", "ko"].includes(words[2])) return;
-    for (const number of ritual.players) {
-      if (!story.players.get(number)?.gone) story.failed(tick, number, { seen: true });
+    const failed = ["0", "ko"].includes(words[2]);
+    const ritual = story.ended(`${x},${y}`, failed);
+    if (!ritual || !failed) return;
+    for (const number of ritual.players.filter(story.lives)) {
+      const hasRisen = story.players.get(number).level > ritual.level;
+      if (!hasRisen) story.failed(tick, number, { seen: true });
     }
   },
   pdi: (story, tick, { numbers: [number] }) => story.lost(tick, number, {}),
@@ -77,13 +79,33 @@ export class Story {
   entries = [];
   /** Everyone who was ever seen, with the entry that tells of its end as `gone`. */
   players = new Map();
-  rituals = [];
+  /** Whether a player who is announced now may have been born before we came. */
+  joinedLate = false;
+  /** Whether `pie` lines come. The story that a server keeps has its reasons in their place. */
+  hearsEnds = true;
+  /** The running rituals of each tile, the oldest first. */
+  #rituals = new Map();
   #told = 0;
   #trimAt = 2 * KEPT.other;
 
   /** `line` is as `readLine` gives it. */
   apply(tick, line) {
     if (Object.hasOwn(HANDLERS, line.name)) HANDLERS[line.name](this, tick, line);
+  }
+
+  lives = (number) => this.players.has(number) && !this.players.get(number).gone;
+
+  began(tile, ritual) {
+    if (this.hearsEnds) this.#rituals.set(tile, [...(this.#rituals.get(tile) ?? []), ritual]);
+  }
+
+  /** `pie` names no ritual. The oldest ends first, but a deserted one fails early. */
+  ended(tile, failed) {
+    const here = this.#rituals.get(tile) ?? [];
+    const deserted = failed ? here.findIndex(({ players }) => !players.some(this.lives)) : -1;
+    const [ritual] = here.splice(Math.max(0, deserted), 1);
+    if (!here.length) this.#rituals.delete(tile);
+    return ritual;
   }
 
   tell(tick, kind, player, text) {
@@ -127,14 +149,30 @@ export class Story {
     return found;
   }
 
-  /** Forget the oldest, so that a page may stay open on a world that never ends. */
+  /** The next few entries after that tick, the furthest first, as they would come to be listed. */
+  coming({ tick, player, hidden }) {
+    const found = [];
+    for (const entry of this.entries) {
+      if (entry.tick <= tick || (player !== null && entry.player !== player)) continue;
+      if (hidden.includes(entry.kind) || CHATTER.includes(entry.kind)) continue;
+      if (found.unshift(entry) === COMING) break;
+    }
+    return found;
+  }
+
+  /**
+   * Forget the oldest, so that a page may stay open on a world that never ends. A living player's
+   * entries are pushed out only by its own.
+   */
   trim() {
     if (this.entries.length < this.#trimAt) return;
     const counts = new Map();
     const wanted = ({ kind, player }) => {
-      const [key, most] = CHATTER.includes(kind)
-        ? [player, KEPT.chatterOfEach]
-        : [null, KEPT.other];
+      const [key, most] = !this.lives(player)
+        ? [CHATTER.includes(kind), KEPT.other]
+        : CHATTER.includes(kind)
+          ? [`chatter of ${player}`, KEPT.chatterOfEach]
+          : [player, KEPT.otherOfEachLiving];
       counts.set(key, (counts.get(key) ?? 0) + 1);
       return counts.get(key) <= most;
     };

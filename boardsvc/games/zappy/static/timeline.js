@@ -1,6 +1,6 @@
 // A recorded world as positions to seek among: one for each tick at which something happened.
 
-import { readLine } from "./lines.js";
+import { readStoredLine } from "./lines.js";
 import { Story } from "./story.js";
 import { World } from "./world.js";
 
@@ -19,8 +19,9 @@ function framesOf(events) {
 
 export function timeline(events) {
   const frames = framesOf(events);
-  const like = events.find(({ type }) => type === "began")?.like;
-  const linesAt = (index) => frames[index].text.split("\n").map(readLine);
+  const { like, server, follows } = events.find(({ type }) => type === "began") ?? {};
+  const sequel = events.find(({ type }) => type === "continued")?.match;
+  const linesAt = (index) => frames[index].text.split("\n").map(readStoredLine);
 
   // One pass tells the whole story, and leaves snapshots, so that seeking back is quick.
   const [gap, sampleGap] = [SNAPSHOTS, PLOT_POINTS].map((count) =>
@@ -32,15 +33,28 @@ export function timeline(events) {
   let world = new World();
   let position = frames.length - 1;
   frames.forEach(({ tick }, index) => {
+    story.joinedLate = !index && Boolean(server || follows);
     for (const line of linesAt(index)) {
       world.apply(line);
       story.apply(tick, line);
     }
     if (index % gap === 0) snapshots.push(world.copy());
     if (index % sampleGap === 0 || index === position) {
-      progress.push([tick, world.teams.map((team) => world.score(team))]);
+      progress.push([tick, world.scores()]);
     }
   });
+
+  const positionOf = (tick) => frames.findIndex((frame) => frame.tick >= tick);
+  const { northwards } = world;
+  const always = {
+    story,
+    progress,
+    like,
+    server,
+    foreign: Boolean(server),
+    northwards,
+    positionOf,
+  };
 
   function at(index) {
     if (index < position || index - position > gap) {
@@ -49,7 +63,9 @@ export function timeline(events) {
     }
     while (position < index) for (const line of linesAt(++position)) world.apply(line);
     const { tick } = frames[index];
-    return { view: { world, story, progress, tick, like }, label: `Tick ${tick}` };
+    const view = { ...always, world, tick, follows, continued_in: sequel };
+    // Another server tells no ticks, so those of its world were reckoned from the time.
+    return { view, label: `${server ? "About tick" : "Tick"} ${tick}` };
   }
   return { length: frames.length, at, stepMs: 40 };
 }

@@ -18,7 +18,6 @@ export const stylesheet = "viewer.css";
 
 const FRAME_MS = 30;
 const PANELS_MS = 250;
-const INVENTORY_MS = 500;
 
 export function emblem() {
   const player = (team, x, y) => {
@@ -98,19 +97,26 @@ function watchLive(page, { matchId, ended, signal }, foreign) {
     world: (world) => page.dispatch({ type: "world", world }),
     line: (line) => foreign && story.apply(undefined, line),
   };
-  const send = watchWorld(matchId, on, ended);
+  Object.assign(story, { joinedLate: foreign, hearsEnds: foreign });
+  watchWorld(matchId, on, ended);
   if (!foreign) followStory(matchId, story, signal);
-  const askInventory = () => {
-    const { world, player } = page.state;
-    if (world.players.has(player)) send(`pin #${player}\n`); // eating is not reported to GUIs
-  };
   const look = () => {
     story.trim();
     page.dispatch({ type: "looked" });
   };
-  repeat(INVENTORY_MS, askInventory, ended);
   repeat(PANELS_MS, look, signal);
   ended.addEventListener("abort", () => page.dispatch({ type: "ended" }));
+}
+
+/** The page's address names the followed player, so that a link to it does. */
+function linkedPlayer() {
+  const named = new URLSearchParams(location.hash.split("?")[1]).get("player");
+  return /^\d+$/.test(named) ? { player: Number(named) } : {};
+}
+
+function linkTo(player) {
+  const [path] = location.hash.split("?");
+  history.replaceState(null, "", player === null ? path : `${path}?player=${player}`);
 }
 
 export function show(root, context) {
@@ -118,20 +124,29 @@ export function show(root, context) {
   const saved = remembered(`zappy-${matchId}`, {}, sessionStorage);
   const aside = h("aside.card.panel");
   const page = runPage(aside, signal, {
-    initial: initialWatcher(new World(), new Story(), live, saved.read()),
+    initial: initialWatcher(new World(), new Story(), live, { ...saved.read(), ...linkedPlayer() }),
     reduce,
     draw: (state) => drawPanels(state, act),
     changed(state, before) {
       const differs = ([name, value]) => value !== before[name];
       if (Object.entries(choices(state)).some(differs)) saved.write(choices(state));
+      if (state.player !== before.player) linkTo(state.player);
     },
   });
-  const act = { dispatch: page.dispatch, ...controlsOf(matchId, page.dispatch) };
+  const act = {
+    dispatch: page.dispatch,
+    seek: context.seek,
+    ...controlsOf(matchId, page.dispatch),
+  };
+  linkTo(page.state.player);
   fill(root, h("div.world", {}, worldMap(page, signal), aside));
 
   let watching = false;
   return (view) => {
-    if (live && !watching) watchLive(page, context, view.foreign);
+    if (live && view.continued_in) {
+      return location.replace(location.hash.replace(/\d+/, view.continued_in));
+    }
+    if (live && !watching) watchLive(page, context, Boolean(view.foreign));
     watching = live;
     const steering = live && Boolean(operator.token) && !view.foreign;
     page.dispatch({ type: "view", view, steering });

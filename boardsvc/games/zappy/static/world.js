@@ -1,8 +1,6 @@
 // A world as a GUI knows it: the sum of the lines that it was sent. It changes in place, as a fast
 // world sends tens of thousands of lines a second.
 
-import { takeRitual } from "./lines.js";
-
 export const RESOURCES = [
   "food",
   "linemate",
@@ -13,6 +11,7 @@ export const RESOURCES = [
   "thystame",
 ];
 export const WINNING_SCORE = 48;
+const NORTH = 1;
 const SHOUTS_KEPT = 12;
 const MOST_TILES = 1 << 22;
 
@@ -31,12 +30,12 @@ const HANDLERS = {
   pnw(world, { numbers: [number, x, y, facing, level], text }) {
     const team = text(5).trim();
     world.addTeam(team);
-    world.players.set(number, { number, x, y, facing, level, team, inventory: [] });
+    world.players.set(number, { number, x, y, facing, level, team, inventory: null });
   },
-  ppo: (world, { numbers: [number, x, y, facing] }) => world.change(number, { x, y, facing }),
+  ppo: (world, { numbers: [number, x, y, facing] }) => world.move(number, { x, y, facing }),
   plv: (world, { numbers: [number, level] }) => world.change(number, { level }),
   pin: (world, { numbers: [number, x, y, ...inventory] }) =>
-    world.change(number, { x, y, inventory }),
+    world.move(number, { x, y, inventory }),
   pbc(world, { numbers: [number] }) {
     const { x, y } = world.players.get(number) ?? {};
     world.shouts.push({ id: world.shoutCount++, x, y });
@@ -46,8 +45,14 @@ const HANDLERS = {
   enw: (world, { numbers: [number, , x, y] }) => world.eggs.set(number, { x, y }),
   ebo: (world, { numbers: [number] }) => world.eggs.delete(number),
   edi: (world, { numbers: [number] }) => world.eggs.delete(number),
-  pic: (world, { numbers: [x, y] }) => world.rituals.push({ x, y }),
-  pie: (world, { numbers: [x, y] }) => takeRitual(world.rituals, x, y),
+  pic(world, { numbers: [x, y] }) {
+    const count = (world.rituals.get(`${x},${y}`)?.count ?? 0) + 1;
+    world.rituals.set(`${x},${y}`, { x, y, count });
+  },
+  pie(world, { numbers: [x, y] }) {
+    const here = world.rituals.get(`${x},${y}`);
+    if (here && !--here.count) world.rituals.delete(`${x},${y}`);
+  },
   seg(world, { text }) {
     world.winner = text(0).trim();
   },
@@ -62,7 +67,10 @@ export class World {
   teams = [];
   players = new Map();
   eggs = new Map();
-  rituals = [];
+  /** The tiles that have rituals, each with their count. */
+  rituals = new Map();
+  /** Of the steps north or south, how many more showed that y grows northwards than southwards. */
+  northwards = 0;
   /** Where the latest broadcasts came from. */
   shouts = [];
   shoutCount = 0;
@@ -86,15 +94,28 @@ export class World {
     return this.piles.subarray(start, start + RESOURCES.length);
   }
 
-  levels(team) {
-    const members = [...this.players.values()].filter((player) => player.team === team);
-    return members.map((player) => player.level).sort((a, b) => b - a);
+  /** By team, in the teams' order: its players' levels, the highest first. */
+  levels() {
+    const members = Map.groupBy(this.players.values(), ({ team }) => team);
+    const levelsOf = (team) => (members.get(team) ?? []).map(({ level }) => level);
+    return this.teams.map((team) => levelsOf(team).sort((a, b) => b - a));
   }
 
-  /** The levels of the team's six best, added up. */
-  score(team) {
-    const best = this.levels(team).slice(0, 6);
-    return best.reduce((sum, level) => sum + level, 0);
+  /** By team: the levels of its six best, added up. */
+  scores() {
+    return this.levels().map((levels) => levels.slice(0, 6).reduce((sum, each) => sum + each, 0));
+  }
+
+  /** No line says which way y grows on a server, but each step north or south shows it. */
+  move(number, to) {
+    const from = this.players.get(number);
+    const { facing = from?.facing } = to;
+    if (from?.x === to.x && from.facing === facing && facing % 2 && this.height > 2) {
+      const down = (to.y - from.y + this.height) % this.height;
+      const step = Number(down === 1) - Number(down === this.height - 1);
+      this.northwards += facing === NORTH ? step : -step;
+    }
+    this.change(number, to);
   }
 
   addTeam(name) {
