@@ -6,12 +6,12 @@ from types import SimpleNamespace
 from twisted.internet.task import Clock
 
 from boardsvc.lab import gui_lines, gui_world
-from boardsvc.lab.check import vocabulary
 from boardsvc.lab.check.connection import Connection
-from boardsvc.lab.check.gui import Gui
-from boardsvc.lab.check.player import Player
 from boardsvc.lab.check.transcript import Transcript
 from boardsvc.lab.check.verdicts import Disturbed, Failure
+from boardsvc.lab.check.zappy_server import vocabulary
+from boardsvc.lab.check.zappy_server.gui import Gui
+from boardsvc.lab.check.zappy_server.player import Player
 from boardsvc.lab.watch.stream import FilteredStream
 from boardsvc.lab.watch.upstream import Upstream
 from tests.fuzz.target import Target, lines_of
