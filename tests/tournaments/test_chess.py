@@ -117,10 +117,12 @@ class OneGame(TournamentCase):
 
     def test_two_entrants_with_one_sn_are_told_and_paired_once_they_have_two(self):
         self.standby(ADA, sn=1)
-        self.assertIn("its own", self.standby(CEM, sn=1).headers["x-boardsvc-reason"])
-        stored = self.server.tournaments.log.count
+        beside_ada = CEM | {"address": ADA["address"]}
+        for cem in CEM, beside_ada:
+            self.assertIn("its own", self.standby(cem, sn=1).headers["x-boardsvc-reason"])
+        stored = self.server.tournaments.state.version
         self.server.advance(10)
-        self.assertEqual(self.server.tournaments.log.count, stored)
+        self.assertEqual(self.server.tournaments.state.version, stored)
         self.open_game(CEM, ADA)
 
     def test_there_are_no_hints_takebacks_or_aborts_but_a_draw_may_be_agreed(self):

@@ -28,6 +28,7 @@ THINK_SECONDS = 0.3
 PAUSE_SECONDS = 1.0
 REPLY_SECONDS = 60.0
 ATTEMPTS = 30
+MOST_REFUSALS = 3
 
 _LOST = (error.ConnectError, ResponseFailed, RequestTransmissionFailed)
 
@@ -50,7 +51,8 @@ class Robot:
     async def _wait_for_game(self) -> JSONObject:
         to_start = self._run.settings[START]
         keys = {"key": self._run.settings[KEY], "player_key": self._run.settings[PLAYER_KEY]}
-        while not (game := await self._post("/api/robots/", keys)):
+        standby = {**keys, "automatic": True}
+        while not (game := await self._post("/api/robots/", standby)):
             if to_start:
                 to_start = False
                 player = self._run.random.choice(["white", "black"])
@@ -65,12 +67,15 @@ class Robot:
         board, ticket = chess.Board(), {"id": game["id"], "token": game["token"]}
         if game["move"]:
             board.push_uci(game["move"])
-        result = "AI_MOVE"
-        while result == "AI_MOVE":
+        result, refusals = "AI_MOVE", 0
+        while result in ("AI_MOVE", "WAITING"):
             move = await self._person.choose(Position.of(board), game["elo"])
             reply = await self._post("/api/games/play", {**ticket, "move": move.uci()})
-            if reply.get("illegal"):
+            refusals = refusals + 1 if reply.get("illegal") else 0
+            if refusals == MOST_REFUSALS:
                 raise BotFailure(f"the server called {move} illegal in {board.fen()}")
+            if refusals:
+                continue
             result = reply["result"]
             if "error" not in reply:
                 board.push(move)

@@ -3,17 +3,19 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from random import Random
+from typing import TypeAlias
 
 import chess
 from attrs import frozen
 
 from boardsvc.core.interfaces.journal import JournalFailure
+from boardsvc.core.lifecycle import Phase
 from boardsvc.core.match import Match, MatchContext
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.core.text.json import JSONObject
-from boardsvc.games.chessrobot.downtime import Downtime
+from boardsvc.core.turnclock import Uptime
 from boardsvc.games.chessrobot.engines.engine import Engine, Position
 from boardsvc.games.chessrobot.rules import clock, offers, referee
 from boardsvc.games.chessrobot.rules.commands import (
@@ -23,13 +25,29 @@ from boardsvc.games.chessrobot.rules.commands import (
     OutOfStep,
     Play,
 )
-from boardsvc.games.chessrobot.rules.events import Colour, Ended, Event, Offered, TakenBack
+from boardsvc.games.chessrobot.rules.events import (
+    Colour,
+    Ended,
+    Event,
+    Hinted,
+    Offered,
+    Paused,
+    Proposal,
+    Refused,
+    Resumed,
+    TakenBack,
+    Timed,
+)
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.offers import Outcome, Ruling
 from boardsvc.games.chessrobot.rules.turns import RULES
 
 #: How soon to try again to record that a flag has fallen.
 FLAG_RETRY_SECONDS = 1.0
+MOST_REFUSALS_NOTED = 100
+
+#: Asks Lichess for what our own rules would have done in a match.
+AskLichess: TypeAlias = Callable[["ChessMatch", Event], Awaitable[Outcome]]
 
 
 @frozen
@@ -53,24 +71,30 @@ class ChessMatch(Match[Game, Event]):
     """
 
     def __init__(
-        self, context: MatchContext[Game, Event], engine: Engine, downtime: Downtime
+        self,
+        context: MatchContext[Game, Event],
+        engine: Engine,
+        uptime: Uptime,
+        ask_lichess: AskLichess,
     ) -> None:
         super().__init__(context)
         self._engine = engine
-        self._downtime = downtime
+        self._uptime = uptime
+        self._ask_lichess = ask_lichess
         self._thinking: _Thinking | None = None
-        self._lost_to_engine = 0.0  # the seconds of this turn spent on an engine that failed
+        self._turn_began = self._moment_of(self.state.timed)
         self._released = False
         self._flag_timer = Timer(self.clock, lambda: spawn(self._watch_flag()))
         self._set_flag_timer()
 
     @property
     def in_use(self) -> bool:
-        return clock.is_running(self.state)
+        return clock.flag_can_fall(self.state)
 
     def announce(self, event: Event) -> None:
+        if isinstance(event, Timed):
+            self._turn_began = self._moment_of(event)
         if self.state.terms.setup.control:
-            self._lost_to_engine = 0.0
             self._set_flag_timer()
 
     def release(self) -> None:
@@ -88,7 +112,10 @@ class ChessMatch(Match[Game, Event]):
             move = referee.judge(self.state, side, play)
             if move is None:
                 return []
-            return self._pressing(RULES.play(self.state, side, move, self.random), self._waited())
+            events = RULES.play(self.state, self.state.turn, move, self.random)
+            if self.state.terms.lichess:
+                return self._pressing(events[:1], self._waited())  # Only Lichess ends its game.
+            return self._pressing(events, self._waited())
 
         await self._drop_fallen_flag()
         await self.submit(decide)
@@ -115,6 +142,21 @@ class ChessMatch(Match[Game, Event]):
 
         return await self._rule(rule)
 
+    async def pause(self, side: Colour, ask: Ask, what: Proposal) -> Outcome:
+        return await self._rule(lambda: offers.pause(self.state, side, ask, what))
+
+    async def note_refusal(self, side: Colour) -> None:
+        def decide() -> Sequence[Event]:
+            terms = self.state.terms
+            has_room = terms.refusals.count(side) < MOST_REFUSALS_NOTED
+            return (
+                [Refused(side)] if terms.in_tournament and has_room and not self.state.end else []
+            )
+
+        if decide():
+            with suppress(JournalFailure):
+                await self.submit(decide)
+
     async def draw(self, side: Colour, ask: Ask) -> Outcome:
         async def rule() -> Ruling:
             game = self.state
@@ -133,11 +175,11 @@ class ChessMatch(Match[Game, Event]):
             await self.submit(lambda: offers.follow(self.state, side))
 
     async def name(self, side: Colour, naming: Sequence[Event]) -> None:
-        """Say who has a seat, unless the start has."""
+        """Say who has a seat, unless the start has. Later, only games going well would be owned."""
 
         def decide() -> Sequence[Event]:
             is_named = self.state.terms.seating.people[side].name
-            return [] if is_named or self.state.end else naming
+            return [] if is_named or self.state.end or side in self.state.begun else naming
 
         if decide():
             await self.submit(decide)
@@ -151,8 +193,15 @@ class ChessMatch(Match[Game, Event]):
             raise GameOver(self.state.ending)
         self._require_engine_idle()
 
+        def note_hint() -> Sequence[Event]:
+            if self.state.ending is not None:
+                raise GameOver(self.state.ending)
+            return [] if self.state.terms.helped else [Hinted()]
+
         async def best() -> chess.Move:
-            return (await self._engine.analyse(Position.of_game(self.state))).move
+            move = (await self._engine.analyse(Position.of_game(self.state))).move
+            await self.submit(note_hint)
+            return move
 
         return await SharedResult[chess.Move]().run(best())
 
@@ -197,33 +246,34 @@ class ChessMatch(Match[Game, Event]):
         events = RULES.play(game, side, move, self.random)
         if isinstance(events[-1], Ended):
             return self._pressing(events, waited)
-        asked = self.clock.seconds()
+        asked = self._uptime.seconds()
         try:
             events += await engine_move(self._engine, RULES.apply(game, events[0]), self.random)
         except Unavailable:
-            self._lost_to_engine += self.clock.seconds() - asked
+            self._turn_began += self._uptime.seconds() - asked
             raise
-        return self._pressing(events, waited, self.clock.seconds() - asked)
+        return self._pressing(events, waited, self._uptime.seconds() - asked)
 
     async def _rule(self, rule: Callable[[], Ruling | Awaitable[Ruling]]) -> Outcome:
         outcome = Outcome.DONE
+        wanted: Event | None = None
 
         async def decide() -> Sequence[Event]:
-            nonlocal outcome
+            nonlocal outcome, wanted
             ruling = rule()
             ruling = ruling if isinstance(ruling, Ruling) else await ruling
             outcome, events = ruling.outcome, ruling.events
-            if (
-                clock.is_running(self.state)
-                and events
-                and isinstance(events[-1], TakenBack | Ended)
-            ):
-                return [clock.interrupt(self.state, self._waited(), self.clock.seconds()), *events]
+            if events and self.state.terms.lichess:
+                wanted = events[-1]
+                return []
+            ends_turn = events and isinstance(events[-1], TakenBack | Ended | Paused | Resumed)
+            if ends_turn and self.state.timed and self.phase is Phase.PLAYING:
+                return [clock.interrupt(self.state, self._waited(), self.clock.date()), *events]
             return events
 
         await self._drop_fallen_flag()
         await self.submit(decide)
-        return outcome
+        return outcome if wanted is None else await self._ask_lichess(self, wanted)
 
     def _require_engine_idle(self) -> None:
         if thinking := self._thinking:
@@ -234,31 +284,35 @@ class ChessMatch(Match[Game, Event]):
     def _pressing(
         self, events: list[Event], waited: float, engine_took: float | None = None
     ) -> list[Event]:
+        if self.state.paused:  # A move ends a pause that needed no consent.
+            events = [Resumed(), *events]
         if self.state.terms.setup.control is None:
             return events
-        return [clock.press(self.state, waited, self.clock.seconds(), engine_took), *events]
+        return [clock.press(self.state, waited, self.clock.date(), engine_took), *events]
+
+    def _moment_of(self, timed: Timed | None) -> float:
+        """When its turn began, by this node's playing time. It may have begun at another."""
+        return self._uptime.seconds() - (self._uptime.since(timed.began) if timed else 0)
 
     def _waited(self) -> float:
         """The seconds of this turn for which a move could have been taken."""
-        if self.state.terms.setup.control is None:
-            return 0.0
-        began = self.state.timed.began if self.state.timed else self.row.started
-        return max(self._downtime.uptime_since(began) - self._lost_to_engine, 0.0)
+        return self._uptime.seconds() - self._turn_began if self.state.timed else 0.0
 
     def _flag_has_fallen(self) -> bool:
         return (
-            clock.is_running(self.state) and clock.seconds_to_flag(self.state, self._waited()) <= 0
+            clock.flag_can_fall(self.state)
+            and clock.seconds_to_flag(self.state, self._waited()) <= 0
         )
 
     async def _drop_fallen_flag(self) -> None:
         if self._flag_has_fallen():
             await self.submit(
-                lambda: clock.fall_of_flag(self.state, self._waited(), self.clock.seconds())
+                lambda: clock.fall_of_flag(self.state, self._waited(), self.clock.date())
             )
 
     def _set_flag_timer(self, at_least: float = 0.0) -> None:
         self._flag_timer.cancel()
-        if clock.is_running(self.state) and not self._released:
+        if clock.flag_can_fall(self.state) and not self._released:
             left = clock.seconds_to_flag(self.state, self._waited())
             self._flag_timer.start(max(left + 0.001, at_least))
 

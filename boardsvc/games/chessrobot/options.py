@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from boardsvc.core import flags
 from boardsvc.core.system.commands import split_command
@@ -52,6 +53,14 @@ def _clock(text: str) -> str:
     return text
 
 
+def _lichess_url(text: str) -> str:
+    url = urlsplit(text)
+    is_local = url.scheme == "http" and url.hostname in ("localhost", "127.0.0.1", "::1")
+    if not (is_local or (url.scheme == "https" and url.hostname)) or url.query or url.username:
+        raise ValueError("must be an https URL, or http on localhost, as tokens are sent to it")
+    return text.rstrip("/")
+
+
 ENGINE = flags.Flag[tuple[str, ...] | None](
     "chess-engine",
     _command,
@@ -90,6 +99,12 @@ TOURNAMENT_CLOCK = flags.Flag(
     "the clock of a tournament's games, or off",
     "MIN+SEC",
 )
+LICHESS_TOKENS = flags.Flag[Path | None](
+    "lichess-tokens", flags.path, None, "robots' owners' tokens, as sn = \"token\" lines", "FILE"
+)
+LICHESS_URL = flags.Flag(
+    "lichess-url", _lichess_url, "https://lichess.org", "where Lichess is", "URL"
+)
 
 OPTIONS = (
     ENGINE,
@@ -100,4 +115,6 @@ OPTIONS = (
     STANDBY_TIMEOUT,
     ROBOT_KEYS,
     TOURNAMENT_CLOCK,
+    LICHESS_TOKENS,
+    LICHESS_URL,
 )

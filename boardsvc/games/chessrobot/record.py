@@ -1,18 +1,31 @@
 """A chess game as it is stored, listed, shown to spectators, and exported."""
 
+from collections import Counter
+from collections.abc import Mapping
+
 from boardsvc.core.interfaces.rows import MatchRow, Participant
 from boardsvc.core.lifecycle import NO_WINNER, Phase
 from boardsvc.core.record import Entry, RecordFormat, Summary
+from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.pgn import write_pgn
 from boardsvc.games.chessrobot.rules import events
-from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event
+from boardsvc.games.chessrobot.rules.commands import Opponent
+from boardsvc.games.chessrobot.rules.events import Ended, Ending, Event
 from boardsvc.games.chessrobot.rules.game import Game
+from boardsvc.games.chessrobot.rules.rating import LEVEL_OF_ELO, is_fair_test
 from boardsvc.games.chessrobot.rules.turns import RULES
 
 STAGED_SECONDS = 30 * 60.0
 IDLE_SECONDS = 24 * 3600.0
+PAUSED_SECONDS = 30 * IDLE_SECONDS
+
+_PLAYERS = {
+    Opponent.PERSON: "Two people",
+    Opponent.BOARD: "Two people at one board",
+    Opponent.LICHESS: "On Lichess",
+}
 
 
 class ChessRecord(RecordFormat[Game, Event]):
@@ -31,8 +44,15 @@ class ChessRecord(RecordFormat[Game, Event]):
         "ended": events.Ended,
         "named": Named,
         "paired": events.Paired,
+        "hinted": events.Hinted,
+        "refused": events.Refused,
+        "paused": events.Paused,
+        "resumed": events.Resumed,
+        "one-board": events.OneBoard,
+        "linked": events.Linked,
+        "relayed": events.Relayed,
     }
-    secrets = {"sn", "token", "nonce", "player"}
+    secrets = {"sn", "token", "nonce", "player", "address", "origin"}
     resumable = True
     leased = False
     export_suffix = "pgn"
@@ -57,12 +77,32 @@ class ChessRecord(RecordFormat[Game, Event]):
         return state.terms.seating.scored(RULES.result(state))
 
     def key(self, state: Game) -> str | None:
-        return _robot(state, state.terms.starter)
+        return state.terms.robots.get(state.terms.starter)
 
     def second_key(self, state: Game) -> str | None:
-        return _robot(state, state.terms.starter.other)
+        return state.terms.robots.get(state.terms.starter.other)
+
+    def tokens(self, state: Game) -> list[str]:
+        return [person.token for person in state.terms.seating.people.values() if person.token]
+
+    def cause(self, state: Game) -> str:
+        return state.ending or ""
+
+    def to_move(self, state: Game) -> str | None:
+        return RULES.to_move(state)
+
+    def illegal_moves(self, state: Game) -> Mapping[str, int]:
+        return Counter(state.terms.refusals)
+
+    def rated(self, state: Game) -> bool:
+        return is_fair_test(state.terms)
+
+    def level(self, state: Game) -> BotLevel | None:
+        return LEVEL_OF_ELO.get(state.terms.elo)
 
     def idle_limit(self, state: Game) -> float:
+        if state.paused:
+            return PAUSED_SECONDS
         return STAGED_SECONDS if state.phase is Phase.WAITING else IDLE_SECONDS
 
     def export_entry(self, row: MatchRow, entry: Entry[Game, Event]) -> bytes:
@@ -72,21 +112,12 @@ class ChessRecord(RecordFormat[Game, Event]):
         return write_pgn(row, state)
 
 
-def _robot(game: Game, side: Colour) -> str | None:
-    """A waiting game is staged on the robots that are its keys, so one that has moved is not."""
-    if side in game.begun and game.phase is Phase.WAITING:
-        return None
-    return game.terms.robots.get(side)
-
-
 def _headline(game: Game) -> str:
     terms = game.terms
-    players = f"{terms.starter.title()} against elo {terms.elo}"
-    if terms.between_people:
-        players = "Two people"
+    players = _PLAYERS.get(terms.opponent) or f"{terms.starter.title()} against elo {terms.elo}"
     match game.end:
         case None:
-            return f"{players}: move {game.fen.rpartition(' ')[2]}"
+            return f"{players}: {'paused at ' * game.paused}move {game.fen.rpartition(' ')[2]}"
         case Ended(Ending.ABORT):
             return f"{players}: aborted with no winner"
         case Ended(ending, winner):

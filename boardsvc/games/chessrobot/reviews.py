@@ -5,6 +5,7 @@ from collections import OrderedDict
 import chess
 from twisted.internet.defer import DeferredLock
 
+from boardsvc.core.lifecycle import Stopped
 from boardsvc.core.refusal import Unavailable
 from boardsvc.core.scheduling.shared_result import SharedResult
 from boardsvc.games.chessrobot.engines.engine import MATE, Engine, Position
@@ -13,6 +14,7 @@ from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.positions import board_at
 from boardsvc.games.chessrobot.rules.review import Review, review
 
+#: The lock wakes each on the stack of the one before, so this must stay well under 60.
 MAX_WAITING = 16
 MAX_KEPT = 256
 MAX_PLIES = 600
@@ -30,6 +32,8 @@ class Reviews:
     async def of(self, game_id: int, game: Game) -> Review:
         if game.end is None:
             raise OutOfStep("game-not-over", "a game is reviewed only once it is over")
+        if game.terms.lichess and isinstance(game.end, Stopped):
+            raise OutOfStep("game-not-over", "this game was stopped here, and may go on on Lichess")
         if game_id in self._kept:
             return self._kept[game_id]
         if shared := self._waiting.get(game_id):

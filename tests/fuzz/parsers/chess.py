@@ -3,7 +3,8 @@
 import chess
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.games.chessrobot.rules import notation, positions
+from boardsvc.games.chessrobot.rules import fen as fens
+from boardsvc.games.chessrobot.rules import notation
 from boardsvc.games.chessrobot.rules.notation import Notation, read_move, write_san
 from tests.fuzz.target import Target, assert_plain, lines_of
 
@@ -50,7 +51,7 @@ def check_move_thoroughly(data):
 
 def check_position(data):
     try:
-        fen = positions.read_start(data.decode(errors="replace"))
+        fen = fens.read_start(data.decode(errors="replace"))
     except Refusal as refusal:
         assert_plain(refusal)
     else:
@@ -73,6 +74,6 @@ POSITIONS = Target(
         r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6
         7k/5Q2/6K1/8/8/8/8/8 b
     """),
-    (positions.read_start, positions._fault),
+    (fens.read_start, fens._fault),
     longest=104,
 )

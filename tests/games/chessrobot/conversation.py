@@ -21,6 +21,9 @@ class Conversation(SynchronousTestCase):
     def post(self, path, **fields):
         return self.server.request("POST", path, fields)
 
+    def post_from(self, address, path, **fields):
+        return self.server.request("POST", path, fields, address=address)
+
     def stand_by(self, sn=1):
         return self.post("/api/robots/", sn=sn).json()
 
@@ -32,6 +35,24 @@ class Conversation(SynchronousTestCase):
         game = self.start(player, sn).json()
         self.ticket = {"id": game["id"], "token": game["token"]}
         return game
+
+    def begin_with(self, player="white", **fields):
+        self.stand_by()
+        reply = self.post("/api/games/", sn=1, player=player, **fields)
+        self.ticket = {key: reply.json().get(key) for key in ("id", "token")}
+        return reply
+
+    def ask(self, route, **fields):
+        return self.post(f"/api/games/{self.ticket['id']}/{route}", **self.ticket, **fields)
+
+    def follow(self, **fields):
+        return self.post("/api/games/events", **self.ticket, **fields)
+
+    def view(self):
+        return self.server.get(f"/api/v1/matches/{self.ticket['id']}")["view"]
+
+    def pgn(self, game_id=1):
+        return self.server.request("GET", f"/api/games/{game_id}/pgn").body.decode()
 
     def play(self, move, **fields):
         return self.post("/api/games/play", **{**self.ticket, "move": move, **fields})

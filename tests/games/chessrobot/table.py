@@ -12,7 +12,7 @@ def carry_out(pieces, steps):
     pieces = dict(pieces)
     for step in steps:
         if step["op"] == "remove":
-            del pieces[step["square"]]
+            assert pieces.pop(step["square"]) == step["piece"], f"{step} names another piece"
             continue
         moving = step["op"] == "move"
         target = step["to" if moving else "square"]

@@ -13,18 +13,6 @@ BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 30"
 class Basics(Conversation):
     flags = ("--chess-think", 0)
 
-    def begin_with(self, player="white", **fields):
-        self.stand_by()
-        reply = self.post("/api/games/", sn=1, player=player, **fields)
-        self.ticket = {key: reply.json().get(key) for key in ("id", "token")}
-        return reply
-
-    def ask(self, route, **fields):
-        return self.post(f"/api/games/{self.ticket['id']}/{route}", **self.ticket, **fields)
-
-    def follow(self, **fields):
-        return self.post("/api/games/events", **self.ticket, **fields)
-
 
 class Events(Basics):
     def test_an_arm_that_carries_them_out_stays_in_step_with_a_phone(self):
@@ -76,7 +64,7 @@ class Start(Basics):
 
     def test_the_engine_opens_if_the_position_gives_it_the_move(self):
         self.engine_plays("h7h6")
-        self.begin_with(fen=" 6k1/5ppp/8/8/8/8/8/R3K3  b ")
+        self.begin_with(fen=" 6k1/5ppp/8/8/8/8/8/R3K3  b - ")
         self.assertEqual(self.stand_by()["move"], "h7h6")
         self.assert_error(self.take_back(), 409, "no move to take back")
 

@@ -97,3 +97,73 @@ class BetweenPeople(TwoRobots):
         self.server.advance(61)
         clock = {"white": 31, "black": 0, "running": None, "delay": 0}
         self.assertEqual(held.json(), held.json() | RESIGN | {"reason": "time", "clock": clock})
+
+
+class WhenTheDateSteps(Conversation):
+    def test_a_turn_is_charged_only_the_time_that_has_passed(self):
+        self.begin_with(clock="1+0")
+        self.play("e4")
+        for step, move, left in (3600, "a3", 50), (-86400, "h3", 40), (0, "b3", 30):
+            self.server.advance(4)
+            self.server.clock.step(step)
+            self.server.advance(6)
+            self.assertEqual(self.play(move, detail=True).json()["clock"]["white"], left)
+
+    def test_a_staged_game_lapses_by_the_time_that_has_passed(self):
+        self.begin()
+        self.server.clock.step(86400)
+        self.assertIn("token", self.stand_by())
+        self.server.clock.step(-2 * 86400)
+        for _ in range(30):
+            self.assertIn("token", self.stand_by())
+            self.server.advance(60)
+        self.assertEqual(self.stand_by(), {})
+
+    def test_after_a_restart_the_flag_falls_with_nobody_asking_whatever_the_date(self):
+        self.begin_with(clock="1+0")
+        self.play("e4")
+        self.restart(after=-86400)
+        self.server.advance(59)
+        self.assertIsNone(self.view()["ending"])
+        self.server.advance(2)
+        self.assertEqual(self.view()["ending"], "time")
+
+
+class Pausing(Conversation):
+    def test_against_the_engine_it_stops_the_clock_until_a_resume_or_a_move(self):
+        self.begin_with(clock="1+0")
+        self.play("e4")
+        self.server.advance(10)
+        for _ in range(2):
+            self.assertEqual(self.ask("pause").json(), {"result": "PAUSED", "move": None})
+        self.restart()
+        self.server.advance(2 * 86400)
+        self.assertEqual(self.ask("resume").json(), {"result": "RESUMED", "move": None})
+        self.server.advance(10)
+        self.ask("pause")
+        self.server.advance(600)
+        clock = self.play("a3", detail=True).json()["clock"]
+        self.assertEqual((clock["white"], clock["running"]), (40, "white"))
+        kinds = [each["type"] for each in self.follow(after=2).json()["events"]]
+        self.assertEqual(kinds, ["pause", "resume", "pause", "resume", "move", "move"])
+
+
+class PausingBetweenPeople(TwoRobots):
+    def result(self, side, route, **fields):
+        return self.ask(side, route, **fields).json()["result"]
+
+    def test_both_the_pause_and_its_end_need_consent(self):
+        self.stage(clock="1+0")
+        self.moves("e4 e5")
+        self.events("white"), self.events("black")
+        self.assertEqual(self.result("white", "pause"), "OFFERED")
+        self.server.advance(10)
+        self.assertEqual(self.result("black", "pause", accept=True), "PAUSED")
+        self.server.advance(600)
+        self.assert_error(self.move("white", "Nf3"), 409, "paused")
+        self.assertEqual(self.result("black", "resume"), "OFFERED")
+        self.assertEqual(self.result("white", "resume", decline=True), "DECLINED")
+        self.assertEqual(self.result("black", "resume"), "OFFERED")
+        self.assertEqual(self.ask("white", "resume", detail=True).json()["clock"]["white"], 50)
+        self.move("white", "Nf3")
+        self.assertEqual(self.held["black"].json(), {"result": "AI_MOVE", "move": "g1f3"})

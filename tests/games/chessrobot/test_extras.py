@@ -26,7 +26,7 @@ def carry(origin, target):
 class Detail(Conversation):
     def test_a_reply_comes_with_the_arms_steps(self):
         self.play_through(EXCHANGE, "white")
-        steps = [{"op": "remove", "square": "d5"}, carry("d8", "d5")]
+        steps = [{"op": "remove", "square": "d5", "piece": "P"}, carry("d8", "d5")]
         self.assertEqual(
             self.play("exd5", detail=True).json(),
             {"result": "AI_MOVE", "move": "d8d5", **detail(EXCHANGE, san="Qxd5", steps=steps)},

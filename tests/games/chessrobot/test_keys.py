@@ -131,11 +131,9 @@ class Resuming(Keyed):
 
 
 class WithoutKeys(Conversation):
-    def test_nobody_can_resume_and_the_reason_says_why(self):
+    def test_a_key_is_not_needed_to_resume_and_stays_out_of_the_inspector(self):
         self.play_through("e4 e5", "white")
-        response = self.post("/api/robots/", sn=1, key=KEY, resume=True)
-        self.assertEqual(response.body, b"{}")
-        self.assertIn("no robot keys", response.headers["x-boardsvc-reason"])
+        self.assertEqual(self.post("/api/robots/", sn=1, key=KEY, resume=True).json()["ply"], 2)
         self.assertNotIn(
             KEY, repr([trace.notes for trace in self.server.inspector.traces.values()])
         )

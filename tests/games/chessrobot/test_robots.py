@@ -1,10 +1,10 @@
 from twisted.internet.defer import Deferred
-from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.refusal import Unavailable
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from tests.games.chessrobot.conversation import Conversation
+from tests.support.clock import Clock
 from tests.support.memory import OPERATOR
 
 LIST = "/api/v1/chess/robots"
@@ -49,7 +49,7 @@ class OperatorsList(Listing):
         self.server.advance(61)
         seen = "2027-01-15T08:00:00.000Z"
         offline = {"sn": "1", "state": "offline", "seen": seen, "game": None, "simulated": False}
-        self.assertEqual(self.listed(), [offline])
+        self.assertEqual(self.listed(), [offline | {"address": None, "lichess": False}])
         self.stand_by()
         self.assert_robot("available", None)
         self.begin()

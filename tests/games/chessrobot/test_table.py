@@ -85,7 +85,7 @@ class Steps(SynchronousTestCase):
         self.assertEqual(self.steps("e1c1"), ["move e1 c1", "move a1 d1"])
 
     def test_a_promoted_pawn_is_lifted_from_where_it_stands(self):
-        self.assertEqual(self.steps("b7a8n"), ["remove a8", "remove b7", "place a8 N"])
+        self.assertEqual(self.steps("b7a8n"), ["remove a8 r", "remove b7 P", "place a8 N"])
 
 
 class Readings(SynchronousTestCase):

@@ -145,7 +145,7 @@ class UnchangedRobots(TwoRobots):
         self.stage()
         self.moves("e4 e5")
         for route in "takeback", "draw":
-            self.assert_error(self.ask("white", route), 409, "has never read")
+            self.assert_error(self.ask("white", route), 409, "does not show offers")
         self.assert_error(self.ask("white", "hint"), 409, "no hints")
 
     def test_a_claim_needs_no_consent(self):

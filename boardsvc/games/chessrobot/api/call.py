@@ -10,7 +10,7 @@ from boardsvc.core.connection.inspector import Trace
 from boardsvc.core.http import Exchange
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.text.json import JSONObject, encode_json
-from boardsvc.games.chessrobot.lobby import Lobby, Seat
+from boardsvc.games.chessrobot.lobby.games import Games, Seat
 from boardsvc.games.chessrobot.match import ChessMatch
 from boardsvc.games.chessrobot.record import RECORD
 from boardsvc.games.chessrobot.rules.commands import OutOfStep
@@ -33,52 +33,46 @@ class Call:
         self._request = request
         self._keyed = keyed
         self._loses_reply = loses_reply
-        self._fields: JSONObject = {}
+        self.fields: JSONObject = {}
         self.wants_detail = False
         #: The game that the reply is about, once that is known.
         self.match: ChessMatch | None = None
 
-    @property
-    def bearer(self) -> str | None:
-        header = self._request.getHeader(b"Authorization") or b""
-        scheme, _, credential = header.decode("latin-1").strip().partition(" ")
-        return credential.strip() or None if scheme.lower() == "bearer" else None
-
-    @property
-    def origin(self) -> str:
-        """This server, as the client reached it. Empty if it did not say."""
-        host = self._request.getHeader("Host")
-        return f"{'https' if self._request.isSecure() else 'http'}://{host}" if host else ""
+    def has(self, name: str) -> bool:
+        with suppress(Refusal):  # Reading the request says what is wrong with it.
+            return given(self._request.fields(self._keyed), name)
+        return False
 
     def asks_for(self, name: str) -> bool:
         """A switch, in the body or in the query string."""
-        fields = self._fields if name in self._fields else {name: self._request.argument(name)}
+        fields = self.fields if name in self.fields else {name: self._request.argument(name)}
         return switch(fields, name)
 
     def read(self, reader: Callable[[JSONObject], Command]) -> Command:
         command = None
         try:
             self._read_body()
-            command = reader(self._fields)
+            command = reader(self.fields)
         finally:
             self._open_trace(self._named_robot(), command)
         return command
 
     async def admit(
-        self, lobby: Lobby, path_id: str | None, reader: Callable[[JSONObject], Command]
+        self, games: Games, path_id: str | None, reader: Callable[[JSONObject], Command]
     ) -> tuple[Seat, Command]:
         """Read a request that has a game's token, which also tells whose robot it is about."""
         understood = sn = None
         try:
             self._read_body()
-            ticket = read_ticket(self._fields, None if path_id is None else read_path_id(path_id))
-            command = reader(self._fields)
+            ticket = read_ticket(self.fields, None if path_id is None else read_path_id(path_id))
+            command = reader(self.fields)
             understood = ticket if command is None else (ticket, command)
-            seat = await lobby.admit(ticket)
+            seat = await games.admit(ticket)
             self.match, sn = seat.match, seat.match.state.terms.robots.get(seat.side)
         finally:
-            named = self._named_robot() if sn is None and given(self._fields, "sn") else None
+            named = self._named_robot() if sn is None and given(self.fields, "sn") else None
             self._open_trace(sn or named, understood)
+        self.identify(seat)
         return seat, command
 
     def explain(self, refusal: Refusal) -> None:
@@ -86,6 +80,11 @@ class Call:
         self._trace.refused(refusal)
         reason = refusal.reason.encode("ascii", "backslashreplace")
         self._request.setHeader(replies.REASON_HEADER, reason)
+        self._request.setHeader(replies.CODE_HEADER, refusal.code)
+
+    def identify(self, seat: Seat) -> None:
+        """The inspector shows a registered player its own robot's requests."""
+        self._trace.player = seat.match.state.terms.seating.people[seat.side].player
 
     async def reply(self, fields: JSONObject, more: Callable[[], JSONObject] = dict) -> bytes:
         return await self.reply_bytes(encode_json(self._with(fields, more)), "application/json")
@@ -101,25 +100,26 @@ class Call:
         assert self.match is not None
         game = self.match.state
         fields = self._with(
-            replies.out_of_step(refusal),
+            replies.out_of_step(game, refusal),
             lambda: detail.of_position(game, game.ending or refusal.reason),
         )
+        self._request.setHeader(replies.CODE_HEADER, refusal.code)
         return self._request.refuse(refusal, replies.STATUSES[refusal.code], **fields)
 
     def _read_body(self) -> None:
-        self._fields = self._request.fields(self._keyed)
+        self.fields = self._request.fields(self._keyed)
         self.wants_detail = self.asks_for("detail")
 
     def _named_robot(self) -> str | None:
         with suppress(Refusal):
-            return serial_number(self._fields)
+            return serial_number(self.fields)
         return None
 
     def _open_trace(self, sn: str | None, understood: object) -> None:
         request, size = self._request, len(self._request.body)
-        may_hold_key = not KEYS.isdisjoint(self._fields) or b"player_key" in request.body
+        may_hold_key = not KEYS.isdisjoint(self.fields) or b"player_key" in request.body
         if request.body and (self._keyed or may_hold_key):
-            request.body = without_keys(self._fields)
+            request.body = without_keys(self.fields)
         self._trace = request.trace_as(RECORD.kind, f"robot {sn}" if sn else request.address)
         if understood is not None:
             self._trace.understood(understood, size)

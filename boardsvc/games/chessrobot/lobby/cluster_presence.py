@@ -3,8 +3,7 @@
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
-from twisted.internet.interfaces import IReactorTime
-
+from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.cluster import Presence, PresenceStore
 from boardsvc.core.interfaces.rows import MatchRow, Query
 from boardsvc.core.lifecycle import Phase, StopReason
@@ -26,7 +25,7 @@ class ClusterPresence:
 
     def __init__(
         self,
-        clock: IReactorTime,
+        clock: IClock,
         standby_seconds: float,
         simulated: Collection[str],
         registry: GameRegistry,
@@ -38,6 +37,17 @@ class ClusterPresence:
         self.simulated = simulated
         self._registry = registry
         self._store = store
+
+    async def bind(self, sn: str, address: str, wait: float, force: bool) -> bool:
+        return await self._store.bind(sn, address, wait + self._standby_seconds, force)
+
+    async def address_of(self, sn: str) -> str | None:
+        return await self._store.address_of(sn)
+
+    async def game_of(self, sn: str) -> MatchRow | None:
+        query = Query(RECORD.kind, key=sn, limit=1)
+        rows = [] if sn in self.simulated else await self._registry.journal.rows(query)
+        return rows[0] if rows else None
 
     async def stand_by(self, sn: str, available: bool = True) -> int | None:
         return await self._stand_by(sn, self._standby_seconds if available else 0)
@@ -69,7 +79,7 @@ class ClusterPresence:
     async def page(self, after: str, limit: int) -> list[RobotPresence]:
         known = {each.name: _presence(each) for each in await self._store.page(after, limit)}
         for sn in self.simulated:
-            known[sn] = RobotPresence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
+            known[sn] = RobotPresence(sn, RobotState.AVAILABLE, self._clock.date(), None, True)
         return [known[sn] for sn in sorted(known) if sn > after][:limit]
 
     def game_changed(self, row: MatchRow) -> None:

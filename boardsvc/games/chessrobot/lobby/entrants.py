@@ -8,7 +8,6 @@ from attrs import frozen
 from boardsvc.core.host.players import Entrant, Player, Players, TournamentGame
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
-from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text.names import read_name
 from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.lobby.robots import NotAvailable
@@ -24,9 +23,8 @@ from boardsvc.games.chessrobot.rules.events import (
     Staged,
     TimeControl,
 )
+from boardsvc.games.chessrobot.rules.rating import ELO_OF_LEVEL
 from boardsvc.games.chessrobot.wire.requests import DEFAULT_ELO
-
-ELO_OF_LEVEL = {BotLevel.EASY: 800, BotLevel.NORMAL: 1400, BotLevel.HARD: 2000}
 
 #: Tells a client why a reply that has status 200 is not the one that it hoped for.
 Explain: TypeAlias = Callable[[Refusal], None]
@@ -110,11 +108,11 @@ class Entrants:
         if None in robots.values() or len(set(robots.values())) < len(robots):
             raise NotAvailable("each person needs a robot of their own that is standing by")
         (starter, sn), *others = robots.items()
-        level = seats[starter.other].player.level
+        level, fixture = seats[starter.other].player.level, entrants[0].fixture
         return [
             Staged(sn, new_token(), ELO_OF_LEVEL[level] if level else DEFAULT_ELO, starter),
             *([Configured(control=self._control)] if self._control else []),
             *(OpponentSeated(other, new_token()) for _, other in others),
             *(Named(side, e.player.name, e.player.id, e.player.level) for side, e in seats.items()),
-            Paired(),
+            Paired(fixture.title, fixture.round) if fixture else Paired(),
         ]

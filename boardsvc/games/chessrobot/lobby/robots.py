@@ -7,8 +7,8 @@ from enum import StrEnum
 from heapq import nsmallest
 
 from attrs import frozen
-from twisted.internet.interfaces import IReactorTime
 
+from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.refusal import Refusal, Unavailable
@@ -43,7 +43,7 @@ def too_many_robots(limit: int) -> Unavailable:
 
 
 def robots_of(row: MatchRow) -> list[str]:
-    """Those of an unfinished game. While it is waiting, only those that have yet to move."""
+    """Those of an unfinished game."""
     return [sn for sn in (row.key, row.second_key) if sn is not None]
 
 
@@ -78,7 +78,7 @@ class Robots:
 
     def __init__(
         self,
-        clock: IReactorTime,
+        clock: IClock,
         standby_seconds: float,
         simulated: Collection[str] = (),
         limit: int = MAX_ROBOTS,
@@ -91,7 +91,29 @@ class Robots:
         self._seen: OrderedDict[str, float] = OrderedDict()  # longest silent first
         self._available_until: OrderedDict[str, float] = OrderedDict()  # soonest first
         self._reserved: set[str] = set()
+        self._bound: OrderedDict[str, tuple[str, float]] = OrderedDict()  # address, and until when
         self._staged, self._playing = _Games(), _Games()
+        self._unfinished = _Games()  # also those that a robot has left behind
+
+    async def bind(self, sn: str, address: str, wait: float, force: bool) -> bool:
+        """Keep `sn` for the address of a standby. False if another has it, unless by `force`."""
+        now = self._clock.seconds()
+        while self._bound and next(iter(self._bound.values()))[1] < now:
+            self._bound.popitem(last=False)
+        if sn not in self._bound and len(self._bound) >= self._limit:
+            raise too_many_robots(self._limit)
+        if not force and self._address_of(sn) not in (None, address):
+            return False
+        self._bound[sn] = address, now + wait + self._standby_seconds
+        self._bound.move_to_end(sn)
+        return True
+
+    async def address_of(self, sn: str) -> str | None:
+        return self._address_of(sn)
+
+    async def game_of(self, sn: str) -> MatchRow | None:
+        """Its staged game, or else the unfinished one in which something last happened."""
+        return self._staged.by_robot.get(sn) or self._unfinished.by_robot.get(sn)
 
     async def stand_by(self, sn: str, available: bool = True) -> int | None:
         """The id of the robot's staged game. If it has none, it is now `available`, or not."""
@@ -146,14 +168,17 @@ class Robots:
     def game_changed(self, row: MatchRow) -> None:
         self._forget_game(row.id)
         for sn in robots_of(row):
-            if sn in self.simulated or sn in self._staged.by_robot:
+            if sn in self.simulated:
+                continue
+            self._unfinished.add(sn, row)
+            if sn in self._staged.by_robot:
                 continue
             if row.phase is Phase.WAITING:
                 self._available_until.pop(sn, None)
                 self._staged.add(sn, row)
                 self.standbys.wake(sn)
             elif not self._is_available(sn):  # else it has restarted, and left this game behind
-                self._see(sn)
+                self._see(sn, row.updated)
                 self._playing.add(sn, row)
 
     async def withdraw(self, game_id: int) -> None:
@@ -163,6 +188,11 @@ class Robots:
     def _forget_game(self, game_id: int) -> None:
         self._staged.remove_game(game_id)
         self._playing.remove_game(game_id)
+        self._unfinished.remove_game(game_id)
+
+    def _address_of(self, sn: str) -> str | None:
+        address, until = self._bound.get(sn, (None, 0))
+        return address if until >= self._clock.seconds() else None
 
     def _is_available(self, sn: str) -> bool:
         now, deadlines = self._clock.seconds(), self._available_until
@@ -170,15 +200,15 @@ class Robots:
             deadlines.popitem(last=False)
         return sn in deadlines or sn in self.standbys
 
-    def _see(self, sn: str) -> None:
-        self._seen[sn] = self._clock.seconds()
+    def _see(self, sn: str, date: float | None = None) -> None:
+        self._seen[sn] = date or self._clock.date()
         self._seen.move_to_end(sn)
         if len(self._seen) > self._limit:
             self._playing.remove_robot(self._seen.popitem(last=False)[0])
 
     def _presence(self, sn: str) -> RobotPresence:
         if sn in self.simulated:
-            return RobotPresence(sn, RobotState.AVAILABLE, self._clock.seconds(), None, True)
+            return RobotPresence(sn, RobotState.AVAILABLE, self._clock.date(), None, True)
         if row := self._staged.by_robot.get(sn):
             return RobotPresence(
                 sn, RobotState.STAGED, self._seen.get(sn, row.started), row.id, False

@@ -1,4 +1,4 @@
-"""What a robot's arm does to make a move, or to unmake it, one piece at a time."""
+"""What a robot's arm does to make a move, unmake it or set a position up, one piece at a time."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -68,3 +68,28 @@ def _opposite(step: Step) -> Step:
             return Carry(target, origin)
         case Place(square, piece):
             return Remove(square, piece)
+
+
+def steps_to_set_up(present: chess.BaseBoard, wanted: chess.BaseBoard) -> list[Step]:
+    """Pieces that are right stay. A wrong one goes straight to a square that needs it, if one is
+    free, and else off the board. What is then missing comes from beside the board."""
+    pieces, goal = present.piece_map(), wanted.piece_map()
+    wrong = {at: piece for at, piece in sorted(pieces.items()) if goal.get(at) != piece}
+    needed = {at: piece for at, piece in sorted(goal.items()) if pieces.get(at) != piece}
+    steps: list[Step] = []
+    while wrong:
+        carries = [
+            Carry(origin, target)
+            for origin, piece in wrong.items()
+            for target in needed
+            if needed[target] == piece and target not in wrong
+        ]
+        if carries:
+            carry = min(carries, key=lambda each: chess.square_distance(each.origin, each.target))
+            del wrong[carry.origin], needed[carry.target]
+            steps.append(carry)
+        else:
+            # A piece that is not needed, or failing that one of those that block each other.
+            square = min(wrong, key=lambda at: (wrong[at] in needed.values(), at not in needed))
+            steps.append(Remove(square, wrong.pop(square)))
+    return steps + [Place(square, piece) for square, piece in needed.items()]

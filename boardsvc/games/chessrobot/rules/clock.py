@@ -3,17 +3,19 @@
 It runs once every person has made a first move, as until then a robot may not have the game.
 """
 
-import chess
-
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event, Timed
 from boardsvc.games.chessrobot.rules.game import Game
-from boardsvc.games.chessrobot.rules.positions import board_at
 
 
 def is_running(game: Game) -> bool:
-    return game.terms.setup.control is not None and game.phase is Phase.PLAYING
+    return game.terms.setup.control is not None and game.phase is Phase.PLAYING and not game.paused
+
+
+def flag_can_fall(game: Game) -> bool:
+    """Lichess keeps the time of its own games. Ours only shows it."""
+    return is_running(game) and not game.terms.lichess
 
 
 def seconds_to_flag(game: Game, waited: float) -> float:
@@ -54,13 +56,9 @@ def interrupt(game: Game, waited: float, now: float) -> Timed:
 
 
 def fall_of_flag(game: Game, waited: float, now: float) -> list[Event]:
-    """It loses the game, unless the opponent could never mate."""
-    if not is_running(game) or seconds_to_flag(game, waited) > 0:
+    if not flag_can_fall(game) or seconds_to_flag(game, waited) > 0:
         return []
-    opponent = game.turn.other
-    side = chess.WHITE if opponent is Colour.WHITE else chess.BLACK
-    winner = None if board_at(game.fen).has_insufficient_material(side) else opponent
-    return [interrupt(game, waited, now), Ended(Ending.TIME, winner)]
+    return [interrupt(game, waited, now), Ended(Ending.TIME, game.winner_over(game.turn))]
 
 
 def _times(game: Game, waited: float) -> dict[Colour, float]:
@@ -78,8 +76,8 @@ def _stored(game: Game, timed: Timed | None) -> dict[Colour, float]:
 
 
 def _allowance(game: Game) -> float:
-    control = game.terms.setup.control
-    return control.arm if control and game.turn in game.terms.robots else 0.0
+    control, at_robot = game.terms.setup.control, game.turn in game.terms.robots
+    return control.arm if control and (at_robot or game.terms.one_board) else 0.0
 
 
 def _timed(times: dict[Colour, float], now: float) -> Timed:

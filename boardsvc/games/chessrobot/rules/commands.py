@@ -1,5 +1,8 @@
 """What clients ask for, and the refusals that mean that a game is not where they take it to be."""
 
+from enum import StrEnum
+
+import chess
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import StopReason
@@ -21,21 +24,41 @@ class Introduction:
 
 @frozen
 class Standby:
-    """A robot asks for a game, and will `wait` that many seconds for one."""
+    """A robot asks for a game, and will `wait` that many seconds for one.
+
+    It is `automatic` if a program makes its person's moves.
+    """
 
     sn: str
     wait: float = 0.0
     resume: bool = False
     key: str | None = field(default=None, repr=False)
     who: Introduction = field(factory=Introduction)
+    automatic: bool = False
+
+
+class Opponent(StrEnum):
+    ENGINE = "engine"
+    PERSON = "person"
+    BOARD = "board"
+    LICHESS = "lichess"
+
+
+@frozen
+class LichessTerms:
+    """Whom to play there: a `user`, the AI at a `level`, or with neither whoever takes the seek."""
+
+    user: str | None = None
+    level: int | None = None
+    rated: bool = False
 
 
 @frozen
 class Start:
     """Stage a game on a robot. With no colour for the person, it is drawn.
 
-    The `nonce` is a secret of the UI's own making, by which its retry is known. A game
-    `between_people` has its second person at the robot `opponent_sn`, or else in a browser.
+    The `nonce` is a secret of the UI's own making, by which its retry is known. An opponent who
+    is a person is at the robot `opponent_sn`, or else in a browser.
     """
 
     sn: str
@@ -43,9 +66,11 @@ class Start:
     person: Colour | None
     nonce: str | None = field(default=None, repr=False)
     setup: Configured = field(factory=Configured)
-    between_people: bool = False
+    opponent: Opponent = Opponent.ENGINE
     opponent_sn: str | None = None
     who: Introduction = field(factory=Introduction)
+    opponent_name: str = ""
+    lichess: LichessTerms | None = None
 
 
 @frozen
@@ -71,8 +96,17 @@ class Play:
 
 
 @frozen
+class Sense:
+    """What the sensors show now. Those of the squares to `ignore` are dead."""
+
+    occupancy: Occupancy
+    ignore: chess.Bitboard = chess.BB_EMPTY
+    promotion: chess.PieceType | None = None
+
+
+@frozen
 class Ask:
-    """For a takeback or a draw. With neither switch, it accepts an offer or else makes one."""
+    """For what can be offered. With neither switch, it accepts an offer or else makes one."""
 
     ply: int | None = None
     accept: bool = False
@@ -94,7 +128,7 @@ class OutOfStep(Refusal):
 
 class GameOver(OutOfStep):
     def __init__(self, ending: Ending | StopReason) -> None:
-        super().__init__("game-over", f"the game is over ({ending}); stand by for a new one")
+        super().__init__("game-over", f"the game is over ({ending})")
         self.ending = ending
 
 
@@ -102,8 +136,7 @@ class NotYourTurn(OutOfStep):
     def __init__(self, side: Colour) -> None:
         super().__init__(
             "not-your-turn",
-            f"it is {side.other}'s turn; wait for that move by reading the game's events, or by "
-            "sending your last move again",
+            f"it is {side.other}'s turn; wait for that move",
         )
 
 

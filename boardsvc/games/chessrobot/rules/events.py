@@ -1,4 +1,4 @@
-"""What can happen in a game. These are stored, so their fields do not change."""
+"""What can happen in a game. These are stored, so a field may be added only with a default."""
 
 from enum import StrEnum
 from typing import TypeAlias
@@ -36,6 +36,7 @@ class Ending(StrEnum):
     RESIGNATION = "resignation"
     TIME = "time"
     ABORT = "abort"
+    FORFEIT = "forfeit"  # Lichess has ruled against a player who left, or who cheated
 
 
 #: The endings that a move brings about by itself.
@@ -51,6 +52,8 @@ AUTOMATIC_ENDINGS = {
 class Proposal(StrEnum):
     DRAW = "draw"
     TAKEBACK = "takeback"
+    PAUSE = "pause"
+    RESUME = "resume"
 
 
 @frozen
@@ -66,7 +69,8 @@ class TimeControl:
 class Staged:
     """A robot is given a game, in which its `person` has that colour. `nonce` is the UI's.
 
-    With no `token`, the engine plays that side too.
+    With no `token`, the engine plays that side too. The robot stood by from `address`, and the
+    game was started from `origin`.
     """
 
     sn: str = field(repr=False)
@@ -74,6 +78,8 @@ class Staged:
     elo: int
     person: Colour
     nonce: str | None = field(default=None, repr=False)
+    address: str = field(default="", repr=False)
+    origin: str = field(default="", repr=False)
 
 
 @frozen
@@ -91,11 +97,46 @@ class OpponentSeated:
 
     sn: str | None = field(repr=False)
     token: str = field(repr=False)
+    address: str = field(default="", repr=False)
+
+
+@frozen
+class OneBoard:
+    """A second person takes the engine's place at the same board. One token moves for both."""
+
+
+@frozen
+class Linked:
+    """The opponent is on Lichess, in the `game` of that id, and Lichess is the referee."""
+
+    game: str
+
+
+@frozen
+class Relayed:
+    """Lichess has the first `ply` half-moves of the line."""
+
+    ply: int
 
 
 @frozen
 class Paired:
     """A tournament made this game, so nobody gets help or a second chance in it."""
+
+    title: str = ""
+    round: int = 0
+
+
+@frozen
+class Refused:
+    """A side's move was against the rules. It is noted only in a tournament, for its report."""
+
+    side: Colour
+
+
+@frozen
+class Hinted:
+    """The person has had a hint. Only the first is noted."""
 
 
 @frozen
@@ -129,7 +170,7 @@ class Reopened:
 @frozen
 class Timed:
     """Each side's seconds once the events stored with this one have happened, and when the next
-    turn `began`."""
+    turn `began`, as a date."""
 
     white: float
     black: float
@@ -159,6 +200,16 @@ class Declined:
 
 
 @frozen
+class Paused:
+    pass
+
+
+@frozen
+class Resumed:
+    pass
+
+
+@frozen
 class Ended:
     ending: Ending
     winner: Colour | None
@@ -168,8 +219,13 @@ Event: TypeAlias = (
     Staged
     | Configured
     | OpponentSeated
+    | OneBoard
+    | Linked
+    | Relayed
     | Named
     | Paired
+    | Refused
+    | Hinted
     | Moved
     | TakenBack
     | Reopened
@@ -177,6 +233,8 @@ Event: TypeAlias = (
     | Followed
     | Offered
     | Declined
+    | Paused
+    | Resumed
     | Ended
     | Stopped
 )

@@ -8,6 +8,7 @@ from attrs import evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.turnrecord.seating import Bot, Named, Person, Seating
+from boardsvc.games.chessrobot.rules.commands import Opponent
 from boardsvc.games.chessrobot.rules.events import (
     Colour,
     Configured,
@@ -16,19 +17,28 @@ from boardsvc.games.chessrobot.rules.events import (
     Ending,
     Event,
     Followed,
+    Hinted,
+    Linked,
     Moved,
     Offered,
+    OneBoard,
     OpponentSeated,
     Paired,
+    Paused,
     Proposal,
+    Refused,
+    Relayed,
     Reopened,
+    Resumed,
     Staged,
     TakenBack,
     Timed,
 )
 from boardsvc.games.chessrobot.rules.positions import board_at
 
-Visible: TypeAlias = Moved | TakenBack | Offered | Declined | Ended | Stopped
+#: What the players are told of, though it neither changes the board nor ends the game.
+Aside: TypeAlias = Offered | Declined | Paused | Resumed
+Visible: TypeAlias = Moved | TakenBack | Aside | Ended | Stopped
 
 
 @frozen
@@ -40,15 +50,34 @@ class Terms:
     starter: Colour = Colour.WHITE
     elo: int = 0
     nonce: str | None = field(default=None, repr=False)
+    origin: str = field(default="", repr=False)  # the address that started the game
     setup: Configured = field(factory=Configured)
     reopens: int | None = None
-    in_tournament: bool = False
+    pairing: Paired | None = None
+    one_board: bool = False
+    lichess: str | None = None  # the game's id there
+    relayed: int = 0  # the half-moves that Lichess is known to have
+    #: Whether there has been a hint, a takeback or a pause.
+    helped: bool = False
+    refusals: tuple[Colour, ...] = ()
     #: The sides that have read the game's events.
     followers: frozenset[Colour] = frozenset()
 
     @property
     def between_people(self) -> bool:
         return len(self.seating.people) == 2
+
+    @property
+    def in_tournament(self) -> bool:
+        return self.pairing is not None
+
+    @property
+    def opponent(self) -> Opponent:
+        if not self.between_people:
+            return Opponent.ENGINE
+        if self.one_board:
+            return Opponent.BOARD
+        return Opponent.LICHESS if self.lichess else Opponent.PERSON
 
 
 @frozen
@@ -76,6 +105,7 @@ class Game:
     offers: tuple[Offered, ...] = ()
     timed: Timed | None = None
     end: Ended | Stopped | None = None
+    paused: bool = False
 
     @property
     def phase(self) -> Phase:
@@ -114,6 +144,18 @@ class Game:
                 return entry if entry.undone else None
         return None
 
+    def line(self) -> list[HistoryEntry]:
+        """The entries of the present line's moves."""
+        line: list[HistoryEntry] = []
+        for entry in self.history:
+            if isinstance(entry.event, Moved):
+                line[entry.ply - 1 :] = [entry]
+        return line[: self.ply]
+
+    def last_mover(self, side: Colour) -> Colour:
+        """Whose last move the token of `side` repeats or takes back."""
+        return self.turn.other if self.terms.one_board else side
+
     def last_ply_of(self, side: Colour) -> int:
         """How many half-moves of the line come before that side's last; negative with none."""
         return self.ply - (2 if self.turn is side else 1)
@@ -133,6 +175,11 @@ class Game:
             board.push(chess.Move.from_uci(moved.uci))
         return board
 
+    def winner_over(self, loser: Colour) -> Colour | None:
+        """If `loser` resigns or runs out of time. A side that could never mate only draws."""
+        could_not_mate = board_at(self.fen).has_insufficient_material(loser is Colour.BLACK)
+        return None if could_not_mate else loser.other
+
     def offer_of(self, what: Proposal) -> Offered | None:
         return next((offer for offer in self.offers if offer.what is what), None)
 
@@ -151,32 +198,51 @@ def apply(game: Game, event: Event) -> Game:
             offers = tuple(offer for offer in game.offers if offer.what is not what)
             offers += (event,) if isinstance(event, Offered) else ()
             return evolve(game, history=_noting(game, event), offers=offers)
+        case Paused() | Resumed():
+            terms, paused = evolve(game.terms, helped=True), isinstance(event, Paused)
+            return evolve(game, terms=terms, history=_noting(game, event), offers=(), paused=paused)
         case Ended() | Stopped():
             if game.end is not None:
                 return game
-            return evolve(game, history=_noting(game, event), offers=(), end=event)
+            return evolve(game, history=_noting(game, event), offers=(), end=event, paused=False)
     return evolve(game, terms=_terms_after(game.terms, event))
 
 
-def _terms_after(
-    terms: Terms, event: Staged | Configured | OpponentSeated | Named | Paired | Followed
-) -> Terms:
+def _terms_after(terms: Terms, event: Event) -> Terms:
     match event:
-        case Staged(sn, token, elo, person, nonce):
-            seating = terms.seating.holding(person, Person(token) if token else Bot())
-            return Terms(seating.holding(person.other, Bot()), {person: sn}, person, elo, nonce)
         case Configured():
             return evolve(terms, setup=event)
-        case OpponentSeated(sn, token):
-            side = terms.starter.other
-            robots = terms.robots if sn is None else {**terms.robots, side: sn}
-            return evolve(terms, seating=terms.seating.holding(side, Person(token)), robots=robots)
-        case Named():
-            return evolve(terms, seating=terms.seating.after(event))
         case Paired():
-            return evolve(terms, in_tournament=True)
+            return evolve(terms, pairing=event)
+        case Relayed(ply):
+            return evolve(terms, relayed=ply)
+        case Refused(side):
+            return evolve(terms, refusals=(*terms.refusals, side))
+        case Hinted():
+            return evolve(terms, helped=True)
         case Followed(side):
             return evolve(terms, followers=terms.followers | {side})
+    return _after_seating(terms, event)
+
+
+def _after_seating(terms: Terms, event: Event) -> Terms:
+    second = terms.starter.other
+    match event:
+        case Staged(sn, token, elo, person, nonce, address, origin):
+            seating = terms.seating.holding(person, Person(token, address) if token else Bot())
+            seating = seating.holding(person.other, Bot())
+            return Terms(seating, {person: sn}, person, elo, nonce, origin)
+        case OpponentSeated(sn, token, address):
+            robots = terms.robots if sn is None else {**terms.robots, second: sn}
+            seating = terms.seating.holding(second, Person(token, address))
+            return evolve(terms, seating=seating, robots=robots)
+        case OneBoard():
+            return evolve(terms, seating=terms.seating.holding(second, Person()), one_board=True)
+        case Linked(game):
+            return evolve(terms, seating=terms.seating.holding(second, Person()), lichess=game)
+        case Named():
+            return evolve(terms, seating=terms.seating.after(event))
+    raise TypeError(event)
 
 
 def _after_move(game: Game, moved: Moved) -> Game:
@@ -187,7 +253,8 @@ def _after_move(game: Game, moved: Moved) -> Game:
         offer for offer in game.offers if offer == Offered(side, Proposal.DRAW)
     )
     moves, history = (*game.moves, moved), (*game.history, entry)
-    return Game(game.terms, moves, history, game.begun | {side}, offers, game.timed, game.end)
+    begun = frozenset(Colour) if game.terms.one_board else game.begun | {side}
+    return Game(game.terms, moves, history, begun, offers, game.timed, game.end)
 
 
 def _after_takeback(game: Game, event: TakenBack) -> Game:
@@ -195,7 +262,8 @@ def _after_takeback(game: Game, event: TakenBack) -> Game:
     put_back_by = offer.side if offer and offer.by_hand else None
     kept, undone = game.moves[: event.ply], game.moves[event.ply :]
     entry = HistoryEntry(event, event.ply, event.fen, game.timed, game.fen, undone, put_back_by)
-    return evolve(game, moves=kept, history=(*game.history, entry), offers=())
+    terms = evolve(game.terms, helped=True, relayed=min(game.terms.relayed, event.ply))
+    return evolve(game, terms=terms, moves=kept, history=(*game.history, entry), offers=())
 
 
 def _noting(game: Game, event: Visible) -> tuple[HistoryEntry, ...]:

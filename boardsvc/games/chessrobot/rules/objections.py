@@ -19,7 +19,7 @@ def to_move(board: chess.Board, move: chess.Move) -> str:
         return f"there is no piece on {start}; compare the board with the server's"
     name = f"the {chess.piece_name(piece.piece_type)} on {start}"
     if piece.color != board.turn:
-        return f"{name} is the robot's; the person plays {chess.COLOR_NAMES[board.turn]}"
+        return f"{name} is the opponent's; {chess.COLOR_NAMES[board.turn]} is to move"
     if piece.piece_type == chess.KING and start + end in _CASTLINGS and not move.promotion:
         return to_castling(board, queenside=target < origin)
     moves = list(

@@ -24,29 +24,57 @@ _MISALIGNMENTS = {
 
 @frozen
 class Occupancy:
-    """The squares that hold a piece and, if the sensors know colours, which of them are White's."""
+    """The squares that hold a piece. Some sensors know which of those are `white`, and a camera
+    also the `kinds`: the squares of the pawns, then of the knights, and so on."""
 
     occupied: chess.Bitboard
     white: chess.Bitboard | None = None
+    kinds: tuple[chess.Bitboard, ...] = ()
 
-    def differences(self, board: chess.Board) -> chess.SquareSet:
-        squares = chess.SquareSet(self.occupied ^ board.occupied)
+    @classmethod
+    def of(cls, board: chess.BaseBoard) -> "Occupancy":
+        return cls(board.occupied, board.occupied_co[chess.WHITE], _kinds(board))
+
+    def mismatch(self, board: chess.BaseBoard) -> chess.Bitboard:
+        squares = self.occupied ^ board.occupied
         if self.white is not None:
             squares |= self.white ^ board.occupied_co[chess.WHITE]
+        for sensed, actual in zip(self.kinds, _kinds(board) if self.kinds else (), strict=True):
+            squares |= sensed ^ actual
         return squares
 
     def flipped(self, *flips: Callable[[chess.Bitboard], chess.Bitboard]) -> "Occupancy":
-        occupied, white = self.occupied, self.white
+        occupied, white, kinds = self.occupied, self.white, self.kinds
         for flip in flips:
-            occupied, white = flip(occupied), white and flip(white)
-        return Occupancy(occupied, white)
+            occupied, white, kinds = flip(occupied), white and flip(white), tuple(map(flip, kinds))
+        return Occupancy(occupied, white, kinds)
+
+    def within(self, squares: chess.Bitboard) -> "Occupancy":
+        """With every other square empty."""
+        return self.flipped(squares.__and__)
+
+    def marks(self) -> str:
+        """As a client sends it."""
+        return "".join(self._mark(chess.BB_SQUARES[square]) for square in FEN_ORDER)
+
+    def _mark(self, square: chess.Bitboard) -> str:
+        if self.white is None:
+            return "1" if self.occupied & square else "0"
+        for letter, squares in zip("pnbrqk", self.kinds, strict=False):
+            if squares & square:
+                return letter.upper() if self.white & square else letter
+        return "w" if self.white & square else "b" if self.occupied & square else "."
 
     def __repr__(self) -> str:
-        """As a client sends it, for the inspector."""
-        occupied, white = chess.SquareSet(self.occupied), chess.SquareSet(self.white or 0)
-        marks = "01" if self.white is None else ".bw"
-        squares = "".join(marks[(each in occupied) + (each in white)] for each in FEN_ORDER)
-        return f"Occupancy({squares})"
+        return f"Occupancy({self.marks()})"
+
+
+def _kinds(board: chess.BaseBoard) -> tuple[chess.Bitboard, ...]:
+    return board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+
+
+def square_names(squares: chess.Bitboard) -> list[str]:
+    return [chess.square_name(square) for square in FEN_ORDER if squares >> square & 1]
 
 
 class SeveralFit(IllegalMove):
@@ -63,7 +91,7 @@ class NoneFits(IllegalMove):
 
 
 def sense_move(board: chess.Board, occupancy: Occupancy) -> chess.Move:
-    """Sensors cannot tell what a pawn became, so each promotion is a candidate, the queen first."""
+    """If sensors cannot tell what a pawn became, each promotion is a candidate, the queen first."""
     fitting = _moves_that_fit(board, occupancy)
     if len(fitting) == 1:
         return fitting[0]
@@ -74,8 +102,17 @@ def sense_move(board: chess.Board, occupancy: Occupancy) -> chess.Move:
 
 
 def differing_squares(board: chess.Board, occupancy: Occupancy) -> list[str]:
-    differences = occupancy.differences(board)
-    return [chess.square_name(square) for square in FEN_ORDER if square in differences]
+    return square_names(occupancy.mismatch(board))
+
+
+def misalignment(board: chess.Board, occupancy: Occupancy) -> str | None:
+    """How the sensors would have to be wired for this reading to be that position."""
+    causes = [
+        cause
+        for cause, flips in _MISALIGNMENTS.items()
+        if not occupancy.flipped(*flips).mismatch(board)
+    ]
+    return f"the sensors fit if {', or if '.join(causes)}" if causes else None
 
 
 def _moves_that_fit(board: chess.Board, occupancy: Occupancy) -> list[chess.Move]:
@@ -86,11 +123,11 @@ def _moves_that_fit(board: chess.Board, occupancy: Occupancy) -> list[chess.Move
 def _fits(board: chess.Board, move: chess.Move, occupancy: Occupancy) -> bool:
     after = board.copy(stack=False)
     after.push(move)
-    return not occupancy.differences(after)
+    return not occupancy.mismatch(after)
 
 
 def _objection(board: chess.Board, occupancy: Occupancy) -> str:
-    differences = occupancy.differences(board)
+    differences = chess.SquareSet(occupancy.mismatch(board))
     if not differences:
         return "the sensors show that nothing has moved"
     vacated = board.occupied & ~occupancy.occupied

@@ -1,4 +1,4 @@
-"""Takebacks and draws: which a person may simply have, and which the opponent must agree to."""
+"""Takebacks, draws and pauses: which a person may simply have, and which need consent."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -10,6 +10,7 @@ from boardsvc.games.chessrobot.rules.commands import (
     Ask,
     GameOver,
     NotInATournament,
+    Opponent,
     OutOfStep,
     WrongPly,
 )
@@ -22,11 +23,14 @@ from boardsvc.games.chessrobot.rules.events import (
     Followed,
     Moved,
     Offered,
+    Paused,
     Proposal,
+    Resumed,
     TakenBack,
 )
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.positions import board_at
+from boardsvc.games.chessrobot.rules.rating import is_rated
 
 _DRAWS_ASKED_FOR = (Ending.AGREEMENT, Ending.THREEFOLD_REPETITION, Ending.FIFTY_MOVES)
 
@@ -48,7 +52,7 @@ class Ruling:
 
 def follow(game: Game, side: Colour) -> list[Event]:
     """Note the first time that a side reads the events, where an offer could depend on it."""
-    matters = game.end is None and game.terms.between_people
+    matters = game.end is None and game.terms.opponent is Opponent.PERSON
     return [Followed(side)] if matters and side not in game.terms.followers else []
 
 
@@ -62,10 +66,10 @@ def take_back(game: Game, side: Colour, ask: Ask) -> Ruling:
     if ask.decline:
         return _decline(game, side, Proposal.TAKEBACK)
     offer = game.offer_of(Proposal.TAKEBACK)
-    asker = offer.side if offer else side
+    asker = offer.side if offer else game.last_mover(side)
     if (kept := game.last_ply_of(asker)) < 0:
-        raise OutOfStep("nothing-to-take-back", "the person has no move to take back")
-    if asker is side and game.terms.between_people:
+        raise OutOfStep("nothing-to-take-back", "there is no move to take back")
+    if asker is side and _needs_consent(game):
         return _offer(game, ask, Offered(side, Proposal.TAKEBACK))
     return Ruling(Outcome.DONE, [TakenBack(kept, game.fen_at(kept))])
 
@@ -73,6 +77,8 @@ def take_back(game: Game, side: Colour, ask: Ask) -> Ruling:
 def put_back(game: Game, side: Colour) -> Ruling:
     """That side's pieces stand as before its last move."""
     offer = Offered(side, Proposal.TAKEBACK, by_hand=True)
+    if game.terms.one_board:
+        return Ruling(Outcome.DONE, [offer, TakenBack(game.ply - 1, game.fen_at(game.ply - 1))])
     standing = game.offer_of(Proposal.TAKEBACK)
     if not _can_be_told(game, side.other) or (standing and standing.side is not side):
         return Ruling(Outcome.DECLINED)
@@ -87,11 +93,28 @@ def draw(game: Game, side: Colour, ask: Ask) -> Ruling:
     if ask.decline:
         return _decline(game, side, Proposal.DRAW)
     ending = _claimable(game, side)
-    if ending is None and (offer := game.offer_of(Proposal.DRAW)) and offer.side is not side:
+    if ending is None and (game.terms.one_board or _is_offered_to(game, side, Proposal.DRAW)):
         ending = Ending.AGREEMENT
     if ending is None:
         return _offer(game, ask, Offered(side, Proposal.DRAW))
     return Ruling(Outcome.DONE, [Ended(ending, None)])
+
+
+def pause(game: Game, side: Colour, ask: Ask, what: Proposal) -> Ruling:
+    """Pause or resume. Both need consent, or a clock could be started on someone who is away."""
+    _require_in_step(game, ask, f"the {what}")
+    if ask.decline:
+        return _decline(game, side, what)
+    if game.paused == (what is Proposal.PAUSE):
+        return Ruling(Outcome.DONE)
+    if game.terms.in_tournament:
+        raise NotInATournament("pauses")
+    if game.terms.lichess or is_rated(game.terms):
+        kind = "game on Lichess" if game.terms.lichess else "rated game"
+        raise OutOfStep("cannot-pause", f"a {kind} cannot be paused")
+    if _needs_consent(game) and not _is_offered_to(game, side, what):
+        return _offer(game, ask, Offered(side, what))
+    return Ruling(Outcome.DONE, [Resumed() if game.paused else Paused()])
 
 
 def engines_answer(game: Game, offer: Offered, engines_score: int) -> Ruling:
@@ -115,17 +138,15 @@ def _claimable(game: Game, side: Colour) -> Ending | None:
 def _offer(game: Game, ask: Ask, offer: Offered) -> Ruling:
     """A side makes each offer once in a position. So a retry is safe, and nobody is pestered."""
     if ask.accept:
-        raise OutOfStep("no-offer", f"the opponent's offer of a {offer.what} does not stand")
+        raise OutOfStep("no-offer", f"your opponent's offer of a {offer.what} does not stand")
     if not _can_be_told(game, offer.side.other):
-        raise OutOfStep(
-            "opponent-cannot-answer",
-            f"no {offer.what} can be offered, as the opponent has never read the game's events",
-        )
+        raise OutOfStep("opponent-cannot-answer", _why_not_told(game, offer.side.other))
     standing = game.offer_of(offer.what)
     if standing is not None and standing.by_hand >= offer.by_hand:
         return Ruling(Outcome.OFFERED)
     events = (entry.event for entry in reversed(game.history))
-    if offer in takewhile(lambda event: not isinstance(event, Moved | TakenBack), events):
+    earlier = takewhile(lambda event: not isinstance(event, Moved | TakenBack | Resumed), events)
+    if offer.what is not Proposal.RESUME and offer in earlier:  # else a pause could never end
         return Ruling(Outcome.DECLINED)
     return Ruling(Outcome.OFFERED, [offer])
 
@@ -135,8 +156,23 @@ def _decline(game: Game, side: Colour, what: Proposal) -> Ruling:
     return Ruling(Outcome.DECLINED, [Declined(side, what)] if game.offer_of(what) else [])
 
 
+def _needs_consent(game: Game) -> bool:
+    return game.terms.opponent in (Opponent.PERSON, Opponent.LICHESS)
+
+
+def _is_offered_to(game: Game, side: Colour, what: Proposal) -> bool:
+    offer = game.offer_of(what)
+    return offer is not None and offer.side is not side
+
+
 def _can_be_told(game: Game, side: Colour) -> bool:
-    return not game.terms.between_people or side in game.terms.followers
+    return game.terms.opponent is not Opponent.PERSON or side in game.terms.followers
+
+
+def _why_not_told(game: Game, side: Colour) -> str:
+    if side in game.terms.robots:
+        return "your opponent's board does not show offers, as it does not read the game's events"
+    return "your friend has not opened the link yet"
 
 
 def _require_in_step(game: Game, ask: Ask, sent: str) -> None:

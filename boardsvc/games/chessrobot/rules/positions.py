@@ -1,26 +1,11 @@
-"""Boards from FENs and back, and which positions a game may start from."""
+"""Boards from the server's own FENs, and back."""
 
 from collections import OrderedDict
 
 import chess
 
-from boardsvc.core.refusal import Refusal, quote
-
 BOARDS_KEPT = 1024
-_LONGEST_FEN = 100
-_MOST_MOVES = 9999
 _GAPS = ("", "1", "2", "3", "4", "5", "6", "7", "8")
-
-_FAULTS = {
-    chess.STATUS_MISSING_KING: "a side has no king",
-    chess.STATUS_TOO_MANY_KINGS: "a side has two kings",
-    chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pawns and pieces than promotions could give",
-    chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
-    chess.STATUS_INVALID_CASTLING_RIGHTS: "it allows castling with a king or rook that has moved",
-    chess.STATUS_INVALID_EP_SQUARE: "no pawn has just passed its en passant square",
-    chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
-    chess.STATUS_IMPOSSIBLE_CHECK: "no move could have given that check",
-}
 
 # A game's state holds FENs, and reading one costs more than all the rest of judging a move.
 _boards: OrderedDict[str, chess.Board] = OrderedDict()
@@ -69,28 +54,3 @@ def _keep(fen: str, board: chess.Board) -> None:
     _boards[fen] = board
     if len(_boards) > BOARDS_KEPT:
         _boards.popitem(last=False)
-
-
-def read_start(text: str) -> str:
-    """The FEN in full, if a game can be played from it. It may leave out its last fields."""
-    try:
-        if len(text) > _LONGEST_FEN or "~" in text or not text.isascii():
-            raise ValueError("it has a character too many")
-        board = chess.Board(" ".join(text.split()))
-    except ValueError as error:
-        cause = str(error).partition(": ")[0]
-        raise Refusal("bad-field", f"`fen` is {quote(text)}, which is no FEN: {cause}") from None
-    if fault := _fault(board):
-        raise Refusal("impossible-position", f"a game cannot start from that `fen`: {fault}")
-    return board.fen()
-
-
-def _fault(board: chess.Board) -> str | None:
-    status = board.status()
-    if faults := [fault for flag, fault in _FAULTS.items() if status & flag]:
-        return "; ".join(faults)
-    if board.fullmove_number > _MOST_MOVES:
-        return f"its move number is over {_MOST_MOVES}"
-    if outcome := board.outcome():
-        return f"the game is over there, by {outcome.termination.name.lower().replace('_', ' ')}"
-    return None

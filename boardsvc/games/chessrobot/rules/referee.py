@@ -11,6 +11,7 @@ from boardsvc.games.chessrobot.rules.commands import (
     GameOver,
     NotInATournament,
     NotYourTurn,
+    Opponent,
     OutOfStep,
     Play,
     Start,
@@ -20,15 +21,13 @@ from boardsvc.games.chessrobot.rules.commands import (
 from boardsvc.games.chessrobot.rules.events import (
     AUTOMATIC_ENDINGS,
     Colour,
-    Declined,
     Ended,
     Ending,
     Event,
     Moved,
-    Offered,
     TakenBack,
 )
-from boardsvc.games.chessrobot.rules.game import Game, HistoryEntry
+from boardsvc.games.chessrobot.rules.game import Aside, Game, HistoryEntry
 from boardsvc.games.chessrobot.rules.notation import read_move
 from boardsvc.games.chessrobot.rules.objections import IllegalMove
 from boardsvc.games.chessrobot.rules.occupancy import (
@@ -84,7 +83,9 @@ def judge(game: Game, side: Colour, play: Play) -> chess.Move | None:
     """The new move that `play` makes, or None if it repeats that side's last."""
     in_step = game.end is None and play.ply in (None, game.ply)
     refusal: Refusal
-    if in_step and game.turn is side:
+    if in_step and game.paused and game.terms.opponent is Opponent.PERSON:
+        refusal = OutOfStep("paused", "the game is paused until both players agree to resume")
+    elif in_step and (game.turn is side or game.terms.one_board):
         try:
             return _read(game, game.fen, side, play)
         except IllegalMove as illegal:
@@ -96,9 +97,10 @@ def judge(game: Game, side: Colour, play: Play) -> chess.Move | None:
     else:
         sent = quote(play.report) if isinstance(play.report, str) else "the occupancy"
         refusal = WrongPly(sent, play.ply, game.ply)
-    if _is_retry(game, side, play):
+    mover = game.last_mover(side)
+    if _is_retry(game, mover, play):
         return None
-    if in_step and isinstance(play.report, Occupancy) and _is_put_back(game, side, play.report):
+    if in_step and isinstance(play.report, Occupancy) and _is_put_back(game, mover, play.report):
         raise PutBack(differing_squares(board_at(game.fen), play.report))
     raise refusal
 
@@ -120,8 +122,8 @@ def last_move_of(game: Game, side: Colour) -> int | None:
 
 
 def is_answered(game: Game, index: int) -> bool:
-    """Whether anything but offers has followed the move at that index of the history."""
-    return any(not isinstance(each.event, Offered | Declined) for each in game.history[index + 1 :])
+    """Whether anything but asides has followed the move at that index of the history."""
+    return any(not isinstance(each.event, Aside) for each in game.history[index + 1 :])
 
 
 def answer_to(game: Game, index: int) -> Answer | None:
@@ -134,11 +136,9 @@ def answer_to(game: Game, index: int) -> Answer | None:
                 was_last = number + 2 == len(game.history)
                 ended_it = was_last and game.ending in AUTOMATIC_ENDINGS.values()
                 return Answer(entry, game.ending if ended_it else None)
-            case TakenBack():
-                raise OutOfStep(
-                    "taken-back", "that move has been taken back; the game's events have the steps"
-                )
-            case Offered() | Declined():
+            case TakenBack() if game.end is None:
+                raise OutOfStep("taken-back", "that move has been taken back")
+            case event if isinstance(event, Aside):
                 continue
         return Answer(None, game.ending)
     return None
@@ -146,7 +146,7 @@ def answer_to(game: Game, index: int) -> Answer | None:
 
 def move_to_make(game: Game, side: Colour) -> HistoryEntry | None:
     """The opponent's move, if that is the last thing to have changed the board."""
-    for entry in reversed(game.history):
+    for entry in () if game.terms.one_board else reversed(game.history):
         if isinstance(entry.event, Moved | TakenBack):
             return (
                 entry if isinstance(entry.event, Moved) and entry.event.side is not side else None
@@ -155,13 +155,14 @@ def move_to_make(game: Game, side: Colour) -> HistoryEntry | None:
 
 
 def resign(game: Game, side: Colour) -> list[Event]:
-    return _end_once(game, Ended(Ending.RESIGNATION, side.other))
+    return _end_once(game, Ended(Ending.RESIGNATION, game.winner_over(side)))
 
 
 def abort(game: Game, side: Colour) -> list[Event]:
     if game.terms.in_tournament:
         raise NotInATournament("abort; resign instead")
-    made = sum(isinstance(each.event, Moved) and each.event.side is side for each in game.history)
+    mover = game.last_mover(side)
+    made = sum(isinstance(each.event, Moved) and each.event.side is mover for each in game.history)
     if game.end is None and made > 1:
         raise OutOfStep("too-late-to-abort", "a game is aborted before one's second move; resign")
     return _end_once(game, Ended(Ending.ABORT, None))
@@ -188,14 +189,15 @@ def _is_retry(game: Game, side: Colour, play: Play) -> bool:
 
 def _is_put_back(game: Game, side: Colour, occupancy: Occupancy) -> bool:
     before = game.last_ply_of(side)
-    allowed = before >= 0 and not game.terms.in_tournament
-    return allowed and not occupancy.differences(board_at(game.fen_at(before)))
+    allowed = before >= 0 and not (game.terms.in_tournament or game.terms.lichess)
+    return allowed and not occupancy.mismatch(board_at(game.fen_at(before)))
 
 
 def _read(game: Game, fen: str, side: Colour, play: Play) -> chess.Move:
     if isinstance(play.report, Occupancy):
         return sense_move(board_at(fen), play.report)
-    chosen = game.terms.setup.notation if side is game.terms.starter else None
+    terms = game.terms
+    chosen = terms.setup.notation if side is terms.starter or terms.one_board else None
     return read_move(board_at(fen), play.report, play.notation or chosen)
 
 

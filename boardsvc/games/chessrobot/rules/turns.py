@@ -20,6 +20,7 @@ from boardsvc.games.chessrobot.rules.events import (
 from boardsvc.games.chessrobot.rules.game import Game, apply
 from boardsvc.games.chessrobot.rules.objections import IllegalMove
 from boardsvc.games.chessrobot.rules.positions import board_at, fen_after
+from boardsvc.games.chessrobot.rules.rating import is_rated
 
 _PLIES_TO_FIVEFOLD = 16
 
@@ -65,8 +66,11 @@ class ChessRules(TurnRules[Game, Colour, chess.Move, Event, JSONObject]):
         return {
             "elo": terms.elo,
             "person": terms.starter,
-            "opponent": "person" if terms.between_people else "engine",
+            "opponent": terms.opponent,
             "tournament": terms.in_tournament,
+            "rated": is_rated(terms),
+            "lichess": terms.lichess,
+            "paused": state.paused,
             "start": terms.setup.fen,
             "fen": state.fen,
             "turn": state.turn,

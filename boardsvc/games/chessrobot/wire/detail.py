@@ -64,8 +64,8 @@ def _of_move(entry: HistoryEntry, side: Colour, reason: str | None) -> JSONObjec
 def _of_step(step: Step) -> JSONObject:
     name = chess.square_name
     match step:
-        case Remove(square):
-            return {"op": "remove", "square": name(square)}
+        case Remove(square, piece):
+            return {"op": "remove", "square": name(square), "piece": piece.symbol()}
         case Carry(origin, target):
             return {"op": "move", "from": name(origin), "to": name(target)}
         case Place(square, piece):

@@ -10,11 +10,13 @@ from boardsvc.games.chessrobot.rules.events import (
     Ended,
     Moved,
     Offered,
+    Paused,
+    Resumed,
     TakenBack,
 )
 from boardsvc.games.chessrobot.rules.game import Game, HistoryEntry, Visible
 from boardsvc.games.chessrobot.wire.detail import steps_for
-from boardsvc.games.chessrobot.wire.replies import RESULTS
+from boardsvc.games.chessrobot.wire.replies import result_of
 
 
 def page(game: Game, side: Colour, follow: Follow) -> JSONObject:
@@ -46,8 +48,17 @@ def _particulars(event: Visible) -> JSONObject:
             return {"type": "offer", "player": side.name, "offer": what, "by_hand": by_hand}
         case Declined(side, what):
             return {"type": "decline", "player": side.name, "offer": what}
+        case Paused():
+            return {"type": "pause"}
+        case Resumed():
+            return {"type": "resume"}
         case Ended(ending, winner):
             name = winner and winner.name
-            return {"type": "end", "result": RESULTS[ending], "reason": ending, "winner": name}
+            return {
+                "type": "end",
+                "result": result_of(ending, winner),
+                "reason": ending,
+                "winner": name,
+            }
         case Stopped(reason):
-            return {"type": "end", "result": RESULTS[reason], "reason": reason, "winner": None}
+            return {"type": "end", "result": result_of(reason), "reason": reason, "winner": None}

@@ -31,7 +31,11 @@ _SERIAL_NUMBER = f"serial number: a whole number, or text of up to {LONGEST_SN} 
 _EXPECTED = {
     "sn": f"the robot's {_SERIAL_NUMBER}",
     "opponent_sn": f"another robot's {_SERIAL_NUMBER}",
-    "opponent": "person or engine",
+    "opponent": "one of engine, person, board and lichess",
+    "opponent_name": "the other person's name as text",
+    "lichess_user": "a user's name on Lichess",
+    "lichess_level": "the level of Lichess's AI, from 1 to 8",
+    "variant": "standard",
     "elo": f"a whole number from {MIN_ELO} to {MAX_ELO}",
     "player": "the person's colour: one of white, black and random",
     "id": "the whole number that came with the game",
@@ -39,7 +43,11 @@ _EXPECTED = {
     "move": "the person's move as text, such as e2e4",
     "notation": f"one of {', '.join(Notation)}",
     "ply": "the count of half-moves played before this one",
-    "occupancy": "text of 64 characters, from a8 to h1: all 0 or 1, or all `.`, w or b",
+    "occupancy": "64 characters from a8 to h1 (0 and 1; or `.`, w and b; or `.` and the pieces' "
+    "letters), or the pieces of a FEN",
+    "ignore": "the squares whose sensors are dead, such as a1,h3",
+    "promotion": "one of q, r, b and n",
+    "from": "a position as FEN",
     "fen": "a position as FEN",
     "clock": f"minutes and the seconds added for a move, such as 5+3, each up to {MOST_MINUTES}",
     "arm_seconds": f"the seconds that the arm needs for a move, up to {MOST_EXTRA_SECONDS}",
@@ -51,6 +59,7 @@ _EXPECTED = {
     "player_key": "the player's key as text",
     "nonce": f"random text of up to {LONGEST_NONCE} characters",
     **dict.fromkeys(("detail", "resume", "accept", "decline", "reopen", "review"), "true or false"),
+    **dict.fromkeys(("automatic", "rated", "cancel", "chess960"), "true or false"),
 }
 _SECRETS = ("token", "sn", "opponent_sn", "key", "player_key", "nonce")
 KEYS = frozenset(("key", "player_key"))

@@ -8,27 +8,22 @@ from boardsvc.games.chessrobot.rules.commands import GameOver, OutOfStep, Play
 from boardsvc.games.chessrobot.rules.events import Colour, Ending, Moved
 from boardsvc.games.chessrobot.rules.game import Game, HistoryEntry
 from boardsvc.games.chessrobot.rules.objections import IllegalMove
-from boardsvc.games.chessrobot.rules.occupancy import NoneFits, Occupancy, SeveralFit
+from boardsvc.games.chessrobot.rules.occupancy import NoneFits, Occupancy, SeveralFit, square_names
 from boardsvc.games.chessrobot.rules.offers import Outcome
+from boardsvc.games.chessrobot.rules.recogniser import Recogniser, Verdict
 from boardsvc.games.chessrobot.rules.referee import Answer, move_to_make
 from boardsvc.games.chessrobot.rules.review import Review
 from boardsvc.games.chessrobot.wire import detail
 
 REASON_HEADER = "X-Boardsvc-Reason"
+CODE_HEADER = "X-Boardsvc-Code"
 #: A review's score for any forced mate.
 MATE_SCORE = 10_000
 
 NO_GAME: JSONObject = {}
 RESIGNED: JSONObject = {"result": "RESIGN", "move": None}
 NOT_AVAILABLE: JSONObject = {"error": "Robot not available"}
-
-# Robots know one word for a draw, and one for a game that ended away from the board.
-RESULTS: dict[Ending | StopReason | None, str] = {
-    **dict.fromkeys(Ending, "STALEMATE"),
-    **dict.fromkeys((Ending.RESIGNATION, Ending.TIME, Ending.ABORT, *StopReason), "RESIGN"),
-    Ending.CHECKMATE: "CHECKMATE",
-    None: "AI_MOVE",
-}
+WAITING: JSONObject = {"result": "WAITING", "move": None}
 
 _FORBIDDEN = ("wrong-token", "wrong-robot", "missing-key", "wrong-key", "unknown-key")
 _CONFLICTS = (
@@ -43,6 +38,10 @@ _CONFLICTS = (
     "tournament-game",
     "too-late-to-abort",
     "cannot-reopen",
+    "cannot-pause",
+    "paused",
+    "needs-one-server",
+    "lichess-refused",
     "game-over",
     "game-not-over",
 )
@@ -53,6 +52,18 @@ STATUSES = {
     **dict.fromkeys(_CONFLICTS, HTTPStatus.CONFLICT),
     "unknown-game": HTTPStatus.NOT_FOUND,
 }
+
+
+def result_of(ending: Ending | StopReason | None, winner: Colour | None = None) -> str:
+    """Robots know one word for a draw, and one for a game that ended away from the board."""
+    match ending:
+        case None:
+            return "AI_MOVE"
+        case Ending.CHECKMATE:
+            return "CHECKMATE"
+        case Ending.RESIGNATION | Ending.ABORT | StopReason():
+            return "RESIGN"
+    return "RESIGN" if winner else "STALEMATE"
 
 
 def started(game_id: int, game: Game, side: Colour) -> JSONObject:
@@ -74,11 +85,11 @@ def resumed(game_id: int, game: Game, side: Colour) -> JSONObject:
     return {**staged(game_id, game, side), "fen": game.fen, "ply": game.ply}
 
 
-def answered(play: Play, played: HistoryEntry, answer: Answer | None) -> JSONObject:
+def answered(game: Game, play: Play, played: HistoryEntry, answer: Answer | None) -> JSONObject:
     """With no `answer` yet, that the move was taken."""
-    fields: JSONObject = {"result": "WAITING", "move": None}
+    fields = dict(WAITING)
     if answer is not None:
-        fields = {"result": RESULTS[answer.ending], "move": _uci(answer.reply)}
+        fields = {"result": result_of(answer.ending, game.winner), "move": _uci(answer.reply)}
     if isinstance(play.report, Occupancy):
         fields["played"] = _uci(played)
     return fields
@@ -95,6 +106,28 @@ def drawn(outcome: Outcome) -> JSONObject:
     return {"result": "STALEMATE" if outcome is Outcome.DONE else outcome.name, "move": None}
 
 
+def paused(game: Game, outcome: Outcome) -> JSONObject:
+    done = "PAUSED" if game.paused else "RESUMED"
+    return {"result": done if outcome is Outcome.DONE else outcome.name, "move": None}
+
+
+def sensed(verdict: Verdict) -> JSONObject:
+    return {"state": verdict.state, "differs": square_names(verdict.differs)}
+
+
+def sensors(side: Colour, recogniser: Recogniser, verdict: Verdict) -> JSONObject:
+    occupancy = recogniser.occupancy
+    kind = "pieces" if occupancy.kinds else "switches" if occupancy.white is None else "colours"
+    return {
+        "player": side.name,
+        "occupancy": occupancy.marks(),
+        "kind": kind,
+        "ignore": square_names(~recogniser.live),
+        **sensed(verdict),
+        "reason": verdict.reason,
+    }
+
+
 def illegal(refusal: IllegalMove) -> JSONObject:
     match refusal:
         case SeveralFit(candidates=candidates):
@@ -104,9 +137,10 @@ def illegal(refusal: IllegalMove) -> JSONObject:
     return {"illegal": True}
 
 
-def out_of_step(refusal: OutOfStep) -> JSONObject:
+def out_of_step(game: Game, refusal: OutOfStep) -> JSONObject:
     """What stands beside the error. This is how a robot learns of a resignation."""
-    return {"result": RESULTS[refusal.ending]} if isinstance(refusal, GameOver) else {}
+    is_over = isinstance(refusal, GameOver)
+    return {"result": result_of(game.ending, game.winner)} if is_over else {}
 
 
 def reviewed(review: Review) -> JSONObject:

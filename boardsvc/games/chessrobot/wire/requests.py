@@ -5,15 +5,19 @@ import re
 import chess
 
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.text import fold
 from boardsvc.core.text.json import JSONObject
-from boardsvc.games.chessrobot.rules import positions
+from boardsvc.games.chessrobot.rules import fen as fens
 from boardsvc.games.chessrobot.rules.commands import (
     MAX_ELO,
     MIN_ELO,
     Ask,
     Follow,
     Introduction,
+    LichessTerms,
+    Opponent,
     Play,
+    Sense,
     Standby,
     Start,
     Ticket,
@@ -25,21 +29,36 @@ from boardsvc.games.chessrobot.wire import fields as field
 
 DEFAULT_ELO = 1200
 
-_OCCUPANCY = re.compile(r"[01]{64}|[.wb]{64}")
+_SWITCHES = re.compile(r"[01]{64}")
+_COLOURS = re.compile(r"[.wb]{64}", re.IGNORECASE)
+_LETTERS = re.compile(r"[.pnbrqkPNBRQK]{64}")
+_LICHESS_USER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{1,29}")
+_NOT_USERS = ("ai", "open")  # These are other routes there.
+_STANDARD = ("standard", "chess", "normal", "fromposition", "from position")
+_PROMOTIONS = {
+    word: piece
+    for piece in (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
+    for word in (chess.piece_symbol(piece), chess.piece_name(piece))
+}
 # In a form, `+` arrives as a space.
 _CLOCK = re.compile(
     r"\s*([0-9]{1,4}(?:[.,][0-9]{1,6})?)(?:[\s+|]+([0-9]{1,4}(?:[.,][0-9]{1,6})?))?\s*"
 )
 _INTRODUCTION = ("name", "player_key")
 _PLAYERS = {"white": Colour.WHITE, "black": Colour.BLACK, "random": None}
-_OPPONENT_IS_A_PERSON = {"person": True, "engine": False}
+_OPPONENTS = {opponent.value: opponent for opponent in Opponent}
+_USUAL_COLOURS = {Opponent.BOARD: Colour.WHITE, Opponent.LICHESS: None}
 _NOTATIONS = {notation.value: notation for notation in Notation}
 
 
 def read_standby(fields: JSONObject) -> Standby:
-    key = None if fields.get("key") is None else field.secret(fields, "key")
-    resume = field.switch(fields, "resume")
-    return Standby(field.serial_number(fields), _wait(fields), resume, key or None, _who(fields))
+    resume, automatic = field.switch(fields, "resume"), field.switch(fields, "automatic")
+    sn = field.serial_number(fields)
+    return Standby(sn, read_wait(fields), resume, read_key(fields), _who(fields), automatic)
+
+
+def read_key(fields: JSONObject) -> str | None:
+    return None if fields.get("key") is None else field.secret(fields, "key") or None
 
 
 def read_start(fields: JSONObject) -> Start:
@@ -50,8 +69,15 @@ def read_start(fields: JSONObject) -> Start:
     nonce = field.secret(fields, "nonce") if field.given(fields, "nonce") else None
     if nonce and len(nonce) > field.LONGEST_NONCE:
         raise field.wrong(fields, "nonce")
-    person = field.choice(fields, "player", _PLAYERS)
-    return Start(sn, elo, person, nonce, _setup(fields), *_opponent(fields, sn), _who(fields))
+    opponent, opponent_sn = _opponent(fields, sn)
+    if opponent in _USUAL_COLOURS and not field.given(fields, "player"):
+        person = _USUAL_COLOURS[opponent]
+    else:
+        person = field.choice(fields, "player", _PLAYERS)
+    name = field.secret(fields, "opponent_name") if field.given(fields, "opponent_name") else ""
+    lichess = _lichess(fields) if opponent is Opponent.LICHESS else None
+    setup, who = _setup(fields), _who(fields)
+    return Start(sn, elo, person, nonce, setup, opponent, opponent_sn, who, name, lichess)
 
 
 def read_path_id(segment: str) -> int:
@@ -75,8 +101,27 @@ def read_play(fields: JSONObject) -> Play:
     sensed = field.given(fields, "occupancy") and not field.given(fields, "move")
     report = _occupancy(fields) if sensed else field.text(fields, "move")
     return Play(
-        report, field.count(fields, "ply") or None, _notation(fields), _wait(fields) or None
+        report, field.count(fields, "ply") or None, _notation(fields), read_wait(fields) or None
     )
+
+
+def read_sense(fields: JSONObject) -> Sense:
+    chosen = field.given(fields, "promotion")
+    promotion = field.choice(fields, "promotion", _PROMOTIONS) if chosen else None
+    return Sense(_occupancy(fields), _dead_squares(fields), promotion)
+
+
+def read_position(fields: JSONObject, name: str) -> chess.BaseBoard:
+    """The usual start, if it is not given."""
+    if not field.given(fields, name):
+        return chess.BaseBoard()
+    return fens.read_pieces(field.text(fields, name), name)
+
+
+def read_resigner(fields: JSONObject) -> Colour | None:
+    """At one board, the token does not say who it is."""
+    colours = {side.value: side for side in Colour}
+    return field.choice(fields, "player", colours) if field.given(fields, "player") else None
 
 
 def read_ask(fields: JSONObject) -> Ask:
@@ -88,7 +133,7 @@ def read_ask(fields: JSONObject) -> Ask:
 
 def read_follow(fields: JSONObject) -> Follow:
     limit = min(field.count(fields, "limit") or field.MOST_EVENTS, field.MOST_EVENTS)
-    return Follow(field.count(fields, "after"), _wait(fields), limit)
+    return Follow(field.count(fields, "after"), read_wait(fields), limit)
 
 
 def read_clock(text: str) -> TimeControl | None:
@@ -108,7 +153,7 @@ def _who(fields: JSONObject) -> Introduction:
     return Introduction(name, key or None)
 
 
-def _wait(fields: JSONObject) -> float:
+def read_wait(fields: JSONObject) -> float:
     return min(field.seconds(fields, "wait"), field.LONGEST_WAIT)
 
 
@@ -117,11 +162,20 @@ def _notation(fields: JSONObject) -> Notation | None:
 
 
 def _setup(fields: JSONObject) -> Configured:
+    _require_standard(fields)
     fen = chess.STARTING_FEN
     if field.given(fields, "fen"):
-        fen = positions.read_start(field.text(fields, "fen"))
+        fen = fens.read_start(field.text(fields, "fen"))
     control = _time_control(fields) if field.given(fields, "clock") else None
     return Configured(fen, _notation(fields), control)
+
+
+def _require_standard(fields: JSONObject) -> None:
+    variant = field.text(fields, "variant") if field.given(fields, "variant") else "standard"
+    if fold(variant.strip()) not in _STANDARD or field.switch(fields, "chess960"):
+        raise Refusal(
+            "variant-not-served", "Chess960 and other variants are not served; only standard is"
+        )
 
 
 def _time_control(fields: JSONObject) -> TimeControl:
@@ -132,26 +186,64 @@ def _time_control(fields: JSONObject) -> TimeControl:
     return TimeControl(control.base, control.increment, float(arm))
 
 
-def _opponent(fields: JSONObject, own_sn: str) -> tuple[bool, str | None]:
-    """Whether it is a person, and at which robot."""
+def _opponent(fields: JSONObject, own_sn: str) -> tuple[Opponent, str | None]:
+    """And its robot, if it is a person at one."""
     sn = field.serial_number(fields, "opponent_sn") if field.given(fields, "opponent_sn") else None
     if sn == own_sn:
         raise Refusal("bad-field", "`opponent_sn` is the same robot as `sn`; name another")
-    if not field.given(fields, "opponent"):
-        return sn is not None, sn
-    is_person = field.choice(fields, "opponent", _OPPONENT_IS_A_PERSON)
-    if sn is not None and not is_person:
-        raise Refusal("bad-field", "`opponent` is the engine, but `opponent_sn` names a robot")
-    return is_person, sn
+    opponent = Opponent.ENGINE if sn is None else Opponent.PERSON
+    if field.given(fields, "opponent"):
+        opponent = field.choice(fields, "opponent", _OPPONENTS)
+    if sn is not None and opponent is not Opponent.PERSON:
+        raise Refusal("bad-field", f"`opponent` is {opponent}, but `opponent_sn` names a robot")
+    for name in ("lichess_user", "lichess_level"):
+        if field.given(fields, name) and opponent is not Opponent.LICHESS:
+            raise Refusal("bad-field", f"`{name}` needs `opponent` to be lichess")
+    return opponent, sn
+
+
+def _lichess(fields: JSONObject) -> LichessTerms:
+    user = None
+    if field.given(fields, "lichess_user"):
+        user = field.secret(fields, "lichess_user").removeprefix("@")
+        if not _LICHESS_USER.fullmatch(user) or user.lower() in _NOT_USERS:
+            raise field.wrong(fields, "lichess_user")
+    if (level := field.count(fields, "lichess_level")) > 8:
+        raise field.wrong(fields, "lichess_level")
+    rated = field.switch(fields, "rated")
+    if level and (user or rated):
+        raise Refusal("bad-field", "`lichess_level` goes with neither `lichess_user` nor `rated`")
+    return LichessTerms(user, level or None, rated)
 
 
 def _occupancy(fields: JSONObject) -> Occupancy:
-    marks = re.sub(r"[\s/,]", "", field.text(fields, "occupancy")).lower()
-    if not _OCCUPANCY.fullmatch(marks):
-        raise field.wrong(fields, "occupancy")
+    text = field.text(fields, "occupancy")
+    marks = re.sub(r"[\s/,]", "", text)
 
     def squares(wanted: str) -> chess.Bitboard:
         marked = zip(FEN_ORDER, marks, strict=True)
         return sum(chess.BB_SQUARES[square] for square, mark in marked if mark in wanted)
 
-    return Occupancy(squares("1wb"), None if marks.isdigit() else squares("w"))
+    if _SWITCHES.fullmatch(marks):
+        return Occupancy(squares("1"))
+    if _COLOURS.fullmatch(marks):
+        return Occupancy(squares("wbWB"), squares("wW"))
+    if _LETTERS.fullmatch(marks):
+        kinds = tuple(squares(letter + letter.upper()) for letter in "pnbrqk")
+        return Occupancy(sum(kinds), squares("PNBRQK"), kinds)
+    try:
+        return Occupancy.of(fens.read_pieces(text, "occupancy"))
+    except Refusal:
+        raise field.wrong(fields, "occupancy") from None
+
+
+def _dead_squares(fields: JSONObject) -> chess.Bitboard:
+    if not field.given(fields, "ignore"):
+        return chess.BB_EMPTY
+    value = fields["ignore"]
+    text = " ".join(map(str, value)) if isinstance(value, list) else field.text(fields, "ignore")
+    try:
+        names = re.findall(r"[^\s,;]+", text.lower())
+        return chess.SquareSet(map(chess.parse_square, names)).mask
+    except ValueError:
+        raise field.wrong(fields, "ignore") from None

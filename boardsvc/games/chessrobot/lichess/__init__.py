@@ -1,0 +1,1 @@
+"""Games on Lichess, through its Board API."""
