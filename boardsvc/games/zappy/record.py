@@ -82,6 +82,7 @@ class Ending(StrEnum):
 
     CAPPED = "capped"  # an arena's game has had all its ticks
     DIED_OUT = "died-out"  # or has no player left
+    FORFEIT = "forfeit"  # or one of its two teams did not join
     UNWATCHED = "unwatched"  # `boardsvc watch` has left a world that goes on
     HUNG_UP = "hung-up"  # or the world's server has left
 
@@ -89,6 +90,7 @@ class Ending(StrEnum):
 _ENDINGS = {
     Ending.CAPPED: "No winner in {tick:,} ticks",
     Ending.DIED_OUT: "All died out by tick {tick:,}",
+    Ending.FORFEIT: "Forfeited",
     Ending.UNWATCHED: "No longer watched",
     Ending.HUNG_UP: "The server hung up",
 }
