@@ -86,7 +86,7 @@ class Server(MultiService):
         )
         self.registry = GameRegistry(self.journal, clock, settings, self.node, installed_records)
         inspector = Inspector(clock)
-        connections = Connections(clock, inspector, settings)
+        connections = Connections(clock, inspector, settings, reactor)
         workers = WorkerPool(reactor)
         pairing_workers = WorkerPool(reactor, 2)  # apart, as a Swiss round takes seconds
         self.tournaments = Tournaments(self.registry, clock, settings, pairing_workers)

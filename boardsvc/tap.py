@@ -33,7 +33,7 @@ class ServerPlugin:
 
         installed = without_clashes(find_games())
         games = [game for game in installed if self._kind in (None, game.record.kind)]
-        return ServerOptions.for_games(games, installed)
+        return ServerOptions(games, installed)
 
     def makeService(self, options: ServerOptions) -> Server:
         from twisted.internet import reactor

@@ -19,7 +19,7 @@ from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.web.channel import GuardedChannel
 from boardsvc.web.gate import Gate, NotOperator
 
-EXPOSED_HEADERS = b"X-Boardsvc-Reason, Retry-After, Content-Disposition"
+EXPOSED_HEADERS = b"X-Boardsvc-Reason, X-Boardsvc-Code, Retry-After, Content-Disposition"
 
 
 @frozen

@@ -84,9 +84,7 @@ class RoughTests(SynchronousTestCase):
     def test_clock_that_is_set_back_holds_nothing_up(self):
         for message in MESSAGES:
             self.client.protocol.send(message)
-        self.server.clock.rightNow -= 3600
-        for call in self.server.clock.getDelayedCalls():  # the reactor's timers are its business
-            call.delay(-3600)
+        self.server.clock.step(-3600)
         self.server.advance(5)
         self.assertEqual(self.client.read(), b"".join(MESSAGES))
 

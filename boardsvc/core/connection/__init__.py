@@ -52,7 +52,10 @@ class Closable(typing.Protocol):
 class Connections(Service):
     """Every open connection, on every port. Stopping closes them."""
 
-    def __init__(self, clock: IClock, inspector: Inspector, settings: flags.Settings) -> None:
+    def __init__(
+        self, clock: IClock, inspector: Inspector, settings: flags.Settings, reactor: object = None
+    ) -> None:
+        self._reactor = reactor  # some kinds hold only so many sockets
         self.clock = clock
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]
@@ -111,7 +114,7 @@ class Connections(Service):
 
     def startService(self) -> None:
         super().startService()
-        if (limit := descriptor_limit(self.clock)) is None:
+        if (limit := descriptor_limit(self._reactor)) is None:
             return
         room = limit.count - min(SPARE_DESCRIPTORS, limit.count // 2)
         if 0 < room < self._settings[MAX_CONNECTIONS]:
