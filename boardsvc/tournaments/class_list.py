@@ -1,15 +1,13 @@
 """A list of players, as a school's system exports it, a spreadsheet saves it, or it is pasted."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
 
 from attrs import frozen
 
 from boardsvc.core.refusal import Refusal, quote
-from boardsvc.core.text import fold
-from boardsvc.tournaments.entries import Entry, read_entry
+from boardsvc.tournaments.entries import Entry, read_entry, searchable
 from boardsvc.tournaments.sheets import Row, bad_list, readings
 
 
@@ -127,8 +125,7 @@ def read_entries(data: bytes, choices: Choices = Choices()) -> list[Entry]:
 
 
 def _plain(text: str) -> str:
-    """Only its letters, without case or accents."""
-    return "".join(filter(str.isalpha, fold(unicodedata.normalize("NFD", fold(text)))))
+    return "".join(filter(str.isalpha, searchable(text)))
 
 
 def _headings(text: str) -> list[str]:

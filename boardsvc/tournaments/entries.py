@@ -1,5 +1,6 @@
 """A player as the operator lists it."""
 
+import unicodedata
 from ipaddress import ip_address
 
 from attrs import field, frozen
@@ -55,6 +56,14 @@ def read_class(text: str) -> str:
     if len(group) > MAX_CLASS:
         raise bad_player(f"the class {quote(group)} is over {MAX_CLASS} characters")
     return group
+
+
+def searchable(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    parts = unicodedata.normalize("NFD", fold(text))
+    return "".join(each for each in parts if not unicodedata.combining(each))
 
 
 def _address(name: str, text: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, cast
 from boardsvc.core.connection.inspector import Inspector, NoteKind
 from boardsvc.core.record import timestamp
 from boardsvc.core.strategy import BotLevel
-from boardsvc.core.text import fold
+from boardsvc.tournaments.entries import searchable
 from boardsvc.tournaments.events import Played, Registered
 from boardsvc.tournaments.ratings import Rated, Ratings
 from boardsvc.tournaments.service import Tournaments
@@ -33,8 +33,8 @@ MAX_REFUSALS = 50
 
 
 def matching(state: State, query: PlayersQuery) -> list[Registered]:
-    players, part = state.listed(query.group), fold(query.search.strip())
-    return [each for each in players if part in fold(each.name)] if part else players
+    players, part = state.listed(query.group), searchable(query.search.strip())
+    return [each for each in players if part in searchable(each.name)] if part else players
 
 
 def player_list(state: State, ratings: Ratings, query: PlayersQuery) -> PlayerList:

@@ -1,16 +1,14 @@
 // Who is at this browser, for a game's page that plays in a tournament.
 
+import { playerKey } from "../credentials.js";
 import { h } from "../dom.js";
 import { call, Refused, sentence } from "../net.js";
-import { remembered, runPage } from "../page.js";
+import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
-import { merge, poll } from "./parts.js";
+import { listOf, merge, poll } from "./parts.js";
 
 /** What follows `#/play/KIND/` in the address of an entrant's page. */
 export const IN_A_TOURNAMENT = "tournament";
-
-// Only for this tab, as the next person at a shared computer is someone else.
-const playerKey = remembered("player-key", null, sessionStorage);
 
 export const entrantAddress = (kind) => `#/play/${kind}/${IN_A_TOURNAMENT}`;
 
@@ -42,7 +40,7 @@ async function identify(key, { game, signal }) {
 /** @param {{opponents: string[], paused: boolean, bye: boolean}} entrant One who is waiting. */
 export function waitingText({ opponents, paused, bye }) {
   const next = opponents.length
-    ? `Next you play ${new Intl.ListFormat("en").format(opponents)}.`
+    ? `Next you play ${listOf(opponents)}.`
     : `${bye ? "You sit this round out. " : ""}The next round begins when this one has ended.`;
   return paused ? `The tournament is paused. ${next}` : next;
 }
@@ -81,6 +79,7 @@ function draw({ key, checking, problem, notice }, onsubmit) {
       {},
       h("button.primary", {}, "Go to my game"),
       h("a.button", { href: "#/tournaments" }, "Standings"),
+      h("a.button", { href: "#/me" }, "My page"),
     ),
   );
 }
@@ -95,6 +94,7 @@ export function asEntrant(root, page, begin, { atOnce = false } = {}) {
   const found = new AbortController();
   const signal = AbortSignal.any([page.signal, found.signal]);
   const saved = playerKey.read();
+  const fromOwnPage = location.hash.endsWith("?now");
   history.replaceState(null, "", entrantAddress(page.game.kind));
 
   async function check(key, wanted) {
@@ -121,5 +121,5 @@ export function asEntrant(root, page, begin, { atOnce = false } = {}) {
     reduce: merge,
     draw: (state) => draw(state, onsubmit),
   });
-  if (saved !== null) check(saved, atOnce);
+  if (saved !== null) check(saved, atOnce || fromOwnPage);
 }

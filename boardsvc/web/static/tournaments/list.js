@@ -4,11 +4,9 @@ import { capital, h } from "../dom.js";
 import { call } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
+import { FIRST_PAGE, nameSearch, pager, queryText } from "./paging.js";
 import {
   merge,
-  named,
-  nameSearch,
-  PLAYERS_SHOWN,
   playerLink,
   poll,
   ratingText,
@@ -36,22 +34,20 @@ function tournamentRows({ tournaments, games }) {
   );
 }
 
-function ratingsTable({ players, bots, games, search, sortedBy }, dispatch) {
-  const levels = bots.filter(({ ratings }) => ratings.length);
-  const everyone = [
-    ...players,
-    ...levels.map(({ level, ratings }) => ({ name: `Bot (${level})`, ratings })),
-  ];
+function ratingsTable({ players, total, bots, rated: kinds, games, query }, ask) {
+  const onFirstPage = query.offset === 0 && !query.search;
+  const levels = bots
+    .filter(({ ratings }) => onFirstPage && ratings.length)
+    .map(({ level, ratings }) => ({ name: `Bot (${level})`, ratings }));
   const ratingOf = ({ ratings }, kind) => ratings.find((each) => each.kind === kind);
-  const rated = games.filter(({ kind }) => everyone.some((each) => ratingOf(each, kind)));
-  const by = sortedBy ?? rated[0]?.kind;
-  const strength = (player) => ratingOf(player, by)?.rating ?? Number.MIN_SAFE_INTEGER;
-  const found = named(everyone, search).sort((one, other) => strength(other) - strength(one));
+  const rated = games.filter(({ kind }) => kinds.includes(kind));
+  const strength = (player) => ratingOf(player, query.sort)?.rating ?? Number.MIN_SAFE_INTEGER;
+  const shown = [...players, ...levels].sort((one, other) => strength(other) - strength(one));
   const heading = ({ kind, title }) =>
     h(
       "th",
-      { "aria-sort": kind === by && "descending" },
-      h("button.quiet", { onclick: () => dispatch({ sortedBy: kind }) }, title),
+      { "aria-sort": kind === query.sort && "descending" },
+      h("button.quiet", { onclick: () => ask({ sort: kind }) }, title),
     );
   const row = (player) =>
     h(
@@ -61,47 +57,62 @@ function ratingsTable({ players, bots, games, search, sortedBy }, dispatch) {
         "td",
         {},
         player.id ? playerLink(player.id, player.name) : player.name,
-        player.bot && h("span.muted", {}, ` ${capital(player.bot)} bot`),
+        h("span.muted", {}, " ", player.bot ? `${capital(player.bot)} bot` : player.class),
       ),
       rated
         .map(({ kind }) => ratingOf(player, kind))
         .map((rating) => h("td.number", {}, rating && ratingText(rating))),
     );
   return [
-    nameSearch((search) => dispatch({ search })),
-    table(["Player", rated.map(heading)], found.slice(0, PLAYERS_SHOWN).map(row)),
-    found.length > PLAYERS_SHOWN &&
-      h("p.muted", {}, `The first ${PLAYERS_SHOWN} of ${found.length}.`),
+    nameSearch(ask),
+    table(["Player", rated.map(heading)], shown.map(row)),
+    pager(query, total, ask),
   ];
 }
 
-function draw(state, dispatch) {
+function draw(state, ask) {
   return [
     h(
       "header.heading",
       {},
       h("h1", {}, "Tournaments"),
-      h("a.button.primary", { href: "#/tournaments/new" }, "Set one up"),
+      h(
+        "div.actions",
+        {},
+        h("a.button", { href: "#/me" }, "My page"),
+        h("a.button", { href: "#/players" }, "Classes and keys"),
+        h("a.button.primary", { href: "#/tournaments/new" }, "Set one up"),
+      ),
     ),
     problemLine(state.stale),
     tournamentRows(state),
-    state.players.length > 0 && section("Players and ratings", ratingsTable(state, dispatch)),
+    Boolean(state.total || state.query.search) &&
+      section("Players and ratings", ratingsTable(state, ask)),
   ];
 }
 
 export async function showTournaments(root, signal) {
   const get = (path) => call("GET", `api/v1/${path}`, undefined, { signal });
-  const read = async () => ({ ...(await get("tournaments")), ...(await get("players")) });
-  const [{ games }, first] = await Promise.all([get("lobby"), read()]);
-  const { dispatch } = runPage(root, signal, {
-    initial: { ...first, games, search: "", sortedBy: null, stale: "" },
-    reduce: merge,
-    draw: (state) => draw(state, dispatch),
-  });
-  poll(
-    signal,
-    async () => dispatch(await read()),
-    (stale) => dispatch({ stale }),
-    SLOW_POLL_MS,
+  const [{ games }, held, { rated }] = await Promise.all(
+    ["lobby", "tournaments", "players?limit=1"].map(get),
   );
+  const query = { ...FIRST_PAGE, sort: rated[0] ?? "" };
+  const page = runPage(root, signal, {
+    initial: { ...held, ...(await get(`players?${queryText(query)}`)), games, query, stale: "" },
+    reduce: merge,
+    draw: (state) => draw(state, ask),
+  });
+
+  async function refresh() {
+    const { query } = page.state;
+    const replies = await Promise.all(["tournaments", `players?${queryText(query)}`].map(get));
+    if (query === page.state.query) page.dispatch({ ...replies[0], ...replies[1] });
+  }
+
+  function ask(change) {
+    page.dispatch({ query: { ...page.state.query, offset: 0, ...change } });
+    return refresh();
+  }
+
+  poll(signal, refresh, (stale) => page.dispatch({ stale }), SLOW_POLL_MS);
 }

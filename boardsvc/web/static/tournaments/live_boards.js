@@ -5,15 +5,13 @@ import { followMatch } from "../follow_match.js";
 import { pause } from "../net.js";
 import { seatName } from "../parts.js";
 
-/** Each is a feed on the window's socket, which carries 32 at most. */
-export const MAX_BOARDS = 8;
 const RESULT_MS = 3000;
 
 /**
  * Returns a function to call with the pairings whenever they change. A board keeps its place
  * until its game has ended and its result has been seen, and the next game then takes that place.
  */
-export function liveBoards(root, context, seats) {
+export function liveBoards(root, context, seats, most) {
   /** By match, each with its element, and whether it is showing its result. */
   const boards = new Map();
   let playing = [];
@@ -44,7 +42,7 @@ export function liveBoards(root, context, seats) {
     for (const [match, board] of boards) {
       if (!board.ending && !playing.some((game) => game.match === match)) retire(match, board);
     }
-    for (const game of unshown().slice(0, MAX_BOARDS - boards.size)) add(game);
+    for (const game of unshown().slice(0, most - boards.size)) add(game);
   };
 }
 

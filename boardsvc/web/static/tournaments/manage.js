@@ -1,13 +1,16 @@
 // The operator's controls of one tournament.
 
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { call, operate, operator } from "../net.js";
 import { ask, choose, runPage } from "../page.js";
-import { problemLine } from "../parts.js";
+import { downloadLink, problemLine } from "../parts.js";
 import { showUnlock } from "../unlock.js";
+import { showCards } from "./cards.js";
+import { field, form, nameInput, textInput } from "./forms.js";
 import {
   merge,
   OPERATOR,
+  PLAYERS,
   plainly,
   playerLink,
   points,
@@ -17,8 +20,11 @@ import {
   tournamentHeading,
   tournamentReader,
 } from "./parts.js";
+import { relaxedLine } from "./round.js";
 
 const GAMES_SHOWN = 100;
+const MOST_CHOICES = 6;
+const NEW = Symbol("new");
 const STATES = {
   waiting: "To play",
   playing: "Playing",
@@ -30,7 +36,7 @@ const STATES = {
 const button = (selector, text, about, onclick) =>
   h(selector, { onclick, "data-key": text, "aria-label": `${text} ${about}` }, text);
 
-function playersTable({ standings, awaited, state }, act) {
+function playersTable({ standings, awaited, closed }, act) {
   const row = ({ player, name, withdrawn, points: total }) =>
     h(
       "tr",
@@ -46,9 +52,10 @@ function playersTable({ standings, awaited, state }, act) {
       h(
         "td.controls",
         {},
-        !withdrawn &&
-          state !== "finished" &&
-          button("button.danger", "Withdraw", name, () => act.withdraw(name)),
+        !closed &&
+          (withdrawn
+            ? button("button", "Reinstate", name, () => act.reinstate(name))
+            : button("button.danger", "Withdraw", name, () => act.withdraw(name))),
       ),
     );
   // In a fixed order, so that a result does not move a button from under the pointer.
@@ -117,6 +124,28 @@ function gamesTable({ tournament, ofPlayer, inState }, act) {
   ];
 }
 
+function latecomerForm({ state, format, round, rounds }, act) {
+  if (state === "finished" || (format === "swiss" && round === rounds)) return null;
+  return form(
+    "form.fields",
+    act.enter,
+    field("A latecomer's name", nameInput()),
+    field("Class", textInput("class", { placeholder: "optional" })),
+    h("button", {}, "Add the latecomer"),
+  );
+}
+
+function files({ id, seats }) {
+  const link = (name, text) => downloadLink(`api/v1/tournaments/${id}/${name}`, text);
+  return h(
+    "div.actions",
+    {},
+    link("standings.csv", "Standings CSV"),
+    link("games.csv", "Games CSV"),
+    seats.length === 2 && link("report.trf", "TRF"),
+  );
+}
+
 const byName = new Intl.Collator([], { numeric: true }).compare;
 
 function draw(state, act) {
@@ -131,11 +160,17 @@ function draw(state, act) {
     tournamentHeading(tournament, games, controls, projector),
     (problem || stale) && h("div.stays", {}, problemLine(problem || stale)),
     paused && h("p.notice", {}, "No new game begins. Those that have begun are played out."),
+    relaxedLine(tournament),
     h(
       "div.manage",
       {},
       section("Games", gamesTable(state, act)),
-      section("Players", playersTable(tournament, act)),
+      h(
+        "div.panel",
+        {},
+        section("Players", playersTable(tournament, act), latecomerForm(tournament, act)),
+        section("Files", files(tournament)),
+      ),
     ),
   ];
 }
@@ -148,6 +183,20 @@ function results({ players }) {
     ["A draw", scores(() => 0.5)],
     ["Nobody scores", scores(() => 0)],
   ];
+}
+
+/** A mistyped name is not registered without a question. */
+async function findOrRegister(fields, cards, signal) {
+  const query = new URLSearchParams({ search: fields.name, class: fields.class });
+  const { players } = await operate("GET", `${PLAYERS}?${query}`, undefined, { signal });
+  const described = (each) => (each.class ? `${each.name}, of ${each.class}` : each.name);
+  const choices = players.slice(0, MOST_CHOICES).map((each) => [described(each), each]);
+  const question = players.length ? "Who has come?" : `${fields.name} is not registered.`;
+  const chosen = await choose(question, [...choices, [`Register ${fields.name}`, NEW]], signal);
+  if (chosen !== NEW) return chosen;
+  const added = await operate("POST", PLAYERS, fields);
+  await cards.add(added.players);
+  return added.players[0];
 }
 
 export async function showManage(root, signal, id) {
@@ -180,8 +229,18 @@ export async function showManage(root, signal, id) {
       if (await ask(question, "End tournament", signal)) await send("finish");
     },
     async withdraw(player) {
-      const question = `Withdraw ${player}? It forfeits its remaining games, and cannot come back.`;
+      const question = `Withdraw ${player}? It forfeits its remaining games.`;
       if (await ask(question, "Withdraw", signal)) await send("withdraw", { player });
+    },
+    reinstate: (player) => send("reinstate", { player }),
+    async enter(fields, form) {
+      try {
+        const player = await findOrRegister(fields, cards, signal);
+        if (player) await send("enter", { id: player.id }, false);
+        if (player && !page.state.problem) form.reset();
+      } catch (error) {
+        dispatch({ problem: plainly(error) });
+      }
     },
     async forfeit(game) {
       const here = game.players.filter((name) => !game.absent.includes(name));
@@ -205,7 +264,10 @@ export async function showManage(root, signal, id) {
         await send(`games/${game.game}/replay`, null, false);
     },
   };
-  const { dispatch } = runPage(root, signal, {
+  const [desk, cardsRoot] = [h("div.page"), h("div")];
+  fill(root, desk, cardsRoot);
+  const cards = showCards(cardsRoot, signal);
+  const page = runPage(desk, signal, {
     initial: {
       tournament: first,
       games: lobby.games,
@@ -217,5 +279,6 @@ export async function showManage(root, signal, id) {
     reduce: merge,
     draw: (state) => draw(state, act),
   });
+  const { dispatch } = page;
   poll(signal, refresh, (stale) => dispatch({ stale }));
 }

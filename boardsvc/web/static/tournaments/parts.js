@@ -7,7 +7,7 @@ const POLL_MS = 1000;
 const STATES = { playing: "● Playing", paused: "Paused", finished: "Finished" };
 
 export const OPERATOR = "api/v1/operator";
-export const PLAYERS_SHOWN = 200;
+export const PLAYERS = `${OPERATOR}/players`;
 
 /** The server's refusals set the names of fields in backticks, which a form has no use for. */
 export const plainly = (error) => sentence(sentence(error).replaceAll("`", ""));
@@ -30,24 +30,7 @@ export const points = (number) =>
 
 export const playerLink = (id, name) => h("a", { href: `#/players/${id}` }, name);
 
-export const nameSearch = (searched) =>
-  h("input", {
-    type: "search",
-    placeholder: "Find a player",
-    "aria-label": "Find a player",
-    oninput: ({ target }) => searched(target.value),
-  });
-
-/** Without case or accents, and with Turkish's four letters i as one. */
-const folded = (text) =>
-  text
-    .trim()
-    .toUpperCase()
-    .normalize("NFD")
-    .replace(/\p{Mark}/gu, "");
-
-export const named = (players, search) =>
-  players.filter(({ name }) => folded(name).includes(folded(search)));
+export const listOf = (names) => new Intl.ListFormat("en").format(names);
 
 export const ratingText = ({ rating, uncertainty }) =>
   `${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}`;
@@ -103,8 +86,15 @@ export async function poll(signal, read, report, ms = POLL_MS) {
 /** A function that gives the tournament as it now is: the same object, if nothing has changed. */
 export function tournamentReader(id, signal) {
   let known;
-  return async () => {
-    const since = known ? `?since=${known.version}` : "";
+  let last = Promise.resolve();
+  // One at a time, as each reply is a change to the one before.
+  return () => {
+    last = last.then(read, read);
+    return last;
+  };
+
+  async function read() {
+    const since = known ? `?changes=true&since=${known.version}` : "";
     const reply = await call("GET", `api/v1/tournaments/${id}${since}`, undefined, {
       signal,
     }).catch((error) => {
@@ -112,7 +102,14 @@ export function tournamentReader(id, signal) {
       throw isGone ? new Error(`There is no tournament ${id}.`) : error;
     });
     const unchanged = !reply.pairings && String(reply.awaited) === String(known.awaited);
+    if (reply.kept !== undefined) reply.pairings = withChanges(known.pairings, reply);
     known = unchanged ? known : { ...known, ...reply };
     return known;
-  };
+  }
+}
+
+function withChanges(known, { pairings, kept }) {
+  const all = known.slice(0, kept);
+  for (const game of pairings) all[game.game - 1] = game;
+  return all;
 }

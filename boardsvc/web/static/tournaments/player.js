@@ -4,12 +4,12 @@ import { capital, h } from "../dom.js";
 import { call, sentence } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
-import { gameTitle, merge, ratingText, section, table } from "./parts.js";
+import { gameTitle, merge, points, ratingText, section, table } from "./parts.js";
 
 const PAGE = 200; // as the server sends them
 const RESULTS = { 1: "Won", 0.5: "Drew", 0: "Lost" };
 
-function ratingsTable({ player, installed }) {
+export function ratingsTable({ player, installed }) {
   if (!player.ratings.length) {
     return h("p.muted", {}, "A rating comes with the first game against a player or a bot.");
   }
@@ -28,57 +28,68 @@ function ratingsTable({ player, installed }) {
   ];
 }
 
-function gamesTable({ games, installed }) {
-  if (!games.length) return h("p.muted", {}, "No game has been finished yet.");
-  const row = ({ match, kind, tournament, opponents, score }) =>
-    h(
-      "tr",
-      { "data-key": match },
-      h("td.number", {}, h("a", { href: `#/match/${match}` }, `#${match}`)),
-      h("td", {}, gameTitle(installed, kind)),
-      h("td", {}, opponents.join(", ")),
-      h("td.number", {}, RESULTS[score] ?? "Not counted"),
-      h("td", {}, tournament && h("a", { href: `#/tournaments/${tournament}` }, `#${tournament}`)),
-    );
-  return table(["Match", "Game", "Against", "Result", "Tournament"], games.map(row));
+function resultText({ score, how }) {
+  if (how === "bye") return `Bye, for ${points(score)}`;
+  const note = { forfeit: " by forfeit", corrected: ", by the operator's ruling" }[how] ?? "";
+  return score === null ? "Broken off" : `${RESULTS[score]}${note}`;
 }
 
-function draw(state, loadOlder) {
-  const { name, bot } = state.player;
+/** One page of results. `turnTo(offset)` asks for another. */
+export function gamesTable({ player: { games, more }, installed, offset }, turnTo) {
+  if (!games.length) return h("p.muted", {}, "No game has been finished yet.");
+  const row = ({ match, kind, tournament, round, opponents, ...result }) =>
+    h(
+      "tr",
+      {},
+      h("td", {}, opponents.join(", ")),
+      h("td", {}, match ? h("a", { href: `#/match/${match}` }, resultText(result)) : resultText(result)),
+      h("td", {}, gameTitle(installed, kind)),
+      h(
+        "td",
+        {},
+        tournament && h("a", { href: `#/tournaments/${tournament}` }, `#${tournament}, round ${round}`),
+      ),
+    );
+  return [
+    table(["Against", "Result", "Game", "Tournament"], games.map(row)),
+    h(
+      "div.actions",
+      {},
+      offset > 0 && h("button", { onclick: () => turnTo(offset - PAGE) }, "Newer"),
+      more && h("button", { onclick: () => turnTo(offset + PAGE) }, "Older"),
+    ),
+  ];
+}
+
+function draw(state, turnTo) {
+  const { name, bot, class: group } = state.player;
   const history = `#/history?${new URLSearchParams({ name })}`;
+  const badge = bot ? `${capital(bot)} bot` : group;
   return [
     h(
       "header.heading",
       {},
-      h("h1", {}, name, " ", bot && h("span.badge", {}, `${capital(bot)} bot`)),
+      h("h1", {}, name, " ", badge && h("span.badge", {}, badge)),
       h("a.button", { href: history }, "Find in History"),
     ),
     section("Ratings", ratingsTable(state)),
-    section("Games", gamesTable(state)),
+    section("Games", gamesTable(state, turnTo)),
     problemLine(state.problem),
-    state.more && h("button", { onclick: loadOlder }, "Older"),
   ];
 }
 
 export async function showPlayer(root, signal, id) {
   const get = (path) => call("GET", `api/v1/${path}`, undefined, { signal });
   const [lobby, player] = await Promise.all([get("lobby"), get(`players/${id}`)]);
-  const withPage = (shown, games) => ({ games: [...shown, ...games], more: games.length === PAGE });
-
-  async function loadOlder() {
-    const shown = page.state.games;
-    try {
-      const { games } = await get(`players/${id}?before=${shown.at(-1).match}`);
-      page.dispatch({ ...withPage(shown, games), problem: "" });
-    } catch (error) {
-      page.dispatch({ problem: sentence(error) });
-    }
-  }
-
+  const turnTo = (offset) =>
+    get(`players/${id}?offset=${offset}`).then(
+      (player) => dispatch({ player, offset, problem: "" }),
+      (error) => dispatch({ problem: sentence(error) }),
+    );
   document.title = `${player.name} · boardsvc`;
-  const page = runPage(root, signal, {
-    initial: { player, installed: lobby.games, problem: "", ...withPage([], player.games) },
+  const { dispatch } = runPage(root, signal, {
+    initial: { player, installed: lobby.games, offset: 0, problem: "" },
     reduce: merge,
-    draw: (state) => draw(state, loadOlder),
+    draw: (state) => draw(state, turnTo),
   });
 }

@@ -4,31 +4,30 @@ import { fill, h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { operator } from "../net.js";
 import { runPage } from "../page.js";
-import { problemLine } from "../parts.js";
+import { downloadLink, problemLine } from "../parts.js";
 import { entrantAddress } from "./entrant.js";
-import { liveBoards, MAX_BOARDS } from "./live_boards.js";
-import {
-  count,
-  merge,
-  points,
-  poll,
-  section,
-  tournamentHeading,
-  tournamentReader,
-} from "./parts.js";
+import { liveBoards } from "./live_boards.js";
+import { count, listOf, merge, points, poll, section, tournamentHeading, tournamentReader } from "./parts.js";
+import { byesLine, contenders, currentRound, podium, relaxedLine, tableRow, tablesOf } from "./round.js";
 import { crossTable, standingsTable } from "./tables.js";
 
-/** With more entrants, the cross table is below the screen while boards are shown. */
-const BOTH_TABLES_FIT = 10;
+const TURN_MS = 8000;
+const NAMES_IN_A_LINE = 6;
+/** As in style.css: where the wall fits the screen, and in em, a row and what is around a table. */
+const FITS_THE_SCREEN = "(min-width: 901px) and (min-height: 500px)";
+const [ROW, AROUND] = [1.75, 5.6];
 
-const list = (names) => new Intl.ListFormat("en").format(names);
+function some(names) {
+  const more = names.length - NAMES_IN_A_LINE;
+  return listOf(more > 1 ? [...names.slice(0, NAMES_IN_A_LINE), `${more} more`] : names);
+}
 
-function outcome({ standings }) {
-  const best = standings.filter(({ rank }) => rank === 1);
-  if (!standings.some(({ played }) => played)) return "It was ended before any game had a result.";
+function outcome(tournament) {
+  const best = contenders(tournament).filter(({ rank }) => rank === 1);
+  if (!best.length) return "It ended with no winner.";
   const verb = best.length === 1 ? "wins" : "share first place";
   const total = `${points(best[0].points)} point${best[0].points > 1 ? "s" : ""}`;
-  return `${list(best.map(({ name }) => name))} ${verb}, with ${total}.`;
+  return `${some(best.map(({ name }) => name))} ${verb}, with ${total}.`;
 }
 
 function progress(tournament) {
@@ -42,74 +41,133 @@ function progress(tournament) {
   ];
 }
 
-function drawTop({ tournament, games, playable, stale }, fullScreen) {
+function drawTop({ tournament, games, playable, crossed, stale }, act) {
   const { id, kind, state, awaited } = tournament;
   const play = h("a.button.primary", { href: entrantAddress(kind), "data-key": "play" }, "Play");
-  const csv = (part, text) =>
-    h("a.button", { href: `api/v1/tournaments/${id}/${part}.csv`, download: "" }, text);
+  const csv = (part, text) => downloadLink(`api/v1/tournaments/${id}/${part}.csv`, text);
   return [
     tournamentHeading(
       tournament,
       games,
       playable && state !== "finished" && play,
       operator.token && h("a.button", { href: `#/tournaments/${id}/manage` }, "Manage"),
+      h("button", { onclick: act.cross, "aria-pressed": String(crossed) }, "Cross table"),
       csv("standings", "Standings CSV"),
       csv("games", "Games CSV"),
-      document.fullscreenEnabled && h("button", { onclick: fullScreen }, "Full screen"),
+      document.fullscreenEnabled && h("button", { onclick: act.fullScreen }, "Full screen"),
     ),
     problemLine(stale),
     h(
       "div.progress",
       {},
       h("p.status", { role: "status" }, progress(tournament)),
-      awaited.length > 0 &&
-        h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, list(awaited))),
+      awaited.length > 0 && h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, some(awaited))),
+      relaxedLine(tournament),
     ),
   ];
 }
 
-function unshownGames({ pairings }) {
+/** The page whose turn it is, of as few equal pages as fit. */
+function paged(items, room, turn) {
+  const pages = Math.ceil(items.length / Math.max(1, Math.floor(room))) || 1;
+  const [size, page] = [Math.ceil(items.length / pages), turn % pages];
+  const mark = pages > 1 && h("span.page-mark", {}, `${page + 1} of ${pages}`);
+  return [items.slice(page * size, (page + 1) * size), mark];
+}
+
+function drawStandings({ tournament, rows, turn }) {
+  const [shown, mark] = paged(tournament.standings, rows, turn);
+  return section("Standings", mark, standingsTable(tournament, shown));
+}
+
+function drawRound({ tournament, rows, turn, round: chosen }, act) {
+  const round = chosen ?? currentRound(tournament);
+  const tables = tablesOf(tournament, round);
+  const [shown, mark] = paged(tables, rows / Math.ceil(tournament.seats.length / 2), turn);
+  const step = (by, label, text) => {
+    const disabled = round + by < 1 || round + by > tournament.round;
+    return h("button.quiet", { onclick: () => act.show(round + by), disabled, "aria-label": label }, text);
+  };
+  return section(
+    `Round ${round}`,
+    h("span.page-mark", {}, mark, step(-1, "The round before", "‹"), step(1, "The round after", "›")),
+    h("ul.pairings", {}, shown.map(tableRow(tournament))),
+    byesLine(tournament, round, tables),
+  );
+}
+
+const drawPodium = ({ tournament }) =>
+  tournament.state === "finished" && contenders(tournament).length > 0 && section("Podium", podium(tournament));
+
+function unshownGames({ tournament: { pairings }, most }) {
   const playing = pairings.filter(({ state }) => state === "playing").length;
-  return playing > MAX_BOARDS && `${MAX_BOARDS} of the ${playing} games being played are shown.`;
+  return playing > most && `${most} of the ${playing} games being played are shown.`;
 }
 
 export async function showTournament(root, signal, id) {
   const read = tournamentReader(id, signal);
   const first = await read();
   const context = await gameCalled(first.kind, signal);
-  const [top, standings, cross] = [h("div.panel"), h("div.standings"), h("div.cross")];
+  const [top, standings, round, places, cross] = ["panel", "standings", "round", "places", "cross"].map((name) => h(`div.${name}`));
   const [boards, boardsNote] = [h("div.live-boards"), h("p.muted")];
-  const live = h("section.live.panel", { "aria-label": "Live boards" }, boards, boardsNote);
-  fill(root, top, h("div.wall", {}, standings, live, cross));
+  const live = h("section.live", { "aria-label": "Live boards" }, boards, boardsNote);
+  const wall = h("div.wall", {}, places, standings, round, live);
+  fill(root, top, wall, cross);
   root.classList.add("projector");
-  const rows = first.entrants <= BOTH_TABLES_FIT ? 2 * first.entrants + 4 : first.entrants;
-  root.style.setProperty("--rows", rows);
 
-  const showBoards = liveBoards(boards, context, first.seats);
-  const part = (element, draw) =>
-    runPage(element, signal, { initial: first, reduce: latestResults, draw });
-  const results = [
-    part(standings, (now) => section("Standings", standingsTable(now))),
-    part(cross, (now) => section("Cross table", crossTable(now))),
+  const most = first.seats.length > 2 ? 2 : 4;
+  const showBoards = liveBoards(boards, context, first.seats, most);
+  const act = {
+    fullScreen: () => root.requestFullscreen(),
+    cross: () => page.dispatch({ crossed: !page.state.crossed }),
+    // Back at the present round, it follows the tournament again.
+    show: (round) => page.dispatch({ round: round === currentRound(page.state.tournament) ? null : round }),
+  };
+  const initial = {
+    tournament: first,
+    games: context.lobby.games,
+    playable: Boolean(context.viewer.takesEntrants),
+    ...{ most, rows: Infinity, turn: 0, round: null, crossed: false, stale: "" },
+  };
+  const part = (element, draw, reduce = (_, now) => now) =>
+    runPage(element, signal, { initial, reduce, draw: (state) => draw(state, act) });
+  const parts = [
+    part(standings, drawStandings),
+    part(round, drawRound),
+    part(places, drawPodium),
     part(boardsNote, unshownGames),
+    part(cross, (now) => now.crossed && section("Cross table", crossTable(now.tournament)), ifCrossChanged),
   ];
-  const playable = Boolean(context.viewer.takesEntrants);
-  const { dispatch } = runPage(top, signal, {
-    initial: { tournament: first, games: context.lobby.games, playable, stale: "" },
+  const page = runPage(top, signal, {
+    initial,
     reduce: merge,
-    draw: (state) => drawTop(state, () => root.requestFullscreen()),
-    changed({ tournament }) {
-      for (const each of results) each.dispatch(tournament);
-      showBoards(tournament.pairings);
+    draw: (state) => drawTop(state, act),
+    changed(state) {
+      for (const each of parts) each.dispatch(state);
+      wall.hidden = state.crossed;
+      showBoards(state.tournament.pairings);
     },
   });
   showBoards(first.pairings);
+
+  const fit = new ResizeObserver(() => {
+    root.style.setProperty("--top", `${root.getBoundingClientRect().top + scrollY}px`);
+    const room = wall.clientHeight / Number.parseFloat(getComputedStyle(wall).fontSize);
+    page.dispatch({ rows: matchMedia(FITS_THE_SCREEN).matches ? (room - AROUND) / ROW : Infinity });
+  });
+  fit.observe(wall);
+  const turning = setInterval(() => page.dispatch({ turn: page.state.turn + 1 }), TURN_MS);
+  signal.addEventListener("abort", () => {
+    fit.disconnect();
+    clearInterval(turning);
+  });
   poll(
     signal,
-    async () => dispatch({ tournament: await read() }),
-    (stale) => dispatch({ stale }),
+    async () => page.dispatch({ tournament: await read() }),
+    (stale) => page.dispatch({ stale }),
   );
 }
 
-/** The tables are large, and are left alone when only the list of those awaited has changed. */
-const latestResults = (shown, now) => (now.pairings === shown.pairings ? shown : now);
+/** It is large, and is left alone unless a game has changed. */
+const ifCrossChanged = (shown, now) =>
+  now.crossed === shown.crossed && now.tournament.pairings === shown.tournament.pairings ? shown : now;

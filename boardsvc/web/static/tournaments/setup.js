@@ -1,106 +1,116 @@
 // Setting a tournament up: the requests behind the page.
 
-import { call, operate, operator, Unreachable, upload } from "../net.js";
-import { ask, remembered, runPage } from "../page.js";
+import { fill, h, patch } from "../dom.js";
+import { call, operate, operator, Unreachable } from "../net.js";
+import { remembered, runPage } from "../page.js";
 import { showUnlock } from "../unlock.js";
-import { drawSetup } from "./draw_setup.js";
-import { count, OPERATOR, plainly, poll } from "./parts.js";
-import { chosenKind, EMPTY_DRAFT, entrants, reduce } from "./setup_state.js";
+import { showCards } from "./cards.js";
+import { showClassList } from "./class_list.js";
+import { drawStep, drawSteps } from "./draw_setup.js";
+import { attempt } from "./forms.js";
+import { showClients, showOnePlayer } from "./one_player.js";
+import { queryText } from "./paging.js";
+import { merge, OPERATOR, PLAYERS, plainly } from "./parts.js";
+import { askRoll, readRoll } from "./roll.js";
 
-const PLAYERS = `${OPERATOR}/players`;
 const MAY_HAVE_BEGUN =
   "The connection was lost. See under Tournaments whether it has begun, before you start again.";
+const NEW_TERMS = { title: "", kind: "einstein", format: "round-robin", rounds: "3", games: "2" };
 
-const draft = remembered("tournament-draft", EMPTY_DRAFT, sessionStorage);
+/** It outlasts a reload, until the tournament begins. It holds no names, which may be erased. */
+const draft = remembered("tournament-setup", null, sessionStorage);
+
+/** Without their keys, and in the order of registration, which is that of seeding. */
+function withEntrants(entrants, players, entered) {
+  const all = new Map(entrants.map((each) => [each.id, each]));
+  for (const { key, ...player } of players) {
+    if (entered) all.set(player.id, player);
+    else all.delete(player.id);
+  }
+  return [...all.values()].sort((one, other) => one.id - other.id);
+}
+
+const askedTerms = ({ kind, format, rounds, games }) => ({
+  kind,
+  format,
+  games: Number(games),
+  rounds: format === "swiss" ? Number(rounds) : 0,
+});
+
+async function resumed(signal, kinds) {
+  const { ids = [], terms = NEW_TERMS, step = 0 } = draft.read() ?? {};
+  const { players = [] } = ids.length ? await readRoll(signal, {}) : {};
+  const entrants = players.filter(({ id }) => ids.includes(id));
+  const kind = kinds.includes(terms.kind) ? terms.kind : kinds[0];
+  return { entrants, terms: { ...terms, kind }, step: entrants.length > 1 ? step : 0 };
+}
 
 export async function showSetup(root, signal) {
   if (!operator.token) return showUnlock(root, signal, "Only the operator sets up a tournament");
   const get = (path) => call("GET", `api/v1/${path}`, undefined, { signal });
-  const [{ games }, { kinds }] = await Promise.all([get("lobby"), get("tournaments")]);
+  const [{ games }, { kinds }, roll] = await Promise.all([get("lobby"), get("tournaments"), readRoll(signal)]);
   if (!kinds.length) throw new Error("No game that this server serves can hold a tournament.");
-  const read = async () => {
-    const paths = [PLAYERS, `${OPERATOR}/clients?present=true&kind=${kinds}`];
-    const asked = paths.map((path) => operate("GET", path, undefined, { signal }));
-    const [{ players }, { clients }] = await Promise.all(asked);
-    return { players, clients };
-  };
-  const refresh = async () => dispatch({ type: "read", ...(await read()) });
-
-  /** `work` gives a sentence, which is shown at `place`, as is its failure. */
-  async function attempt(place, work) {
-    dispatch({ type: "sending" });
-    const said = await work().then(
-      (text) => ({ text }),
-      (error) => ({ problem: plainly(error) }),
-    );
-    dispatch({ type: "answered", said: { place, ...said } });
-  }
+  const first = { ...roll, ...(await resumed(signal, kinds)), games, kinds };
+  const [top, step, list, one, clients, cardsRoot] = ["header.heading", ...Array(5).fill("div")].map((each) => h(each));
+  const beside = [h("div.panel", {}, list, one), clients];
+  fill(root, top, h("div.setup", {}, step, beside), cardsRoot);
+  document.title = "Set up a tournament · boardsvc";
+  const cards = showCards(cardsRoot, signal);
 
   /** Whoever has just been registered is meant to play. */
-  const enter = (place, send, form) =>
-    attempt(place, async () => {
-      const { players } = await send();
-      form?.reset();
-      await refresh();
-      dispatch({ type: "entered", ids: players.map(({ id }) => id), on: true });
-      return `Registered ${players.length === 1 ? players[0].name : count(players.length, "player")}.`;
-    });
-  const add = (fields) => () => operate("POST", PLAYERS, fields, { retry: true });
-  const addList = (file) => () => upload(`${PLAYERS}/csv`, file);
+  async function registered(players) {
+    act.tick(players, true);
+    await Promise.all([askRoll(page, signal), cards.add(players)]);
+  }
+
+  async function measure() {
+    const { terms, entrants } = page.state;
+    const query = queryText({ ...askedTerms(terms), entrants: entrants.length });
+    const size = await operate("GET", `${OPERATOR}/tournaments/size?${query}`, undefined, { signal }).catch((error) => ({ problem: plainly(error) }));
+    if (terms === page.state.terms) page.dispatch({ size });
+  }
 
   async function start() {
-    const { terms } = page.state;
-    const body = {
-      ...terms,
-      kind: chosenKind(page.state),
-      rounds: terms.format === "swiss" ? Number(terms.rounds) : 0,
-      games: Number(terms.games),
-      players: entrants(page.state).map(({ name }) => name),
-    };
-    const { id } = await operate("POST", `${OPERATOR}/tournaments`, body).catch((error) => {
+    const { terms, entrants } = page.state;
+    const players = entrants.map(({ id }) => ({ id }));
+    const body = { ...askedTerms(terms), title: terms.title, players };
+    const { id } = await operate("POST", `${OPERATOR}/tournaments`, body, { patience: 120 }).catch((error) => {
       throw error instanceof Unreachable && error.sent ? new Error(MAY_HAVE_BEGUN) : error;
     });
+    page.dispatch({ entrants: [], step: 0, terms: { ...terms, title: "" } });
     if (!signal.aborted) location.hash = `#/tournaments/${id}`;
-    return "It has begun.";
   }
 
   const act = {
-    dispatch: (message) => dispatch(message),
-    add: (fields, form) => enter("player", add(fields), form),
-    name: (name, address) => enter("client", add({ name, address })),
-    paste: ({ list }, form) => enter("list", addList(new Blob([list])), form),
-    async upload(input) {
-      if (input.files.length) await enter("list", addList(input.files[0]));
-      input.value = ""; // so that the same file can be chosen again, once it is corrected
-    },
-    async forget({ id, name }) {
-      const question = `Forget the address and the key of ${name}? Its games and ratings stay.`;
-      if (!(await ask(question, "Forget", signal))) return;
-      await attempt("register", async () => {
-        await operate("POST", `${PLAYERS}/${id}/forget`, undefined, { retry: true });
-        await refresh();
-        return `No client is known as ${name} now.`;
-      });
-    },
-    start: () => page.state.busy || attempt("start", start),
+    ask: (change) => askRoll(page, signal, change),
+    goTo: (step) => page.dispatch({ step, said: null, size: null }),
+    tick: (players, on) => page.dispatch({ entrants: withEntrants(page.state.entrants, players, on) }),
+    terms: (change) => page.dispatch({ terms: { ...page.state.terms, ...change }, said: null }),
+    makeKeys: (players) =>
+      attempt(page, async () => {
+        const body = { players: players.map(({ id }) => id) };
+        await registered((await operate("POST", `${PLAYERS}/keys`, body)).players);
+      }),
+    start: () => attempt(page, start),
   };
-  const initial = {
-    ...draft.read(),
-    ...(await read()),
-    games,
-    kinds,
-    search: "",
-    busy: false,
-    said: null,
-    stale: "",
-  };
-  const page = runPage(root, signal, {
-    initial,
-    reduce,
-    draw: (state) => drawSetup(state, act),
-    changed: ({ entered, terms }) => draft.write({ entered, terms }),
+
+  function changed(state, before) {
+    const { entrants, terms, step } = state;
+    draft.write({ ids: entrants.map(({ id }) => id), terms, step });
+    patch(top, drawSteps(state, act));
+    for (const [index, panel] of beside.entries()) panel.hidden = index !== step;
+    tellClients(entrants);
+    if (step === 2 && (before?.step !== step || before.terms !== terms)) measure();
+  }
+
+  const page = runPage(step, signal, {
+    initial: { ...first, size: null, busy: false, said: null },
+    reduce: merge,
+    draw: (state) => drawStep(state, act),
+    changed,
   });
-  const { dispatch } = page;
-  document.title = "Set up a tournament · boardsvc";
-  poll(signal, refresh, (stale) => dispatch({ type: "stale", stale }));
+  showClassList(list, signal, registered);
+  showOnePlayer(one, signal, registered);
+  const tellClients = showClients(clients, signal, { games, kinds }, registered);
+  changed(page.state);
 }

@@ -10,6 +10,7 @@ const SONNEBORN_BERGER = [
   "SB",
   "Sonneborn-Berger: each opponent's points, times the score against it",
 ];
+const BYES = ["byes", "Bye", "Rounds with no opponent"];
 const COUNTS = [
   ["points", "Points", "A win is 1, and a draw ½"],
   ["played", "Games", "Games with a result"],
@@ -21,13 +22,15 @@ const COUNTS = [
 const nameCell = ({ player, name, withdrawn }) =>
   h(
     "th.name",
-    { scope: "row" },
+    { scope: "row", title: name },
     playerLink(player, name),
     withdrawn && [" ", h("span.badge", {}, "Withdrawn")],
   );
 
-export function standingsTable({ format, standings }) {
-  const columns = [...COUNTS, format === "swiss" ? BUCHHOLZ : HEAD_TO_HEAD, SONNEBORN_BERGER];
+/** `rows` are those of the standings that are to be shown. */
+export function standingsTable({ format, byes }, rows) {
+  const tieBreaks = [format === "swiss" ? BUCHHOLZ : HEAD_TO_HEAD, SONNEBORN_BERGER];
+  const columns = [...COUNTS, ...(byes.length ? [BYES] : []), ...tieBreaks];
   const row = (standing) =>
     h(
       "tr",
@@ -36,8 +39,10 @@ export function standingsTable({ format, standings }) {
       nameCell(standing),
       columns.map(([field]) => h(`td.number.${field}`, {}, points(standing[field]))),
     );
-  const headings = columns.map(([, short, title]) => h("th", {}, h("abbr", { title }, short)));
-  return table(["#", "Player", headings], standings.map(row));
+  const headings = columns.map(([field, short, title]) =>
+    h(`th.${field}`, {}, h("abbr", { title }, short)),
+  );
+  return table(["#", "Player", headings], rows.map(row));
 }
 
 /** For each name, and each opponent's name, their games. */
@@ -47,7 +52,7 @@ function meetings({ standings, pairings }) {
     for (const name of game.players) {
       const opponents = met.get(name);
       for (const other of game.players)
-        opponents.set(other, [...(opponents.get(other) ?? []), game]);
+        opponents?.set(other, [...(opponents.get(other) ?? []), game]);
     }
   }
   return met;
