@@ -8,7 +8,7 @@ from attrs import frozen
 
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.tournaments.entries import Entry, read_entry, searchable
-from boardsvc.tournaments.sheets import Row, bad_list, readings
+from boardsvc.tournaments.sheets import Row, bad_list, sheets
 
 
 class Role(StrEnum):
@@ -96,13 +96,8 @@ class ClassList:
 
 
 def read_class_list(data: bytes, choices: Choices = Choices()) -> ClassList:
-    ways = readings(data, choices.encoding)
-    headers = [
-        (roles, row, rows)
-        for rows in ways
-        for row in rows[:HEADER_WITHIN]
-        if Role.NAME in (roles := _roles(row.cells))
-    ]
+    found = [(ways, _headers(ways)) for ways in sheets(data, choices.encoding)]
+    ways, headers = max(found, key=lambda sheet: bool(sheet[1]))
     if headers:  # the one that names the most columns, as the right delimiter gives that
         roles, header, rows = max(headers, key=lambda it: (_used(it[0]), len(it[0])))
         first, width = _first_pupil(rows, header), len(roles)
@@ -117,6 +112,10 @@ def read_class_list(data: bytes, choices: Choices = Choices()) -> ClassList:
         if row.line >= first and not (headers and _is_no_pupil(row, header))
     ]
     pupils = [_pupil(row, columns, width, choices.group) for row in listed]
+    if not (headers or choices.first_line) and (title := _title_length(listed)):
+        cure = f"give `first-line`: {listed[title].line} if it is a title, or else {first}"
+        problem = f"the row stands apart from the list; {cure}"
+        pupils[:title] = [Pupil(row.line, None, problem) for row in listed[:title]]
     return ClassList(rows[:HEADER_WITHIN], columns, first, pupils)
 
 
@@ -153,6 +152,22 @@ def _roles(cells: Sequence[str]) -> list[Role]:
     found = {find(known): role for role, known in _OTHERS.items()}
     found |= {surname: Role.SURNAME, given: Role.NAME}
     return [found.get(index, Role.UNUSED) for index in range(len(cells))]
+
+
+def _headers(ways: Sequence[list[Row]]) -> list[tuple[list[Role], Row, list[Row]]]:
+    """Each row that could be the header, with what it says, and all the rows that it is one of."""
+    return [
+        (roles, row, rows)
+        for rows in ways
+        for row in rows[:HEADER_WITHIN]
+        if Role.NAME in (roles := _roles(row.cells))
+    ]
+
+
+def _title_length(rows: Sequence[Row]) -> int:
+    """How many rows stand above the only empty line of a list, if they are the fewer."""
+    gaps = [index for index in range(1, len(rows)) if rows[index].line > rows[index - 1].line + 1]
+    return gaps[0] if len(gaps) == 1 and gaps[0] < min(len(rows) / 2, HEADER_WITHIN) else 0
 
 
 def _used(roles: Sequence[Role]) -> int:

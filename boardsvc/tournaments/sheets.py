@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from itertools import islice
+from typing import Any
 
 from attrs import frozen
 
@@ -29,8 +30,8 @@ CODE_PAGES = {
     "windows-1255": "Hebrew",
     "macintosh": "Mac",
 }
-#: Lines that are no part of the table: Excel's hint, a code fence, and Markdown's rule.
-NO_ROW = re.compile(r"sep=|```|~~~|:?---+:?$")
+#: Lines that are no part of the table: Excel's hint, a comment, a code fence, and Markdown's rule.
+NO_ROW = re.compile(r"sep=|# |```|~~~|:?---+:?$")
 
 
 class NotUnicode(Refusal):
@@ -45,15 +46,15 @@ class Row:
     typed_comma: bool = False
 
 
-def readings(data: bytes, encoding: str | None) -> list[list[Row]]:
-    """The rows that are not empty, for each way in which the file might be divided."""
+def sheets(data: bytes, encoding: str | None) -> list[list[list[Row]]]:
+    """For each sheet, and each way in which it might be divided, the rows that are not empty."""
     if data.startswith(OLD_WORKBOOK):
         raise bad_list("it is an old or a locked workbook; save it as .xlsx, or as CSV UTF-8")
     if data.startswith(ZIP):
-        return [_kept(_workbook_rows(data))]
+        return [[_kept(rows)] for rows in _workbook(data) if rows] or [[[]]]
     text = _text(data, encoding)
     try:
-        return [_kept(_text_rows(text, delimiter)) for delimiter in DELIMITERS]
+        return [[_kept(_text_rows(text, delimiter)) for delimiter in DELIMITERS]]
     except csv.Error as error:
         raise bad_list(f"it is not CSV: {error}") from None
 
@@ -83,8 +84,8 @@ def _text_rows(text: str, delimiter: str) -> list[Row]:
     ]
 
 
-def _workbook_rows(data: bytes) -> list[Row]:
-    """Those of the sheet that was open when it was saved."""
+def _workbook(data: bytes) -> list[list[Row]]:
+    """The sheet that was open when it was saved comes first."""
     import openpyxl  # type: ignore[import-untyped]
 
     try:
@@ -94,15 +95,20 @@ def _workbook_rows(data: bytes) -> list[Row]:
         ):
             raise bad_list("the workbook is too large; copy the list into a new one")
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).active
-            sheet.reset_dimensions()  # some programs write them wrongly
-            values = enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1)
-            filled = ((line, cells) for line, cells in values if set(cells) - {None})
-            return [Row(line, _cells(cells)) for line, cells in islice(filled, MAX_ROWS + 1)]
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return [_rows_of(sheet) for sheet in sorted(shown, key=lambda it: it is not book.active)]
     except Refusal:
         raise
     except Exception:  # a damaged workbook can surface as any error
         raise bad_list("it is no .xlsx workbook; save it as one, or as CSV UTF-8") from None
+
+
+def _rows_of(sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # some programs write them wrongly
+    values = enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1)
+    filled = ((line, cells) for line, cells in values if set(cells) - {None})
+    return [Row(line, _cells(cells)) for line, cells in islice(filled, MAX_ROWS + 1)]
 
 
 def _cells(values: tuple[object, ...]) -> tuple[str, ...]:

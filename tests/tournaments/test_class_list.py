@@ -27,8 +27,10 @@ CANVAS = """Student,ID,SIS User ID,Section,Quiz (12)
 
 def workbook(*rows):
     book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Exported on Monday"])
+    sheet = book.create_sheet()
     for row in rows:
-        book.active.append(row)
+        sheet.append(row)
     book.save(file)
     return file.getvalue()
 
@@ -98,4 +100,5 @@ class ClassListTests(SynchronousTestCase):
         self.assertIn("line 2, there are more cells", self.refusal(b"name,key\nSmith, Ada,k\n"))
         self.assertIn("line 2, the spreadsheet rounded", self.refusal(b"name,key\nA,1.23E+11\n"))
         self.assertIn("on line 2, the address of `A`", self.refusal(b"name,ip\nA,10.0.0.256\n"))
+        self.assertIn("`first-line`: 3 if it is a title", self.refusal(b"9b\n\nAda\nBo\nCy"))
         self.assertIn("names no player", self.refusal(b""))

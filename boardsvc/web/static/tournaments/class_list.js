@@ -125,8 +125,19 @@ function previewOf(state, act) {
   if (preview.encodings.length) return [codePages(preview, act), h("div.actions", {}, cancel)];
   const [chosen, refused] = [chosenRows(state), preview.players.filter(({ problem }) => problem)];
   const group = { value: choices.class, placeholder: "such as 9b, 2027", oninput: ({ target }) => act.choose({ class: target.value }) };
+  const firstLine = {
+    type: "number",
+    min: 1,
+    placeholder: preview.first_line,
+    oninput: ({ target }) => act.choose({ "first-line": target.value }),
+  };
   return [
-    field("The class that they are in", textInput("class", group)),
+    h(
+      "div.fields",
+      {},
+      field("The class that they are in", textInput("class", group)),
+      field("The line where they begin", h("input", firstLine)),
+    ),
     columnsTable(preview, act),
     preview.players.length ? rowsTable(state, act) : h("p.notice", {}, "Choose the column with the names."),
     consents(state, act),
