@@ -18,7 +18,7 @@ from boardsvc.tournaments import class_list, entries, sheets
 from tests.fuzz.target import Target, assert_plain, lines_of
 
 _WORLD = Settings()
-_OPTIONS = ServerOptions.for_games(find_games(), find_games())
+_OPTIONS = ServerOptions(find_games(), find_games())
 _FLAGS = _by_name(_OPTIONS.groups.values())
 
 
