@@ -11,7 +11,7 @@ from twisted.internet.defer import CancelledError, Deferred
 from boardsvc.cli.common.arguments import CommandError, Parser, settings_from
 from boardsvc.cli.common.open_journal import add_source, entries, find_match, source
 from boardsvc.cli.common.run_reactor import run_reactor
-from boardsvc.core.flags.server import INTERFACE
+from boardsvc.core.flags.server import INTERFACE, PUBLIC
 from boardsvc.core.record.reader import RecordReader
 from boardsvc.core.refusal import Refusal
 from boardsvc.games.zappy import options
@@ -30,7 +30,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("id", type=int, metavar="ID")
     parser.add_flag(PORT, "-p", "--port")
     parser.add_flag(FREQ, "-f", "--freq")
-    for flag in (DIALECT, INTERFACE):
+    for flag in (DIALECT, INTERFACE, PUBLIC):
         parser.add_flag(flag)
     add_source(parser)
 
@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> None:
 
 
 async def _serve(arguments: Namespace, recorded: RecordedWorld, reactor: Any) -> None:
-    settings = settings_from(arguments, [PORT, INTERFACE])
+    settings = settings_from(arguments, [PORT, INTERFACE, PUBLIC])
     listener = listen(reactor, PORT, settings, recorded, arguments.dialect, arguments.freq)
     ticks = recorded.frames[-1][0] - recorded.began.tick
     print(f"Match {arguments.id}, {ticks:,} ticks, is on {listener.address}.", flush=True)

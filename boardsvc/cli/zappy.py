@@ -19,7 +19,7 @@ from boardsvc.cli.common.arguments import CommandError, Parser, checked, setting
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.cli.common.zappy_server import add_flags
 from boardsvc.core.flags import Flag, Settings, on_or_off
-from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
+from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, PUBLIC, SEED
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.system.adopt import AdoptedEndpoint
 from boardsvc.core.system.terminal import keep_running_in_background, open_terminal
@@ -36,6 +36,7 @@ FLAGS: list[Flag[Any]] = [
     *(f for f in options.OPTIONS if f not in (options.FREQ, options.TEAMS, options.LOOK_EGGS)),
     SEED,
     INTERFACE,
+    PUBLIC,
     evolve(HTTP_PORT, default=None, help="the web console and the operator's routes"),
     evolve(DATA, default=None, help="store the worlds in this folder"),
 ]
