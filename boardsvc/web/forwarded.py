@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from twisted.web.http import Request
 
 from boardsvc.core.flags.server import TRUSTED_PROXIES
+from boardsvc.core.http import Exchange
 from boardsvc.core.ports.addresses import Network, is_private, is_within, read_address
 from boardsvc.core.ports.quota import LOCAL, is_loopback
 from boardsvc.core.refusal import Refusal, quote
@@ -17,6 +18,7 @@ UNNAMED_PROXY = (
 
 # Some proxies add the client's port.
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")
+_OWN_NAME = re.compile(rb"((.+\.)?localhost|[\d.]+|\[.+\])(:\d+)?", re.IGNORECASE)
 _UNIX_SOCKET = "unix:"  # as nginx writes it
 
 
@@ -51,3 +53,13 @@ def is_from_another_origin(request: Request) -> bool:
         return False
     hosts = [(request.getHeader(name) or b"").lower() for name in (b"Host", b"X-Forwarded-Host")]
     return origin.lower().rpartition(b"://")[2] not in filter(None, hosts)
+
+
+def is_from_a_rebound_name(request: Exchange) -> bool:
+    """Whether a page has reached us by loopback under a name that anyone's DNS could point there.
+
+    To its browser that is the page's own origin.
+    """
+    if request.getHeader(b"Origin") is None or not is_loopback(request.address):
+        return False
+    return not _OWN_NAME.fullmatch(request.getHeader(b"Host") or b"")

@@ -18,6 +18,7 @@ from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.text.json import encode_json
 from boardsvc.web import websocket
 from boardsvc.web.channel import GuardedChannel
+from boardsvc.web.forwarded import is_from_a_rebound_name
 from boardsvc.web.gate import Gate
 from boardsvc.web.served_game import ServedGame
 from boardsvc.web.websocket import TEXT
@@ -88,6 +89,7 @@ class GameSocket(websocket.WebSocket):
         self.protocol: Protocol | None = protocol
         self.producer: IPushProducer | None = None
         self._gate = gate
+        self.from_another_origin |= is_from_a_rebound_name(request)
 
     def opened(self, channel: GuardedChannel) -> None:
         protocol = self.protocol

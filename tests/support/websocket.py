@@ -6,15 +6,15 @@ from wsproto import ConnectionType, WSConnection, events
 class WebSocketClient:
     """`read()` gives the messages since the last time: text as str, and binary as bytes."""
 
-    def __init__(self, server, path, address="127.0.0.1", subprotocols=(), **headers):
+    def __init__(
+        self, server, path, address="127.0.0.1", subprotocols=(), host="localhost:8080", **headers
+    ):
         self.client = server.connect(address, server.site)
         self.close_code = self.subprotocol = None
         self.pongs = 0
         self._codec = WSConnection(ConnectionType.CLIENT)
         extra = [(name.encode(), value.encode()) for name, value in headers.items()]
-        self.send_event(
-            events.Request("localhost:8080", path, extra_headers=extra, subprotocols=subprotocols)
-        )
+        self.send_event(events.Request(host, path, extra_headers=extra, subprotocols=subprotocols))
         self._messages = self._receive()
 
     def send_event(self, event):

@@ -126,6 +126,12 @@ class WireTests(SynchronousTestCase):
             self.assertEqual([*self.server.connections.open][-1].from_another_origin, is_another)
             socket.client.hang_up()
 
+    def test_page_whose_own_name_points_at_loopback_is_of_another_origin(self):
+        for host, is_another in (("a.example:8080", True), ("127.0.0.1:8080", False)):
+            socket = WebSocketClient(self.server, PATH, host=host, Origin=f"http://{host}")
+            self.assertEqual([*self.server.connections.open][-1].from_another_origin, is_another)
+            socket.client.hang_up()
+
     def test_text_that_is_not_utf_8_closes_it(self):
         self.socket.client.send(b"\x81\x82\0\0\0\0\xff\n")
         self.assertEqual((self.socket.read(), self.socket.close_code), ([], 1007))
