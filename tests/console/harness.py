@@ -11,8 +11,11 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.blocking import PATIENCE, TOKEN, ServerCase
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-DESKTOP = {"width": 1280, "height": 900}
+DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 720}
+SIDEWAYS = {"width": 844, "height": 390}
+SCREENS = {"phone": PHONE, "sideways": SIDEWAYS, "desktop": DESKTOP}
+NO_CLOSING_FRAME = 1006
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -33,7 +36,7 @@ class ConsoleCase(ServerCase):
         page = self._new_page(self._browser.new_context(**{"viewport": DESKTOP, **options}))
         if operator:
             page.goto(f"{self.url}#token={TOKEN}")
-            expect(page.get_by_role("button", name="Lock")).to_be_visible()
+            expect(page.locator(".top .tool")).to_be_visible()
         page.goto(f"{self.url}#{path}")
         return page
 
@@ -50,6 +53,24 @@ class ConsoleCase(ServerCase):
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.05)
 
+    def is_own(self, url):
+        return url.removeprefix("blob:").startswith(self.url)
+
+    def look(self, page, name, *parts):
+        """On each of the screens, nothing is wider than the window, and `parts` are wholly in it
+        without scrolling."""
+        before = page.viewport_size
+        for screen, size in SCREENS.items():
+            page.set_viewport_size(size)
+            screenshot(page, f"{name}-{screen}")
+            width = page.evaluate("scrollTo(0, 0), document.documentElement.scrollWidth")
+            self.assertLessEqual(width, size["width"], screen)
+            for part in parts:
+                box = page.locator(part).bounding_box()
+                self.assertGreaterEqual(box["y"], 0, (screen, part))
+                self.assertLessEqual(box["y"] + box["height"], size["height"], (screen, part))
+        page.set_viewport_size(before)
+
     def _new_page(self, context):
         page = context.new_page()
         page.set_default_timeout(PATIENCE * 1000)
@@ -57,7 +78,7 @@ class ConsoleCase(ServerCase):
         self.addCleanup(lambda: self.assertEqual(faults, []))
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda sent: sent.url.startswith(self.url) or faults.append(sent.url))
+        page.on("request", lambda sent: self.is_own(sent.url) or faults.append(sent.url))
         page.on("dialog", lambda dialog: dialog.accept())
         return page
 
@@ -92,12 +113,15 @@ def suspended(page):
 
 
 class Link:
-    """Stands between a page and the server, to lose or delay the next request with some text."""
+    """Stands between a page and the server, to lose or delay the next request or game's message
+    that has some text, or to cut the page off."""
 
     def __init__(self, page):
         self._lose = self._hold = None
-        self._held = []
-        page.route_web_socket("**/api/v1/console", self._connect)
+        self._is_cut = False
+        self._held, self._closers = [], []
+        page.route("**/api/**", self._request)
+        page.route_web_socket("**/api/**", self._connect)
         page.reload()
 
     def lose(self, text):
@@ -109,19 +133,40 @@ class Link:
     def release(self):
         self._hold = None
         while self._held:
-            self._server.send(self._held.pop(0))
+            self._held.pop(0)()
+
+    def cut(self):
+        self._is_cut = True
+        while self._closers:
+            self._closers.pop()()
+
+    def mend(self):
+        self._is_cut = False
+
+    def _carry(self, text, deliver, lose):
+        if self._is_cut:
+            lose()
+        elif self._lose and self._lose in text:
+            self._lose = None
+            lose()
+        elif self._hold and self._hold in text:
+            self._held.append(deliver)
+        else:
+            deliver()
+
+    def _request(self, route):
+        text = f"{route.request.url} {route.request.post_data_buffer}"
+        self._carry(text, route.continue_, route.abort)
 
     def _connect(self, socket):
-        server = self._server = socket.connect_to_server()
+        if self._is_cut:
+            socket.on_message(lambda message: socket.close(code=NO_CLOSING_FRAME))
+            return
+        server = socket.connect_to_server()
 
-        def forward(message):
-            if self._lose and self._lose in message:
-                self._lose = None
-                server.close()
-                socket.close()
-            elif self._hold and self._hold in message:
-                self._held.append(message)
-            else:
-                server.send(message)
+        def lose():
+            server.close()
+            socket.close(code=NO_CLOSING_FRAME)
 
-        socket.on_message(forward)
+        self._closers.append(lose)
+        socket.on_message(lambda sent: self._carry(str(sent), lambda: server.send(sent), lose))

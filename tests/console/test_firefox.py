@@ -83,7 +83,7 @@ class FirefoxTests(ServerCase):
     skip = None if FIREFOX else "firefox is not installed"
 
     def test_each_game_is_played_or_followed(self):
-        self.serve("--demo", "--bot-level", "easy", "--bots-after", "0")
+        self.serve("--demo", "--bot-level", "easy", "--bots-after", "0", "--okey-bot-pace", "0")
         firefox = Firefox(self)
         firefox.open(f"{self.url}#token={TOKEN}")
         firefox.find("//*[contains(@class, 'robots')]//td")

@@ -6,10 +6,23 @@ import subprocess
 from playwright.sync_api import expect
 
 from boardsvc.core.system.commands import split_command
-from tests.console.harness import ConsoleCase, button
+from tests.console.harness import PHONE, ConsoleCase, button
 
-PHONE = {"width": 390, "height": 720}
-CONSOLE_SOCKET = "**/api/v1/console"
+FEED_SOCKET = "**/api/v1/feeds"
+BROKEN_WORDS = r"""() => {
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    const broken = [];
+    for (let text; (text = texts.nextNode()); ) {
+        const words = text.parentElement.closest("code") ? /\S+/g : /\d+/g;
+        for (const { 0: word, index } of text.data.matchAll(words)) {
+            const range = new Range();
+            range.setStart(text, index);
+            range.setEnd(text, index + word.length);
+            if (range.getClientRects().length > 1) broken.push(word);
+        }
+    }
+    return broken;
+}"""
 NET = "await import('./static/console/net.js')"
 
 
@@ -32,6 +45,7 @@ class LobbyTests(ConsoleCase):
     def test_phone_is_given_the_address_that_the_page_was_reached_by(self):
         self.serve()
         page = self.browse("/", viewport=PHONE)
+        page.get_by_text(f"TCP port {self.ports['einstein']}").click()
         address = page.locator("[data-key=einstein] .address")
         expect(address).to_have_text(f"Connect to 127.0.0.1:{self.ports['einstein']}")
         expect(page.locator(".phone")).to_have_count(0)  # no phone can reach a loopback port
@@ -39,14 +53,38 @@ class LobbyTests(ConsoleCase):
         by_name = self.url.replace("127.0.0.1", "lan.localhost")
         page = page.context.new_page()
         page.goto(by_name)
-        code = page.get_by_alt_text(f"QR code of {by_name}")
-        expect(code).to_be_visible()
-        self.assertGreater(
-            code.evaluate("image => image.decode().then(() => image.naturalWidth)"), 100
-        )
+        expect(page.get_by_label(f"QR code of {by_name}")).to_be_visible()
         expect(page.locator(".paste code", has_text=" bot okey")).to_have_text(
             f"boardsvc bot okey --host lan.localhost --port {self.ports['okey']}"
         )
+
+    def test_phone_has_a_header_of_one_line_and_no_broken_word(self):
+        self.serve("--demo")
+        for locale in ("en-GB", "tr-TR"):
+            page = self.browse("/", operator=True, viewport=PHONE, locale=locale)
+            expect(page.locator(".row").first).to_be_visible()
+            self.look(page, f"lobby-{locale}")
+            for summary in page.locator(".game summary").all():
+                summary.click()
+            self.assertEqual(page.evaluate(BROKEN_WORDS), [])
+            self.assertLess(page.locator(".top").bounding_box()["height"], 50)
+            self.assertTrue(page.locator("nav").evaluate("n => n.scrollWidth <= n.clientWidth"))
+            page.context.close()
+
+    def test_game_that_is_not_served_is_not_offered(self):
+        self.serve("--games", "okey")
+        page = self.browse("/")
+        expect(page.locator(".game h2")).to_have_text(["Okey"])
+        page.goto(f"{self.url}#/play/chess")
+        expect(page.get_by_text("is not served here")).to_be_visible()
+
+    def test_copy_that_the_browser_refuses_is_not_called_copied(self):
+        self.serve()
+        page = self.browse("/")
+        page.evaluate("void (navigator.clipboard.writeText = () => Promise.reject(new Error()))")
+        copy = page.locator(".paste button").first
+        copy.click()
+        expect(copy).to_have_text("Copy it by hand")
 
 
 class HistoryTests(ConsoleCase):
@@ -78,6 +116,19 @@ class HistoryTests(ConsoleCase):
         expect(page.get_by_label("Game")).to_have_value("chess")
         expect(page.get_by_label("State")).to_have_value("finished")
 
+    def test_match_is_found_by_its_number(self):
+        self.serve()
+        for robot in range(1, 4):
+            self.play_and_resign(robot)
+        page = self.browse("/history")
+        expect(page.locator(".row")).to_have_count(3)
+        for typed in ("2", " #2 "):
+            page.get_by_role("searchbox").fill(typed)
+            expect(page.locator(".row .id")).to_have_text(["#2"])
+        self.look(page, "history")
+        page.get_by_role("searchbox").fill("77")
+        expect(page.get_by_text("No match fits.")).to_be_visible()
+
 
 class SocketTests(ConsoleCase):
     def test_many_windows_each_keep_one_socket_and_all_stay_live_across_a_restart(self):
@@ -90,7 +141,7 @@ class SocketTests(ConsoleCase):
         tabs = [first, *(self.tab(first, "/") for _ in range(6))]
         for tab in tabs:
             expect(tab.locator(".game")).to_have_count(4)
-        self.assertEqual(sockets, [f"{self.url.replace('http', 'ws')}api/v1/console"])
+        self.assertEqual(sockets, [f"{self.url.replace('http', 'ws')}api/v1/feeds"])
         self.kill_server()
         expect(first.locator("#link")).to_be_visible()
         self.start_server()
@@ -99,25 +150,16 @@ class SocketTests(ConsoleCase):
             expect(tab.locator(".row", has_text="EinStein")).to_be_visible()
             expect(tab.locator("#link")).to_be_hidden()
 
-    def test_request_whose_socket_is_lost_is_repeated_only_if_that_is_harmless(self):
+    def test_request_that_is_lost_is_repeated_only_if_that_is_harmless(self):
         self.serve()
         page = self.browse("/history")
         sent = []
 
         def lose_each_request_once(route):
-            server = route.connect_to_server()
+            sent.append(route.request.url.rpartition("=")[2])
+            return route.abort() if sent.count(sent[-1]) == 1 else route.continue_()
 
-            def forward(message):
-                if case := re.search(r"case=(\w+)", message):
-                    sent.append(case[1])
-                    if sent.count(case[1]) == 1:
-                        return route.close()
-                return server.send(message)
-
-            route.on_message(forward)
-
-        page.route_web_socket(CONSOLE_SOCKET, lose_each_request_once)
-        page.reload()
+        page.route(re.compile("case="), lose_each_request_once)
         outcomes = page.evaluate(
             f"""async () => {{
                 const {{ call, sentence }} = {NET};
@@ -137,9 +179,7 @@ class SocketTests(ConsoleCase):
         self.serve()
         page = self.browse("/history")
         routes = []
-        page.route_web_socket(
-            CONSOLE_SOCKET, lambda route: routes.append(route.connect_to_server())
-        )
+        page.route_web_socket(FEED_SOCKET, lambda route: routes.append(route.connect_to_server()))
         page.clock.install()
         page.goto(f"{self.url}?#/")
         expect(page.locator(".game")).to_have_count(4)

@@ -12,7 +12,7 @@ BROWSER_CONNECTIONS = 6
 
 class WindowTests(ConsoleCase):
     def test_move_is_made_with_more_windows_open_than_a_browser_has_connections(self):
-        self.serve("--bot-level", "easy")
+        self.serve("--bot-level", "easy", "--okey-bot-pace", "0")
         page = self.browse("/play/okey")
         button(page, "Play three bots").click()
         expect(button(page, "Draw")).to_be_enabled()

@@ -2,7 +2,12 @@
 
 import { call } from "./net.js";
 
-const PLAIN = { addresses: {}, command: "boardsvc", open_command: "boardsvc open" };
+const PLAIN = {
+  addresses: {},
+  command: "boardsvc",
+  open_command: "boardsvc open",
+  reachable: true,
+};
 
 export const readAddresses = (signal) =>
   call("GET", "api/v1/addresses", undefined, { signal }).catch(() => PLAIN);

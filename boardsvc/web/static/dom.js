@@ -92,19 +92,6 @@ export function patch(element, ...children) {
   updateChildren(element, [...fill(document.createDocumentFragment(), children).childNodes]);
 }
 
-const drawnFrom = new WeakMap();
-
-/** Fill an element only if `data` has changed, keeping the keyboard's place by `data-key`. */
-export function redraw(element, data, draw) {
-  const mark = JSON.stringify(data);
-  if (drawnFrom.get(element) === mark) return;
-  drawnFrom.set(element, mark);
-  const focused = document.activeElement;
-  const key = element.contains(focused) && focused.getAttribute("data-key");
-  fill(element, draw(data));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-}
-
 /**
  * Attributes that make a grid of buttons one tab stop, with the arrow keys moving inside it.
  * Give its first button a `tabindex` of 0, and the others -1.

@@ -1,8 +1,7 @@
 // Following one match, and never another that has come to have its id.
 
-import { follow } from "./net.js";
-
-const GONE = "The server no longer has this match.";
+import { t } from "./language.js";
+import { follow, sentence } from "./net.js";
 
 /**
  * Call `on.state(match)` at each change until the match is over, or `on.gone(sentence)` once.
@@ -14,9 +13,9 @@ const GONE = "The server no longer has this match.";
  */
 export function followMatch({ id, kind, started }, on, signal) {
   const over = new AbortController();
-  const gone = () => {
+  const gone = ({ status = 404, error = "" } = {}) => {
     over.abort();
-    on.gone(GONE);
+    on.gone(status === 404 ? t("The server no longer has this match.") : sentence(error));
   };
   const state = (match) => {
     started ??= match.started;
@@ -25,5 +24,5 @@ export function followMatch({ id, kind, started }, on, signal) {
     on.state(match);
   };
   const until = AbortSignal.any([signal, over.signal]);
-  follow(`api/v1/matches/${id}`, { state, refusal: gone }, { signal: until });
+  follow(`api/v1/matches/${id}`, { open: on.open, state, refusal: gone }, { signal: until });
 }

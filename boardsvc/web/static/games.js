@@ -2,6 +2,7 @@
 
 import { h, patch } from "./dom.js";
 import { call, Unreachable } from "./net.js";
+import { play } from "./plain_play.js";
 
 /** For a game that brings no viewer: its view, as it is. */
 const plain = {
@@ -30,7 +31,8 @@ async function importViewer(kind) {
 }
 
 async function load(game) {
-  if (!game.viewer) return plain;
+  const fallback = { ...plain, ...(game.plain && { play, takesEntrants: true }) };
+  if (!game.viewer) return fallback;
   const viewer = await importViewer(game.kind);
   if (viewer.stylesheet) {
     const href = new URL(`../${game.kind}/${viewer.stylesheet}`, import.meta.url);
@@ -38,7 +40,7 @@ async function load(game) {
       document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
     });
   }
-  return { ...plain, ...viewer };
+  return { ...(viewer.play ? plain : fallback), ...viewer };
 }
 
 export function viewerOf(game) {

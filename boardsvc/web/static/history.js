@@ -7,6 +7,7 @@ import { runPage } from "./page.js";
 import { problemLine } from "./parts.js";
 
 const PAGE = 50;
+const NUMBER = /^#?\s*(\d{1,15})$/;
 const MAX_PAGES_RESTORED = 20;
 const STATES = [
   ["", "Any state"],
@@ -17,14 +18,22 @@ const STATES = [
 
 function reduce(state, message) {
   if (message.type === "filtered") {
-    return { ...state, filters: message.filters, matches: null, more: false, problem: "" };
+    return {
+      ...state,
+      filters: message.filters,
+      matches: null,
+      numbered: null,
+      more: false,
+      problem: "",
+    };
   }
   if (message.filters !== state.filters) return state; // a late reply
   if (message.type === "failed") return { ...state, problem: message.problem };
-  return { ...state, matches: message.matches, more: message.more, problem: "" };
+  const { matches, numbered, more } = message;
+  return { ...state, matches, numbered, more, problem: "" };
 }
 
-function draw({ games, filters, matches, more, problem }, { filter, loadMore }) {
+function draw({ games, filters, matches, numbered, more, problem }, { filter, loadMore }) {
   const choose = (label, name, options) =>
     h(
       "select",
@@ -35,12 +44,13 @@ function draw({ games, filters, matches, more, problem }, { filter, loadMore }) 
     );
   const search = h("input", {
     type: "search",
-    placeholder: "Player",
-    "aria-label": "Player's name",
+    placeholder: "Player or number",
+    "aria-label": "Player's name or match number",
     value: filters.name,
     oninput: ({ target }) => filter({ name: target.value }),
   });
   const kinds = [["", "Every game"], ...games.map((game) => [game.kind, game.title])];
+  const found = numbered ? [numbered, ...matches.filter(({ id }) => id !== numbered.id)] : matches;
   return [
     h(
       "header.heading",
@@ -48,8 +58,7 @@ function draw({ games, filters, matches, more, problem }, { filter, loadMore }) 
       h("h1", {}, "History"),
       h("div.actions", {}, search, choose("Game", "kind", kinds), choose("State", "state", STATES)),
     ),
-    matches &&
-      (matches.length ? matchList(matches, games) : h("p.card.empty", {}, "No match fits.")),
+    found && (found.length ? matchList(found, games) : h("p.card.empty", {}, "No match fits.")),
     problemLine(problem),
     (more || problem !== "") && h("button", { onclick: loadMore }, problem ? "Try again" : "Older"),
   ];
@@ -88,6 +97,16 @@ function restorePlace(root, { id, top }) {
   row?.focus({ preventScroll: true });
 }
 
+/** The match whose number was typed, whatever the other filters say. */
+async function matchNumbered(text, signal) {
+  const id = NUMBER.exec(text.normalize("NFKC").trim())?.[1];
+  if (!id) return null;
+  return call("GET", `api/v1/matches/${Number(id)}`, undefined, { signal }).catch((error) => {
+    if (error.status !== 404) throw error;
+    return null;
+  });
+}
+
 export async function showHistory(root, signal) {
   const place = history.state;
   const { games } = await call("GET", "api/v1/lobby", undefined, { signal });
@@ -106,7 +125,8 @@ export async function showHistory(root, signal) {
         matches = [...matches, ...reply.matches];
         more = reply.matches.length === PAGE;
       } while (more && matches.at(-1).id > oldest && ++pages < MAX_PAGES_RESTORED);
-      page.dispatch({ type: "loaded", filters, matches, more });
+      const numbered = await matchNumbered(filters.name, signal);
+      page.dispatch({ type: "loaded", filters, matches, numbered, more });
     } catch (error) {
       page.dispatch({ type: "failed", filters, problem: sentence(error) });
     }
@@ -125,7 +145,8 @@ export async function showHistory(root, signal) {
       root.querySelectorAll("a.row")[shown]?.focus();
     },
   };
-  const initial = { games, filters: readFilters(games), matches: null, more: false, problem: "" };
+  const filters = readFilters(games);
+  const initial = { games, filters, matches: null, numbered: null, more: false, problem: "" };
   const page = runPage(root, signal, { initial, reduce, draw: (state) => draw(state, actions) });
   await load(place?.oldest);
   if (signal.aborted) return;

@@ -13,6 +13,8 @@ export const initialState = (chosen) => ({
   clients: [],
   total: 0,
   search: "",
+  withConsoles: false,
+  bans: [],
   onlyRefusals: false,
   chosen,
   ...NO_PANE,
@@ -59,6 +61,10 @@ export function reduce(state, message) {
       return listClients(state, message);
     case "searched":
       return { ...state, search: message.search };
+    case "with-consoles":
+      return { ...state, withConsoles: message.on };
+    case "bans":
+      return { ...state, bans: message.bans };
     case "chose":
       return message.id === state.chosen ? state : { ...state, ...NO_PANE, chosen: message.id };
     case "news": {

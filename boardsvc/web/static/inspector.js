@@ -3,14 +3,20 @@
 import { h } from "./dom.js";
 import { excerpts, initialState, MAX_HELD, reduce } from "./inspector-state.js";
 import { follow, operate, operator, sentence } from "./net.js";
-import { ask, runPage } from "./page.js";
-import { problemLine } from "./parts.js";
+import { ask, choose, runPage } from "./page.js";
+import { problemLine, when } from "./parts.js";
 import { showUnlock } from "./unlock.js";
 
 const API = "api/v1/operator";
 const NOTES_WITH_A_REFUSAL = 6;
 const NEAR_THE_END_PX = 40;
 const FAR_DOWN_PX = 10_000_000;
+const BANS_MS = 10_000;
+const BANS = [
+  ["10 minutes", 600],
+  ["An hour", 3600],
+  ["A day", 86_400],
+];
 const LABELS = {
   received: "→ in",
   understood: "read as",
@@ -49,7 +55,28 @@ function clientRow(client, chosen, dispatch) {
   return h("li", { "data-key": client.id }, link);
 }
 
-function drawClients({ since, clients, total, search, chosen }, dispatch) {
+function toggle(text, type, checked, dispatch) {
+  const onchange = ({ target }) => dispatch({ type, on: target.checked });
+  return h("label.check", {}, h("input", { type: "checkbox", checked, onchange }), text);
+}
+
+function banList(bans, lift) {
+  const row = ({ address, until }) =>
+    h(
+      "li",
+      { "data-key": address },
+      h("span", {}, h("code", {}, address), " is banned until ", when(until)),
+      h(
+        "button.quiet",
+        { onclick: () => lift(address), "aria-label": `Lift the ban on ${address}` },
+        "Lift",
+      ),
+    );
+  return bans.length > 0 && h("ul.bans", { "aria-label": "Bans" }, bans.map(row));
+}
+
+function drawClients({ since, clients, total, search, withConsoles, bans, chosen }, act) {
+  const { dispatch } = act;
   const oninput = ({ target }) => dispatch({ type: "searched", search: target.value.trim() });
   const none = search ? "No client fits." : "No client has come yet. Connect one, and it appears.";
   const some = total > clients.length && `The ${clients.length} most active of ${total}.`;
@@ -57,6 +84,8 @@ function drawClients({ since, clients, total, search, chosen }, dispatch) {
     "section.card.roll",
     {},
     h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter clients", oninput }),
+    toggle("Browsers too", "with-consoles", withConsoles, dispatch),
+    banList(bans, act.lift),
     h(
       "ul.clients",
       {},
@@ -93,12 +122,8 @@ function noteRows(note, index, notes) {
   ];
 }
 
-function drawPane({ client, notes, held, onlyRefusals, problem }, dispatch, drop) {
+function drawPane({ client, notes, held, onlyRefusals, problem }, { dispatch, drop, ban }) {
   if (!client) return problemLine(problem) ?? h("p.empty", {}, "Choose a client.");
-  const toggle = (text, type, checked) => {
-    const onchange = ({ target }) => dispatch({ type, on: target.checked });
-    return h("label.check", {}, h("input", { type: "checkbox", checked, onchange }), text);
-  };
   const shown = onlyRefusals ? excerpts(notes, NOTES_WITH_A_REFUSAL) : notes;
   const title = `${client.kind} ${client.name || client.client}`;
   const heldCount = held?.length >= MAX_HELD ? `The newest ${MAX_HELD}` : held?.length;
@@ -107,13 +132,19 @@ function drawPane({ client, notes, held, onlyRefusals, problem }, dispatch, drop
       "header.heading",
       {},
       h("div", {}, h("h2", {}, title), h("p.muted", {}, client.role || "Not in a match")),
-      client.connected && h("button.danger", { onclick: () => drop(client) }, "Drop connection"),
+      h(
+        "div.actions",
+        {},
+        client.connected && h("button.danger", { onclick: () => drop(client) }, "Drop connection"),
+        client.address &&
+          h("button.danger", { onclick: () => ban(client), "data-key": "ban" }, "Ban address"),
+      ),
     ),
     h(
       "div.actions",
       { "data-key": client.started },
-      toggle("Only refusals", "only-refusals", onlyRefusals),
-      toggle("Hold still", "held", held !== null),
+      toggle("Only refusals", "only-refusals", onlyRefusals, dispatch),
+      toggle("Hold still", "held", held !== null, dispatch),
       held?.length > 0 && h("span.muted", {}, `${heldCount} more will follow`),
     ),
     h("ol.notes", { tabindex: 0, "aria-label": "Messages" }, shown.map(noteRows)),
@@ -158,9 +189,32 @@ export async function showInspector(root, signal, asked) {
     await operate("POST", `${API}/clients/${id}/drop`, undefined, { signal }).catch(failed);
   }
 
+  let expiry;
+  async function readBans() {
+    const { bans } = await operate("GET", `${API}/bans`, undefined, { signal });
+    dispatch({ type: "bans", bans });
+    clearTimeout(expiry);
+    if (bans.length) expiry = setTimeout(() => signal.aborted || readBans().catch(failed), BANS_MS);
+  }
+
+  async function ban({ address }) {
+    const question = `Ban ${address}? Everyone at that address is disconnected, and kept out for:`;
+    const seconds = await choose(question, BANS, signal);
+    if (!seconds) return;
+    const asked = operate("POST", `${API}/bans`, { address, seconds }, { signal, retry: true });
+    await asked.then(readBans).catch(failed);
+  }
+
+  const lift = (address) =>
+    operate("DELETE", `${API}/bans/${encodeURIComponent(address)}`, undefined, { signal })
+      .then(readBans)
+      .catch(failed);
+
   function changed(state, before) {
-    if (state.search !== before.search) {
-      followList(`clients?${new URLSearchParams({ search: state.search })}`, {
+    if (state.search !== before.search || state.withConsoles !== before.withConsoles) {
+      const query = new URLSearchParams({ search: state.search, console: state.withConsoles });
+      followList(`clients?${query}`, {
+        open: () => readBans().catch(failed),
         state: (list) => dispatch({ type: "clients", ...list }),
         refusal,
       });
@@ -179,11 +233,12 @@ export async function showInspector(root, signal, asked) {
     h(
       "div.inspector",
       {},
-      drawClients(state, dispatch),
-      h("section.card.detail", { "data-key": state.chosen }, drawPane(state, dispatch, drop)),
+      drawClients(state, act),
+      h("section.card.detail", { "data-key": state.chosen }, drawPane(state, act)),
     ),
   ];
   const initial = initialState(Number(asked) || null);
   const { dispatch } = runPage(root, signal, { initial, reduce, draw, changed });
+  const act = { dispatch, drop, ban, lift };
   changed(initial, {});
 }

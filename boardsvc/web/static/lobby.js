@@ -3,12 +3,15 @@
 import { botLine, readAddresses, readLocation } from "./addresses.js";
 import { fill, h } from "./dom.js";
 import { viewerOf } from "./games.js";
+import { invitationTo, qrCode } from "./invitation.js";
+import { setTranslated, t } from "./language.js";
 import { matchList } from "./matchlist.js";
-import { call, follow, operator } from "./net.js";
+import { call, follow, operator, sentence } from "./net.js";
 import { runPage } from "./page.js";
-import { pasteLine } from "./parts.js";
+import { pasteLine, wholeWords } from "./parts.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/;
+const ROOMY = "(width > 720px) and (height > 500px)";
 
 function reduce(state, message) {
   switch (message.type) {
@@ -16,6 +19,8 @@ function reduce(state, message) {
       return { ...state, lobby: message.lobby };
     case "addresses":
       return { ...state, addresses: message.addresses, command: message.command };
+    case "invitation":
+      return { ...state, invitation: message.invitation };
     default:
       return state;
   }
@@ -23,81 +28,91 @@ function reduce(state, message) {
 
 const withPort = (host, port) => (host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`);
 
-function gameCard(game, { lobby, viewers, addresses, command, here }) {
-  const viewer = viewers[game.kind] ?? {};
+/** For those who write a client. A phone is for playing, so there it starts folded. */
+function connecting(game, viewer, { addresses, command, here }) {
   const http = game.transport === "http";
   const { host, origin } = here;
   const port = http ? here.port : game.port;
+  if (!port) return h("p.muted", {}, t("No TCP port"));
   const onTheLan = addresses[http ? "http" : game.kind] ?? [];
-  const ofKind = (match) => match.kind === game.kind;
-  const watched = lobby.playing.find(ofKind) ?? lobby.waiting.find(ofKind);
-  const where = port ? `${game.transport.toUpperCase()} port ${port}` : "No TCP port";
   const hosts = LOOPBACK.test(host) && onTheLan.length ? onTheLan : [host];
   // Windows has no nc, so it is offered only for a game that has no other line.
   const netcat = !http && !game.bot && `nc ${host} ${port}`;
-  const connectLine = port && (viewer.connectLine?.({ host, port, origin }) ?? netcat);
+  const connectLine = viewer.connectLine?.({ host, port, origin }) ?? netcat;
+  const address = (each, index) => [
+    index > 0 && ` ${t("or")} `,
+    h("code.word", {}, withPort(each, port)),
+  ];
   return h(
-    "article.card.game",
-    { "data-key": game.kind },
+    "details",
+    { open: matchMedia(ROOMY).matches },
     h(
-      "header",
+      "summary.muted",
       {},
-      viewer.emblem?.(),
-      h("div", {}, h("h2", {}, game.title), h("p.muted", {}, where)),
+      t("{transport} port {port}", { transport: game.transport.toUpperCase(), port }),
     ),
-    game.note ? h("p.muted.note", {}, game.note) : null,
-    port &&
-      h(
-        "p.address",
-        {},
-        "Connect to ",
-        hosts.map((each, index) => [index > 0 && " or ", h("code", {}, withPort(each, port))]),
-      ),
+    h("p.address", {}, t("Connect to "), hosts.map(address)),
     connectLine && pasteLine(connectLine),
-    port && game.bot && !(http && here.secure) && pasteLine(botLine(command, game, host, port)),
-    h(
-      "div.actions",
-      {},
-      viewer.play && h("a.button.primary", { href: `#/play/${game.kind}` }, "Play"),
-      watched && h("a.button", { href: `#/match/${watched.id}`, "data-key": "watch" }, "Watch"),
-    ),
+    game.bot && !(http && here.secure) && pasteLine(botLine(command, game, host, port)),
   );
 }
 
-function phoneCard({ addresses, here }) {
-  const { host, port, secure, origin, path } = here;
-  const scheme = secure ? "https" : "http";
-  const urls = LOOPBACK.test(host)
-    ? (addresses.http ?? []).map((address) => `${scheme}://${withPort(address, port)}${path}`)
-    : [origin + path];
-  if (!urls.length) return null;
-  const src = `api/v1/qr.svg?${new URLSearchParams({ url: urls[0] })}`;
+function gameCard(game, state) {
+  const { lobby, viewers } = state;
+  const viewer = viewers[game.kind] ?? {};
+  const ofKind = (match) => match.kind === game.kind;
+  const watched = lobby.playing.find(ofKind) ?? lobby.waiting.find(ofKind);
   return h(
-    "section.card.phone",
+    "article.card.game",
+    { "data-key": game.kind },
+    h("header", {}, viewer.emblem?.(), h("h2", {}, t(game.title))),
+    h(
+      "div.actions",
+      {},
+      viewer.play && h("a.button.primary", { href: `#/play/${game.kind}` }, t("Play")),
+      watched && h("a.button", { href: `#/match/${watched.id}`, "data-key": "watch" }, t("Watch")),
+    ),
+    game.note ? h("p.muted.note", { lang: "en" }, game.note) : null,
+    connecting(game, viewer, state),
+  );
+}
+
+function phoneCard({ invitation }) {
+  if (!invitation?.reachable) return null;
+  return h(
+    "section.card.invitation.phone",
     {},
-    h("img", { src, alt: `QR code of ${urls[0]}`, width: 128, height: 128 }),
+    qrCode(invitation),
     h(
       "div",
       {},
-      h("h2", {}, "On a phone"),
-      h("p.muted", {}, "Scan the code from the same network, or type:"),
-      urls.map((url) => h("p", {}, h("code", {}, url))),
+      h("h2", {}, t("On a phone")),
+      h("p.muted", {}, t("Scan the code, or type:")),
+      h("p", {}, h("code", {}, invitation.url)),
     ),
   );
 }
 
 function nextSteps() {
+  const demo = t("To see bots play every game, start the server with --demo.");
   return h(
     "section.card.empty",
     {},
-    h("h2", {}, "Nothing is being played"),
-    h("p", {}, "Point your client at a port above, paste a line into a terminal, or press Play."),
-    h("p", {}, "To see bots play every game, start the server with ", h("code", {}, "--demo"), "."),
+    h("h2", {}, t("Nothing is being played")),
+    h(
+      "p",
+      {},
+      t("Press Play, point your client at a port above, or paste a line into a terminal."),
+    ),
+    h("p", {}, wholeWords(demo)),
   );
 }
 
-function draw(state) {
-  const { lobby } = state;
+function matchLists(lobby) {
+  if (lobby.closed) {
+    const why = h("p", { lang: "en" }, wholeWords(sentence(lobby.closed)));
+    return h("section.card.empty", {}, h("h2", {}, t("You can play, but not look around")), why);
+  }
   const section = (title, matches, ...more) =>
     matches.length > 0 &&
     h(
@@ -106,22 +121,31 @@ function draw(state) {
       h("h2.section", {}, title, more),
       matchList(matches, lobby.games),
     );
+  const all = h("a", { href: "#/history", "data-key": "all" }, t("All"));
   return [
-    h("h1.unseen", {}, "Lobby"),
-    !lobby.saving && h("p.alarm", {}, "The server cannot write to disk, so moves are refused."),
+    lobby.playing.length ? section(t("Live"), lobby.playing) : nextSteps(),
+    section(t("Waiting"), lobby.waiting),
+    section(t("Past"), lobby.finished, all),
+  ];
+}
+
+function draw(state) {
+  const { lobby } = state;
+  return [
+    h("h1.unseen", {}, t("Lobby")),
+    !lobby.saving && h("p.alarm", {}, t("The server cannot write to disk, so moves are refused.")),
     h(
       "div.games",
       {},
       lobby.games.filter((game) => game.served).map((game) => gameCard(game, state)),
     ),
     phoneCard(state),
-    lobby.playing.length ? section("Live", lobby.playing) : nextSteps(),
-    section("Waiting", lobby.waiting),
-    section("Past", lobby.finished, h("a", { href: "#/history", "data-key": "all" }, "All")),
+    matchLists(lobby),
   ];
 }
 
 export async function showLobby(root, signal) {
+  setTranslated(true);
   const [lobby, addresses] = await Promise.all([
     call("GET", "api/v1/lobby", undefined, { signal }),
     readAddresses(signal),
@@ -140,6 +164,7 @@ export async function showLobby(root, signal) {
   const open = async () => {
     const latest = await readAddresses(signal);
     dispatch({ type: "addresses", ...latest });
+    dispatch({ type: "invitation", invitation: await invitationTo("", signal) });
   };
   const state = (lobby) => dispatch({ type: "lobby", lobby });
   follow("api/v1/lobby", { open, state }, { signal });

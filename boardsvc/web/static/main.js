@@ -1,18 +1,16 @@
-// The page's frame: which view the address asks for, the theme, and the operator's token.
+// The page's frame: which page the address asks for, and what is shown when that fails.
 
 import { fill, h, toast } from "./dom.js";
+import { drawHeader } from "./header.js";
 import { showHistory } from "./history.js";
 import { showInspector } from "./inspector.js";
+import { setTranslated, t } from "./language.js";
 import { showLobby } from "./lobby.js";
 import { showMatch, showPlay } from "./match.js";
 import { operator, pause, Refused, sentence, Unreachable } from "./net.js";
 import { ask, questionBeforeLeaving } from "./page.js";
 import { showReplay } from "./replay.js";
-import { showTournaments } from "./tournaments/list.js";
-import { showManage } from "./tournaments/manage.js";
-import { showPlayer } from "./tournaments/player.js";
-import { showTournament } from "./tournaments/projector.js";
-import { showSetup } from "./tournaments/setup.js";
+import { SCHOOL_PAGES } from "./tournaments/pages.js";
 
 /** @type {[RegExp, Function][]} */
 const PAGES = [
@@ -22,24 +20,21 @@ const PAGES = [
   [/^\/match\/(\d+)$/, showMatch],
   [/^\/match\/(\d+)\/replay(?:\/(\d+))?$/, showReplay],
   [/^\/play\/([a-z0-9-]+)(?:\/(.+))?$/, showPlay],
-  [/^\/players\/(\d+)$/, showPlayer],
-  [/^\/tournaments$/, showTournaments],
-  [/^\/tournaments\/new$/, showSetup],
-  [/^\/tournaments\/(\d+)$/, showTournament],
-  [/^\/tournaments\/(\d+)\/manage$/, showManage],
+  ...SCHOOL_PAGES,
 ];
-const THEME = "boardsvc-theme";
 const TOKEN_PREFIX = "#token=";
 const RETRY_MS = 2000;
 
 const main = document.querySelector("main");
-const lock = document.getElementById("lock");
 let leaving = new AbortController();
 
 const currentPath = () => location.hash.slice(1).split("?")[0];
 
 function showProblem(root, text) {
-  fill(root, h("section.card.empty", {}, h("p", {}, text), h("a", { href: "#/" }, "To the lobby")));
+  fill(
+    root,
+    h("section.card.empty", {}, h("p", {}, text), h("a", { href: "#/" }, t("To the lobby"))),
+  );
 }
 
 async function route() {
@@ -56,11 +51,8 @@ async function route() {
   const root = h("div.page");
   fill(main, root);
   document.title = "boardsvc";
-  lock.hidden = !operator.token;
-  for (const link of document.querySelector("nav").querySelectorAll("a")) {
-    const here = link.hash.split("/")[1] === (path.split("/")[1] ?? "");
-    link.ariaCurrent = here ? "page" : null;
-  }
+  drawHeader(path);
+  setTranslated(false);
   const [pattern, show] = PAGES.find(([pattern]) => pattern.test(path)) ?? [];
   if (!show) return showProblem(root, "There is no such page.");
   try {
@@ -70,7 +62,7 @@ async function route() {
     const passing =
       error instanceof Unreachable || (error instanceof Refused && error.status >= 500);
     if (!passing) return showProblem(root, sentence(error));
-    showProblem(root, `${sentence(error)} Trying again…`);
+    showProblem(root, `${sentence(error)} ${t("Trying again…")}`);
     await pause(RETRY_MS);
     if (!signal.aborted) route();
   }
@@ -80,7 +72,7 @@ async function navigate({ oldURL, newURL }) {
   const question = questionBeforeLeaving();
   if (question) {
     history.pushState(null, "", oldURL);
-    if (!(await ask(question, "Leave", leaving.signal))) return;
+    if (!(await ask(question, t("Leave"), leaving.signal))) return;
     history.replaceState(null, "", newURL);
   }
   route();
@@ -88,22 +80,8 @@ async function navigate({ oldURL, newURL }) {
   scrollTo(0, 0);
 }
 
-function setTheme(theme) {
-  document.documentElement.style.colorScheme = theme ?? "";
-}
-
-document.getElementById("theme").addEventListener("click", () => {
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const theme = (localStorage.getItem(THEME) ?? system) === "dark" ? "light" : "dark";
-  if (theme === system) localStorage.removeItem(THEME);
-  else localStorage.setItem(THEME, theme);
-  setTheme(localStorage.getItem(THEME));
-});
-lock.addEventListener("click", () => {
-  operator.token = null;
-});
 addEventListener("operatorchange", () => {
-  lock.hidden = !operator.token;
+  drawHeader(currentPath());
   // Starting a play page again would give up its seat.
   if (!currentPath().startsWith("/play/")) route();
 });
@@ -115,5 +93,4 @@ addEventListener("unhandledrejection", (event) => {
   if (left || reason instanceof Refused || reason instanceof Unreachable) event.preventDefault();
   if (!left) toast(sentence(reason));
 });
-setTheme(localStorage.getItem(THEME));
 route();

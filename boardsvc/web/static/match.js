@@ -3,9 +3,10 @@
 import { fill, h } from "./dom.js";
 import { followMatch } from "./follow_match.js";
 import { gameCalled } from "./games.js";
+import { setTranslated, t } from "./language.js";
 import { call, follow, operate, operator, pause, sentence } from "./net.js";
 import { ask, runPage } from "./page.js";
-import { downloadButton, matchHeading, problemLine, seatBotButton } from "./parts.js";
+import { downloadButton, matchHeading, problemLine, sameQuery, seatBotButton } from "./parts.js";
 
 const RESULT_MS = 4000;
 
@@ -22,17 +23,20 @@ function reduce(state, message) {
   }
 }
 
-function draw({ game, match, gone, problem }, stop) {
+/** `watched` is the address of the server that the match is really on, if that is another. */
+const stopLabel = (watched) => (watched ? "Stop watching" : t("End match"));
+
+function draw({ game, match, watched, gone, problem }, stop) {
   const over = gone || match.state === "finished";
   const stored = !gone && match.recorded && match.events > 0;
-  const replay = { href: `#/match/${match.id}/replay/0`, "data-key": "replay", "data-next": over };
+  const replay = { ...sameQuery(`#/match/${match.id}/replay/0`), "data-next": over };
   const actions = [
     !over && match.state === "waiting" && match.takes_bots && seatBotButton(match.id),
-    !over && operator.token && h("button.danger", { onclick: stop }, "End match"),
-    stored && [h("a.button", replay, "Replay"), downloadButton(match)],
-    over && h("a.button.primary", { href: "#/", "data-next": true }, "To the lobby"),
+    !over && operator.token && h("button.danger", { onclick: stop }, stopLabel(watched)),
+    stored && [h("a.button", replay, t("Replay")), downloadButton(match)],
+    over && h("a.button.primary", { href: "#/", "data-next": true }, t("To the lobby")),
   ];
-  const shown = gone ? { ...match, state: "finished" } : match;
+  const shown = gone ? { ...match, state: "gone" } : match;
   return [h("header.heading", {}, matchHeading(game, shown, actions)), problemLine(problem)];
 }
 
@@ -60,23 +64,28 @@ export async function showMatch(root, signal, id) {
   const first = await findMatch(id, signal);
   // With no view, it is over or on another node, and only its record can show it.
   if (first.state === "finished" || first.view === null) {
-    return location.replace(`#/match/${id}/replay`);
+    return location.replace(location.hash.replace(/\d+/, "$&/replay"));
   }
   const context = await gameCalled(first.kind, signal);
   const { game, viewer } = context;
+  setTranslated(viewer.translated);
   const [frame, stage] = [h("div.stack"), h(`div.stage.${first.kind}`)];
   const over = new AbortController();
   const ended = AbortSignal.any([signal, over.signal]);
   fill(root, frame, stage);
   const update = viewer.show(stage, { ...context, matchId: first.id, live: true, ended });
+  const watched = first.view.foreign && first.view.server;
   const page = runPage(frame, signal, {
-    initial: { game, match: first, gone: false, problem: null },
+    initial: { game, match: first, watched, gone: false, problem: null },
     reduce,
     draw: (state) => draw(state, stop),
   });
 
   async function stop() {
-    if (!(await ask(`End match ${id} for its players?`, "End match", ended))) return;
+    const question = watched
+      ? `Stop watching and recording? The game on ${watched} goes on.`
+      : t("End match {id} for its players?", { id });
+    if (!(await ask(question, stopLabel(watched), ended))) return;
     await operate("POST", `api/v1/operator/matches/${id}/stop`).then(
       () => page.dispatch({ type: "problem", problem: null }),
       (error) => page.dispatch({ type: "problem", problem: sentence(error) }),
@@ -101,7 +110,9 @@ export async function showMatch(root, signal, id) {
 export async function showPlay(root, signal, kind, argument) {
   const context = await gameCalled(kind, signal);
   const { game, viewer } = context;
-  if (!viewer.play || !game.served) throw new Error("This game cannot be played here.");
+  if (!game.served) throw new Error(`${game.title} is not served here.`);
+  if (!viewer.play) throw new Error(`${game.title} cannot be played in a browser.`);
+  setTranslated(viewer.translated);
   const stage = h(`div.stage.${kind}`);
   document.title = `${game.title} · boardsvc`;
   fill(root, h("header.heading", {}, h("h1", {}, game.title)), stage);

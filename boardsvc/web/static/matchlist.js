@@ -1,7 +1,8 @@
 // Matches as rows, for the lobby and the history.
 
 import { h } from "./dom.js";
-import { participantsLine, stateBadge, when } from "./parts.js";
+import { t } from "./language.js";
+import { headlineOf, participantsLine, stateBadge, when } from "./parts.js";
 
 export function matchList(matches, games) {
   const title = (kind) => games.find((game) => game.kind === kind)?.title ?? kind;
@@ -10,11 +11,11 @@ export function matchList(matches, games) {
       "a.row",
       { href: `#/match/${match.id}`, "data-key": match.id },
       h("span.id", {}, `#${match.id}`),
-      h("strong", {}, title(match.kind)),
+      h("strong", {}, t(title(match.kind))),
       h(
         "span.headline",
         {},
-        match.headline,
+        headlineOf(match),
         h("small.muted", {}, participantsLine(match.participants)),
       ),
       stateBadge(match),

@@ -1,53 +1,16 @@
 // Talking to the server: requests, feeds that reconnect by themselves, and games' wires.
 
-import { exchange, Unreachable } from "./socket.js";
+import { credentialFor, holdSecret, operator } from "./credentials.js";
+import { Refused, sentence, Unreachable } from "./errors.js";
+import { network, probe, readFeed, socketAddress } from "./feeds.js";
+import { watchPulse } from "./pulse.js";
 
-export { Unreachable };
+export { operator, Refused, sentence, Unreachable };
 
-const TOKEN = "boardsvc-operator";
 const RETRY_MS = 1000;
 const CALL_ATTEMPTS = 8;
-const UPLOAD_MS = 30_000;
-
-const announceOperator = () => dispatchEvent(new Event("operatorchange"));
-
-export const operator = {
-  get token() {
-    return localStorage.getItem(TOKEN);
-  },
-  set token(token) {
-    if (token) localStorage.setItem(TOKEN, token);
-    else localStorage.removeItem(TOKEN);
-    announceOperator();
-  },
-};
-
-// Another tab has locked or unlocked. A null key means that the storage was cleared.
-addEventListener("storage", ({ key }) => (key ?? TOKEN) === TOKEN && announceOperator());
-
-const asSentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}`.replace(/[^.?!…]$/, "$&.");
-
-export class Refused extends Error {
-  name = "Refused";
-
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-
-  get sentence() {
-    return asSentence(this.message);
-  }
-}
-
-/** Any error, or text, in words that can be shown to a player. */
-export function sentence(error) {
-  // How browsers word a file of the console that did not load.
-  if (error instanceof TypeError && /fetch|import|load/i.test(error.message)) {
-    return new Unreachable(false).message;
-  }
-  return asSentence(String(error?.message ?? error ?? "") || "Something went wrong");
-}
+const PATIENCE_SECONDS = 40;
+const CLOSED_ABNORMALLY = 1006;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -56,95 +19,88 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * @property {AbortSignal} [signal]
  * @property {boolean} [asOperator] Send the operator's token.
  * @property {string} [token] Send this token instead, to try it.
+ * @property {Record<string, string>} [headers]
  * @property {boolean} [retry] A repeat of this request would be harmless.
+ * @property {number} [patience] Seconds to wait for the reply.
  */
 
-/** @param {Options & {body?: string, feed?: boolean}} options */
-async function request(method, address, options) {
-  const { body, feed, signal, asOperator, token: tried } = options;
-  const token = tried ?? (asOperator ? operator.token : null);
-  // Behind a proxy the console may live under a prefix, which the server knows nothing of.
-  const { pathname, search } = new URL(address, document.baseURI);
-  const prefix = new URL(".", document.baseURI).pathname;
-  const path =
-    (pathname.startsWith(prefix) ? pathname.slice(prefix.length - 1) : pathname) + search;
-  const message = { method, path, feed, body: body?.toWellFormed(), token: token?.toWellFormed() };
-  const reply = await exchange(message, signal);
-  if (reply.status < 400) return reply;
-  if (reply.status === 401 && token && token === operator.token) operator.token = null;
-  const { error } = await json(reply).catch(() => ({}));
-  throw new Refused(reply.status, error ?? `the server answered ${reply.status}`);
+/** @param {string} path @param {Options} options */
+const tokenFor = (path, options) =>
+  options.token ?? (options.asOperator ? operator.token : credentialFor(path));
+
+/** `fetch` sends each character of a header as one byte. */
+const asBytes = (text) => String.fromCharCode(...new TextEncoder().encode(text));
+
+function forgetIfWrong(token, status) {
+  if (status === 401 && token && token === operator.token) operator.token = null;
 }
 
-async function* texts({ body }) {
-  const [reader, decoder] = [body.getReader(), new TextDecoder()];
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    yield decoder.decode(read.value, { stream: true });
+/**
+ * One attempt, whose reply is read whole by `read`.
+ *
+ * @param {Options & {body?: BodyInit}} options
+ */
+async function request(method, path, options, read = (reply) => reply.json()) {
+  const { body, signal: leaving, patience = PATIENCE_SECONDS } = options;
+  const token = tokenFor(path, options);
+  /** @type {Record<string, string>} */
+  const headers = { "X-Boardsvc-Console": "1", ...options.headers };
+  if (token) headers.Authorization = asBytes(`Bearer ${token}`);
+  const given = new AbortController();
+  const signal = AbortSignal.any([given.signal, leaving].filter(Boolean));
+  const timer = setTimeout(() => given.abort(), patience * 1000);
+  network.addEventListener("silent", () => given.abort(), { signal });
+  probe();
+  const lost = () => {
+    leaving?.throwIfAborted();
+    throw new Unreachable(navigator.onLine);
+  };
+  try {
+    const reply = await fetch(path, { method, body, headers, signal }).catch(lost);
+    if (reply.ok) return { reply, content: await read(reply).catch(lost) };
+    forgetIfWrong(token, reply.status);
+    const { error, code } = await reply.json().catch(() => ({}));
+    throw new Refused(reply.status, error ?? `the server answered ${reply.status}`, code);
+  } finally {
+    clearTimeout(timer);
+    given.abort();
   }
-}
-
-async function json(reply) {
-  let whole = "";
-  for await (const text of texts(reply)) whole += text;
-  return JSON.parse(whole);
 }
 
 /**
  * The JSON reply to a JSON request, with the server's stated reason, if any, as `why`. It is sent
- * again for some seconds if it never left, or if a repeat is harmless.
+ * again for some seconds if a repeat is harmless.
  *
  * @param {Options} [options]
  */
 export async function call(method, path, body, options = {}) {
   const repeatable = options.retry ?? method === "GET";
-  const text = body ? JSON.stringify(body) : undefined;
-  for (let attempt = 1, sent = false; ; attempt++) {
+  const sent = { ...options, body: body ? JSON.stringify(body) : undefined };
+  for (let attempt = 1; ; attempt++) {
     try {
-      const reply = await request(method, path, { ...options, body: text });
-      return { ...(await json(reply)), ...(reply.why && { why: reply.why }) };
+      const { reply, content } = await request(method, path, sent);
+      const why = reply.headers.get("X-Boardsvc-Reason");
+      return { ...content, ...(why && { why }) };
     } catch (error) {
-      const lost = error instanceof Unreachable;
-      sent ||= lost && error.sent;
-      const again = lost ? repeatable || !sent : repeatable && error.status === 503;
-      if (!again || attempt === CALL_ATTEMPTS) throw lost ? new Unreachable(sent) : error;
+      const passing = error instanceof Unreachable || [502, 503].includes(error.status);
+      if (!repeatable || !passing || attempt === CALL_ATTEMPTS) throw error;
     }
     await pause(attempt === 1 ? RETRY_MS / 4 : RETRY_MS);
   }
 }
 
-/**
- * POST a file as the operator, byte for byte, and give the JSON reply. The socket carries only
- * text, so this takes one of the browser's connections for a moment.
- *
- * @param {Blob} file
- */
-export async function upload(path, file) {
-  const headers = { Authorization: `Bearer ${operator.token}` };
-  const signal = AbortSignal.timeout(UPLOAD_MS);
-  const reply = await fetch(path, { method: "POST", body: file, headers, signal }).catch(() => {
-    throw new Unreachable(true);
-  });
-  if (reply.status === 401) operator.token = null;
-  const body = await reply.json().catch(() => ({}));
-  if (!reply.ok)
-    throw new Refused(reply.status, body.error ?? `the server answered ${reply.status}`);
-  return body;
-}
-
 export const operate = (method, path, body, options) =>
   call(method, path, body, { ...options, asOperator: true });
 
-/** A reply's server-sent events, as [name, value]. */
-async function* events(reply, signal) {
-  let unread = "";
-  for await (const text of texts(reply)) {
-    const blocks = (unread + text).split("\n\n");
-    unread = blocks.pop();
-    for (const block of blocks) {
-      const found = /^event: (\w+)\ndata: ([^\n]*)/m.exec(block);
-      if (found && !signal.aborted) yield [found[1], JSON.parse(found[2])];
-    }
-  }
+/** POST a file as the operator, byte for byte, and give the JSON reply. @param {Blob} file */
+export const upload = async (path, file) =>
+  (await request("POST", path, { body: file, asOperator: true })).content;
+
+/** The file at `path`, for one who needs a credential to read it, which a link cannot send. */
+export async function download(path) {
+  const { reply, content } = await request("GET", path, {}, (reply) => reply.blob());
+  const name = /filename="(.+)"/.exec(reply.headers.get("Content-Disposition"))?.[1];
+  return new File([content], name ?? "");
 }
 
 const broken = new Set();
@@ -190,54 +146,79 @@ function deliver(handler, ...values) {
 
 /**
  * Call `on[name](value)` for each event of a feed, `on.open()` whenever it is connected, and
- * `on.refusal({error})` if there is no such feed.
+ * `on.refusal({error, status})` if there is no such feed, or not for this browser.
  */
 export function follow(path, on, { signal, asOperator = false }) {
+  const over = new AbortController();
   const attempt = async (signal, connected) => {
-    try {
-      const reply = await request("GET", path, { feed: true, signal, asOperator });
+    const token = tokenFor(path, { asOperator })?.toWellFormed();
+    const hear = (name, value) => {
       connected();
-      if (!signal.aborted) deliver(on.open);
-      for await (const [name, value] of events(reply, signal)) deliver(on[name], value);
+      deliver(on[name], value);
+    };
+    try {
+      await readFeed({ follow: `/${path.replace(/^\//, "")}`, token }, hear, signal);
     } catch (error) {
       if (!(error instanceof Refused) || error.status >= 500) throw error;
-      connected();
-      deliver(on.refusal, { error: error.message });
+      // Asking again with a wrong secret would count as guessing.
+      if (error.status === 403) over.abort();
+      forgetIfWrong(token, error.status);
+      hear("refusal", { error: error.message, status: error.status });
     }
   };
-  persist(signal, attempt, { whileHidden: true });
+  persist(AbortSignal.any([signal, over.signal]), attempt, { whileHidden: true });
 }
 
 /**
- * Be one TCP client of a game. Text that comes has one character for each byte.
- * `on.open(send)`, `on.seat({role, match})`, and `on.message(text)` for each `terminator`.
- * It resolves when the game hangs up, and rejects if the socket, or anything sent, is lost.
+ * Be one client of a game, over `/ws/{kind}`: `on.open(send)`, `on.seat({role, match})`, and
+ * `on.message(text)` for each `terminator`, or for each frame if that is null. It resolves when the
+ * game hangs up, and rejects if the connection is lost.
  */
-export async function wire(kind, terminator, on, { signal: leaving }) {
-  const failed = new AbortController();
-  const signal = AbortSignal.any([leaving, failed.signal]);
-  const path = `api/v1/wires/${kind}`;
-  const send = (key) => (body) =>
-    request("POST", `${path}/${key}`, { body, signal }).then(
-      () => {},
-      // 404 means that the game has hung up, and its last words are still to be read.
-      (error) => error.status === 404 || failed.abort(error),
-    );
-  let unread = "";
-  const reply = await request("POST", path, { feed: true, signal });
-  for await (const [name, value] of events(reply, signal)) {
-    if (name === "open") {
-      deliver(on.open, send(value.key));
-    } else if (name === "seat") {
-      deliver(on.seat, value);
-    } else if (name === "data") {
-      const messages = (unread + value).split(terminator);
-      unread = messages.pop();
-      for (const message of messages) deliver(on.message, message);
+export async function wire(kind, terminator, on, { signal }) {
+  signal.throwIfAborted();
+  const socket = new WebSocket(socketAddress(`api/v1/ws/${kind}`), "console");
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const over = new AbortController();
+  const until = { signal: over.signal };
+  const decoder = new TextDecoder();
+  let [unread, opened] = ["", false];
+
+  function send(text) {
+    if (socket.readyState === WebSocket.OPEN) socket.send(new TextEncoder().encode(text));
+    ping();
+  }
+  function open() {
+    opened = true;
+    deliver(on.open, send);
+  }
+  // The game's bytes go in binary frames. Text frames are the server's notes to the console.
+  function hear({ data }) {
+    if (typeof data === "string") {
+      const { role, match, secret } = JSON.parse(data);
+      if (!match) return;
+      holdSecret(match, secret);
+      return deliver(on.seat, { role, match });
     }
+    const text = unread + decoder.decode(data, { stream: true });
+    const messages = terminator === null ? [text, ""] : text.split(terminator);
+    unread = messages.pop();
+    for (const message of messages) if (!signal.aborted) deliver(on.message, message);
+  }
+  const lose = () => reject(new Unreachable(opened));
+  const close = ({ code }) => (code === CLOSED_ABNORMALLY ? lose() : resolve(code));
+  const ping = watchPulse(socket, lose, over.signal);
+
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("open", open, until);
+  socket.addEventListener("message", hear, until);
+  socket.addEventListener("close", close, until);
+  signal.addEventListener("abort", () => reject(signal.reason), until);
+  try {
+    await promise;
+  } finally {
+    over.abort();
+    socket.close();
   }
 }
 
-/** A wire's text, read as UTF-8. */
-export const utf8 = (text) =>
-  new TextDecoder().decode(Uint8Array.from(text, (character) => character.charCodeAt(0)));
+export const utf8 = (text) => text;

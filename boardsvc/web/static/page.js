@@ -1,6 +1,9 @@
 // How a page runs: messages go through a pure `reduce`, and `draw` turns the state into elements.
 
 import { h, patch } from "./dom.js";
+import { t } from "./language.js";
+
+export { remembered } from "./storage.js";
 
 /**
  * Draw `initial` into `root`, and draw again after each message, until `signal` aborts.
@@ -100,7 +103,7 @@ export function choose(question, choices, signal) {
     h(
       "div.actions",
       {},
-      h("button", { autofocus: true, onclick: answer() }, "Cancel"),
+      h("button", { autofocus: true, onclick: answer() }, t("Cancel")),
       choices.map(([label, value]) => h("button.danger", { onclick: answer(value) }, label)),
     ),
   );
@@ -130,12 +133,3 @@ export function askBeforeLeaving(signal, question) {
 
 /** The question that must be answered before the present page is left, if there is one. */
 export const questionBeforeLeaving = () => leavingQuestion();
-
-/** A JSON value that outlives the tab and that all tabs share, unless another `storage` is given. */
-export function remembered(name, fallback, storage = localStorage) {
-  const key = `boardsvc-${name}`;
-  return {
-    read: () => JSON.parse(storage.getItem(key)) ?? fallback,
-    write: (value) => storage.setItem(key, JSON.stringify(value)),
-  };
-}

@@ -1,9 +1,12 @@
 // Pieces that several pages share.
 
+import { credentialFor } from "./credentials.js";
 import { capital, fill, h } from "./dom.js";
-import { operate, operator } from "./net.js";
+import { listed, pageLanguage, t } from "./language.js";
+import { download, operate, operator } from "./net.js";
 
-const STATES = { playing: "● Live", waiting: "○ Waiting", finished: "Finished" };
+const COPIED_MS = 1500;
+const SAVED_WITHIN_MS = 60_000;
 const STOPS = {
   operator: "The operator ended the match",
   abandoned: "The match was abandoned, as nobody came back to it",
@@ -13,9 +16,20 @@ const STOPS = {
 /** How a finished match ended. */
 export const whatHappened = (match) => STOPS[match.stopped] ?? match.headline;
 
-export function stateBadge(match) {
-  const text = match.stopped ? capital(match.stopped.replace("operator", "ended")) : null;
-  return h(`span.badge.${match.state}`, {}, text ?? STATES[match.state]);
+/** The server words these in English only. */
+export const headlineOf = (match) => pageLanguage() === "en" && match.headline;
+
+export function stateBadge({ state, stopped }) {
+  const words = {
+    playing: `● ${t("Live")}`,
+    waiting: `○ ${t("Waiting")}`,
+    finished: t("Finished"),
+    operator: t("Ended"),
+    abandoned: t("Abandoned"),
+    interrupted: t("Interrupted"),
+    gone: t("Gone"),
+  };
+  return h(`span.badge.${state}`, {}, words[stopped ?? state] ?? capital(stopped ?? state));
 }
 
 export function when(timestamp) {
@@ -26,34 +40,46 @@ export function when(timestamp) {
   return h("time", { datetime: timestamp }, text);
 }
 
-/** A command to paste, with a button that copies it. */
-export function pasteLine(command) {
-  const copy = async ({ target }) => {
+/** Text that goes to a new line only at a space, and so not inside `--host` or an address. */
+export const wholeWords = (text) =>
+  text.split(" ").map((word, index) => [index > 0 && " ", h("span.word", {}, word)]);
+
+/** Whether the selected `text` has reached the clipboard. */
+async function copySelected(text) {
+  // There is no clipboard API on plain HTTP across a LAN.
+  if (!navigator.clipboard) return document.execCommand("copy");
+  return navigator.clipboard.writeText(text).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** A command or a link to paste, with a button that copies it. */
+export function pasteLine(text) {
+  const onclick = async ({ target }) => {
     getSelection().selectAllChildren(target.previousElementSibling);
-    // There is no clipboard API on plain HTTP across a LAN.
-    await (navigator.clipboard?.writeText(command) ?? document.execCommand("copy"));
-    fill(target, "Copied");
-    setTimeout(() => fill(target, "Copy"), 1500);
+    fill(target, (await copySelected(text)) ? t("Copied") : t("Copy it by hand"));
+    setTimeout(() => fill(target, t("Copy")), COPIED_MS);
   };
-  const button = h("button.quiet", { onclick: copy, "aria-label": `Copy ${command}` }, "Copy");
-  return h("div.paste", {}, h("code", {}, command), button);
+  const button = h("button.quiet", { onclick, "aria-label": `${t("Copy")} ${text}` }, t("Copy"));
+  return h("div.paste", {}, h("code", {}, wholeWords(text)), button);
 }
 
 /** The operator's "Seat a bot", or nothing for anyone else. */
 export function seatBotButton(matchId) {
-  const onclick = () => operate("POST", `api/v1/operator/matches/${matchId}/bots`);
-  return operator.token && h("button", { onclick, "data-key": "bots" }, "Seat a bot");
+  const onclick = () => operate("POST", `api/v1/operator/matches/${matchId}/bots`, { count: 1 });
+  return operator.token && h("button", { onclick, "data-key": "bots" }, t("Seat a bot"));
 }
 
-const nameOf = ({ name, seat }) => name || seat;
+const nameOf = ({ name, seat }) => name || seatName(seat);
 
 /** Who played: the winners first, if there are any. */
 export function participantsLine(participants = []) {
-  const winners = participants.filter(({ score }) => score === 1);
-  const others = participants.filter(({ score }) => score !== 1);
-  if (!winners.length) return others.map(nameOf).join(" · ");
-  const against = others.length ? ` against ${others.map(nameOf).join(", ")}` : "";
-  return ["Won by ", h("strong", {}, winners.map(nameOf).join(" and ")), against];
+  const winners = participants.filter(({ score }) => score === 1).map(nameOf);
+  const others = participants.filter(({ score }) => score !== 1).map(nameOf);
+  if (!winners.length) return others.join(" · ");
+  const against = others.length > 0 && t(" against {names}", { names: others.join(", ") });
+  return [t("Won by "), h("strong", {}, listed(winners)), against];
 }
 
 function seatsLine({ participants = [] }) {
@@ -66,7 +92,7 @@ function seatsLine({ participants = [] }) {
   return named.length > 0 && h("p.seats", {}, named.map(seated));
 }
 
-export const seatName = (seat) => (Number(seat) ? `Seat ${seat}` : capital(seat));
+export const seatName = (seat) => (Number(seat) ? t("Seat {seat}", { seat }) : capital(seat));
 
 export function matchHeading(game, match, ...actions) {
   document.title = `${game.title} #${match.id} · boardsvc`;
@@ -75,23 +101,43 @@ export function matchHeading(game, match, ...actions) {
       "div",
       {},
       h("h1", {}, game.title, " ", h("span.id", {}, `#${match.id}`), " ", stateBadge(match)),
-      h("p.muted", {}, match.headline, match.stopped && `. ${whatHappened(match)}.`),
+      headlineOf(match) &&
+        h("p.muted", {}, match.headline, match.stopped && `. ${whatHappened(match)}.`),
       seatsLine(match),
     ),
     h("div.actions", {}, actions),
   ];
 }
 
-export function downloadButton(match) {
-  const href = `api/v1/matches/${match.id}/export`;
-  return h("a.button", { href, download: "", "data-key": "export" }, "Download");
+/** A button that saves what is at `href`, as `name` unless the server gives one. */
+export function downloadLink(href, label, name = "") {
+  async function onclick(event) {
+    if (!credentialFor(href)) return;
+    event.preventDefault();
+    const file = await download(href);
+    const address = URL.createObjectURL(file);
+    h("a", { href: address, download: file.name || name }).click();
+    setTimeout(() => URL.revokeObjectURL(address), SAVED_WITHIN_MS);
+  }
+  return h("a.button", { href, download: name, onclick, "data-key": label }, label);
+}
+
+export const downloadButton = ({ id }) =>
+  downloadLink(`api/v1/matches/${id}/export`, t("Download"));
+
+/** A link's attributes. It keeps what a viewer has put in the address, such as whom it follows. */
+export function sameQuery(href) {
+  const onclick = ({ currentTarget }) => {
+    currentTarget.hash = href + (/\?.*/.exec(location.hash)?.[0] ?? "");
+  };
+  return { href, onclick, "data-key": href };
 }
 
 /** What went wrong, in a sentence that stays until the state says otherwise. */
 export const problemLine = (text) => (text ? h("p.alarm", { role: "alert" }, text) : null);
 
 export const matchLink = (id, target) =>
-  h("a.button", { href: `#/match/${id}`, target, "data-key": "match" }, `Match #${id}`);
+  h("a.button", { href: `#/match/${id}`, target, "data-key": "match" }, t("Match #{id}", { id }));
 
 /** The end of a game: what happened, a link to its match if one was kept, and what to do next. */
 export function ending(text, matchId, ...actions) {

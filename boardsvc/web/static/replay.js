@@ -2,13 +2,16 @@
 
 import { fill, h } from "./dom.js";
 import { gameCalled } from "./games.js";
+import { setTranslated, t } from "./language.js";
 import { findMatch } from "./match.js";
 import { sentence } from "./net.js";
 import { runPage } from "./page.js";
-import { downloadButton, matchHeading, problemLine } from "./parts.js";
+import { downloadButton, matchHeading, problemLine, sameQuery } from "./parts.js";
 import { positionsOf } from "./positions.js";
 
 const STEP_MS = 600;
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+const QUICKEST_MS = 40; // a replay that is faster than this skips positions
 const LINK_AFTER_MS = 150; // browsers ration changes to the address
 const KEYS = {
   Home: { type: "step", by: -Infinity },
@@ -29,7 +32,9 @@ function reduce(state, message) {
       return playing ? rest(position) : { ...rest(position < last ? position : 0), playing: true };
     case "tick":
       if (!playing || state.shown !== position) return state;
-      return { ...rest(position + 1), playing: position + 1 < last };
+      return { ...rest(position + message.by), playing: position + message.by < last };
+    case "speed":
+      return { ...state, speed: message.speed };
     case "shown":
       return { ...state, shown: message.position, label: message.label, problem: "" };
     case "failed":
@@ -39,7 +44,7 @@ function reduce(state, message) {
   }
 }
 
-function drawTransport({ position, last, playing, shown, label, problem }, dispatch) {
+function drawTransport({ position, last, playing, speed, shown, label, problem }, dispatch) {
   const stepper = (key, name, text) => {
     const named = { "aria-label": name, title: `${name} (${key})`, "data-repeats": true };
     return h("button", { ...named, onclick: () => dispatch(KEYS[key]) }, text);
@@ -49,20 +54,23 @@ function drawTransport({ position, last, playing, shown, label, problem }, dispa
     min: 0,
     max: last,
     value: position,
-    "aria-label": "Position",
+    "aria-label": t("Position"),
     "aria-valuetext": label,
     oninput: ({ target }) => dispatch({ type: "seek", position: Number(target.value) }),
   };
+  const onchange = ({ target }) => dispatch({ type: "speed", speed: Number(target.value) });
+  const option = (value) => h("option", { value, selected: value === speed }, `${value}×`);
   const toggle = () => dispatch({ type: "toggle" });
   return [
     h(
       "div.actions",
       {},
-      stepper("Home", "First", "«"),
-      stepper("ArrowLeft", "Back", "‹"),
-      h("button.primary", { onclick: toggle }, playing ? "Pause" : "Play"),
-      stepper("ArrowRight", "Forward", "›"),
-      stepper("End", "Last", "»"),
+      stepper("Home", t("First"), "«"),
+      stepper("ArrowLeft", t("Back"), "‹"),
+      h("button.primary", { onclick: toggle }, playing ? t("Pause") : t("Play")),
+      stepper("ArrowRight", t("Forward"), "›"),
+      stepper("End", t("Last"), "»"),
+      h("select", { "aria-label": t("Speed"), onchange }, SPEEDS.map(option)),
     ),
     h("input", slider),
     h("output", { "aria-live": "off" }, h("span.id", {}, `${shown} / ${last}`), " ", label),
@@ -74,6 +82,7 @@ export async function showReplay(root, signal, id, asked) {
   fill(root, h("p.card.empty", {}, "Reading the record…"));
   const match = await findMatch(id, signal);
   const context = await gameCalled(match.kind, signal);
+  setTranslated(context.viewer.translated);
   const positions = await positionsOf(id, context.viewer, signal);
   if (!positions.length) throw new Error(`Nothing of match ${id} has been stored.`);
   const last = positions.length - 1;
@@ -82,12 +91,13 @@ export async function showReplay(root, signal, id, asked) {
 
   const live = match.state !== "finished" && match.view;
   const actions = [
-    live && h("a.button", { href: `#/match/${id}` }, "Watch live"),
+    live && h("a.button", sameQuery(`#/match/${id}`), t("Watch live")),
     downloadButton(match),
   ];
   const [transport, stage] = [h("div.card.transport"), h(`div.stage.${match.kind}`)];
   fill(root, h("header.heading", {}, matchHeading(context.game, match, actions)), transport, stage);
-  const update = context.viewer.show(stage, { ...context, matchId: match.id, live: false });
+  const seek = (position) => page.dispatch({ type: "seek", position });
+  const update = context.viewer.show(stage, { ...context, matchId: match.id, live: false, seek });
 
   let linkTimer;
   function show(position, { view, label }) {
@@ -95,14 +105,17 @@ export async function showReplay(root, signal, id, asked) {
     page.dispatch({ type: "shown", position, label });
     clearTimeout(linkTimer);
     const address = `#/match/${id}/replay`;
-    const link = () =>
-      location.hash.startsWith(address) && history.replaceState(null, "", `${address}/${position}`);
+    const link = () => {
+      const [path, query] = location.hash.split(/(?=\?)/);
+      if (path.startsWith(address))
+        history.replaceState(null, "", `${address}/${position}${query ?? ""}`);
+    };
     linkTimer = setTimeout(link, LINK_AFTER_MS);
   }
 
   /** One position is fetched at a time, so a slider that is dragged skips those that it passes. */
   let seeking = false;
-  async function seek() {
+  async function catchUp() {
     if (seeking) return;
     seeking = true;
     try {
@@ -117,14 +130,32 @@ export async function showReplay(root, signal, id, asked) {
   }
 
   const page = runPage(transport, signal, {
-    initial: { position: first, last, playing: false, shown: first, label: "", problem: "" },
+    initial: {
+      position: first,
+      last,
+      playing: false,
+      speed: 1,
+      shown: first,
+      label: "",
+      problem: "",
+    },
     reduce,
     draw: (state) => drawTransport(state, page.dispatch),
-    changed: seek,
+    changed({ speed }, before) {
+      if (speed !== before.speed) setClock(speed);
+      catchUp();
+    },
   });
   show(first, opening);
 
-  const clock = setInterval(() => page.dispatch({ type: "tick" }), positions.stepMs ?? STEP_MS);
+  let clock;
+  function setClock(speed) {
+    const stepMs = (positions.stepMs ?? STEP_MS) / speed;
+    const by = Math.ceil(QUICKEST_MS / stepMs);
+    clearInterval(clock);
+    clock = setInterval(() => page.dispatch({ type: "tick", by }), stepMs * by);
+  }
+  setClock(1);
   const onKey = (event) => {
     const taken = event.defaultPrevented || event.target.matches("input, select");
     if (taken || event.altKey || event.ctrlKey || event.metaKey || !KEYS[event.key]) return;
