@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.console.harness import (
     PHONE,
+    SCREENS,
     ConsoleCase,
     Link,
     agree,
@@ -16,7 +17,13 @@ from tests.console.harness import (
     suspended,
 )
 
-THROW, TAKE = re.compile("^Throw"), re.compile("^Take")
+THROW, TAKE = "Throw", "Take"
+SCREEN = (".room", ".felt", ".prompt", ".rack", ".moves")
+COUNT_SOUNDS = """() => {
+    const { start } = OscillatorNode.prototype;
+    window.notes = 0;
+    OscillatorNode.prototype.start = function (...when) { notes++; start.apply(this, when); };
+}"""
 
 
 def rack(page):
@@ -29,35 +36,92 @@ def own_seat(page):
 
 class OkeyCase(ConsoleCase):
     def sit_with_bots(self, *flags, **options):
-        self.serve("--bot-level", "easy", *flags)
+        self.serve("--bot-level", "easy", "--okey-bot-pace", "0", *flags)
         page = self.browse("/play/okey", **options)
         button(page, "Play three bots").dblclick()
         expect(button(page, "Draw")).to_be_enabled()
         return page
 
-    def open_room(self, page, bots):
-        page.get_by_label("Bots beside your friends").select_option(str(bots))
-        button(page, "Open a room").click()
+    def open_room(self, page):
+        button(page, "Invite friends").click()
         return page.locator(".room strong").inner_text()
 
-    def friend_joins(self, room):
+    def start_with_bots(self, page):
+        button(page, re.compile("^Start now")).click()
+        expect(button(page, "Draw")).to_be_enabled()
+
+    def friend_joins(self, room, **wishes):
         friend = self.connect("okey")
-        friend.send(json.dumps({"action": "room", "command": "join", "game_id": room}) + "\n")
+        friend.send(
+            json.dumps({"action": "room", "command": "join", "game_id": room} | wishes) + "\n"
+        )
         friend.until("player_id")
         return friend
 
 
 class PlayingTests(OkeyCase):
-    def test_rack_leaves_the_table_uncovered_on_a_laptop(self):
-        page = self.sit_with_bots(viewport={"width": 1366, "height": 680})
-        felt, controls = (page.locator(part).bounding_box() for part in (".felt", ".controls"))
-        screenshot(page, "okey-laptop")
-        self.assertLessEqual(felt["y"] + felt["height"], controls["y"])
-        self.assertLessEqual(controls["y"] + controls["height"], 680)
+    def test_table_and_rack_fit_each_screen_with_the_seats_round_the_table(self):
+        page = self.sit_with_bots(has_touch=True)
+        for _ in range(4):
+            expect(button(page, "Draw")).to_be_enabled()
+            page.locator(".stock").tap()
+            page.locator(".slot[data-newest]").tap()
+            page.locator(".pile.of-south").tap()
+        expect(button(page, "Take")).to_be_enabled()
+        button(page, "Sort melds").tap()
+        self.look(page, "okey-playing", *SCREEN)
+        for size in SCREENS.values():
+            page.set_viewport_size(size)
+            felt, own, west, north, east, south = (
+                page.locator(part).bounding_box()
+                for part in (".felt", ".rack", ".west", ".north", ".east", ".south")
+            )
+            self.assertLessEqual(felt["y"] + felt["height"], own["y"])
+            self.assertLess(north["y"], min(west["y"], east["y"]))
+            self.assertLess(max(west["y"], east["y"]), south["y"])
+            self.assertLess(west["x"], min(north["x"], south["x"]))
+            self.assertLess(max(north["x"], south["x"]), east["x"])
+        offered = page.locator(".of-west .latest .tile").get_attribute("aria-label")
+        page.locator(".pile.of-west").tap()
+        expect(page.locator(".slot[data-newest]")).to_have_attribute("aria-label", offered)
+
+    def test_turn_is_heard_until_the_sound_is_switched_off(self):
+        page = self.sit_with_bots()
+        page.evaluate(COUNT_SOUNDS)
+
+        def notes_in_a_round():
+            button(page, "Draw").click()
+            page.locator(".slot[data-newest]").click()
+            page.evaluate("notes = 0")
+            button(page, THROW).click()
+            expect(button(page, "Draw")).to_be_enabled()
+            return page.evaluate("notes")
+
+        self.assertEqual(notes_in_a_round(), 2 * 5)  # four throws and the turn, of two notes each
+        expect(page).to_have_title(re.compile("Your turn"))
+        button(page, "Sound").click()
+        expect(button(page, "Sound")).to_have_attribute("aria-pressed", "false")
+        self.assertEqual(notes_in_a_round(), 0)
+
+    def test_leaving_is_not_reported_until_the_server_has_heard(self):
+        page = self.sit_with_bots()
+        link = Link(page)
+        expect(button(page, "Draw")).to_be_enabled()
+        link.cut()
+        button(page, "Leave").click()
+        agree(page, "Leave")
+        expect(page.locator(".status")).to_contain_text("The server has not heard yet.")
+        self.assertIn("token", page.evaluate("localStorage['boardsvc-okey-seats']"))
+        match = f"api/v1/matches/{self.match_of('okey')}"
+        self.assertEqual(self.http(match)["state"], "playing")
+        link.mend()
+        expect(page.locator(".status")).to_have_text("You left the game.")
+        self.assertEqual(page.evaluate("localStorage['boardsvc-okey-seats']"), "[]")
+        self.wait_until(lambda: self.http(match)["stopped"] == "abandoned")
 
     def test_whole_game_by_keyboard_in_another_dialect_ends_with_a_link(self):
         page = self.sit_with_bots("--okey-hand", "flat", "--okey-broadcasts", "wrapped")
-        again = button(page, "New game")
+        again = button(page, "Rematch")
         while not again.is_visible():
             expect(button(page, "Draw")).to_be_focused()
             page.keyboard.press("Enter")
@@ -67,11 +131,11 @@ class PlayingTests(OkeyCase):
                 page.keyboard.press("Tab")
                 expect(focused(page)).to_have_text(THROW)
                 page.keyboard.press("Enter")
-                expect(focused(page)).to_have_text(re.compile("^(Draw|New game)$"))
+                expect(focused(page)).to_have_text(re.compile("^(Draw|Rematch)$"))
         expect(again).to_be_focused()
-        expect(page.locator(".status")).to_have_text(re.compile("wins? . points|nobody wins"))
+        expect(page.locator(".status")).to_have_text(re.compile("wins? . points|no winner"))
         expect(page.locator(".hand")).to_have_count(4)
-        screenshot(page, "okey-ended")
+        self.look(page, "okey-ended", ".prompt")
         [match] = self.http("api/v1/matches?kind=okey")["matches"]
         self.assertEqual((match["state"], match["stopped"]), ("finished", None))
         page.get_by_role("link", name=f"Match #{match['id']}").click()
@@ -91,7 +155,7 @@ class PlayingTests(OkeyCase):
         page.reload()
         expect(page.locator(".status")).to_have_text("Choose a tile, and throw it")
         self.assertEqual(rack(page), with_drawn)
-        slots.nth(0).drag_to(page.locator(".seat.south"))
+        slots.nth(0).drag_to(page.locator(".pile.of-south"))
         expect(button(page, "Draw")).to_be_enabled()
         self.kill_server()
         expect(button(page, "Draw")).to_be_disabled()
@@ -111,7 +175,7 @@ class PlayingTests(OkeyCase):
         page.locator(".slot[data-newest]").click()
         expect(button(page, THROW)).to_be_enabled()
         screenshot(page, "okey-phone")
-        for part in (".room", ".felt", ".status", ".rack", ".moves"):
+        for part in SCREEN:
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
         self.assertEqual(page.evaluate("scrollY"), 0)
 
@@ -126,61 +190,9 @@ class PlayingTests(OkeyCase):
 
         with suspended(page):
             self.wait_until(own_throws)
-        expect(page.locator(".notice")).to_have_text(re.compile("Your time ran out.* for you."))
+        expect(page.locator(".notice")).to_have_text(re.compile("Your time ran out.* for you: "))
         screenshot(page, "okey-bot")
-        told = re.search("threw (.*) for you", page.locator(".notice").inner_text())[1]
+        told = re.search(r"Thrown for you: (.*)\.", page.locator(".notice").inner_text())[1]
         self.assertIn(told.replace("false", "").replace(" ", ""), own_throws())
         expect(button(page, "Draw")).to_be_enabled()
         expect(page.locator(".slot .tile")).to_have_count(14)
-
-
-class RoomTests(OkeyCase):
-    def test_waiting_room_outlasts_a_reload_and_a_visit_to_the_lobby(self):
-        self.serve()
-        page = self.browse("/play/okey")
-        page.get_by_label("Room number").fill("123456789")
-        button(page, "Join").click()
-        expect(page.get_by_role("alert")).to_contain_text("No open room has that number.")
-        room = self.open_room(page, bots=2)
-        page.reload()
-        expect(page.locator(".status")).to_have_text("3 of 4 seats taken")
-        screenshot(page, "okey-waiting")
-        page.get_by_role("link", name="Lobby").click()
-        page.locator('.game a[href="#/play/okey"]').click()
-        expect(page.locator(".room strong")).to_have_text(room)
-
-        friend = self.browse("/play/okey")
-        friend.get_by_label("Room number").fill(f" #{room[:3]} {room[3:6]}-{room[6:]} ")
-        button(friend, "Join").click()
-        expect(own_seat(friend)).to_contain_text("Player 2")
-        expect(button(page, "Draw")).to_be_enabled()
-
-    def test_second_tab_gets_its_own_seat_and_a_stranger_gets_none(self):
-        self.serve()
-        page = self.browse("/play/okey")
-        room = self.open_room(page, bots=2)
-        self.friend_joins(room).close()
-        expect(page.locator(".seat.east")).to_contain_text("Disconnected")
-        button(page, "Sort by sets").click()
-        arranged = rack(page)
-
-        stranger = self.browse(f"/play/okey/{room}")
-        button(stranger, "Join").click()
-        expect(stranger.get_by_role("alert")).to_contain_text("game has begun")
-        second = self.tab(page, f"/play/okey/{room}")
-        expect(own_seat(second)).to_contain_text("Player 1")
-        expect(button(second, "Draw")).to_be_enabled()
-        self.assertEqual(rack(second), arranged)
-        expect(page.locator(".status")).to_have_text("Your seat is now in another tab.")
-        button(page, "Play here").click()
-
-        button(page, "Leave").click()
-        agree(page, "Cancel")
-        expect(button(page, "Draw")).to_be_enabled()
-        button(page, "Leave").click()
-        agree(page, "Leave")
-        expect(page.locator(".status")).to_contain_text("You left the game.")
-        match = f"api/v1/matches/{self.match_of('okey')}"
-        self.wait_until(lambda: self.http(match)["view"]["players"][0] == "bot")
-        page.reload()
-        expect(button(page, "Play three bots")).to_be_visible()

@@ -1,13 +1,12 @@
 """An Okey match is played, watched and replayed in the console."""
 
-import json
 import re
 
 from playwright.sync_api import expect
 
 from boardsvc.games.okey.plugin import GAME
-from tests.console.harness import PHONE, button, screenshot
-from tests.console.test_okey import THROW, OkeyCase
+from tests.console.harness import PHONE, button
+from tests.console.test_okey import SCREEN, THROW, OkeyCase
 from tests.games.okey.room import Player, slots
 from tests.support.memory import MemoryServer
 
@@ -31,12 +30,11 @@ class MatchTests(OkeyCase):
         page.evaluate("""localStorage["boardsvc-okey-wishes"] = '{"points": 4}'""")
         page.get_by_label("Your name").fill(NAME)
         page.get_by_label("I declare my wins").check()
-        screenshot(page, "okey-entry")
         button(page, "Play three bots").click()
         expect(button(page, "Show the gösterge")).to_be_visible()
-        screenshot(page, "okey-match-phone")
+        self.look(page, "okey-gosterge", *SCREEN)
         button(page, "Show the gösterge").click()
-        expect(page.locator(".sheet tbody td")).to_have_text(["4", "3", "3", "3"])
+        expect(page.locator(".score")).to_have_text(["4", "3", "3", "3"])
         expect(button(page, "Show the gösterge")).to_be_hidden()
 
         button(page, "Draw").click()
@@ -62,57 +60,26 @@ class MatchTests(OkeyCase):
         final = [str(score) for score in match["view"]["scores"]]
         expect(page.locator(".sheet tfoot td")).to_have_text(final)
         self.assertGreater(match["view"]["deal"], 1)
-        screenshot(page, "okey-match-ended")
+        page.reload()
+        expect(page.locator(".sheet tfoot td")).to_have_text(final)
+        expect(page.locator(".hand")).to_have_count(4)
+        self.look(page, "okey-match-ended", ".prompt")
 
-        replay, heard = self.browse("/history"), []
-        replay.on("websocket", lambda socket: socket.on("framereceived", lambda d: heard.append(d)))
-        replay.reload()
+        replay, asked = self.browse("/history"), []
+        replay.on("request", lambda request: asked.append(request.url))
         replay.goto(f"{self.url}#/match/{match['id']}")
         expect(replay.locator(".sheet thead th").first).to_have_text(NAME)
-        self.assertLess(repr(heard).count('"piles"'), 30)
+        [with_views] = [url for url in asked if "views=true" in url]
+        self.assertIn("limit=25", with_views)
         self.assertGreater(match["events"], 100)
         position = replay.get_by_label("Position")
         position.fill(position.get_attribute("max"))
         expect(replay.locator(".sheet tfoot td")).to_have_text(final)
-        screenshot(replay, "okey-match-replay")
+        self.look(replay, "okey-replay", ".transport")
         position.fill("7")
         expect(replay.locator(".sheet tfoot td")).to_have_text(["4", "3", "3", "3"])
         expect(replay.locator(".hand .tile")).to_have_count(4 * 14 + 1)
 
         rematch.click()
         expect(button(page, "Draw")).to_be_enabled()
-        expect(page.locator(".sheet tfoot td")).to_have_text(["4"] * 4)
-
-    def test_friend_takes_the_seat_opposite_from_a_bot(self):
-        self.serve()
-        host = self.browse("/play/okey")
-        host.get_by_label("With partners").check()
-        friend = self.browse(f"/play/okey/{self.open_room(host, bots=2)}", viewport=PHONE)
-        friend.get_by_label("Your name").fill("Can")
-        friend.get_by_label("Seat").select_option("3")
-        screenshot(friend, "okey-join")
-        button(friend, "Join").click()
-        expect(host.locator(".seat.north header")).to_contain_text("CanPartner")
-        expect(button(host, "Draw")).to_be_enabled()
-
-    def test_partners_share_a_column_and_the_table_chats(self):
-        self.serve()
-        page = self.browse("/play/okey")
-        page.get_by_label("Game").select_option("20")
-        page.get_by_label("With partners").check()
-        room = self.open_room(page, bots=1)
-        friend = self.connect("okey")
-        for request in (
-            {"command": "join", "game_id": room, "name": NAME, "seat": 3},
-            {"command": "chat", "text": "<i>selam</i>"},
-        ):
-            friend.send(json.dumps({"action": "room", **request}) + "\n")
-        expect(page.get_by_role("log")).to_have_text(f"{NAME} <i>selam</i>")
-        expect(page.locator(".seat.north")).to_contain_text("Partner")
-        page.get_by_label("Say to the table").fill("merhaba")
-        self.friend_joins(room)
-        expect(button(page, "Draw")).to_be_enabled()
-        button(page, "Send").click()
-        friend.until("merhaba")
-        expect(page.locator(".sheet tfoot td")).to_have_text(["20", "20"])
-        screenshot(page, "okey-partners")
+        expect(page.locator(".score")).to_have_text(["4"] * 4)

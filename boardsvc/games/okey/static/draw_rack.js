@@ -1,33 +1,21 @@
 // The rack on the screen, arranged by dragging, or by choosing a tile and then a slot.
 
 import { gridKeys, h } from "../console/dom.js";
+import { followDrag } from "../console/drag.js";
 import { ROW } from "./rack.js";
 import { mustAnswer } from "./seat.js";
 import { spoken, tile } from "./tiles.js";
+import { t } from "./turkish.js";
 
-const DRAG_FROM_PX = 6;
-
-function followDrag(start, index, act) {
-  const gesture = new AbortController();
-  const on = (type, listener) => addEventListener(type, listener, { signal: gesture.signal });
-  let dragging = false;
-  const end = () => {
-    gesture.abort();
-    if (dragging) act.dispatch({ type: "dragged", drag: null });
-  };
-  on("pointermove", ({ clientX, clientY }) => {
-    const [x, y] = [clientX - start.clientX, clientY - start.clientY];
-    dragging ||= Math.hypot(x, y) > DRAG_FROM_PX;
-    if (dragging) act.dispatch({ type: "dragged", drag: { index, x, y } });
-  });
-  on("pointercancel", end);
-  on("pointerup", ({ clientX, clientY }) => {
-    const under = dragging ? document.elementFromPoint(clientX, clientY) : null;
+function dragTile(event, index, act) {
+  const move = (by) => act.dispatch({ type: "dragged", drag: { index, ...by } });
+  const drop = (under) => {
     const to = Number(under?.closest(".slot")?.getAttribute("data-slot") ?? index);
-    end();
+    act.dispatch({ type: "dragged", drag: null });
     if (to !== index) act.dispatch({ type: "swapped", from: index, to });
-    else if (under?.closest(".seat.south")) act.throwFrom(index);
-  });
+    else if (under?.closest(".pile.of-south")) act.throwFrom(index);
+  };
+  followDrag(event, { move, drop });
 }
 
 /** A tile that is dragged out onto the player's own pile is thrown. */
@@ -41,16 +29,16 @@ export function drawRack(seat, act) {
       {
         tabindex: index ? -1 : 0,
         "data-newest": index === rack.newest,
-        "aria-label": name ? spoken(name, okey) : "Empty slot",
+        "aria-label": name ? spoken(name, okey) : t("Empty slot"),
         "aria-pressed": String(index === rack.chosen),
         "data-slot": index,
         "data-next": index === toThrowFrom,
         onclick: () => act.dispatch({ type: "slot-clicked", index }),
-        onpointerdown: (event) => name && followDrag(event, index, act),
+        onpointerdown: (event) => name && dragTile(event, index, act),
       },
       name && h("span.held", { "data-dragged": Boolean(style), style }, tile(name, okey)),
     );
   };
-  const attributes = { role: "group", "aria-label": "Your rack", ...gridKeys(ROW) };
+  const attributes = { role: "group", "aria-label": t("Your rack"), ...gridKeys(ROW) };
   return h("div.rack", attributes, rack.slots.map(slot));
 }

@@ -66,9 +66,23 @@ export function click(rack, index) {
   return { ...rack, chosen: rack.slots[index] ? index : null };
 }
 
-export function sort(rack, order) {
-  const names = rack.slots.filter(Boolean).sort(order);
-  const half = Math.ceil(names.length / 2);
-  const row = (part) => range(ROW).map((index) => part[index] ?? null);
-  return rackOf([...row(names.slice(0, half)), ...row(names.slice(half))]);
+/**
+ * Lay out a grouping of the rack's tiles, with a gap after each group and the loose tiles last.
+ *
+ * @param {import("./melds.js").Grouping} grouping
+ */
+export function layOut({ groups, loose }) {
+  const rows = [[], []];
+  const room = (row) => ROW - row.length;
+  const put = (row, names) => row.push(...names, null);
+  for (const group of groups.toSorted((a, b) => b.length - a.length)) {
+    put(
+      rows.find((row) => room(row) >= group.length),
+      group,
+    );
+  }
+  const onTop = Math.max(0, loose.length - room(rows[1]));
+  put(rows[0], loose.slice(0, onTop));
+  put(rows[1], loose.slice(onTop));
+  return rackOf(rows.flatMap((row) => range(ROW).map((index) => row[index])));
 }

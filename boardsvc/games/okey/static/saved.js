@@ -1,18 +1,27 @@
 // The seats that this browser holds. Every tab finds them, so none has to ask for a seat twice.
 
-import { remembered } from "../console/page.js";
+import { rememberedList } from "../console/storage.js";
 
 const MOST = 10;
-const seats = remembered("okey-seats", []);
+const seats = rememberedList("okey-seats", "room", MOST);
 
-/** @typedef {{room: string, token?: string, slots?: (string | null)[], declares?: boolean}} SavedSeat */
+/**
+ * @typedef {object} SavedSeat
+ * @property {string} room
+ * @property {string} token
+ * @property {number} [matchId]
+ * @property {(string | null)[]} [slots]
+ * @property {boolean} [declares]
+ * @property {boolean} [isPublic]
+ * @property {number[]} [muted]
+ * @property {boolean} [over] It is kept for its result and its rematch.
+ */
 
-/** @returns {SavedSeat | undefined} The seat in that room or, with none named, the newest. */
-export const savedSeat = (room) => seats.read().find((seat) => !room || seat.room === room);
+/** @returns {SavedSeat | undefined} The seat in that room or, with none named, the newest in use. */
+export const savedSeat = (room) =>
+  room ? seats.find(room) : seats.all().find(({ over }) => !over);
 
-const otherSeats = (room) => seats.read().filter((seat) => seat.room !== room);
+/** @type {(seat: SavedSeat) => void} */
+export const saveSeat = seats.save;
 
-/** @param {SavedSeat} seat */
-export const saveSeat = (seat) => seats.write([seat, ...otherSeats(seat.room)].slice(0, MOST));
-
-export const forgetSeat = (room) => seats.write(otherSeats(room));
+export const forgetSeat = seats.forget;

@@ -1,29 +1,12 @@
 // What a seated player knows, and how each message changes that. Nothing here draws or sends.
 
-import { capital } from "../console/dom.js";
+import { PASSING, problemOf, SEAT_IS_GONE } from "./problems.js";
 import * as racks from "./rack.js";
 import { fromWire } from "./tiles.js";
+import { t } from "./turkish.js";
 
 const FULL_RACK = 15;
-const CHAT_LINES = 8;
-/** After these the server hangs up, or can be asked again, and the seat is still there. */
-const PASSING = ["shutdown", "moved", "journal-failure"];
-const TOO_LATE = "That came too late: the turn had moved on.";
-const NO_ROOM = "No open room has that number. Its game may be over.";
-const PROBLEMS = {
-  "no-such-room": NO_ROOM,
-  "wrong-token": "Your seat in that room has gone to someone else.",
-  "room-full": "That room is full.",
-  "seat-taken": "That seat is taken. Choose another.",
-  "token-needed": "That room's game has begun, and none of its seats is this browser's.",
-  "journal-failure": "The server cannot save moves just now. Try again in a moment.",
-  "out-of-turn": TOO_LATE,
-  "already-drawn": TOO_LATE,
-  "not-drawn": TOO_LATE,
-  "not-a-win": "Those tiles do not win. Arrange them again, or just throw.",
-  shutdown: null,
-  moved: null,
-};
+const CHAT_LINES = 100;
 
 /**
  * @typedef {object} Seat
@@ -32,6 +15,11 @@ const PROBLEMS = {
  * @property {number | null} me
  * @property {number | null} matchId
  * @property {any} view What spectators see.
+ * @property {import("../console/tournaments/entrant.js").Entrant | null} entrant
+ * @property {import("../console/invitation.js").Invitation | null} invitation
+ * @property {boolean} isPublic Whether the room is for whoever comes, and so has no host.
+ * @property {boolean} leaving Whether the player has asked to, and the server has not confirmed it.
+ * @property {boolean} dismissed Whether there is nothing more to connect for.
  * @property {boolean} connected Whether the present connection has the seat.
  * @property {boolean} awaitsTable Whether a tournament has no table for this player yet.
  * @property {boolean} rejoin Whether a new connection is needed.
@@ -40,8 +28,12 @@ const PROBLEMS = {
  * @property {boolean} dealOver Whether the next deal of a match is awaited.
  * @property {boolean} hasPlayed Whether this seat has drawn or taken in this deal.
  * @property {number[]} rematch The seats that have asked for one.
- * @property {{room: string, token: string, declares: boolean} | null} nextSeat In that rematch.
- * @property {{player: number, text: string}[]} chat
+ * @property {import("./saved.js").SavedSeat | null} nextSeat In that rematch.
+ * @property {{number: number, player: number, text: string}[]} chat
+ * @property {number} chatRead The number of the last line that was on the screen.
+ * @property {number[]} muted
+ * @property {"chat" | "sheet" | null} drawer The one that is open.
+ * @property {number} throws How many have been heard, from any seat.
  * @property {import("./rack.js").Rack} rack
  * @property {{index: number, x: number, y: number} | null} drag
  * @property {string | null} okey
@@ -54,12 +46,17 @@ const PROBLEMS = {
  * @property {{cause: "over" | "left" | "replaced" | "refused", said?: any} | null} end
  */
 
-/** @returns {Seat} */
-export const initialSeat = ({ room = null, token = null, slots = [], declares = false }) => ({
+/** @param {Partial<import("./saved.js").SavedSeat>} saved @returns {Seat} */
+export const initialSeat = ({ room, token, matchId, slots, declares, isPublic, muted = [] }) => ({
   room,
   token,
   me: null,
-  matchId: null,
+  matchId,
+  entrant: null,
+  invitation: null,
+  isPublic,
+  leaving: false,
+  dismissed: false,
   view: null,
   connected: false,
   awaitsTable: false,
@@ -71,6 +68,10 @@ export const initialSeat = ({ room = null, token = null, slots = [], declares = 
   rematch: [],
   nextSeat: null,
   chat: [],
+  chatRead: 0,
+  muted,
+  drawer: null,
+  throws: 0,
   rack: racks.rackOf(slots),
   drag: null,
   okey: null,
@@ -85,7 +86,7 @@ export const initialSeat = ({ room = null, token = null, slots = [], declares = 
 
 /** Whether the server waits for this player to `get` a tile, or to `throw` one. */
 export const mustAnswer = (seat, action) =>
-  seat.connected && !seat.end && !seat.sent && seat.prompt?.action === action;
+  seat.connected && !seat.end && !seat.leaving && !seat.sent && seat.prompt?.action === action;
 
 /** Whether this player holds the indicator's twin, and may still show it. */
 export const mayShow = ({ view, hasPlayed, rack, connected }) =>
@@ -93,12 +94,23 @@ export const mayShow = ({ view, hasPlayed, rack, connected }) =>
   racks.count(rack) < FULL_RACK &&
   rack.slots.includes(view.indicator);
 
+/** Whether this player may start the game, and remove others. @param {Seat} seat */
+export const isHost = ({ connected, isPublic, okey, end, view, me }) =>
+  Boolean(connected && view && !view.tournament && !isPublic && !okey && !end) &&
+  view.players.indexOf("person") + 1 === me;
+
+/** @param {Seat} seat */
+export const heardChat = ({ chat, muted }) => chat.filter(({ player }) => !muted.includes(player));
+
+/** @param {Seat} seat */
+export const unreadChat = (seat) =>
+  heardChat(seat).filter(({ number }) => number > seat.chatRead).length;
+
 /** @param {Seat} seat @returns {Seat} */
 export function reduce(seat, message) {
   switch (message.type) {
     case "heard":
-      if (message.said.action === "chat")
-        return { ...seat, chat: [...seat.chat, message.said].slice(-CHAT_LINES) };
+      if (message.said.action === "chat") return hearChat(seat, message.said);
       if (seat.end) return hearAfterEnd(seat, message.said);
       return hear({ ...seat, now: message.now }, message.said);
     case "disconnected":
@@ -106,9 +118,22 @@ export function reduce(seat, message) {
     case "woke":
       return { ...seat, stale: seat.connected };
     case "refused":
-      return { ...seat, problem: message.problem, end: { cause: "refused" } };
-    case "left":
-      return { ...seat, problem: null, end: { cause: "left" } };
+      return ended(seat, { cause: "refused" }, message.problem);
+    case "leaving":
+      if (seat.end) return seat;
+      // With no seat yet, there is nothing for the server to confirm.
+      return seat.token ? { ...seat, leaving: true } : ended(seat, { cause: "left" });
+    case "entrant":
+      return { ...seat, entrant: message.entrant };
+    case "invitation":
+      return { ...seat, invitation: message.invitation };
+    case "drawer":
+      return readChat({ ...seat, drawer: seat.drawer === message.name ? null : message.name });
+    case "muted": {
+      const others = seat.muted.filter((player) => player !== message.player);
+      const wasMuted = others.length < seat.muted.length;
+      return { ...seat, muted: wasMuted ? others : [...others, message.player] };
+    }
     case "match":
       return { ...seat, matchId: message.id };
     case "view":
@@ -124,7 +149,10 @@ export function reduce(seat, message) {
     case "swapped":
       return { ...seat, rack: racks.swap(seat.rack, message.from, message.to) };
     case "sorted":
-      return { ...seat, rack: racks.sort(seat.rack, message.order) };
+      return {
+        ...seat,
+        rack: racks.layOut(message.group(seat.rack.slots.filter(Boolean), seat.okey)),
+      };
     case "dragged":
       return { ...seat, drag: message.drag };
     default:
@@ -132,20 +160,43 @@ export function reduce(seat, message) {
   }
 }
 
+/** After a game that was played out, the connection stays for a rematch. @returns {Seat} */
+function ended(seat, end, problem = null) {
+  const dismissed = end.cause !== "over" || Boolean(seat.entrant || seat.view?.tournament);
+  return { ...seat, end, problem, dismissed, leaving: false, prompt: null };
+}
+
+/** @param {Seat} seat @returns {Seat} */
+const readChat = (seat) =>
+  seat.drawer === "chat" ? { ...seat, chatRead: seat.chat.at(-1)?.number ?? 0 } : seat;
+
+/** @param {Seat} seat @returns {Seat} */
+function hearChat(seat, { player, text }) {
+  const line = { number: (seat.chat.at(-1)?.number ?? 0) + 1, player, text };
+  const problem = player === seat.me ? null : seat.problem;
+  return readChat({ ...seat, problem, chat: [...seat.chat, line].slice(-CHAT_LINES) });
+}
+
 /** @param {Seat} seat @returns {Seat} */
 function hear(seat, said) {
   if (said.error) return hearError(seat, said);
   if (said.token) {
     const [room, token, me] = [String(said.game_id), said.token, said.player_id];
-    // The server keeps a seat past a match's first deal once it has asked for the state.
-    return { ...seat, room, token, me, connected: true, stale: said.points > 0, problem: null };
+    return { ...seat, room, token, me, connected: true, problem: null };
   }
   if (!seat.token && said.reply === 0) return { ...seat, awaitsTable: true };
+  if (said.action === "leave" && said.player === seat.me) return ended(seat, { cause: "left" });
+  // Whoever takes that seat next is another person.
+  if (said.action === "leave")
+    return { ...seat, muted: seat.muted.filter((p) => p !== said.player) };
   if (said.action === "state") return hearState(seat, said);
   if (said.match_over === false)
     return { ...seat, dealOver: true, rack: racks.rackOf(), prompt: null, sent: null };
-  if (said.action === "end") return { ...seat, problem: null, end: { cause: "over", said } };
-  if (said.thrown && said.player === seat.me) return hearOwnThrow(seat, fromWire(said.thrown));
+  if (said.action === "end") return ended(seat, { cause: "over", said });
+  if (said.thrown) {
+    const counted = { ...seat, throws: seat.throws + 1 };
+    return said.player === seat.me ? hearOwnThrow(counted, fromWire(said.thrown)) : counted;
+  }
   const next = { ...seat };
   if (said.hand) {
     next.okey = fromWire(said.okey);
@@ -166,12 +217,21 @@ function hearState(seat, { hand, drawn, seconds, turn }) {
 }
 
 /** @param {Seat} seat @returns {Seat} */
-function hearAfterEnd(seat, { action, player, token, game_id, error, hint }) {
+function hearAfterEnd(seat, said) {
+  const { action, player, token, code } = said;
   if (seat.end.cause !== "over") return seat;
-  if (error) return { ...seat, rematch: [], problem: `${capital(hint ?? error)}.` };
-  if (action === "rematch") return { ...seat, rematch: [...seat.rematch, player], problem: null };
+  if (code === "replaced") return ended(seat, { cause: "replaced" });
+  if (said.error) {
+    const dismissed = !seat.connected && !PASSING.includes(code);
+    return { ...seat, dismissed, problem: seat.connected ? problemOf(said) : null };
+  }
+  const others = seat.rematch.filter((each) => each !== player);
+  if (action === "rematch") return { ...seat, rematch: [...others, player], problem: null };
+  if (action === "leave") return { ...seat, rematch: others };
   if (!token) return seat;
-  return { ...seat, nextSeat: { room: String(game_id), token, declares: seat.declares } };
+  const room = String(said.game_id);
+  if (room === seat.room) return { ...seat, connected: true, rematch: [], problem: null };
+  return { ...seat, nextSeat: { room, token, declares: seat.declares, muted: seat.muted } };
 }
 
 /** @param {Seat} seat @returns {Seat} */
@@ -179,7 +239,7 @@ function hearPrompt(seat, { action, discard, seconds }) {
   const offered = discard ? fromWire(discard) : null;
   const deadline = seconds ? seat.now + seconds * 1000 : null;
   const lost = seat.sent?.action === action && !seat.prompt;
-  const problem = lost ? "The connection broke before your move arrived. Make it again." : null;
+  const problem = lost ? t("The connection broke before your move arrived. Make it again.") : null;
   return { ...seat, prompt: { action, offered, deadline }, sent: null, problem };
 }
 
@@ -193,13 +253,19 @@ function hearOwnThrow(seat, thrown) {
 }
 
 /** @param {Seat} seat @returns {Seat} */
-function hearError(seat, { code, error, hint }) {
-  if (code === "replaced") return { ...seat, problem: null, end: { cause: "replaced" } };
-  const problem = code in PROBLEMS ? PROBLEMS[code] : `${capital(hint ?? error)}.`;
-  if (seat.connected) return { ...seat, problem, sent: null };
-  if (seat.token && PASSING.includes(code)) return { ...seat, problem, rejoin: true };
-  const why = problem ?? "The server is stopping. Try again in a moment.";
-  return { ...seat, problem: why, end: { cause: "refused", said: { code } } };
+function hearError(seat, said) {
+  const { code } = said;
+  if (code === "replaced") return ended(seat, { cause: "replaced" });
+  // The server heard the request to leave, and only its answer was lost.
+  if (seat.leaving && SEAT_IS_GONE.includes(code)) return ended(seat, { cause: "left" });
+  const problem = problemOf(said);
+  const passing = PASSING.includes(code);
+  const shown = passing && code !== "journal-failure" ? null : problem;
+  if (seat.connected && code !== "removed") {
+    return { ...seat, problem: shown, sent: null, leaving: seat.leaving && !shown };
+  }
+  if ((seat.token || seat.entrant) && passing) return { ...seat, problem: shown, rejoin: true };
+  return ended(seat, { cause: "refused", said: { code } }, problem);
 }
 
 /** The record tells of the turns that a bot finished, also of those while the page was away. */

@@ -1,11 +1,27 @@
-// The table: four seats with their throws, and the stock and indicator in the middle.
+// The table, as it is laid at home: a seat on each side, each one's throws at the corner on its
+// right, and the stock and the indicator in the middle.
 
-import { h, range } from "../console/dom.js";
-import { back, byRuns, tile } from "./tiles.js";
+import { classes, h, range } from "../console/dom.js";
+import { icon } from "../console/icons.js";
+import { back, byRuns, spoken, tile } from "./tiles.js";
+import { t } from "./turkish.js";
 import { nameOf } from "./verdict.js";
 
 const PLACES = ["south", "east", "north", "west"];
-const WHO = { bot: "Bot", person: "Person" };
+
+/**
+ * What the player at the bottom can do on the table just now.
+ *
+ * @typedef {object} Reach
+ * @property {Function} [draw]
+ * @property {Function} [take]
+ * @property {Function} [throwChosen]
+ * @property {boolean} [mustThrow]
+ * @property {(seat: number) => void} [remove]
+ * @property {{number: number, player: number, text: string}[]} [chat]
+ */
+
+const placeOf = (seat, me) => PLACES[(seat - (me ?? 1) + 4) % 4];
 
 /** The win that closed the deal on the table, if one did. */
 function win(view) {
@@ -13,67 +29,102 @@ function win(view) {
   return ending?.type === "won" ? ending : null;
 }
 
-function hand(view, seat) {
-  const tiles = (names) =>
-    h(
-      "span.tiles",
-      {},
-      names.map((name) => tile(name, view.okey)),
-    );
-  if (win(view)?.seat === seat) return h("div.hand", {}, win(view).melds.map(tiles));
-  if (view.hands) return h("div.hand", {}, tiles(view.hands[seat - 1].toSorted(byRuns)));
-  const count = view.held?.[seat - 1] ?? 0;
-  const label = { role: "img", "aria-label": `${count} hidden tiles` };
-  return h(
-    "div.hidden-hand",
-    label,
-    range(count).map(() => back()),
-  );
+function tiles(names, okey) {
+  const drawn = names.map((name) => tile(name, okey));
+  return h("span.tiles", {}, drawn);
 }
 
-function seatPanel(view, seat, me) {
-  const pile = view.piles?.[seat - 1] ?? [];
-  const partner = view.partners && me && Math.abs(seat - me) === 2;
-  const kind = WHO[view.players[seat - 1]];
-  const who = seat === me ? "You" : partner && kind ? "Partner" : (kind ?? "Empty");
-  const dropped = view.absent?.includes(seat) && !view.ending && h("b.dropped", {}, "Disconnected");
+function hand(view, seat) {
+  const won = win(view)?.seat === seat && win(view).melds;
+  const groups = won || (view.hands && [view.hands[seat - 1].toSorted(byRuns)]);
+  const shown = (names) => tiles(names, view.okey);
+  if (groups) return h("div.hand", {}, groups.map(shown));
+  const count = view.held?.[seat - 1];
+  const label = { role: "img", "aria-label": t("{count} hidden tiles", { count }) };
+  const backs = range(count ?? 0).map(() => back());
+  return count > 0 && h("div.hidden-hand", label, backs);
+}
+
+function roleOf(view, seat, me) {
+  const player = view.players[seat - 1];
+  if (seat === me) return t("You");
+  if (view.awaited?.includes(seat)) return t("Awaited");
+  if (!player) return t("Empty");
+  if (view.partners && me && Math.abs(seat - me) === 2) return t("Partner");
+  return player === "bot" && t("Bot");
+}
+
+/** @param {Reach} reach */
+function seatPanel(view, seat, me, reach) {
+  const { remove, chat = [] } = reach;
+  const [name, player] = [nameOf(view, seat), view.players[seat - 1]];
+  const dropped = view.absent?.includes(seat) && !view.ending;
   const won = view.winners ? view.winners.includes(seat) : win(view)?.seat === seat;
-  const mark = won ? "★ Winner" : view.turn === seat && "▶ To play";
+  const active = view.turn === seat;
+  const said = chat.findLast((line) => line.player === seat);
+  const removing = { "aria-label": t("Remove {name}", { name }), onclick: () => remove(seat) };
   return h(
-    `section.seat.${PLACES[(seat - (me ?? 1) + 4) % 4]}`,
-    { "data-active": Boolean(mark) },
+    `section.seat.${placeOf(seat, me)}`,
+    { class: classes({ active, won, free: !player }), "aria-current": active && "true" },
     h(
       "header",
       {},
-      h("strong", {}, nameOf(view, seat)),
-      h("span", {}, who),
-      view.scores && h("b.score", { title: "Points left" }, view.scores[seat - 1]),
+      h("strong", {}, name),
+      h("span", {}, roleOf(view, seat, me)),
+      view.scores && h("b.score", { title: t("Points left") }, view.scores[seat - 1]),
       view.shown === seat && h("span", {}, "Gösterge"),
-      dropped,
-      mark && h("em", {}, mark),
+      dropped && h("b.dropped", {}, t("Disconnected")),
+      won && h("em", {}, `★ ${t("Winner")}`),
+      remove && player && seat !== me && h("button.tool", removing, icon("close")),
     ),
     (seat !== me || !view.turn) && hand(view, seat),
-    h(
-      "div.tiles.pile",
-      { role: "group", "aria-label": "Thrown" },
-      pile.map((name) => tile(name, view.okey)),
-    ),
+    said && h("p.bubble", { "data-key": said.number, "aria-hidden": "true" }, said.text),
   );
 }
 
-/** Seat `me`, if given, is at the bottom, and its hand is left to the rack. */
-export function table(view, me) {
-  const captioned = (caption, content) => h("figure", {}, content, h("figcaption", {}, caption));
-  return [
-    range(4).map((index) => seatPanel(view, index + 1, me)),
-    h(
-      "div.middle",
-      {},
-      view.indicator && [
-        captioned("Stock", back(view.stock)),
-        captioned("Indicator", tile(view.indicator)),
-        captioned("Okey", tile(view.okey, view.okey)),
-      ],
-    ),
-  ];
+/** A part of the table, which is a button for one who plays. The keyboard has buttons of its own. */
+function spot(selector, label, onclick, { inviting = Boolean(onclick), isButton }, ...content) {
+  const attributes = { "aria-label": label, class: classes({ inviting }) };
+  if (!isButton) return h(`div${selector}`, { ...attributes, role: "group" }, content);
+  const pressed = { onclick, "aria-disabled": String(!onclick), tabindex: -1 };
+  return h(`button${selector}`, { ...attributes, ...pressed }, content);
+}
+
+/** @param {Reach} reach */
+function pile(view, seat, me, reach) {
+  const [thrown, place] = [view.piles[seat - 1], placeOf(seat, me)];
+  const top = thrown.at(-1);
+  const name = nameOf(view, seat);
+  const label = [t("Pile of {name}", { name }), top && spoken(top)].filter(Boolean).join(": ");
+  const onclick = { west: reach.take, south: reach.throwChosen }[place];
+  const inviting = place === "south" ? Boolean(reach.mustThrow) : undefined;
+  const isButton = me && ["west", "south"].includes(place);
+  // Only a tile that has just been thrown flies in, and not one that a take has uncovered.
+  const fresh = view.turn === (seat % 4) + 1 && view.held.every((count) => count === 14);
+  const latest = h("span.latest", { class: classes({ fresh }) }, top && tile(top, view.okey));
+  const earlier = tiles(thrown.slice(0, -1), view.okey);
+  return spot(`.pile.of-${place}`, label, onclick, { inviting, isButton }, earlier, latest);
+}
+
+function middle(view, me, { draw = undefined }) {
+  const captioned = (caption, content) => [content, h("small", {}, caption)];
+  const stock = captioned(t("Stock"), back(view.stock));
+  return h(
+    "div.middle",
+    {},
+    spot(".stock", t("Stock: {count} tiles", { count: view.stock }), draw, { isButton: me }, stock),
+    h("div", {}, captioned(t("Indicator"), tile(view.indicator))),
+    h("div", {}, captioned("Okey", tile(view.okey, view.okey))),
+  );
+}
+
+/** Seat `me`, if given, is at the bottom, and its hand is left to the rack. @param {Reach} reach */
+export function table(view, me = null, reach = {}) {
+  const seats = [1, 2, 3, 4];
+  return h(
+    "div.felt",
+    { class: classes({ open: view.hands }) },
+    seats.map((seat) => seatPanel(view, seat, me, reach)),
+    view.indicator && [seats.map((seat) => pile(view, seat, me, reach)), middle(view, me, reach)],
+  );
 }

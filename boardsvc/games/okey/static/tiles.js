@@ -1,16 +1,21 @@
 // Tiles, by their names in the record: `red5`, `joker`. Each colour also has a shape.
 
 import { h } from "../console/dom.js";
+import { t } from "./turkish.js";
 
-const SHAPES = { black: "■", blue: "◆", red: "●", yellow: "▲", joker: "★" };
+const SHAPES = { black: "■", blue: "◆", red: "●", yellow: "▲", joker: "" };
 
 export function split(name) {
   const [, color, number] = /^([a-z]+)(\d*)$/.exec(name);
   return { color, number: Number(number) };
 }
 
-export const spoken = (name, okey) =>
-  name.replace("joker", "false joker").replace(/\d+/, " $&") + (name === okey ? ", the okey" : "");
+export function spoken(name, okey) {
+  const { color, number } = split(name);
+  const colours = { black: t("black"), blue: t("blue"), red: t("red"), yellow: t("yellow") };
+  const face = number ? `${colours[color]} ${number}` : t("false joker");
+  return name === okey ? t("{face}, the okey", { face }) : face;
+}
 
 export const fromWire = ({ color, number }) =>
   color === "empty" ? null : color === "joker" ? color : `${color}${number}`;
@@ -22,7 +27,7 @@ export function tile(name, okey) {
   return h(
     `span.tile.${color}`,
     { role: "img", "aria-label": spoken(name, okey), class: name === okey ? "wild" : null },
-    h("b", {}, number || "J"),
+    h("b", {}, number || "★"),
     h("i", {}, SHAPES[color]),
   );
 }

@@ -1,27 +1,34 @@
 // How a game stands, in words.
 
-const list = new Intl.ListFormat("en-GB");
+import { listed } from "../console/language.js";
+import { t } from "./turkish.js";
 
 /** Bots all have one name, so they go by their seats. */
 export const nameOf = (view, seat) =>
-  (view?.players[seat - 1] === "person" && view.names?.[seat - 1]) || `Player ${seat}`;
+  (view?.players[seat - 1] === "person" && view.names?.[seat - 1]) || t("Player {seat}", { seat });
 
 export function winnersOf(view, winners, me = null) {
-  const names = winners.map((seat) => (seat === me ? "You" : nameOf(view, seat)));
-  return `${list.format(names)} win the ${view?.scores || !view ? "match" : "deal"}`;
+  const names = listed(winners.map((seat) => (seat === me ? t("You") : nameOf(view, seat))));
+  if (view && !view.scores) return t("{names} win the deal", { names });
+  return t("{names} win the match", { names });
 }
 
-function dealVerdict(view, { type, seat, points }) {
-  if (type === "won") return `${nameOf(view, seat)} wins ${points} points`;
-  return type === "exhausted" ? "The stock ran out: no winner" : "The game was stopped";
+export function winOf(view, seat, points, me = null) {
+  if (!seat) return t("The stock ran out: no winner");
+  if (seat === me) return t("You win {points} points", { points });
+  return t("{name} wins {points} points", { name: nameOf(view, seat), points });
 }
 
-export function verdict(view) {
+const dealVerdict = (view, { type, seat, points }, me) =>
+  type === "stopped" ? t("The game was stopped") : winOf(view, seat, points, me);
+
+export function verdict(view, me = null) {
   const { ending, turn, players, winners } = view;
-  if (winners?.length) return winnersOf(view, winners);
-  if (ending) return dealVerdict(view, ending);
-  const deal = view.deal ? `Deal ${view.deal}: ` : "";
-  if (view.deal_ending) return deal + dealVerdict(view, view.deal_ending);
-  if (turn) return `${deal}${nameOf(view, turn)} to play`;
-  return `${players.filter(Boolean).length} of 4 seats taken`;
+  if (winners?.length) return winnersOf(view, winners, me);
+  if (ending) return dealVerdict(view, ending, me);
+  const deal = view.deal ? `${t("Deal {deal}", view)}: ` : "";
+  if (view.deal_ending) return deal + dealVerdict(view, view.deal_ending, me);
+  if (turn) return deal + t("{name} to play", { name: nameOf(view, turn) });
+  const count = players.filter(Boolean).length - (view.awaited?.length ?? 0);
+  return t("{count} of 4 seats taken", { count });
 }
