@@ -1,9 +1,11 @@
 """Chess is played from the page."""
 
+import re
+
 import chess
 from playwright.sync_api import expect
 
-from tests.console.harness import ConsoleCase, Link, agree, button, focused, screenshot
+from tests.console.harness import PHONE, ConsoleCase, Link, agree, button, focused
 
 
 def move(page, origin, target):
@@ -23,13 +25,13 @@ class ChessTests(ConsoleCase):
         button(page, "Start").dblclick()
         link.hold("e2e3")
         move(page, "e2", "e3")
-        expect(page.locator(".status")).to_have_text("The robot is thinking…")
+        expect(page.locator(".status")).to_have_text("Waiting for the robot's answer…")
         expect(focused(page)).to_have_attribute("aria-label", "e3, white pawn")
         link.release()
         link.lose("g1f3")
         move(page, "g1", "f3")
         expect(page.locator(".moves li")).to_have_count(2)
-        screenshot(page, "chess")
+        self.look(page, "chess", ".squares", ".status", "aside .actions")
         button(page, "Take back").click()
         expect(page.get_by_label("g1, white knight")).to_be_visible()
         expect(button(page, "Take back")).to_be_enabled()
@@ -44,6 +46,34 @@ class ChessTests(ConsoleCase):
         self.assertIn("1. e3 ", download.value.path().read_text())
         people = [game for game in self.games() if "elo 1200" in game["headline"]]
         self.assertEqual([game["state"] for game in people], ["finished"])
+
+    def test_pawn_is_dragged_and_promoted_on_the_board_and_the_move_list_is_clicked(self):
+        self.serve("--demo")
+        page = self.browse("/play/chess", viewport=PHONE)
+        page.get_by_label("You play").select_option("Black")
+        page.get_by_text("Clock and position").click()
+        page.get_by_label("Position, as FEN").fill("4k3/7p/8/8/8/7K/1p5P/8 b - - 0 1")
+        self.look(page, "chess-start")
+        button(page, "Start").click()
+        pawn, square = (page.locator(f"[data-square={name}]") for name in ("b2", "b1"))
+        pawn.drag_to(page.locator("[data-square=c4]"))
+        expect(page.locator(".chosen, .dragged, .moves button")).to_have_count(0)
+        pawn.drag_to(square)
+        self.look(page, "chess-promotion", ".promotion")
+        page.keyboard.press("Escape")
+        expect(page.locator(".promotion")).to_have_count(0)
+        pawn.drag_to(square)
+        button(page, "Rook").click()
+        expect(page.locator(".moves button")).to_have_count(2)
+
+        button(page, "b1=R").click()
+        expect(page.get_by_label("h3, white king")).to_be_visible()
+        expect(page.locator(".last")).to_have_count(2)
+        expect(square).to_have_class(re.compile("last"))
+        page.keyboard.press("ArrowLeft")
+        expect(page.get_by_label("b2, black pawn")).to_be_visible()
+        button(page, "Back to the last move").click()
+        expect(button(page, "b1, black rook")).to_be_enabled()
 
     def test_game_on_a_real_robot_is_found_again_and_resigned_after_its_tab_was_closed(self):
         self.serve()
@@ -76,7 +106,7 @@ class ChessTests(ConsoleCase):
         saved = f'[{{"id": {other}, "token": "old", "sn": "7"}}]'
         page.evaluate("saved => localStorage.setItem('boardsvc-chess-games', saved)", saved)
         page.goto(f"{self.url}#/play/chess/{other}")
-        expect(page.get_by_role("alert")).to_contain_text("was not started in this browser")
+        expect(page.get_by_role("alert")).to_contain_text("was not played in this browser")
 
     def test_move_is_drawn_as_python_chess_plays_it(self):
         fens = [

@@ -23,17 +23,20 @@ class EinsteinTests(ConsoleCase):
 
     def test_whole_game_against_a_bot_asks_before_a_capture_of_one_s_own(self):
         self.serve("--bot-level", "easy")
-        page = self.browse("/play/einstein", operator=True)
+        page = self.browse("/play/einstein")
+        expect(button(page, "Play a bot")).to_be_visible()
+        self.look(page, "einstein-waiting", ".board", ".primary")
         targets, again = page.locator(".cell.target"), button(page, "Play again")
         own = page.locator(".cell.target[aria-label*=', red ']")
         while True:  # until the first roll is for a stone that stands behind another
-            button(page, "Seat a bot").click()
+            button(page, "Play a bot").click()
             expect(targets.first).to_be_visible()
             if own.count():
                 break
             button(page, "Give up").click()
             agree(page, "Give up")
             again.click()
+        self.look(page, "einstein", ".board", ".status", ".die")
         own.first.click()
         agree(page, "Cancel")
         expect(page.locator(".place:visible")).to_have_count(12)
@@ -70,6 +73,18 @@ class EinsteinTests(ConsoleCase):
         button(page, "Give up").click()
         agree(page, "Give up")
         red.until("abort,")
+        expect(page.locator(".status")).to_have_text("You gave up.")
+
+    def test_giving_up_is_not_reported_until_the_server_has_heard(self):
+        self.serve("--bot-level", "easy", "--bots-after", "0")
+        page = self.browse()
+        link = Link(page)
+        page.goto(f"{self.url}#/play/einstein")
+        link.hold("abort,")
+        button(page, "Give up").click()
+        agree(page, "Give up")
+        expect(page.locator(".status")).to_contain_text("The server has not heard yet.")
+        link.release()
         expect(page.locator(".status")).to_have_text("You gave up.")
 
     def test_nothing_forfeits_without_asking(self):

@@ -1,14 +1,33 @@
 // The board, with the person's side at the bottom, and the move list beside it.
 
 import { capital, classes, gridKeys, h, range } from "../console/dom.js";
+import { downloadLink } from "../console/parts.js";
 import { nameOf, piece } from "./pieces.js";
-import { afterMove, placement, pliesBefore, SQUARES, squaresOf } from "./position.js";
+import { afterMove, piecesAt, placement, pliesBefore, SQUARES, squaresOf } from "./position.js";
 
+const PROMOTIONS = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
 const STOPS = {
   abandoned: "The game was abandoned, as nobody moved",
   operator: "The operator ended the game",
   abort: "The game was aborted",
 };
+
+/**
+ * What a person is doing with the board.
+ *
+ * @typedef {object} Hand
+ * @property {string} [bottom]
+ * @property {(square: string) => void} [onSquare] Makes the squares buttons.
+ * @property {(event: PointerEvent, square: string) => void} [onGrab]
+ * @property {string} [chosen] The square of the piece in hand.
+ * @property {{x: number, y: number}} [drag] How far that piece has been dragged.
+ * @property {string} [pending] A move that the server has not answered yet.
+ * @property {string} [hint]
+ * @property {string[]} [promotions] The moves among which the person must choose.
+ * @property {(uci?: string) => void} [onPromote]
+ * @property {number} [viewing] The count of half-moves in an earlier position that is on show.
+ * @property {(ply: number | null) => void} [onView]
+ */
 
 export function verdict(view) {
   if (!view.ending) return `${capital(view.turn)} to move${view.check ? ", in check" : ""}`;
@@ -17,30 +36,48 @@ export function verdict(view) {
   return STOPS[view.ending] ?? `Drawn: ${how}`;
 }
 
-export const pgnLink = (id) =>
-  h(
-    "a.button",
-    { href: `api/games/${id}/pgn`, download: `chess-${id}.pgn`, "data-key": "pgn" },
-    "PGN",
-  );
+export const pgnLink = (id) => downloadLink(`api/games/${id}/pgn`, "PGN", `chess-${id}.pgn`);
 
-function moveList({ start, moves }) {
+/** @param {Hand} hand */
+function moveList(game, hand) {
+  const { start, moves } = game;
   const before = pliesBefore(start);
-  const sans = [...(before % 2 ? ["…"] : []), ...moves.map(({ san }) => san)];
+  const shown = hand.viewing ?? moves.length;
+  const view = (ply) => hand.onView(ply < moves.length ? Math.max(ply, 0) : null);
+  const move = ({ san }, index) => {
+    const current = { "aria-current": index + 1 === shown && "step", "data-repeats": true };
+    return h("button", { ...current, tabindex: -1, onclick: () => view(index + 1) }, san);
+  };
+  const cells = [...(before % 2 ? [h("span", {}, "…")] : []), ...moves.map(move)];
   const row = (turn) =>
     h(
       "li",
       {},
       h("span.id", {}, `${Math.floor(before / 2) + turn + 1}.`),
-      sans.slice(turn * 2, turn * 2 + 2).map((san) => h("span", {}, san)),
+      cells.slice(turn * 2, turn * 2 + 2),
     );
-  const rows = moves.length ? range(Math.ceil(sans.length / 2)).map(row) : [];
-  return h("div.moves", { tabindex: 0, role: "group", "aria-label": "Moves" }, h("ol", {}, rows));
+  const onkeydown = (event) => {
+    const ply = { ArrowLeft: shown - 1, ArrowRight: shown + 1, Home: 0, End: moves.length }[
+      event.key
+    ];
+    if (ply === undefined) return;
+    event.preventDefault();
+    view(ply);
+  };
+  const rows = moves.length ? range(Math.ceil(cells.length / 2)).map(row) : [];
+  const list = { tabindex: 0, role: "group", "aria-label": "Moves", onkeydown };
+  return h("div.moves", list, h("ol", {}, rows));
 }
 
-/** `marks` has, for each class of square, the squares that have it. `onSquare` makes buttons. */
-function squares(pieces, bottom, marks, { onSquare = null, disabled = false, resting = "" } = {}) {
-  const names = bottom === "black" ? SQUARES.toReversed() : SQUARES;
+const inOrder = (bottom) => (bottom === "black" ? SQUARES.toReversed() : SQUARES);
+
+/**
+ * `marks` has, for each class of square, the squares that have it. `extra(name)` is drawn on each.
+ *
+ * @param {Hand & {resting?: string, extra?: (square: string) => any}} hand
+ */
+export function squares(pieces, marks, hand) {
+  const { bottom, onSquare, onGrab, chosen, drag, promotions, resting, extra } = hand;
   const square = (name, index) => {
     const letter = pieces[name];
     const marked = Object.entries(marks).map(([mark, list]) => [mark, list.includes(name)]);
@@ -51,56 +88,101 @@ function squares(pieces, bottom, marks, { onSquare = null, disabled = false, res
         .filter(Boolean)
         .join(", "),
     };
+    const style = name === chosen && drag && `translate: ${drag.x}px ${drag.y}px`;
     const content = [
       index % 8 === 0 && h("small.rank", {}, name[1]),
       index >= 56 && h("small.file", {}, name[0]),
-      letter && piece(letter),
+      letter && h("span.man", { style, class: style && "dragged" }, piece(letter)),
+      extra?.(name),
     ];
     if (!onSquare) return h("div.square", { ...shown, role: "img" }, content);
-    const pressed = { onclick: () => onSquare(name), tabindex: index ? -1 : 0, disabled };
-    return h("button.square", { ...shown, ...pressed, "data-next": name === resting }, content);
+    const pressed = {
+      onclick: () => onSquare(name),
+      onpointerdown: (event) => onGrab(event, name),
+      tabindex: index ? -1 : 0,
+      disabled: promotions?.length > 0,
+      "data-next": name === resting,
+      "data-repeats": true,
+    };
+    return h("button.square", { ...shown, ...pressed }, content);
   };
-  const keys = onSquare && gridKeys(8);
-  return h("div.squares", { role: "group", "aria-label": "Board", ...keys }, names.map(square));
+  const grid = { role: "group", "aria-label": "Board", ...(onSquare && gridKeys(8)) };
+  return h("div.squares", grid, inOrder(bottom).map(square));
 }
 
-/** A position, with the move that was `played` there and a `better` one marked. */
-export const diagram = (pieces, bottom, played, better) =>
-  squares(pieces, bottom, { last: squaresOf(played), hint: squaresOf(better) });
+/** The four pieces, in a column from the square that the pawn goes to. @param {Hand} hand */
+function promotionChoice(turn, hand) {
+  const { promotions, onPromote, bottom } = hand;
+  const index = inOrder(bottom).indexOf(squaresOf(promotions[0])[1]);
+  const offer = ([letter, name], rank) => {
+    const style = `grid-area: ${index < 8 ? 1 + rank : 8 - rank} / ${(index % 8) + 1}`;
+    const onclick = (event) => {
+      event.stopPropagation();
+      onPromote(promotions[0].slice(0, 4) + letter);
+    };
+    const attributes = { style, onclick, "aria-label": name, "data-next": true };
+    return h("button", attributes, piece(turn === "white" ? letter.toUpperCase() : letter));
+  };
+  const cancel = {
+    onclick: () => onPromote(),
+    onkeydown: ({ key }) => key === "Escape" && onPromote(),
+  };
+  const choices = Object.entries(PROMOTIONS).map(offer);
+  return h("div.promotion", { role: "group", "aria-label": "Promote to", ...cancel }, choices);
+}
 
-/**
- * `chosen` is the square of a piece in hand, `pending` a move that the server has not answered
- * yet, and `hint` the engine's.
- *
- * @param {{bottom?: string, onSquare?: Function, chosen?: string, pending?: string,
- *   hint?: string, disabled?: boolean}} hand
- */
-export function drawBoard(view, header, hand = {}) {
-  const { bottom = view.person, onSquare, chosen, pending, hint, disabled } = hand;
+/** @param {Hand} hand */
+function presentPosition(view, hand) {
+  const { bottom, chosen, pending, hint, onSquare } = hand;
   const pieces = pending ? afterMove(placement(view.fen), pending) : placement(view.fen);
   const last = squaresOf(pending ?? view.moves.at(-1)?.uci ?? "");
   const checked = view.check && !pending && (view.turn === "white" ? "K" : "k");
+  const legal = view.legal.map(squaresOf);
   const marks = {
     last,
     chosen: [chosen],
+    pending: pending ? [last[1]] : [],
+    movable: onSquare ? legal.map(([from]) => from) : [],
     check: SQUARES.filter((name) => pieces[name] === checked),
     hint: squaresOf(hint ?? ""),
-    target: view.legal.map(squaresOf).flatMap(([from, to]) => (from === chosen ? to : [])),
+    target: legal.flatMap(([from, to]) => (from === chosen ? to : [])),
   };
   const resting = chosen ?? (last[1] || (bottom === "black" ? "e7" : "e2"));
-  const board = squares(pieces, bottom, marks, { onSquare, disabled, resting });
-  const panel = h(
-    "aside.card.panel",
+  return squares(pieces, marks, { ...hand, resting });
+}
+
+/** @param {Hand} given */
+export function drawBoard(view, header, given = {}) {
+  const hand = { ...given, bottom: given.bottom ?? view.person };
+  const { bottom, viewing, onView, promotions } = hand;
+  const earlier = viewing != null && viewing < view.moves.length;
+  const last = squaresOf(view.moves[viewing - 1]?.uci ?? "");
+  const back = h("button.primary", { onclick: () => onView(null) }, "Back to the last move");
+  return h(
+    "div.beside",
     {},
-    header,
-    h("p.muted", {}, sides(view, hand)),
-    moveList(view),
+    h(
+      "div.chessboard",
+      { class: classes({ earlier }) },
+      earlier
+        ? squares(piecesAt(view, viewing), { last }, { bottom })
+        : presentPosition(view, hand),
+      promotions?.length > 0 && promotionChoice(view.turn, hand),
+    ),
+    h(
+      "aside.card.panel",
+      {},
+      header,
+      h("p.muted", {}, sides(view, given)),
+      earlier && back,
+      moveList(view, hand),
+    ),
   );
-  return h("div.beside", {}, board, panel);
 }
 
 function sides({ opponent, person, elo }, { bottom = "" }) {
-  if (opponent === "engine")
-    return `The person is ${capital(person)}; the robot plays at elo ${elo}.`;
+  if (opponent === "engine") {
+    return `${bottom ? "You are" : "The person is"} ${capital(person)}; the robot plays at elo ${elo}.`;
+  }
   return bottom ? `You are ${capital(bottom)}, against another person.` : "Two people are playing.";
 }

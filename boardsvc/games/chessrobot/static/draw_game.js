@@ -1,12 +1,12 @@
 // The screen of a game that this browser plays.
 
 import { capital, h } from "../console/dom.js";
+import { drawInvitation } from "../console/invitation.js";
 import { ending, matchLink, problemLine } from "../console/parts.js";
+import { soundSwitch } from "../console/sound.js";
 import { drawBoard, pgnLink, verdict } from "./board.js";
 import { drawClocks } from "./clock.js";
 import { hasTurn, mayAct, movesMade, pendingMove } from "./game.js";
-
-const PROMOTIONS = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
 
 /** @typedef {import("./game.js").Game} Game */
 
@@ -21,15 +21,26 @@ const button = (game, selector, name, onclick) =>
 export function drawGame(game, act) {
   const { view } = game.match;
   if (game.gone) return ending(game.problem, null, newGame());
-  if (view.ending) return drawBoard(view, endPanel(game, act), { bottom: game.side });
+  const looking = { bottom: game.side, viewing: game.viewing, onView: act.view };
+  if (view.ending) return drawBoard(view, endPanel(game, act), looking);
   return drawBoard(view, panel(game, act), {
-    bottom: game.side,
+    ...looking,
     onSquare: game.onScreen ? act.square : null,
+    onGrab: act.grab,
     chosen: game.chosen,
+    drag: game.drag,
     pending: pendingMove(game),
     hint: game.hint?.move,
-    disabled: game.promotions.length > 0,
+    promotions: game.promotions,
+    onPromote: (uci) => (uci ? act.move(uci) : act.putDown()),
   });
+}
+
+/** The engine's answer is stored with the move, so until it comes nothing is confirmed. */
+function status(game) {
+  const { view } = game.match;
+  if (!pendingMove(game)) return verdict(view);
+  return view.opponent === "engine" ? "Waiting for the robot's answer…" : "Sending your move…";
 }
 
 /** @param {Game} game */
@@ -49,20 +60,18 @@ function endPanel(game, act) {
 /** @param {Game} game */
 function panel(game, act) {
   const { view } = game.match;
-  const thinking = pendingMove(game) && view.opponent === "engine";
   const made = movesMade(game);
   const friendly = !view.tournament;
   const mayHint = friendly && view.opponent === "engine" && hasTurn(game);
   return [
     drawClocks(game.clock),
-    h("p.status", { role: "status" }, thinking ? "The robot is thinking…" : verdict(view)),
+    h("p.status", { role: "status" }, status(game)),
     !game.onScreen && h("p.muted", {}, "Make your moves on the robot's board. They appear here."),
-    game.invitation && invitation(game),
     problemLine(game.problem),
     game.notice && h("p.notice", { role: "status" }, game.notice),
     game.hint && h("p.notice", { role: "status" }, `The engine would play ${game.hint.san}.`),
     view.offers.map((offer) => drawOffer(game, offer, act)),
-    game.promotions.length > 0 && promotionChoice(game.promotions, act),
+    game.invitation && invitation(game),
     h(
       "div.actions",
       { "data-key": "game" },
@@ -73,15 +82,16 @@ function panel(game, act) {
       button(game, "button.danger", "Resign", act.resign),
       pgnLink(game.id),
       matchLink(game.id),
+      soundSwitch(),
     ),
   ];
 }
 
 /** @param {Game} game */
-function invitation({ id, invitation: token }) {
-  const link = new URL(`#/play/chess/${id}.${token}`, location.href).href;
-  const input = { readonly: true, value: link, onfocus: (event) => event.target.select() };
-  return h("label", {}, "Send your friend this link", h("input", input));
+function invitation(game) {
+  const drawn = drawInvitation(game.invitation, "Send your friend this link, or show the code:");
+  const friendHasMoved = game.match.view.moves.length > movesMade(game);
+  return friendHasMoved ? h("details", {}, h("summary", {}, "Your friend's link"), drawn) : drawn;
 }
 
 /** @param {Game} game */
@@ -104,11 +114,4 @@ function drawOffer(game, { side, what, by_hand }, act) {
       answer("button", awaited ? "Withdraw" : "Decline", { decline: true }),
     ),
   );
-}
-
-function promotionChoice(moves, act) {
-  const offer = (uci) =>
-    h("button.primary", { onclick: () => act.move(uci), "data-next": true }, PROMOTIONS[uci[4]]);
-  const cancel = h("button", { onclick: act.putDown }, "Cancel");
-  return h("div.actions", { role: "group", "aria-label": "Promote to" }, moves.map(offer), cancel);
 }

@@ -1,15 +1,17 @@
 // A game that this browser plays, and how each message changes it. Nothing here draws or sends.
 
-import { otherSide } from "./position.js";
+import { sideOf } from "./saved.js";
 
 /**
  * @typedef {object} Game
  * @property {number} id
  * @property {string} side
- * @property {string | undefined} invitation The token of a friend who may need the link.
+ * @property {import("../console/invitation.js").Invitation | null} invitation For a friend.
  * @property {boolean} onScreen Whether the person moves on the screen.
  * @property {any} match
  * @property {string | null} chosen The square of the piece in hand.
+ * @property {{x: number, y: number} | null} drag How far it has been dragged.
+ * @property {number | null} viewing The count of half-moves in an earlier position that is on show.
  * @property {string[]} promotions The moves among which the person must choose.
  * @property {{uci?: string, fen: string} | null} request What the server has not answered yet.
  * @property {import("./clock.js").Reading | null} clock
@@ -20,13 +22,15 @@ import { otherSide } from "./position.js";
  */
 
 /** @returns {Game} */
-export const initialGame = ({ id, side, simulated, invited, invitation }, match) => ({
-  id,
-  side: side ?? (invited ? otherSide(match.view.person) : match.view.person),
-  invitation,
-  onScreen: Boolean(simulated || invited),
+export const initialGame = (seat, match) => ({
+  id: seat.id,
+  side: sideOf(seat, match.view),
+  invitation: null,
+  onScreen: Boolean(seat.simulated || seat.invited),
   match,
   chosen: null,
+  drag: null,
+  viewing: null,
   promotions: [],
   request: null,
   clock: match.view.clock,
@@ -50,18 +54,32 @@ export const movesMade = (game) =>
 export const pendingMove = ({ request, match }) =>
   request?.fen === match.view.fen ? request.uci : undefined;
 
+/** @param {Game} game */
+export const mayPickUp = (game, square) =>
+  mayAct(game) && hasTurn(game) && game.match.view.legal.some((uci) => uci.startsWith(square));
+
 /** The legal moves of the piece in hand to that square: several at a promotion. */
 export const movesTo = ({ match, chosen }, square) =>
   chosen ? match.view.legal.filter((uci) => uci.startsWith(chosen + square)) : [];
 
 /** @param {Game} game @returns {Game} */
 export function reduce(game, message) {
-  const emptyHanded = { ...game, chosen: null, promotions: [] };
+  const emptyHanded = { ...game, chosen: null, drag: null, promotions: [] };
   switch (message.type) {
     case "match":
       // A reply and the feed can overtake each other.
       if (message.match.events <= game.match.events) return game;
       return withMatch(game, message.match);
+    case "reconnected":
+      return { ...game, problem: null };
+    case "invitation":
+      return { ...game, invitation: message.invitation };
+    case "view":
+      return { ...emptyHanded, viewing: message.ply };
+    case "dragged":
+      return mayPickUp(game, message.square)
+        ? { ...game, chosen: message.square, drag: message.drag }
+        : game;
     case "clock":
       return { ...game, clock: message.clock };
     case "hint":
@@ -91,20 +109,24 @@ export function reduce(game, message) {
   }
 }
 
-/** @param {Game} game @returns {Game} */
-function withMatch(game, match) {
-  const [before, now] = [game.match.view, match.view];
-  if (now.fen !== before.fen)
-    return { ...game, match, chosen: null, promotions: [], hint: null, notice: null };
+/** @param {Game} earlier @returns {Game} */
+function withMatch(earlier, match) {
+  // Whatever went wrong was about the game as it stood.
+  const game = { ...earlier, match, problem: null };
+  const [before, now] = [earlier.match.view, match.view];
+  if (now.fen !== before.fen) {
+    const cleared = { chosen: null, drag: null, viewing: null, hint: null, notice: null };
+    return { ...game, ...cleared, promotions: [] };
+  }
   const ours = ({ offers }) => offers.filter(({ side }) => side === game.side).length;
-  const declined = !game.request && ours(now) < ours(before);
-  return { ...game, match, notice: declined ? "Your offer was declined." : game.notice };
+  const declined = !game.request && !now.ending && ours(now) < ours(before);
+  return { ...game, notice: declined ? "Your offer was declined." : game.notice };
 }
 
 /** @param {Game} game @returns {Game} */
 function pickUp(game, square) {
   const promotions = movesTo(game, square);
   if (promotions.length) return { ...game, promotions };
-  const movable = game.match.view.legal.some((uci) => uci.startsWith(square));
-  return { ...game, chosen: movable && square !== game.chosen ? square : null };
+  const chosen = mayPickUp(game, square) && square !== game.chosen ? square : null;
+  return { ...game, chosen };
 }

@@ -1,15 +1,18 @@
 // The UI that the chess API expects: it starts a game on a robot, follows it, and acts in it.
 
 import { fill, h } from "../console/dom.js";
+import { followDrag } from "../console/drag.js";
 import { followMatch } from "../console/follow_match.js";
+import { invitationTo } from "../console/invitation.js";
 import { call, Refused, sentence } from "../console/net.js";
 import { ask, runPage } from "../console/page.js";
+import { playSound } from "../console/sound.js";
 import { IN_A_TOURNAMENT } from "../console/tournaments/entrant.js";
 import { followClock } from "./clock.js";
 import { drawGame } from "./draw_game.js";
-import { hasTurn, initialGame, mayAct, movesTo, reduce } from "./game.js";
+import { hasTurn, initialGame, mayAct, mayPickUp, movesTo, reduce } from "./game.js";
 import { reviewSection } from "./review.js";
-import { matchOf, savedGame, saveGame } from "./saved.js";
+import { matchOf, savedGame, saveGame, sideOf } from "./saved.js";
 import { playInTournament } from "./stand_by.js";
 import { showStart } from "./start.js";
 
@@ -24,11 +27,13 @@ export async function play(root, page) {
   const [id, token] = page.argument.split(".");
   const seat = token ? { id: Number(id), token, invited: true } : savedGame(Number(id));
   const match = seat && (await matchOf(seat, page.signal));
+  // A host who opens the friend's link keeps its own seat in this browser.
+  if (match && !savedGame(seat.id)) saveGame(seat);
   if (match) return showGame(root, page, seat, match);
   history.replaceState(null, "", "#/play/chess");
   const problem = token
     ? "That link leads to no game. Ask for it again, in case it was cut short."
-    : "That game is over, or was not started in this browser.";
+    : "That game is over, or was not played in this browser.";
   showStart(root, page, problem);
 }
 
@@ -38,17 +43,30 @@ function outcomeOf({ illegal, why, result }, fields) {
   return result === "DECLINED" && !fields?.decline ? { notice: "Your offer was declined." } : {};
 }
 
+/** The API's sentences are for a robot's builder. */
+function problemOf(error, { invitation = "" }) {
+  if (!/never read the game's events/.test(error.message)) return sentence(error);
+  return invitation
+    ? "Your friend has not opened the link yet."
+    : "Your opponent's board does not take offers. Ask them in person.";
+}
+
 function showGame(root, page, seat, first) {
   const left = new AbortController();
   const signal = AbortSignal.any([page.signal, left.signal]);
   const { id, token } = seat;
-  const [stage, review] = [h("div"), reviewSection(id, signal)];
+  const [stage, review] = [h("div"), reviewSection(id, sideOf(seat, first.view), signal)];
   fill(root, stage, review.root);
   const game = runPage(stage, signal, {
     initial: initialGame(seat, first),
     reduce,
     draw: (state) => drawGame(state, act),
-    changed: ({ match }, before) => match !== before.match && follow(match),
+    changed({ match }, before) {
+      if (match === before.match) return;
+      follow(match);
+      if (match.view.ending) playSound("end");
+      else if (match.view.fen !== before.match.view.fen) playSound("move");
+    },
   });
   const setClock = followClock(id, signal, (clock) => game.dispatch({ type: "clock", clock }));
   function follow(match) {
@@ -58,7 +76,13 @@ function showGame(root, page, seat, first) {
   follow(first);
   const state = (match) => game.dispatch({ type: "match", match });
   const gone = (problem) => game.dispatch({ type: "gone", problem });
-  followMatch(first, { state, gone }, signal);
+  const open = () => game.dispatch({ type: "reconnected" });
+  followMatch(first, { open, state, gone }, signal);
+  if (seat.invitation) {
+    invitationTo(`#/play/chess/${id}.${seat.invitation}`, signal).then((invitation) =>
+      game.dispatch({ type: "invitation", invitation }),
+    );
+  }
   // The server makes offers only to a side that has read the events.
   if (first.view.opponent === "person")
     call("POST", "api/games/events", { id, token, limit: 1 }, { signal, retry: true }).catch(
@@ -79,7 +103,9 @@ function showGame(root, page, seat, first) {
     } catch (error) {
       const conflict = error instanceof Refused && error.status === CONFLICT;
       const overtaken = conflict && game.state.match.events !== events;
-      const problem = overtaken ? "The game had moved on, so that was not done." : sentence(error);
+      const problem = overtaken
+        ? "The game had moved on, so that was not done."
+        : problemOf(error, seat);
       game.dispatch({ type: "answered", problem });
     }
     return reply;
@@ -96,6 +122,18 @@ function showGame(root, page, seat, first) {
       if (moves.length === 1) act.move(moves[0]);
       else game.dispatch({ type: "square", square });
     },
+    grab(event, square) {
+      if (!mayPickUp(game.state, square)) return;
+      const move = (drag) => game.dispatch({ type: "dragged", square, drag });
+      const drop = (under) => {
+        const target = under?.closest(".square")?.getAttribute("data-square");
+        move(null);
+        if (target && movesTo(game.state, target).length) act.square(target);
+        else if (target !== square) act.putDown();
+      };
+      followDrag(event, { move, drop });
+    },
+    view: (ply) => game.dispatch({ type: "view", ply }),
     putDown: () => game.dispatch({ type: "put-down" }),
     takeBack: () => request(`${id}/takeback`),
     answer: (what, fields) => request(`${id}/${what}`, fields),

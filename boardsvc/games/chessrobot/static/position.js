@@ -2,6 +2,7 @@
 
 import { range } from "../console/dom.js";
 
+export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 export const SQUARES = range(64).map((index) => "abcdefgh"[index % 8] + (8 - (index >> 3)));
 const CASTLING_ROOKS = { e1g1: "h1f1", e1c1: "a1d1", e8g8: "h8f8", e8c8: "a8d8" };
 
@@ -24,6 +25,10 @@ export function afterMove(pieces, uci) {
   after[to] = promoted ?? letter;
   return kind === "k" && uci in CASTLING_ROOKS ? afterMove(after, CASTLING_ROOKS[uci]) : after;
 }
+
+/** The pieces after the first `ply` half-moves of a game. */
+export const piecesAt = ({ start, moves }, ply) =>
+  moves.slice(0, ply).reduce((pieces, { uci }) => afterMove(pieces, uci), placement(start));
 
 export const otherSide = (side) => (side === "white" ? "black" : "white");
 

@@ -3,20 +3,34 @@
 import { capital, classes, h, svg } from "../console/dom.js";
 import { call, sentence } from "../console/net.js";
 import { runPage } from "../console/page.js";
-import { problemLine } from "../console/parts.js";
-import { diagram } from "./board.js";
-import { afterMove, moveLabel, placement } from "./position.js";
+import { downloadLink, problemLine } from "../console/parts.js";
+import { squares } from "./board.js";
+import { moveLabel, piecesAt, squaresOf } from "./position.js";
 
 const [WIDTH, HEIGHT] = [600, 160];
 const CENTIPAWNS_TO_ODDS = 0.004;
+const PATIENCE_SECONDS = 300;
 const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+const whiteShare = (centipawns) => 1 / (1 + Math.exp(-centipawns * CENTIPAWNS_TO_ODDS));
+
+/** The index of the mistake that cost most: of `side`'s own, if it made any. */
+function worst({ evaluations, mistakes }, side) {
+  const cost = ({ ply }) =>
+    Math.abs(whiteShare(evaluations[ply + 1]) - whiteShare(evaluations[ply]));
+  const own = mistakes.filter(({ player }) => player.toLowerCase() === side);
+  return mistakes.indexOf((own.length ? own : mistakes).toSorted((a, b) => cost(b) - cost(a))[0]);
+}
 
 function reduce(state, message) {
   switch (message.type) {
     case "asked":
       return { ...state, waiting: true, problem: null };
-    case "reviewed":
-      return { ...state, waiting: false, review: message.review, view: message.view };
+    case "reviewed": {
+      const { review, view } = message;
+      const side = state.side ?? (view.opponent === "engine" ? view.person : null);
+      return { ...state, waiting: false, review, view, side, chosen: worst(review, side) };
+    }
     case "failed":
       return { ...state, waiting: false, problem: message.problem };
     case "choose":
@@ -29,7 +43,7 @@ function reduce(state, message) {
 /** The light area is White's expected share of the point. */
 function graph({ evaluations, mistakes }, chosen) {
   const x = (ply) => (ply * WIDTH) / Math.max(evaluations.length - 1, 1);
-  const y = (ply) => HEIGHT / (1 + Math.exp(evaluations[ply] * CENTIPAWNS_TO_ODDS));
+  const y = (ply) => HEIGHT * (1 - whiteShare(evaluations[ply]));
   const line = evaluations.map((_, ply) => `${x(ply)},${y(ply)}`).join(" ");
   const dot = ({ ply, severity }, index) =>
     svg("circle", { class: severity, cx: x(ply + 1), cy: y(ply + 1), r: index === chosen ? 8 : 5 });
@@ -57,12 +71,11 @@ function mistakeList({ review, view, chosen }, choose) {
   return h("div.mistakes", { role: "group", "aria-label": "Mistakes" }, review.mistakes.map(row));
 }
 
-function mistakeDiagram({ review, view, chosen }) {
-  const { ply, move, better, san, better_san } = review.mistakes[chosen];
-  const played = view.moves.slice(0, ply).map(({ uci }) => uci);
-  const pieces = played.reduce(afterMove, placement(view.start));
+function mistakeDiagram({ review, view, side, chosen }) {
+  const { ply, player, move, better, san, better_san } = review.mistakes[chosen];
   const caption = `Before ${san}, in yellow. ${better_san} is outlined.`;
-  const board = diagram(pieces, view.person, move, better);
+  const marks = { last: squaresOf(move), hint: squaresOf(better) };
+  const board = squares(piecesAt(view, ply), marks, { bottom: side ?? player.toLowerCase() });
   return h("figure", {}, board, h("figcaption.muted", {}, caption));
 }
 
@@ -73,7 +86,7 @@ function draw(id, state, act) {
     const start = h("button", { onclick: act.start, disabled: waiting }, label);
     return h("div.card.panel", {}, problemLine(problem), h("div.actions", {}, start));
   }
-  const pgn = { href: `api/games/${id}/pgn?review=true`, download: `chess-${id}-review.pgn` };
+  const [href, name] = [`api/games/${id}/pgn?review=true`, `chess-${id}-review.pgn`];
   return h(
     "div.card.panel",
     {},
@@ -82,15 +95,18 @@ function draw(id, state, act) {
     review.mistakes.length
       ? h("div.findings", {}, mistakeDiagram(state), mistakeList(state, act.choose))
       : h("p", {}, "The engine found no mistake."),
-    h("div.actions", {}, h("a.button", pgn, "Download the review")),
+    h("div.actions", {}, downloadLink(href, "Download the review", name)),
   );
 }
 
-/** An element that is hidden until the game is over. Give `offer` each new state of the match. */
-export function reviewSection(id, signal) {
+/**
+ * An element that is hidden until the game is over. Give `offer` each new state of the match.
+ * `side` is the one that this browser played, if it did.
+ */
+export function reviewSection(id, side, signal) {
   const root = h("section.review", { hidden: true });
   const page = runPage(root, signal, {
-    initial: { waiting: false, review: null, view: null, chosen: 0, problem: null },
+    initial: { waiting: false, review: null, view: null, side, chosen: 0, problem: null },
     reduce,
     draw: (state) => draw(id, state, act),
   });
@@ -100,8 +116,10 @@ export function reviewSection(id, signal) {
       page.dispatch({ type: "asked" });
       try {
         const { view } = await call("GET", `api/v1/matches/${id}`, undefined, { signal });
-        const review = await call("GET", `api/games/${id}/review`, undefined, { signal });
+        const options = { signal, patience: PATIENCE_SECONDS };
+        const review = await call("GET", `api/games/${id}/review`, undefined, options);
         page.dispatch({ type: "reviewed", review, view });
+        queueMicrotask(() => root.scrollIntoView({ block: "nearest" }));
       } catch (error) {
         page.dispatch({ type: "failed", problem: sentence(error) });
       }

@@ -1,42 +1,45 @@
-// The games that this browser started. Their tokens are kept, so that a closed tab loses nothing.
+// The games that this browser plays. Their tokens are kept, so that a closed tab loses nothing.
 
+import { holdSecret } from "../console/credentials.js";
 import { call, Refused } from "../console/net.js";
-import { remembered } from "../console/page.js";
+import { remembered, rememberedList } from "../console/storage.js";
+import { otherSide } from "./position.js";
 
 const MOST = 50;
 const NOT_OURS = [400, 403, 404, 410];
-const games = remembered("chess-games", []);
+const games = rememberedList("chess-games", "id", MOST);
 const nonce = remembered("chess-nonce", null);
 
 /** @typedef {{id: number, token: string, sn?: string, side?: string, simulated?: boolean,
- *   invitation?: string, invited?: boolean}} SavedGame `invitation` is a friend's token. One who
- *   is `invited` has its own in the page's address, and saves nothing. */
+ *   invitation?: string, invited?: boolean, over?: boolean}} SavedGame `invitation` is a friend's token. */
 
-/** @returns {SavedGame[]} Newest first. */
-export const savedGames = () => games.read();
+/** @type {() => SavedGame[]} Newest first. */
+export const savedGames = games.all;
 
-export const savedGame = (id) => savedGames().find((game) => game.id === id);
+/** @type {(id: number) => SavedGame | undefined} */
+export const savedGame = games.find;
 
-const otherGames = (id) => savedGames().filter((game) => game.id !== id);
+/** @type {(game: SavedGame) => void} */
+export const saveGame = games.save;
 
 /** @param {SavedGame} game */
-export const saveGame = (game) => games.write([game, ...otherGames(game.id)].slice(0, MOST));
-
-export const forgetGame = (id) => games.write(otherGames(id));
+export const sideOf = ({ side, invited }, { person }) =>
+  side ?? (invited ? otherSide(person) : person);
 
 /**
  * The match of a saved game, or null if that id is now another match's, as on a new data folder.
  *
  * @param {SavedGame} game
  */
-export async function matchOf({ id, token, invited }, signal) {
+export async function matchOf({ id, token }, signal) {
   try {
     await call("POST", "api/games/board", { id, token, detail: true }, { signal, retry: true });
   } catch (error) {
     if (!(error instanceof Refused && NOT_OURS.includes(error.status))) throw error;
-    if (!invited) forgetGame(id);
+    if (savedGame(id)?.token === token) games.forget(id);
     return null;
   }
+  holdSecret(id, token);
   return call("GET", `api/v1/matches/${id}`, undefined, { signal });
 }
 

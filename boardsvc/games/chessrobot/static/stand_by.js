@@ -4,20 +4,29 @@ import { h } from "../console/dom.js";
 import { call, pause, Refused, sentence } from "../console/net.js";
 import { runPage } from "../console/page.js";
 import { problemLine } from "../console/parts.js";
-import { asEntrant, watchEntrant } from "../console/tournaments/entrant.js";
+import { asEntrant, waitingText, watchEntrant } from "../console/tournaments/entrant.js";
 import { merge } from "../console/tournaments/parts.js";
+import { squares } from "./board.js";
+import { placement, START } from "./position.js";
 import { matchOf, savedGame, saveGame } from "./saved.js";
 
 const WAIT_SECONDS = 25;
 const RETRY_MS = 500;
 
-function draw({ name, match, problem }) {
+function draw(entrant) {
+  const { name, match, problem } = entrant;
   const awaited = match ? "your turn in the game that has begun" : "your next opponent";
   return h(
-    "div.card.narrow",
+    "div.beside",
     {},
-    h("p.status", { role: "status" }, `${name}: waiting for ${awaited}…`),
-    problemLine(problem),
+    h("div.chessboard", {}, squares(placement(START), {}, {})),
+    h(
+      "aside.card.panel",
+      {},
+      h("p.status", { role: "status" }, `${name}: waiting for ${awaited}…`),
+      !match && h("p.muted", {}, waitingText(entrant)),
+      problemLine(problem),
+    ),
   );
 }
 

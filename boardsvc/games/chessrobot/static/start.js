@@ -5,7 +5,7 @@ import { call, sentence } from "../console/net.js";
 import { runPage } from "../console/page.js";
 import { problemLine, when } from "../console/parts.js";
 import { entrantLink } from "../console/tournaments/entrant.js";
-import { forgetGame, matchOf, savedGames, saveGame, startAnswered, startNonce } from "./saved.js";
+import { matchOf, savedGames, saveGame, startAnswered, startNonce } from "./saved.js";
 
 const SIMULATED = "demo";
 const OPPONENTS = {
@@ -36,7 +36,11 @@ function unfinishedGames(games) {
     h(
       "li",
       { "data-key": id },
-      h("a", { href: `#/play/chess/${id}` }, `Game #${id} on robot ${sn}`),
+      h(
+        "a",
+        { href: `#/play/chess/${id}` },
+        sn ? `Game #${id} on robot ${sn}` : `Game #${id}, to which you were invited`,
+      ),
       h("p.muted", {}, `${match.headline}, begun `, when(match.started)),
     );
   const heading = h("h2", {}, "Your unfinished games");
@@ -133,9 +137,9 @@ export function showStart(root, { lobby, signal }, problem = null) {
   }
 
   async function findUnfinished() {
-    for (const game of savedGames()) {
+    for (const game of savedGames().filter(({ over }) => !over)) {
       const match = await matchOf(game, signal);
-      if (match?.state === "finished") forgetGame(game.id);
+      if (match?.state === "finished") saveGame({ ...game, over: true });
       else if (match) page.dispatch({ type: "found", game: { ...game, match } });
     }
   }

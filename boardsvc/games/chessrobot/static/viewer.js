@@ -2,13 +2,14 @@
 
 import { capital, fill, h, patch } from "../console/dom.js";
 import { operate, pause } from "../console/net.js";
+import { runPage } from "../console/page.js";
 import { when } from "../console/parts.js";
 import { drawBoard, pgnLink, verdict } from "./board.js";
 import { drawClocks, followClock } from "./clock.js";
 import { piece } from "./pieces.js";
 import { moveLabel } from "./position.js";
 import { reviewSection } from "./review.js";
-import { savedGame } from "./saved.js";
+import { savedGame, sideOf } from "./saved.js";
 
 // Events that a replay has nothing to show for.
 const UNSEEN = ["timed", "followed", "named", "paired", "opponent-seated"];
@@ -20,25 +21,33 @@ export const emblem = () => h("div.chess-emblem", {}, piece("N"));
 export const connectLine = ({ origin }) => `curl ${origin}/api/robots/ -d sn=1`;
 
 export function show(root, { matchId, live, signal }) {
-  const [stage, review] = [h("div"), reviewSection(matchId, signal)];
-  fill(root, stage, review.root);
-  let draw = (_clock) => {};
-  const setClock = followClock(matchId, signal, (clock) => draw(clock));
-  return (view, match) => {
-    const ours = match.state !== "finished" && savedGame(matchId);
-    const resume = () => h("a.button.primary", { href: `#/play/chess/${matchId}` }, "Play on");
-    draw = (clock) => {
+  const saved = savedGame(matchId);
+  const stage = h("div");
+  const page = runPage(stage, signal, {
+    initial: { view: null, match: null, clock: null, viewing: null },
+    reduce: (state, news) => ({ ...state, ...news }),
+    draw({ view, match, clock, viewing }) {
+      if (!view) return null;
+      const ours = saved && match.state !== "finished";
+      const resume = h("a.button.primary", { href: `#/play/chess/${matchId}` }, "Play on");
+      const offer = ({ side, what }) => h("p.notice", {}, `${capital(side)} offers a ${what}.`);
       const header = [
         drawClocks(clock),
         h("p.status", { role: "status" }, verdict(view)),
-        view.offers.map(({ side, what }) =>
-          h("p.notice", {}, `${capital(side)} offers a ${what}.`),
-        ),
-        h("div.actions", {}, ours && resume(), match.recorded && pgnLink(matchId)),
+        view.offers.map(offer),
+        h("div.actions", {}, ours && resume, match.recorded && pgnLink(matchId)),
       ];
-      patch(stage, drawBoard(view, header));
-    };
-    draw(view.clock);
+      return drawBoard(view, header, { viewing, onView: (viewing) => page.dispatch({ viewing }) });
+    },
+  });
+  const setClock = followClock(matchId, signal, (clock) => page.dispatch({ clock }));
+  let review;
+  return (view, match) => {
+    if (!review) {
+      review = reviewSection(matchId, saved && sideOf(saved, view), signal);
+      fill(root, stage, review.root);
+    }
+    page.dispatch({ view, match, clock: view.clock, ...(!live && { viewing: null }) });
     if (live) setClock(view);
     review.offer(match);
   };

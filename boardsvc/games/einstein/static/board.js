@@ -14,6 +14,8 @@ const PIPS = {
   6: [0, 2, 3, 5, 6, 8],
 };
 
+export const EMPTY_BOARD = { cells: [], movable: [], bots: [] };
+
 export const sideOf = (piece) => (piece < 6 ? "red" : "blue");
 const faceOf = (piece) => (piece % 6) + 1;
 export const nameOf = (piece) => `${sideOf(piece)} ${faceOf(piece)}`;
@@ -92,7 +94,7 @@ export function drawBoard(view, header, hand = {}) {
     return h("div.place", attributes, stone(piece));
   };
   const grid = { role: "group", "aria-label": "Board", ...(onCell && gridKeys(SIZE)) };
-  const roll = view.die ? `The die shows ${view.die}` : "No roll";
+  const roll = `The die shows ${view.die}`;
   const die = { viewBox: "0 0 100 100", class: "die", role: "img", "aria-label": roll };
   return h(
     "div.beside",
@@ -107,8 +109,8 @@ export function drawBoard(view, header, hand = {}) {
       "aside.card.panel",
       {},
       header,
-      svg("svg", die, dieFace(view.die)),
-      h("dl.facts", {}, facts(view)),
+      view.die > 0 && svg("svg", die, dieFace(view.die)),
+      view.cells.length > 0 && h("dl.facts", {}, facts(view)),
     ),
   );
 }

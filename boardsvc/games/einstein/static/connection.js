@@ -34,6 +34,7 @@ export function connect(seat, signal) {
       // After the end, a new connection would be given the next game unasked.
       if (seat.state.end) return done.abort();
       connected();
+      dispatch({ type: "reconnected" });
       await wire("einstein", ",", on, { signal });
     } finally {
       dispatch({ type: "disconnected" });

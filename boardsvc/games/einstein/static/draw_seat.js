@@ -1,16 +1,11 @@
 // A seated player's screen.
 
 import { h } from "../console/dom.js";
-import {
-  ending,
-  matchLink,
-  pasteLine,
-  problemLine,
-  seatBotButton,
-  whatHappened,
-} from "../console/parts.js";
-import { entrantLink } from "../console/tournaments/entrant.js";
-import { drawBoard } from "./board.js";
+import { drawInvitation } from "../console/invitation.js";
+import { ending, matchLink, problemLine, whatHappened } from "../console/parts.js";
+import { soundSwitch } from "../console/sound.js";
+import { entrantLink, waitingText } from "../console/tournaments/entrant.js";
+import { drawBoard, EMPTY_BOARD } from "./board.js";
 import { chosenPiece, isMyTurn, targets } from "./seat.js";
 
 /** @typedef {import("./seat.js").Seat} Seat */
@@ -18,7 +13,7 @@ import { chosenPiece, isMyTurn, targets } from "./seat.js";
 /** @param {Seat} seat */
 export function drawSeat(seat, page, act) {
   const panel = seat.end ? drawEnding(seat, act) : drawPlaying(seat, page, act);
-  if (!seat.match) return h("div.card.narrow", {}, panel);
+  if (!seat.match) return drawBoard(EMPTY_BOARD, panel);
   const hand = {
     onCell: seat.end ? null : act.cell,
     chosen: chosenPiece(seat),
@@ -29,6 +24,7 @@ export function drawSeat(seat, page, act) {
 
 /** @param {Seat} seat */
 function status(seat) {
+  if (seat.givingUp) return "Giving up… The server has not heard yet.";
   if (seat.connected && !seat.matchId) {
     return `${seat.entrant?.name ?? "You are in a tournament"}: waiting for your next opponent…`;
   }
@@ -42,21 +38,30 @@ function status(seat) {
 
 /** @param {Seat} seat */
 function drawPlaying(seat, page, act) {
-  const giveUp = h("button.danger", { onclick: act.giveUp, disabled: !seat.connected }, "Give up");
+  const { connected, givingUp, entrant, match, matchId } = seat;
+  const giveUp = { onclick: act.giveUp, disabled: !connected || givingUp };
   return [
     h("p.status", { role: "status" }, status(seat)),
     problemLine(seat.problem),
-    seat.match?.state === "waiting" && whileWaiting(page, seat.matchId),
-    seat.match?.state === "playing" &&
-      h("div.actions", {}, giveUp, matchLink(seat.matchId, "_blank")),
+    entrant && !matchId && h("p.muted", {}, waitingText(entrant)),
+    match?.state === "waiting" && !entrant && whileWaiting(page, act),
+    match?.state === "playing" &&
+      h(
+        "div.actions",
+        {},
+        h("button.danger", giveUp, "Give up"),
+        matchLink(matchId, "_blank"),
+        soundSwitch(),
+      ),
   ];
 }
 
-function whileWaiting({ lobby, botCommand }, matchId) {
-  const soon = `A bot takes the other seat after ${lobby.bots_after} s.`;
+function whileWaiting({ lobby: { bots_after: seconds }, invitation }, act) {
+  const soon = seconds === null ? "" : ` A bot takes the seat after ${seconds} s.`;
+  const caption = `Or wait: the next board or friend to come plays you.${soon}`;
   return [
-    h("p.muted", {}, "The next board to connect plays you. ", lobby.bots_after !== null && soon),
-    seatBotButton(matchId) || (lobby.bots_after === null && botCommand && pasteLine(botCommand)),
+    h("button.primary", { onclick: act.askForBot, "data-next": true }, "Play a bot"),
+    invitation.reachable ? drawInvitation(invitation, caption) : h("p.muted", {}, caption),
     entrantLink("einstein"),
   ];
 }

@@ -1,7 +1,8 @@
 // Taking a seat: the page is a board like any other, and speaks the boards' wire.
 
-import { botLine, readAddresses, readLocation } from "../console/addresses.js";
+import { invitationTo } from "../console/invitation.js";
 import { ask, askBeforeLeaving, runPage } from "../console/page.js";
+import { playSound } from "../console/sound.js";
 import { asEntrant, IN_A_TOURNAMENT, watchEntrant } from "../console/tournaments/entrant.js";
 import { nameOf } from "./board.js";
 import { connect } from "./connection.js";
@@ -9,11 +10,8 @@ import { drawSeat } from "./draw_seat.js";
 import { chosenPiece, INITIAL, isMyTurn, moveText, ownPieceOn, reduce, targets } from "./seat.js";
 
 export async function play(root, page) {
-  const { game, signal, argument } = page;
-  const { command } = await readAddresses(signal);
-  const botCommand = game.port && botLine(command, game, readLocation().host, game.port);
-  if (argument === IN_A_TOURNAMENT) playInTournament(root, { ...page, botCommand });
-  else sit(root, { ...page, botCommand });
+  if (page.argument === IN_A_TOURNAMENT) playInTournament(root, page);
+  else sit(root, { ...page, invitation: await invitationTo("#/play/einstein", page.signal) });
 }
 
 const playInTournament = (root, page, options) =>
@@ -29,7 +27,10 @@ function sit(root, page, entrant = null) {
     initial: { ...INITIAL, entrant },
     reduce,
     draw: (state) => drawSeat(state, page, act),
-    changed: ({ end }) => end && over.abort(),
+    changed(state, before) {
+      if (isMyTurn(state) && !isMyTurn(before)) playSound("turn");
+      if (state.end) over.abort();
+    },
   });
   const send = connect(seat, signal);
 
@@ -54,10 +55,11 @@ function sit(root, page, entrant = null) {
 
   const act = {
     cell: clickCell,
+    askForBot: () => send("bot,"),
     async giveUp() {
       if (!(await ask("Give up this game? It cannot be resumed.", "Give up", whilePlaying))) return;
       send("abort,");
-      seat.dispatch({ type: "gave-up" });
+      seat.dispatch({ type: "giving-up" });
     },
     again() {
       round.abort();
@@ -66,7 +68,8 @@ function sit(root, page, entrant = null) {
     },
   };
   if (entrant) {
-    watchEntrant(entrant, { ...page, signal }, () => !seat.state.cells, { done: act.again });
+    const news = (entrant) => seat.dispatch({ type: "entrant", entrant });
+    watchEntrant(entrant, { ...page, signal }, () => !seat.state.cells, { news, done: act.again });
   }
   const question = entrant
     ? "You lose this game unless you come back to it in time."

@@ -18,6 +18,7 @@ const ENDINGS = ["win", "lose", "abort"];
  * @property {boolean} mirrored
  * @property {boolean} prompted
  * @property {boolean} sent Whether a move has gone out, and no `update` has shown it yet.
+ * @property {boolean} givingUp Whether `abort` has gone out, and the server has not ended the game.
  * @property {number | null} picked A piece that the player chose in place of the first.
  * @property {string | null} problem
  * @property {"win" | "lose" | "abort" | "gave-up" | "lost" | null} end
@@ -35,6 +36,7 @@ export const INITIAL = {
   mirrored: false,
   prompted: false,
   sent: false,
+  givingUp: false,
   picked: null,
   problem: null,
   end: null,
@@ -43,8 +45,8 @@ export const INITIAL = {
 const mirror = (cells) => cells.toReversed().map((cell) => (cell < 0 ? cell : LAST_CELL - cell));
 
 /** The wire prompts before the feed draws, and a move must be chosen on the present position. */
-export function isMyTurn({ prompted, end, match, side, cells, mirrored }) {
-  if (!prompted || end || match?.view.turn !== side) return false;
+export function isMyTurn({ prompted, givingUp, end, match, side, cells, mirrored }) {
+  if (!prompted || givingUp || end || match?.view.turn !== side) return false;
   return String(mirrored ? mirror(cells) : cells) === String(match.view.cells);
 }
 
@@ -79,13 +81,20 @@ export function reduce(seat, message) {
       return { ...INITIAL, entrant: seat.entrant, connected: seat.connected };
     case "match":
       return message.match.id === seat.matchId ? { ...seat, match: message.match } : seat;
+    case "reconnected":
+      if (!seat.givingUp) return seat;
+      return { ...seat, givingUp: false, problem: "The server did not hear you give up." };
+    case "entrant":
+      return { ...seat, entrant: message.entrant };
     case "disconnected":
       return { ...seat, connected: false, prompted: false, tokens: [] };
     case "came-back": {
       const { state, winner } = message.match;
-      if (state !== "finished") return seat;
-      const end = winner ? (winner === seat.side ? "win" : "lose") : "abort";
-      return { ...seat, match: message.match, end: seat.end ?? end, problem: null };
+      if (state === "finished") {
+        const end = winner ? (winner === seat.side ? "win" : "lose") : "abort";
+        return ended({ ...seat, match: message.match }, end);
+      }
+      return seat;
     }
     case "token":
       return hear(seat, [...seat.tokens, message.token]);
@@ -93,8 +102,8 @@ export function reduce(seat, message) {
       return { ...seat, picked: message.piece };
     case "moved":
       return { ...seat, prompted: false, sent: true, picked: null, problem: null };
-    case "gave-up":
-      return { ...seat, end: seat.end ?? "gave-up" };
+    case "giving-up":
+      return { ...seat, givingUp: true, problem: null };
     case "closed":
       return seat.end ? seat : { ...seat, end: "lost", problem: message.problem };
     default:
@@ -103,18 +112,24 @@ export function reduce(seat, message) {
 }
 
 /** @param {Seat} seat @returns {Seat} */
+function ended(seat, end) {
+  const gaveUp = seat.givingUp && end !== "win";
+  return { ...seat, end: seat.end ?? (gaveUp ? "gave-up" : end), problem: null };
+}
+
+/** @param {Seat} seat @returns {Seat} */
 function hear(seat, tokens) {
   const [word, ...numbers] = tokens;
   const read = { ...seat, connected: true, tokens: [] };
   if (numbers.length < ({ update: PIECES, move: 1 }[word] ?? 0)) return { ...seat, tokens };
-  if (ENDINGS.includes(word)) return { ...read, end: seat.end ?? word, problem: null };
+  if (ENDINGS.includes(word)) return ended(read, word);
   if (word === "update") {
     const cells = numbers.map(Number);
     return { ...read, cells, sent: seat.sent && String(cells) === String(seat.cells) };
   }
   if (word !== "move") return read;
   // The wire has no word for an error: it asks again, in the same position.
-  const problem = seat.sent ? "That move was not saved. Make it again." : null;
+  const problem = seat.sent ? "That move was not saved. Make it again." : seat.problem;
   const mirrored = seat.side === "blue" && Number(numbers[0]) < PIECES / 2;
   return { ...read, prompted: true, sent: false, mirrored, problem };
 }
