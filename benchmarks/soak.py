@@ -46,7 +46,7 @@ def games(ports, random):
     feed = partial(http_request, feed=True)
     watch = partial(players.listener, ports["http"])
     page = partial(visitors.websocket, ports)
-    lobby = json.dumps({"id": 1, "method": "GET", "path": "/api/v1/lobby", "feed": True})
+    lobby = json.dumps({"id": 1, "follow": "/api/v1/lobby"})
     return [
         ("einstein", lambda: players.einstein(ports)),
         ("okey", lambda: players.okey(ports)),
@@ -54,7 +54,7 @@ def games(ports, random):
         *(("chess", partial(players.chess_robot, ports, random, sn)) for sn in (1, 2)),
         ("okey match", lambda: visitors.okey_match(ports)),
         ("two robots", lambda: visitors.two_chess_robots(ports, random)),
-        ("console", lambda: page("/api/v1/console", lobby)),
+        ("console", lambda: page("/api/v1/feeds", lobby)),
         ("WebSocket wire", lambda: page("/api/v1/ws/zappy", "GRAPHIC\n")),
         *[("zappy", lambda: players.zappy(ports, random))] * 4,
         ("zappy GUI", lambda: players.listener(ports["zappy"], b"GRAPHIC\nmct\n")),
@@ -64,7 +64,6 @@ def games(ports, random):
             "spectator",
             lambda: watch(feed("GET", f"/api/v1/matches/{random.randint(1, 40)}/events")),
         ),
-        ("HTTP wire", lambda: watch(feed("POST", "/api/v1/wires/okey"))),
     ]
 
 
