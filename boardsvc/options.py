@@ -95,10 +95,6 @@ class ServerOptions(usage.Options):
         #: Keys that a config file may hold for games that this server leaves out.
         self._foreign_keys = _by_name(flag_groups(installed).values()).keys() - self._known
 
-    @classmethod
-    def for_games(cls, games: Sequence[IGame], installed: Sequence[IGame]) -> "ServerOptions":
-        return cls(games, installed)
-
     def add_to(self, parser: argparse.ArgumentParser) -> None:
         parser.usage = "%(prog)s [FLAGS]"
         for title, group in self.groups.items():

@@ -59,10 +59,17 @@ def _fields(value: object) -> str | None:
     if not has_fields or kind.__str__ is not object.__str__:
         return None
     return ", ".join(
-        f"{name.replace('_', ' ')} {_value(each)}"
+        _field(name.replace("_", " "), each)
         for name, default in _shown(kind)
         if (each := getattr(value, name)) != default
     )
+
+
+def _field(name: str, value: object) -> str:
+    """A value's own kind is named where it says more, as in `move throw (tile 3)`."""
+    kind, words = _name(type(value)), _value(value)
+    says_more = words.startswith("(") and attrs.has(type(value)) and kind != name
+    return f"{name} {kind} {words}" if says_more else f"{name} {words}"
 
 
 def _shown(kind: type) -> Iterator[tuple[str, object]]:

@@ -10,7 +10,6 @@ from boardsvc.core.ports.listener import Listener
 from boardsvc.web.access import OperatorAccess
 from boardsvc.web.addresses import AddressRoutes
 from boardsvc.web.console import ConsoleRoutes
-from boardsvc.web.console_socket import ConsoleSocketRoutes, OldWireRoutes
 from boardsvc.web.feed_socket import FeedSocketRoutes
 from boardsvc.web.gate import Gate
 from boardsvc.web.matches import MatchRoutes
@@ -44,8 +43,6 @@ def build_site(
         addresses.routes,
         WireRoutes(served, host, gate).routes,
         FeedSocketRoutes(site, host.connections).routes,
-        ConsoleSocketRoutes(host.connections).routes,
-        OldWireRoutes(served, host.connections).routes,
         OperatorRoutes(host).routes,
         ConsoleRoutes(installed).routes,
         *routes,

@@ -32,6 +32,11 @@ class ThrowTile:
     notes: dict = field(factory=dict)
 
 
+@frozen
+class Play:
+    move: object
+
+
 class Worded(StandBy):
     def __str__(self):
         return "its own words"
@@ -45,6 +50,7 @@ class ReadAsTests(SynchronousTestCase):
             ((StandBy(), Side.DARK_RED, Worded()), "stand by; dark red; its own words"),
             (ThrowTile, "throw tile (too long to show)"),
             (object(), "object"),
+            (Play(ThrowTile(())), "play: move throw tile (tiles [])"),
             (7, "7"),
         ):
             self.assertEqual(in_words(command), words)
