@@ -28,7 +28,7 @@ KITS = {
         "guide-robot",
         {"robot": ".", "arduino/ChessRobot": "ChessRobot"},
     ),
-    "zappy": Kit("a Zappy AI", "zappy-lab", {"zappy": "."}),
+    "zappy": Kit("a Zappy AI", "guide-zappy", {"zappy": "."}),
     "game": Kit("Nim, to make a game of your own from", "guide-new-game", {"nim": "."}),
     "learn": Kit("scripts that train a Zappy player", "learn-example", {"learn": "."}),
     "deploy": Kit("the files for one server on the internet", "deploying", {"deploy": "."}),
