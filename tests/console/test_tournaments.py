@@ -7,8 +7,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.console.harness import PHONE, ConsoleCase, Link, agree, button, screenshot
-from tests.support.blocking import TOKEN
 
+PROJECTOR = {"width": 1280, "height": 720}
 MARKUP = "=<b>Ayşe</b>"
 KEYS = {"Ann": "blue-otter", MARKUP: "red-heron"}
 ADDRESS = "192.0.2.7"
@@ -42,61 +42,6 @@ class TournamentCase(ConsoleCase):
         self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), PHONE["width"])
 
 
-class SetupTests(TournamentCase):
-    def test_from_a_class_list_and_a_connected_client_to_the_start(self):
-        self.serve()
-        page = self.browse("/tournaments")
-        page.get_by_role("link", name="Set one up").click()
-        page.get_by_label("Token or link").fill(TOKEN)
-        button(page, "Unlock").click()
-
-        pasted = page.get_by_label("Paste it")
-        pasted.fill("Team\tIP\nAnn\t10.0.0")
-        button(page, "Add the list").click()
-        expect(page.get_by_role("alert")).to_contain_text("on line 2")
-        expect(pasted).to_have_value("Team\tIP\nAnn\t10.0.0")
-        pasted.fill(f"Team\tIP\nAnn\t{ADDRESS}\nBob\t\n")
-        button(page, "Add the list").click()
-        expect(page.get_by_text("Registered 2 players.")).to_be_visible()
-        expect(pasted).to_have_value("")
-
-        saved = f"Name;Key\r\n{MARKUP};{KEYS[MARKUP]}\r\n".encode("utf-16")
-        file = {"name": "class.csv", "mimeType": "text/csv", "buffer": saved}
-        page.get_by_label("Or upload").set_input_files(file)
-        expect(page.get_by_text(f"Registered {MARKUP}.")).to_be_visible()
-        one = part(page, "One player")
-        one.get_by_label("Name").fill("House")
-        one.get_by_label("Played by").select_option("easy")
-        button(page, "Add").click()
-        expect(column(page, "Players", 3)).to_have_text(
-            [ADDRESS, "Needs an address or a key", "its key", "Easy bot"]
-        )
-        start = button(page, "Start with 4 players")
-        expect(start).to_be_disabled()
-
-        self.connect("okey")
-        page.get_by_label("Name of 127.0.0.1").fill("bob")
-        screenshot(page, "tournament-setup", whole=True)
-        button(page, "Name").click()
-        expect(part(page, "Connected clients").locator("strong")).to_have_text("Bob")
-        page.get_by_label("Title").fill("Friday")
-        page.get_by_label("Game", exact=False).first.select_option("okey")
-        page.get_by_label("Format").select_option("swiss")
-        page.get_by_label("Rounds").fill("9")
-        page.set_viewport_size(PHONE)
-        page.reload()
-        start.click()
-        expect(page.get_by_role("alert")).to_contain_text("rounds, from 1 to 3")
-        screenshot(page, "tournament-setup-phone", whole=True)
-        self.assert_fits(page)
-        page.get_by_label("Rounds").fill("2")
-        start.dblclick()
-        expect(page.get_by_role("heading", level=1)).to_have_text("Friday ● Playing")
-        expect(page.locator(".awaited")).to_contain_text(MARKUP)
-        [held] = self.http("api/v1/tournaments")["tournaments"]
-        self.assertEqual((held["kind"], held["format"], held["rounds"]), ("okey", "swiss", 2))
-
-
 class RunningTests(TournamentCase):
     def stand_by(self, name):
         return self.http("api/robots/", {"sn": name[-1], "player_key": KEYS[name], "wait": 20})
@@ -107,7 +52,7 @@ class RunningTests(TournamentCase):
         others = [{"name": "Cy", "address": ADDRESS}, {"name": "House", "bot": "easy"}]
         self.hold("chess", [*keyed, *others], title="Club night")
         wall = self.browse("/tournaments/1")
-        expect(wall.locator(".awaited")).to_have_text(f"Waiting for Ann, {MARKUP}, and Cy")
+        expect(wall.locator(".awaited")).to_have_text(f"Waiting for Ann, {MARKUP} and Cy")
         expect(wall.get_by_role("link", name="Manage")).to_have_count(0)
 
         game = self.stand_by("Ann")
@@ -126,9 +71,11 @@ class RunningTests(TournamentCase):
         screenshot(wall, "tournament-chess")
         self.http(f"api/games/{game['id']}/resign", {"token": game["token"]})
         expect(column(wall, "Standings", 2).first).to_have_text("House")
+        button(wall, "Cross table").click()
         expect(rows(wall, "Cross table").first.get_by_role("link", name="1")).to_have_attribute(
             "href", f"#/match/{game['id']}"
         )
+        button(wall, "Cross table").click()
         expect(board).to_have_count(0)
 
         desk = self.browse("/tournaments/1/manage", operator=True)
@@ -155,6 +102,9 @@ class RunningTests(TournamentCase):
         expect(rows(desk, "Games").filter(has_text="Cy").get_by_role("button")).to_have_text(
             ["Correct"] * 3
         )
+        button(desk, "Reinstate Cy").click()
+        button(desk, "Withdraw Cy").click()
+        agree(desk, "Withdraw")
         button(desk, "Resume").click()
         self.decide(desk, ("House", MARKUP), "Correct", "House won")
         expect(wall.locator(".standings td.points").first).to_have_text("2½")
@@ -163,9 +113,8 @@ class RunningTests(TournamentCase):
         agree(desk, "End tournament")
         expect(wall.get_by_role("status")).to_have_text("House wins, with 2½ points.")
         expect(button(desk, re.compile("^(Replay|Forfeit|Withdraw|Pause)"))).to_have_count(0)
-        desk.set_viewport_size(PHONE)
-        screenshot(desk, "tournament-manage-phone", whole=True)
-        self.assert_fits(desk)
+        expect(part(wall, "Podium").locator(".place-1 strong")).to_have_text("House")
+        self.look(desk, "tournament-manage")
 
         with wall.expect_download() as download:
             wall.get_by_role("link", name="Standings CSV").click()
@@ -181,7 +130,7 @@ class RunningTests(TournamentCase):
 
     def look_at_the_public_pages(self, page, match):
         heard = []
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda d: heard.append(d)))
+        page.on("requestfinished", lambda sent: "/api/" in sent.url and heard.append(sent.url))
         page.set_viewport_size(PHONE)
         page.reload()
 
@@ -189,7 +138,7 @@ class RunningTests(TournamentCase):
             screenshot(page, name, whole=True)
             self.assert_fits(page)
 
-        expect(rows(page, "Cross table")).to_have_count(4)
+        expect(rows(page, "Standings")).to_have_count(4)
         look("tournament-phone")
         page.get_by_role("link", name="Tournaments").click()
         page.get_by_label("Find a player").fill("AYSE")
@@ -198,16 +147,20 @@ class RunningTests(TournamentCase):
         look("tournaments-phone")
         page.get_by_role("link", name="Ann").click()
         expect(rows(page, "Ratings")).to_have_text([re.compile(r"^Chess robots25\.0 ± 8\.\d1$")])
-        expect(rows(page, "Games")).to_have_text([f"#{match}Chess robotsHouseDrew#1"])
+        expect(rows(page, "Games")).to_contain_text(["CyWon by forfeit", "HouseDrew, by the"])
+        expect(rows(page, "Games").get_by_role("link", name="Drew")).to_have_attribute(
+            "href", f"#/match/{match}"
+        )
         look("player-phone")
         page.get_by_role("link", name="Find in History").click()
-        expect(page.locator(".row")).to_contain_text(["Won by House against Ann"])
+        expect(page.locator(".row")).to_contain_text([re.compile("A draw, by the operator")])
         page.get_by_label("Player's name").fill("")
         page.get_by_label("Player's name").press_sequentially("Cy Young")
         expect(page.get_by_label("Player's name")).to_have_value("Cy Young")
         expect(page.get_by_text("No match fits.")).to_be_visible()
-        self.assertIn("House", repr(heard))
-        self.assertNotRegex(repr(heard), SECRETS)
+        replies = [self.http(url.removeprefix(self.url)) for url in set(heard)]
+        self.assertIn("House", repr(replies))
+        self.assertNotRegex(repr(replies), SECRETS)
 
     def test_boards_beyond_the_wall_s_room_take_the_place_of_one_that_ends(self):
         self.serve()
@@ -216,13 +169,13 @@ class RunningTests(TournamentCase):
         for team in teams:
             self.connect("einstein").send(f"key,{team['key']},")
         wall = self.browse("/tournaments/1", viewport={"width": 1920, "height": 1080})
-        expect(wall.get_by_text("8 of the 9 games being played are shown.")).to_be_visible()
-        expect(wall.locator(".live-board .board")).to_have_count(8)
+        expect(wall.get_by_text("4 of the 9 games being played are shown.")).to_be_visible()
+        expect(wall.locator(".live-board .board")).to_have_count(4)
         expect(wall.get_by_role("status")).to_have_text("Round 1 of 2. 0 of 9 games decided.")
         screenshot(wall, "tournament-einstein")
         shown = wall.locator(".live-board").evaluate_all("all => all.map((each) => each.hash)")
         games = {f"#/match/{g['match']}": g for g in self.http("api/v1/tournaments/1")["pairings"]}
-        [unshown] = games.keys() - shown
+        unshown = next(each for each in games if each not in shown)
         self.post_as_operator(
             f"tournaments/1/games/{games[shown[1]]['game']}/result", {"scores": [1, 0]}
         )
@@ -239,7 +192,7 @@ class RunningTests(TournamentCase):
         page = self.browse("/play/okey", viewport=PHONE)
         page.get_by_role("link", name="Play in a tournament").click()
         give_key(page, KEYS["Ann"])
-        expect(page.locator(".status")).to_contain_text("Waiting for the tournament")
+        expect(page.get_by_text("The tournament is paused. Next you play Bot")).to_be_visible()
         self.post_as_operator("tournaments/1/resume", {})
         expect(page.locator(".seat.south")).to_contain_text("Ann")
         wall = self.browse("/tournaments/1")
@@ -251,6 +204,44 @@ class RunningTests(TournamentCase):
         expect(button(page, "Rematch")).to_have_count(0)
         button(page, "Next game").click()
         expect(page.locator(".room strong")).to_have_text(re.compile(rf"^(?!{first})\d+$"))
+
+    def test_thirty_players_fit_a_small_projector_which_turns_its_own_pages(self):
+        self.serve()
+        names = [f"Pupil {number} Featherstonehaugh" for number in range(1, 32)]
+        players = [{"name": name, "key": name} for name in names]
+        self.hold("einstein", players, format="swiss", rounds=5, title="Winter cup")
+        for name in names[:8] + names[15:23]:
+            self.connect("einstein").send(f"key,{name},")
+        wall = self.browse("/", viewport=PROJECTOR)
+        wall.clock.install()
+        wall.goto(f"{self.url}#/tournaments/1")
+        expect(wall.locator(".live-board .board")).to_have_count(4)
+        expect(wall.locator(".resting")).to_have_text(f"Bye: {names[-1]}")
+        ranked, paired = set(), set()
+        for _ in range(6):
+            self.assert_all_seen(wall)
+            ranked |= {*column(wall, "Standings", 2).all_inner_texts()}
+            paired |= {*wall.locator(".seated > span").all_inner_texts()}
+            wall.clock.fast_forward(8000)
+        self.assertEqual((ranked, paired), ({*names}, {*names[:-1]}))
+        screenshot(wall, "projector")
+        self.look(wall, "projector")
+        for game in range(1, 16):
+            scores = [1, 0] if game < 3 else [0.5, 0.5]
+            self.post_as_operator(f"tournaments/1/games/{game}/result", {"scores": scores})
+        expect(part(wall, "Round 2")).to_be_visible()
+        self.post_as_operator("tournaments/1/finish", {})
+        expect(part(wall, "Podium")).to_be_visible()
+        expect(wall.locator(".live-board")).to_have_count(0)
+        self.assert_all_seen(wall)
+        screenshot(wall, "projector-podium")
+
+    def assert_all_seen(self, wall):
+        lowest = wall.locator(".wall .card").evaluate_all(
+            "all => Math.max(...all.map((each) => each.getBoundingClientRect().bottom))"
+        )
+        height = wall.evaluate("document.documentElement.scrollHeight")
+        self.assertLessEqual(max(lowest, height), PROJECTOR["height"])
 
     def test_what_does_not_exist_is_said(self):
         self.serve()

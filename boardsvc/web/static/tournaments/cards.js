@@ -12,9 +12,20 @@ const drawCard = ({ id, name, class: group, key, link, size, path }) =>
   h(
     "li.key-card",
     { "data-key": id },
-    h("div", {}, h("h2", {}, name), h("p", {}, group), h("code", {}, key), link && h("a", { href: link }, link)),
+    h(
+      "div",
+      {},
+      h("h2", {}, name),
+      h("p", {}, group),
+      h("code", {}, key),
+      link && h("a", { href: link }, link),
+    ),
     path &&
-      svg("svg", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": `QR code for ${name}` }, svg("path", { d: path })),
+      svg(
+        "svg",
+        { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": `QR code for ${name}` },
+        svg("path", { d: path }),
+      ),
   );
 
 function draw({ cards }, act) {
@@ -62,7 +73,12 @@ export function showCards(root, signal) {
     if (keyed.some(({ key_made }) => key_made)) page.dispatch({ unprinted: true });
     for (let first = 0; first < keyed.length; first += A_REQUEST) {
       const some = keyed.slice(first, first + A_REQUEST);
-      const { cards } = await operate("POST", `${PLAYERS}/cards`, { players: some }, { retry: true });
+      const { cards } = await operate(
+        "POST",
+        `${PLAYERS}/cards`,
+        { players: some },
+        { retry: true },
+      );
       show(cards.map((card, index) => ({ ...card, id: some[index].id })));
     }
   }

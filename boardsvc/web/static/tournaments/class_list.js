@@ -27,7 +27,14 @@ const NO_LIST = {
   file: null,
   preview: null,
   leftOut: new Set(),
-  choices: { class: "", encoding: "", columns: "", "first-line": "", update: false, reassign: false },
+  choices: {
+    class: "",
+    encoding: "",
+    columns: "",
+    "first-line": "",
+    update: false,
+    reassign: false,
+  },
 };
 
 const chosenRows = ({ preview, leftOut }) =>
@@ -65,7 +72,8 @@ function columnsTable({ top, columns, first_line: first }, act) {
   const width = Math.max(0, ...top.map(({ cells }) => cells.length));
   const roles = Array.from({ length: width }, (_, index) => columns[index] ?? "-");
   const heading = (role, index) => {
-    const onchange = ({ target }) => act.choose({ columns: roles.with(index, target.value).join() });
+    const onchange = ({ target }) =>
+      act.choose({ columns: roles.with(index, target.value).join() });
     return h("th", {}, select({ "aria-label": `Column ${index + 1}`, onchange }, role, ROLES));
   };
   const row = ({ line, cells }) =>
@@ -82,7 +90,11 @@ function rowsTable({ preview: { players }, leftOut }, act) {
     h(
       "tr",
       { "data-key": line },
-      h("td", {}, !problem && checkbox(`Register ${name}`, !leftOut.has(line), (on) => act.tick(line, on))),
+      h(
+        "td",
+        {},
+        !problem && checkbox(`Register ${name}`, !leftOut.has(line), (on) => act.tick(line, on)),
+      ),
       h("td", {}, name || `Line ${line}`, group && h("span.muted", {}, ` ${group}`)),
       h(
         "td",
@@ -96,7 +108,8 @@ function rowsTable({ preview: { players }, leftOut }, act) {
   const shown = players.filter(({ status }, index) => index < ROWS_SHOWN || status === "refused");
   return [
     table(["", "Name", ""], shown.slice(0, 2 * ROWS_SHOWN).map(row)),
-    players.length > ROWS_SHOWN && h("p.muted", {}, `The first ${ROWS_SHOWN} of ${players.length}.`),
+    players.length > ROWS_SHOWN &&
+      h("p.muted", {}, `The first ${ROWS_SHOWN} of ${players.length}.`),
   ];
 }
 
@@ -104,7 +117,12 @@ function consents({ preview: { players }, choices }, act) {
   const some = (test) => players.some(test);
   const consent = (name, isWanted, text) =>
     (choices[name] || isWanted) &&
-    h("label.check", { "data-key": name }, checkbox(text, choices[name], (on) => act.choose({ [name]: on })), text);
+    h(
+      "label.check",
+      { "data-key": name },
+      checkbox(text, choices[name], (on) => act.choose({ [name]: on })),
+      text,
+    );
   return [
     consent(
       "update",
@@ -124,7 +142,11 @@ function previewOf(state, act) {
   const cancel = h("button", { onclick: act.cancel }, "Cancel");
   if (preview.encodings.length) return [codePages(preview, act), h("div.actions", {}, cancel)];
   const [chosen, refused] = [chosenRows(state), preview.players.filter(({ problem }) => problem)];
-  const group = { value: choices.class, placeholder: "such as 9b, 2027", oninput: ({ target }) => act.choose({ class: target.value }) };
+  const group = {
+    value: choices.class,
+    placeholder: "such as 9b, 2027",
+    oninput: ({ target }) => act.choose({ class: target.value }),
+  };
   const firstLine = {
     type: "number",
     min: 1,
@@ -139,9 +161,12 @@ function previewOf(state, act) {
       field("The line where they begin", h("input", firstLine)),
     ),
     columnsTable(preview, act),
-    preview.players.length ? rowsTable(state, act) : h("p.notice", {}, "Choose the column with the names."),
+    preview.players.length
+      ? rowsTable(state, act)
+      : h("p.notice", {}, "Choose the column with the names."),
     consents(state, act),
-    refused.length > 0 && h("p.notice", {}, `${count(refused.length, "row")} cannot be registered.`),
+    refused.length > 0 &&
+      h("p.notice", {}, `${count(refused.length, "row")} cannot be registered.`),
     h(
       "div.actions",
       {},

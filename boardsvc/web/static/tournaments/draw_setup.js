@@ -1,9 +1,10 @@
 // The steps of setting a tournament up.
 
 import { h } from "../dom.js";
+import { listed } from "../language.js";
 import { answer, checkbox, field, form, MAX_NAME, select } from "./forms.js";
 import { pager } from "./paging.js";
-import { count, gameTitle, listOf, section, table } from "./parts.js";
+import { count, gameTitle, section, table } from "./parts.js";
 import { isKnown, knownBy, rollFilters } from "./roll.js";
 
 export const STEPS = ["Players", "Keys", "Games"];
@@ -33,14 +34,22 @@ const nextButton = (state, act, text) =>
   h(
     "div.actions",
     {},
-    h("button.primary", { onclick: () => act.goTo(state.step + 1), disabled: !mayReach(state, state.step + 1) }, text),
+    h(
+      "button.primary",
+      { onclick: () => act.goTo(state.step + 1), disabled: !mayReach(state, state.step + 1) },
+      text,
+    ),
   );
 
 function whoPlays(state, act) {
   const { players, total, query, entrants } = state;
   const entered = new Set(entrants.map(({ id }) => id));
   const tick = (label, some) =>
-    checkbox(label, some.every(({ id }) => entered.has(id)), (on) => act.tick(some, on));
+    checkbox(
+      label,
+      some.every(({ id }) => entered.has(id)),
+      (on) => act.tick(some, on),
+    );
   const row = (player) =>
     h(
       "tr",
@@ -66,10 +75,23 @@ function keys(state, act) {
   return section(
     "Hand out the keys",
     h("p", {}, "A key tells the server whose client it is, and opens that player's own page."),
-    lacking.length > 0 && h("p.notice", {}, `Nothing tells who these are yet: ${listOf(lacking)}.`),
+    lacking.length > 0 && h("p.notice", {}, `Nothing tells who these are yet: ${listed(lacking)}.`),
     keyless.length > 0
-      ? h("div.actions", {}, h("button", { onclick: () => act.makeKeys(keyless) }, `Make ${count(keyless.length, "missing key")}`))
-      : h("p.muted", {}, "Everyone has a key. ", h("a", { href: "#/players" }, "Replace one that is lost.")),
+      ? h(
+          "div.actions",
+          {},
+          h(
+            "button",
+            { onclick: () => act.makeKeys(keyless) },
+            `Make ${count(keyless.length, "missing key")}`,
+          ),
+        )
+      : h(
+          "p.muted",
+          {},
+          "Everyone has a key. ",
+          h("a", { href: "#/players" }, "Replace one that is lost."),
+        ),
     answer(state),
     nextButton(state, act, "Go on"),
   );
@@ -85,8 +107,19 @@ function sizeLines({ size }, act) {
       h(
         "div.actions",
         {},
-        h("p.notice", {}, `A Swiss of ${count(swiss.rounds, "round")} makes ${swiss.games}, and ${swiss.games_each} each.`),
-        h("button", { type: "button", onclick: () => act.terms({ format: "swiss", rounds: String(swiss.rounds) }) }, "Make it a Swiss"),
+        h(
+          "p.notice",
+          {},
+          `A Swiss of ${count(swiss.rounds, "round")} makes ${swiss.games}, and ${swiss.games_each} each.`,
+        ),
+        h(
+          "button",
+          {
+            type: "button",
+            onclick: () => act.terms({ format: "swiss", rounds: String(swiss.rounds) }),
+          },
+          "Make it a Swiss",
+        ),
       ),
   ];
 }
@@ -96,8 +129,7 @@ function termsForm(state, act) {
   const change = ({ target }) => act.terms({ [target.name]: target.value });
   const input = (name, more) => h("input", { name, value: terms[name], oninput: change, ...more });
   const number = (name, max) => input(name, { type: "number", min: 1, max, required: true });
-  const choice = (name, options) =>
-    select({ name, onchange: change  }, terms[name], options);
+  const choice = (name, options) => select({ name, onchange: change }, terms[name], options);
   return section(
     "What do they play?",
     form(
@@ -106,14 +138,24 @@ function termsForm(state, act) {
       h(
         "div.fields",
         {},
-        field("Game", choice("kind", kinds.map((kind) => [kind, gameTitle(games, kind)]))),
+        field(
+          "Game",
+          choice(
+            "kind",
+            kinds.map((kind) => [kind, gameTitle(games, kind)]),
+          ),
+        ),
         field("Title", input("title", { maxlength: MAX_NAME, placeholder: "optional" })),
         field("Format", choice("format", FORMATS)),
         field("Games a pairing", number("games", 12)),
         terms.format === "swiss" && field("Rounds", number("rounds", 127)),
       ),
       sizeLines(state, act),
-      h("div.actions", {}, h("button.primary", { disabled: busy }, `Start with ${count(entrants.length, "player")}`)),
+      h(
+        "div.actions",
+        {},
+        h("button.primary", { disabled: busy }, `Start with ${count(entrants.length, "player")}`),
+      ),
     ),
     answer(state),
   );

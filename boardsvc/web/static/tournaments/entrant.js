@@ -2,10 +2,15 @@
 
 import { playerKey } from "../credentials.js";
 import { h } from "../dom.js";
+import { listed, translator } from "../language.js";
 import { call, Refused, sentence } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
-import { listOf, merge, poll } from "./parts.js";
+import { merge, poll } from "./parts.js";
+import { TURKISH } from "./turkish.js";
+
+/** These parts stand in the games' pages, which may be in Turkish. */
+const t = translator(TURKISH);
 
 /** What follows `#/play/KIND/` in the address of an entrant's page. */
 export const IN_A_TOURNAMENT = "tournament";
@@ -13,7 +18,7 @@ export const IN_A_TOURNAMENT = "tournament";
 export const entrantAddress = (kind) => `#/play/${kind}/${IN_A_TOURNAMENT}`;
 
 export const entrantLink = (kind) =>
-  h("a", { href: entrantAddress(kind), "data-key": "entrant" }, "Play in a tournament");
+  h("a", { href: entrantAddress(kind), "data-key": "entrant" }, t("Play in a tournament"));
 
 /**
  * @typedef {object} Entrant
@@ -40,9 +45,10 @@ async function identify(key, { game, signal }) {
 /** @param {{opponents: string[], paused: boolean, bye: boolean}} entrant One who is waiting. */
 export function waitingText({ opponents, paused, bye }) {
   const next = opponents.length
-    ? `Next you play ${listOf(opponents)}.`
-    : `${bye ? "You sit this round out. " : ""}The next round begins when this one has ended.`;
-  return paused ? `The tournament is paused. ${next}` : next;
+    ? t("Next you play {opponents}.", { opponents: listed(opponents) })
+    : t("The next round begins when this one has ended.");
+  const resting = bye && !opponents.length && t("You sit this round out.");
+  return [paused && t("The tournament is paused."), resting, next].filter(Boolean).join(" ");
 }
 
 /**
@@ -65,21 +71,21 @@ export function watchEntrant({ key }, page, isWaiting, on) {
 }
 
 function draw({ key, checking, problem, notice }, onsubmit) {
-  if (checking) return h("p.card.empty", {}, "Looking for your game…");
+  if (checking) return h("p.card.empty", {}, t("Looking for your game…"));
   const input = { type: "password", autocomplete: "off", value: key, "data-next": true };
   return h(
     "form.card.narrow",
     { onsubmit },
-    h("h2", {}, "In a tournament"),
+    h("h2", {}, t("In a tournament")),
     notice && h("p.notice", { role: "status" }, notice),
-    h("label", {}, "Your key, if you were given one", h("input", input)),
+    h("label", {}, t("Your key, if you were given one"), h("input", input)),
     problemLine(problem),
     h(
       "div.actions",
       {},
-      h("button.primary", {}, "Go to my game"),
-      h("a.button", { href: "#/tournaments" }, "Standings"),
-      h("a.button", { href: "#/me" }, "My page"),
+      h("button.primary", {}, t("Go to my game")),
+      h("a.button", { href: "#/tournaments" }, t("Standings")),
+      h("a.button", { href: "#/me" }, t("My page")),
     ),
   );
 }
@@ -105,7 +111,10 @@ export function asEntrant(root, page, begin, { atOnce = false } = {}) {
         found.abort();
         return begin(entrant);
       }
-      const done = `${entrant.name} has no game left to play in a tournament of ${page.game.title}.`;
+      const done = t("{name} has no game left to play in a tournament of {game}.", {
+        name: entrant.name,
+        game: page.game.title,
+      });
       dispatch({ checking: false, problem: null, notice: entrant.tournament ? null : done });
     } catch (error) {
       dispatch({ checking: false, problem: sentence(error), notice: null });

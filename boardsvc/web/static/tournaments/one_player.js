@@ -78,14 +78,21 @@ function machineRow([address, clients], { entrants, games }, name) {
     ),
     player
       ? h("strong", {}, player.name)
-      : form("form.actions", (fields) => name(fields.name, address), nameInput(input), h("button", {}, "Name")),
+      : form(
+          "form.actions",
+          (fields) => name(fields.name, address),
+          nameInput(input),
+          h("button", {}, "Name"),
+        ),
   );
 }
 
 /** For boards that cannot send a key. Gives a function to call with the entrants as they change. */
 export function showClients(root, signal, { games, kinds }, registered) {
   function name(name, address) {
-    const known = page.state.entrants.find((each) => each.name.localeCompare(name.trim(), [], { sensitivity: "accent" }) === 0);
+    const known = page.state.entrants.find(
+      (each) => each.name.localeCompare(name.trim(), [], { sensitivity: "accent" }) === 0,
+    );
     const fields = known ? { id: known.id, address } : { name, address };
     return registering(page, signal, registered)(fields);
   }
@@ -110,7 +117,9 @@ export function showClients(root, signal, { games, kinds }, registered) {
       h(
         "datalist",
         { id: "entrant-names" },
-        state.entrants.filter(({ bot, address }) => !bot && !address).map(({ name }) => h("option", { value: name })),
+        state.entrants
+          .filter(({ bot, address }) => !bot && !address)
+          .map(({ name }) => h("option", { value: name })),
       ),
       answer(state),
     );
@@ -121,7 +130,8 @@ export function showClients(root, signal, { games, kinds }, registered) {
   });
   const path = `${OPERATOR}/clients?present=true&kind=${kinds}`;
   const read = async () => {
-    if (root.checkVisibility()) page.dispatch({ clients: (await operate("GET", path, undefined, { signal })).clients });
+    if (root.checkVisibility())
+      page.dispatch({ clients: (await operate("GET", path, undefined, { signal })).clients });
   };
   poll(signal, read, () => {});
   return (entrants) => page.dispatch({ entrants });

@@ -3,12 +3,13 @@
 import { playerKey } from "../credentials.js";
 import { h } from "../dom.js";
 import { viewerOf } from "../games.js";
+import { listed } from "../language.js";
 import { call, Refused, sentence } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine, seatName, when } from "../parts.js";
 import { entrantAddress, waitingText } from "./entrant.js";
 import { field, form } from "./forms.js";
-import { gameTitle, listOf, merge, poll, section } from "./parts.js";
+import { gameTitle, merge, poll, section } from "./parts.js";
 import { gamesTable, ratingsTable } from "./player.js";
 
 const POLL_MS = 2000;
@@ -27,18 +28,31 @@ function keyForm({ problem }, act) {
 
 function nextGame(held, { installed, playable }) {
   const { id, title, kind, round, seat, match, opponents, here } = held;
-  const details = [gameTitle(installed, kind), `round ${round}`, seat && seatName(seat).toLowerCase()];
+  const details = [
+    gameTitle(installed, kind),
+    `round ${round}`,
+    seat && seatName(seat).toLowerCase(),
+  ];
   const link = (selector, href, text) => h(selector, { href, "data-key": text }, text);
   return section(
     title,
-    h("p.status", { role: "status" }, match ? `Your game against ${listOf(opponents)} is on.` : waitingText(held)),
+    h(
+      "p.status",
+      { role: "status" },
+      match ? `Your game against ${listed(opponents)} is on.` : waitingText(held),
+    ),
     h("p.muted", {}, details.filter(Boolean).join(" · ")),
-    h("p", { class: here ? "done" : "notice" }, here ? "Your client is here." : "No client of yours is connected."),
+    h(
+      "p",
+      { class: here ? "done" : "notice" },
+      here ? "Your client is here." : "No client of yours is connected.",
+    ),
     h(
       "div.actions",
       {},
       // Not at once, as this device would take the seat from the player's own board.
-      playable.includes(kind) && link(here ? "a.button" : "a.button.primary", `${entrantAddress(kind)}?now`, "Play here"),
+      playable.includes(kind) &&
+        link(here ? "a.button" : "a.button.primary", `${entrantAddress(kind)}?now`, "Play here"),
       match && link("a.button", `#/match/${match}`, "Watch"),
       link("a.button", `#/tournaments/${id}`, "Standings"),
     ),
@@ -51,8 +65,22 @@ function refusalsList({ player: { refusals }, installed }) {
     h(
       "li",
       {},
-      h("p.muted", {}, h(`span.badge.${warning ? "waiting" : "bad"}`, {}, code), " ", gameTitle(installed, kind), " · ", when(at)),
-      h("p", {}, sentence(reason).split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part))),
+      h(
+        "p.muted",
+        {},
+        h(`span.badge.${warning ? "waiting" : "bad"}`, {}, code),
+        " ",
+        gameTitle(installed, kind),
+        " · ",
+        when(at),
+      ),
+      h(
+        "p",
+        {},
+        sentence(reason)
+          .split("`")
+          .map((part, index) => (index % 2 ? h("code", {}, part) : part)),
+      ),
     );
   return h("ul.refusals", {}, refusals.map(item));
 }
@@ -73,7 +101,12 @@ function draw(state, act) {
     h(
       "div.setup",
       {},
-      h("div.panel", {}, section("Results", gamesTable(state, act.turnTo)), section("Ratings", ratingsTable(state))),
+      h(
+        "div.panel",
+        {},
+        section("Results", gamesTable(state, act.turnTo)),
+        section("Ratings", ratingsTable(state)),
+      ),
       section("What your client was refused", refusalsList(state)),
     ),
   ];
@@ -90,9 +123,13 @@ export async function showOwnPage(root, signal, linkedKey) {
     try {
       const path = `api/v1/players/me?offset=${offset}`;
       const player = await call("POST", path, { player_key: key }, { signal, retry: true });
-      const held = installed.filter(({ kind }) => player.tournaments.some((it) => it.kind === kind));
+      const held = installed.filter(({ kind }) =>
+        player.tournaments.some((it) => it.kind === kind),
+      );
       const viewers = await Promise.all(held.map(viewerOf));
-      const playable = held.filter((_, index) => viewers[index].takesEntrants).map(({ kind }) => kind);
+      const playable = held
+        .filter((_, index) => viewers[index].takesEntrants)
+        .map(({ kind }) => kind);
       return { player, playable, key, offset, problem: "" };
     } catch (error) {
       if (!(error instanceof Refused) || error.status >= 500) throw error;

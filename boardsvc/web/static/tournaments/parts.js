@@ -30,8 +30,6 @@ export const points = (number) =>
 
 export const playerLink = (id, name) => h("a", { href: `#/players/${id}` }, name);
 
-export const listOf = (names) => new Intl.ListFormat("en").format(names);
-
 export const ratingText = ({ rating, uncertainty }) =>
   `${rating.toFixed(1)} ± ${uncertainty.toFixed(1)}`;
 
@@ -86,7 +84,7 @@ export async function poll(signal, read, report, ms = POLL_MS) {
 /** A function that gives the tournament as it now is: the same object, if nothing has changed. */
 export function tournamentReader(id, signal) {
   let known;
-  let last = Promise.resolve();
+  let last = Promise.resolve(known);
   // One at a time, as each reply is a change to the one before.
   return () => {
     last = last.then(read, read);

@@ -28,7 +28,7 @@ export function ratingsTable({ player, installed }) {
   ];
 }
 
-function resultText({ score, how }) {
+function resultText(score, how) {
   if (how === "bye") return `Bye, for ${points(score)}`;
   const note = { forfeit: " by forfeit", corrected: ", by the operator's ruling" }[how] ?? "";
   return score === null ? "Broken off" : `${RESULTS[score]}${note}`;
@@ -37,17 +37,24 @@ function resultText({ score, how }) {
 /** One page of results. `turnTo(offset)` asks for another. */
 export function gamesTable({ player: { games, more }, installed, offset }, turnTo) {
   if (!games.length) return h("p.muted", {}, "No game has been finished yet.");
-  const row = ({ match, kind, tournament, round, opponents, ...result }) =>
+  const row = ({ match, kind, tournament, round, opponents, score, how }) =>
     h(
       "tr",
       {},
       h("td", {}, opponents.join(", ")),
-      h("td", {}, match ? h("a", { href: `#/match/${match}` }, resultText(result)) : resultText(result)),
+      h(
+        "td",
+        {},
+        match
+          ? h("a", { href: `#/match/${match}` }, resultText(score, how))
+          : resultText(score, how),
+      ),
       h("td", {}, gameTitle(installed, kind)),
       h(
         "td",
         {},
-        tournament && h("a", { href: `#/tournaments/${tournament}` }, `#${tournament}, round ${round}`),
+        tournament &&
+          h("a", { href: `#/tournaments/${tournament}` }, `#${tournament}, round ${round}`),
       ),
     );
   return [

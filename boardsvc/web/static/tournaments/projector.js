@@ -2,13 +2,30 @@
 
 import { fill, h } from "../dom.js";
 import { gameCalled } from "../games.js";
+import { listed } from "../language.js";
 import { operator } from "../net.js";
 import { runPage } from "../page.js";
 import { downloadLink, problemLine } from "../parts.js";
 import { entrantAddress } from "./entrant.js";
 import { liveBoards } from "./live_boards.js";
-import { count, listOf, merge, points, poll, section, tournamentHeading, tournamentReader } from "./parts.js";
-import { byesLine, contenders, currentRound, podium, relaxedLine, tableRow, tablesOf } from "./round.js";
+import {
+  count,
+  merge,
+  points,
+  poll,
+  section,
+  tournamentHeading,
+  tournamentReader,
+} from "./parts.js";
+import {
+  byesLine,
+  contenders,
+  currentRound,
+  podium,
+  relaxedLine,
+  tableRow,
+  tablesOf,
+} from "./round.js";
 import { crossTable, standingsTable } from "./tables.js";
 
 const TURN_MS = 8000;
@@ -19,7 +36,7 @@ const [ROW, AROUND] = [1.75, 5.6];
 
 function some(names) {
   const more = names.length - NAMES_IN_A_LINE;
-  return listOf(more > 1 ? [...names.slice(0, NAMES_IN_A_LINE), `${more} more`] : names);
+  return listed(more > 1 ? [...names.slice(0, NAMES_IN_A_LINE), `${more} more`] : names);
 }
 
 function outcome(tournament) {
@@ -61,7 +78,8 @@ function drawTop({ tournament, games, playable, crossed, stale }, act) {
       "div.progress",
       {},
       h("p.status", { role: "status" }, progress(tournament)),
-      awaited.length > 0 && h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, some(awaited))),
+      awaited.length > 0 &&
+        h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, some(awaited))),
       relaxedLine(tournament),
     ),
   ];
@@ -86,18 +104,30 @@ function drawRound({ tournament, rows, turn, round: chosen }, act) {
   const [shown, mark] = paged(tables, rows / Math.ceil(tournament.seats.length / 2), turn);
   const step = (by, label, text) => {
     const disabled = round + by < 1 || round + by > tournament.round;
-    return h("button.quiet", { onclick: () => act.show(round + by), disabled, "aria-label": label }, text);
+    return h(
+      "button.quiet",
+      { onclick: () => act.show(round + by), disabled, "aria-label": label },
+      text,
+    );
   };
   return section(
     `Round ${round}`,
-    h("span.page-mark", {}, mark, step(-1, "The round before", "‹"), step(1, "The round after", "›")),
+    h(
+      "span.page-mark",
+      {},
+      mark,
+      step(-1, "The round before", "‹"),
+      step(1, "The round after", "›"),
+    ),
     h("ul.pairings", {}, shown.map(tableRow(tournament))),
     byesLine(tournament, round, tables),
   );
 }
 
 const drawPodium = ({ tournament }) =>
-  tournament.state === "finished" && contenders(tournament).length > 0 && section("Podium", podium(tournament));
+  tournament.state === "finished" &&
+  contenders(tournament).length > 0 &&
+  section("Podium", podium(tournament));
 
 function unshownGames({ tournament: { pairings }, most }) {
   const playing = pairings.filter(({ state }) => state === "playing").length;
@@ -108,7 +138,13 @@ export async function showTournament(root, signal, id) {
   const read = tournamentReader(id, signal);
   const first = await read();
   const context = await gameCalled(first.kind, signal);
-  const [top, standings, round, places, cross] = ["panel", "standings", "round", "places", "cross"].map((name) => h(`div.${name}`));
+  const [top, standings, round, places, cross] = [
+    "panel",
+    "standings",
+    "round",
+    "places",
+    "cross",
+  ].map((name) => h(`div.${name}`));
   const [boards, boardsNote] = [h("div.live-boards"), h("p.muted")];
   const live = h("section.live", { "aria-label": "Live boards" }, boards, boardsNote);
   const wall = h("div.wall", {}, places, standings, round, live);
@@ -121,7 +157,8 @@ export async function showTournament(root, signal, id) {
     fullScreen: () => root.requestFullscreen(),
     cross: () => page.dispatch({ crossed: !page.state.crossed }),
     // Back at the present round, it follows the tournament again.
-    show: (round) => page.dispatch({ round: round === currentRound(page.state.tournament) ? null : round }),
+    show: (round) =>
+      page.dispatch({ round: round === currentRound(page.state.tournament) ? null : round }),
   };
   const initial = {
     tournament: first,
@@ -136,7 +173,11 @@ export async function showTournament(root, signal, id) {
     part(round, drawRound),
     part(places, drawPodium),
     part(boardsNote, unshownGames),
-    part(cross, (now) => now.crossed && section("Cross table", crossTable(now.tournament)), ifCrossChanged),
+    part(
+      cross,
+      (now) => now.crossed && section("Cross table", crossTable(now.tournament)),
+      ifCrossChanged,
+    ),
   ];
   const page = runPage(top, signal, {
     initial,
@@ -170,4 +211,6 @@ export async function showTournament(root, signal, id) {
 
 /** It is large, and is left alone unless a game has changed. */
 const ifCrossChanged = (shown, now) =>
-  now.crossed === shown.crossed && now.tournament.pairings === shown.tournament.pairings ? shown : now;
+  now.crossed === shown.crossed && now.tournament.pairings === shown.tournament.pairings
+    ? shown
+    : now;

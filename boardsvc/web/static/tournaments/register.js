@@ -91,7 +91,7 @@ export async function showRegister(root, signal) {
   }
 
   /** After a yes to `question`, if there is one. `done(reply)` gives the sentence to show. */
-  async function post(path, body, [question, action], done) {
+  async function post(path, body, [question = "", action = ""], done) {
     if (question && !(await ask(question, action, signal))) return;
     await attempt(page, async () => {
       const reply = await operate("POST", `${PLAYERS}/${path}`, body, SLOW);
@@ -113,8 +113,14 @@ export async function showRegister(root, signal) {
     newKey: ({ id, name, has_key }) =>
       post(`${id}/key`, {}, [has_key && `The old key of ${name} stops working.`, "New key"], made),
     forget: ({ id, name }) =>
-      post(`${id}/forget`, {}, [`Forget the address and the key of ${name}?`, "Forget"], () => `No client is known as ${name} now.`),
-    erase: ({ id, name }) => post(`${id}/erase`, {}, [`The name ${name} ${GONE}`, "Erase"], () => "Erased."),
+      post(
+        `${id}/forget`,
+        {},
+        [`Forget the address and the key of ${name}?`, "Forget"],
+        () => `No client is known as ${name} now.`,
+      ),
+    erase: ({ id, name }) =>
+      post(`${id}/erase`, {}, [`The name ${name} ${GONE}`, "Erase"], () => "Erased."),
     keys(replace) {
       const group = page.state.query.class;
       const question = replace && `The old keys of ${group} stop working.`;

@@ -33,7 +33,11 @@ export function rollFilters({ classes, query }, ask) {
   return h(
     "div.actions",
     {},
-    options.length > 0 && select({ "aria-label": "Show a class", onchange }, query.class, [["", "Every class"], ...options]),
+    options.length > 0 &&
+      select({ "aria-label": "Show a class", onchange }, query.class, [
+        ["", "Every class"],
+        ...options,
+      ]),
     nameSearch(ask),
   );
 }

@@ -9,12 +9,13 @@ import { showClassList } from "./class_list.js";
 import { drawStep, drawSteps } from "./draw_setup.js";
 import { attempt } from "./forms.js";
 import { showClients, showOnePlayer } from "./one_player.js";
-import { queryText } from "./paging.js";
+import { FIRST_PAGE, queryText } from "./paging.js";
 import { merge, OPERATOR, PLAYERS, plainly } from "./parts.js";
 import { askRoll, readRoll } from "./roll.js";
 
 const MAY_HAVE_BEGUN =
   "The connection was lost. See under Tournaments whether it has begun, before you start again.";
+const EVERYONE = 10_000;
 const NEW_TERMS = { title: "", kind: "einstein", format: "round-robin", rounds: "3", games: "2" };
 
 /** It outlasts a reload, until the tournament begins. It holds no names, which may be erased. */
@@ -39,7 +40,9 @@ const askedTerms = ({ kind, format, rounds, games }) => ({
 
 async function resumed(signal, kinds) {
   const { ids = [], terms = NEW_TERMS, step = 0 } = draft.read() ?? {};
-  const { players = [] } = ids.length ? await readRoll(signal, {}) : {};
+  const { players = [] } = ids.length
+    ? await readRoll(signal, { ...FIRST_PAGE, limit: EVERYONE })
+    : {};
   const entrants = players.filter(({ id }) => ids.includes(id));
   const kind = kinds.includes(terms.kind) ? terms.kind : kinds[0];
   return { entrants, terms: { ...terms, kind }, step: entrants.length > 1 ? step : 0 };
@@ -48,10 +51,17 @@ async function resumed(signal, kinds) {
 export async function showSetup(root, signal) {
   if (!operator.token) return showUnlock(root, signal, "Only the operator sets up a tournament");
   const get = (path) => call("GET", `api/v1/${path}`, undefined, { signal });
-  const [{ games }, { kinds }, roll] = await Promise.all([get("lobby"), get("tournaments"), readRoll(signal)]);
+  const [{ games }, { kinds }, roll] = await Promise.all([
+    get("lobby"),
+    get("tournaments"),
+    readRoll(signal),
+  ]);
   if (!kinds.length) throw new Error("No game that this server serves can hold a tournament.");
   const first = { ...roll, ...(await resumed(signal, kinds)), games, kinds };
-  const [top, step, list, one, clients, cardsRoot] = ["header.heading", ...Array(5).fill("div")].map((each) => h(each));
+  const [top, step, list, one, clients, cardsRoot] = [
+    "header.heading",
+    ...Array(5).fill("div"),
+  ].map((each) => h(each));
   const beside = [h("div.panel", {}, list, one), clients];
   fill(root, top, h("div.setup", {}, step, beside), cardsRoot);
   document.title = "Set up a tournament · boardsvc";
@@ -66,7 +76,9 @@ export async function showSetup(root, signal) {
   async function measure() {
     const { terms, entrants } = page.state;
     const query = queryText({ ...askedTerms(terms), entrants: entrants.length });
-    const size = await operate("GET", `${OPERATOR}/tournaments/size?${query}`, undefined, { signal }).catch((error) => ({ problem: plainly(error) }));
+    const size = await operate("GET", `${OPERATOR}/tournaments/size?${query}`, undefined, {
+      signal,
+    }).catch((error) => ({ problem: plainly(error) }));
     if (terms === page.state.terms) page.dispatch({ size });
   }
 
@@ -74,9 +86,11 @@ export async function showSetup(root, signal) {
     const { terms, entrants } = page.state;
     const players = entrants.map(({ id }) => ({ id }));
     const body = { ...askedTerms(terms), title: terms.title, players };
-    const { id } = await operate("POST", `${OPERATOR}/tournaments`, body, { patience: 120 }).catch((error) => {
-      throw error instanceof Unreachable && error.sent ? new Error(MAY_HAVE_BEGUN) : error;
-    });
+    const { id } = await operate("POST", `${OPERATOR}/tournaments`, body, { patience: 120 }).catch(
+      (error) => {
+        throw error instanceof Unreachable && error.sent ? new Error(MAY_HAVE_BEGUN) : error;
+      },
+    );
     page.dispatch({ entrants: [], step: 0, terms: { ...terms, title: "" } });
     if (!signal.aborted) location.hash = `#/tournaments/${id}`;
   }
@@ -84,7 +98,8 @@ export async function showSetup(root, signal) {
   const act = {
     ask: (change) => askRoll(page, signal, change),
     goTo: (step) => page.dispatch({ step, said: null, size: null }),
-    tick: (players, on) => page.dispatch({ entrants: withEntrants(page.state.entrants, players, on) }),
+    tick: (players, on) =>
+      page.dispatch({ entrants: withEntrants(page.state.entrants, players, on) }),
     terms: (change) => page.dispatch({ terms: { ...page.state.terms, ...change }, said: null }),
     makeKeys: (players) =>
       attempt(page, async () => {
