@@ -1,5 +1,6 @@
 """Cutting a client's bytes into lines, for a game whose wire has them."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
@@ -43,3 +44,25 @@ class LineParser(Generic[Command]):
     def flush(self) -> tuple[()]:
         """Silence ends no line."""
         return ()
+
+
+class SecretMask:
+    """Stars out all between `marker`, in any case, and the next of `ends`, however the stream is
+    cut. With no marker it hides nothing."""
+
+    def __init__(self, marker: bytes, ends: bytes = b"\r\n") -> None:
+        self._marker = marker.lower()
+        self._ends = ends
+        self._before = b""
+
+    def mask(self, data: bytes) -> bytes:
+        marker, text = self._marker, self._before + data
+        if not marker:
+            return data
+        self._before = text[-len(marker) :]
+        if marker not in text.lower():
+            return data
+        pattern = re.compile(b"(?i)(%s)([^%s]*)" % (re.escape(marker), re.escape(self._ends)))
+        if list(pattern.finditer(text))[-1].end() == len(text):
+            self._before = marker
+        return pattern.sub(lambda m: m[1] + b"*" * len(m[2]), text)[len(text) - len(data) :]

@@ -241,7 +241,7 @@ class Roster(Generic[M]):
         self._index(match.id, None)
         if match.id in self._addresses:
             self._quota.give_back(self._addresses.pop(match.id))
-        match.release()
+        match.leave_memory()
         return True
 
     def _make_room(self) -> None:

@@ -1,6 +1,6 @@
 """The rule of time: time in which the server could not serve is charged to nobody."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from math import inf
 from typing import Any, Generic
 
@@ -58,7 +58,8 @@ class TurnClock(Generic[Event]):
     def __init__(
         self, match: Match[Any, Event], seconds: float, on_timeout: Decision[Event]
     ) -> None:
-        self._match = match
+        self._clock, self._journal = match.clock, match.journal
+        self._submit: Callable[[Decision[Event]], Awaitable[object]] | None = match.submit
         self._seconds = seconds
         self._on_timeout = on_timeout
         self._timer = Timer(match.clock, self._check)
@@ -95,19 +96,27 @@ class TurnClock(Generic[Event]):
         self._deadline = self._kept = None
         self._timer.cancel()
 
+    def close(self) -> None:
+        """Stop it for good, and let go of the match, which refers back to it."""
+        self.stop()
+        self._timer.close()
+        self._seconds = 0
+        self._on_timeout = list
+        self._submit = None
+
     def _run_for(self, seconds: float) -> None:
         self._deadline, self._kept = self._now() + seconds, None
         if not self._timer.running:  # else it finds the new deadline when it fires
             self._timer.start(seconds)
 
     def _now(self) -> float:
-        return playing_time(self._match.clock, self._match.journal)
+        return playing_time(self._clock, self._journal)
 
     def _check(self) -> None:
         if self._deadline is None:
             return
         left = self._deadline - self._now()
-        if not self._match.journal.writable:
+        if not self._journal.writable:
             self._timer.start(max(left, 1))
         elif left > 0.001:
             self._timer.start(left)
@@ -122,7 +131,8 @@ class TurnClock(Generic[Event]):
             return self._on_timeout() if overdue() else []
 
         try:
-            await self._match.submit(decide)
+            if self._submit is not None:
+                await self._submit(decide)
         except JournalFailure:
             # Nobody knows for how long the player's own move would have been refused.
             if overdue():

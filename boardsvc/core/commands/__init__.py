@@ -4,11 +4,14 @@ from collections.abc import Awaitable, Iterable, Iterator
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from twisted.internet.defer import Deferred, ensureDeferred
+from twisted.internet.error import ConnectionDone
 from twisted.internet.interfaces import IHalfCloseableProtocol, IPushProducer
+from twisted.internet.protocol import connectionDone
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from boardsvc.core.commands.receipt import Receipt, is_acknowledged
 from boardsvc.core.connection import Connection, Connections
 from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
@@ -48,12 +51,6 @@ class CommandConnection(Connection, Generic[Command]):
     half, answered.
     """
 
-    # With over 30 attributes in its __dict__, an object is larger and each of its calls slower.
-    __slots__ = (
-        *("__fair_queue", "__has_read", "__hung_up", "__read_ahead", "__steps", "_departed"),
-        *("_ended", "_inbox", "_silence", "_silent", "_throttled", "parser"),
-    )
-
     #: Whether the first command of a read is handled at once. All others wait in the fair queue.
     _is_urgent = True
 
@@ -70,6 +67,7 @@ class CommandConnection(Connection, Generic[Command]):
         self._ended = False
         self._departed = False
         self.__hung_up = False
+        self.__receipt: Receipt | None = None
         self.__has_read = False  # rather than flushed, the last time
 
     def handle(self, command: Command) -> Awaitable[object] | None:
@@ -91,12 +89,36 @@ class CommandConnection(Connection, Generic[Command]):
         """Whether all that came before has been handled, so that more may be handled at once."""
         return self.__steps is None and not self._inbox
 
+    @property
+    def is_patient(self) -> bool:
+        """Whether the client is still there to be answered."""
+        return not (self._ended or self.closing)
+
+    def ask_receipt(self) -> Receipt:
+        """For all that has been sent, or is sent in this turn of the reactor."""
+        if self.__receipt is None or self.__receipt.received is not None:
+            self.__receipt = Receipt(self.clock, self.__is_acknowledged)
+            if self._ended:
+                self.__receipt.settle(False)
+        return self.__receipt
+
+    def __is_acknowledged(self) -> bool | None:
+        acknowledged = is_acknowledged(self.transport)
+        return acknowledged and self.send_queue.empty
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if self.__receipt is not None:
+            self.__receipt.settle(reason.check(ConnectionDone) is not None)
+        super().connectionLost(reason)
+
     def connectionMade(self) -> None:
         if sockets.limit_reads(self.transport, READ_SIZE):
             self.__read_ahead = READ_SIZE
         super().connectionMade()
 
     def received(self, data: bytes) -> None:
+        if self.__receipt is not None:
+            self.__receipt.settle(True)
         self._inbox += data
         self._silent = False
         self._silence.cancel()
@@ -111,6 +133,8 @@ class CommandConnection(Connection, Generic[Command]):
         self.__hung_up = True  # what it left unterminated is known only after the last flush
 
     def readConnectionLost(self) -> None:
+        if self.__receipt is not None:
+            self.__receipt.settle(not self.__receipt.missed)
         if not self.closing:
             self._client_hung_up()
         if self.closing and self.send_queue.empty:  # it was expelled, and has now stopped sending
@@ -123,7 +147,7 @@ class CommandConnection(Connection, Generic[Command]):
 
     def _end(self) -> None:
         self._ended = self._silent = True
-        self._silence.cancel()
+        self._silence.close()
         self._wake()
 
     def _fell_silent(self) -> None:

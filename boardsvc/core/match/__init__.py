@@ -111,6 +111,9 @@ class Match(Generic[State, Event]):
         has one command under way at a time.
         """
         self.touch()
+        if self._queue.closed:
+            stale, self._queue = self._queue.stale, CommitQueue(self._read_on, self._commit)
+            self._queue.stale = stale
         return self._queue.submit(decide)
 
     def insist(self, decide: Decision[Event]) -> None:
@@ -146,6 +149,11 @@ class Match(Generic[State, Event]):
             return []
 
         await self.submit(read)
+
+    def leave_memory(self) -> None:
+        """It is freed as soon as its last client lets go, without waiting for the collector."""
+        self.release()
+        self._queue.close()
 
     def lose_lease(self) -> None:
         """Give the match up, as another node has taken its lease."""

@@ -39,6 +39,7 @@ class CommitQueue(Generic[Event]):
         self._commands: deque[tuple[Decision[Event], Deferred[Sequence[Event]]]] = deque()
         self._attempts = 0  # at the first command, if it is under way
         self._looping = False
+        self._closing = self.closed = False
 
     @property
     def busy(self) -> bool:
@@ -50,6 +51,13 @@ class CommitQueue(Generic[Event]):
         self._commands.append((decide, outcome))
         self._work()
         return outcome
+
+    def close(self) -> None:
+        """Once it is idle, let go of `read_on` and `commit`, which refer back to its owner."""
+        self._closing = True
+        if not (self._commands or self.closed):
+            self.closed = True
+            del self._read_on, self._commit
 
     def _work(self) -> None:
         """Carry out commands until one has to wait."""
@@ -110,3 +118,5 @@ class CommitQueue(Generic[Event]):
         self._attempts = 0
         if self._commands:
             self._work()
+        elif self._closing:
+            self.close()

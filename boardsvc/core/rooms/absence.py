@@ -4,7 +4,16 @@ These functions do no I/O. A player is `excused` if it never received the game's
 cut off by the server's own restart and has not been back.
 """
 
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+
+
+class Forfeit(StrEnum):
+    """Why a player loses a game that was not played out."""
+
+    TIMEOUT = "timeout"
+    ABSENCE = "absence"
+    RESIGNATION = "resignation"
+    ILLEGAL_MOVES = "illegal-moves"
 
 
 class Penalty(Enum):

@@ -1,7 +1,7 @@
 """The record of a game on TurnRules: its own events, and who sat where. It imports no Twisted."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, TypeVar
 
 from attrs import evolve, field, frozen
@@ -11,18 +11,22 @@ from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Event, RecordFormat, State, Summary
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord.seating import (
+    Absent,
     AnySeat,
     BotSeated,
+    Erred,
+    Keyed,
     Left,
     Named,
     Seated,
     Seating,
+    SeatingEvent,
+    TimedOut,
     seat_name,
 )
-from boardsvc.core.turnrules import LOSS, WIN, TurnRules
+from boardsvc.core.turnrules import DRAW, LOSS, WIN, Score, TurnRules
 
 ABANDONED_AFTER = 24 * 3600.0
-SEATING_EVENTS = (Seated, BotSeated, Left, Named)
 
 
 class TurnRecord(RecordFormat[State, Event]):
@@ -41,8 +45,56 @@ class TurnRecord(RecordFormat[State, Event]):
         after: State = self.rules.apply(state, event)
         return after
 
+    def tournament(self, state: State) -> bool:
+        return False
+
+    def admits_players(self, state: State) -> bool:
+        """Whether a registered player takes its seat back by being who it is, with no token."""
+        return self.tournament(state)
+
+    def key_of(self, player: int) -> str | None:
+        """The `key` of such a match of that player, if it may be outside a tournament."""
+        return None
+
+    def result(self, state: State) -> Mapping[AnySeat, Score] | None:
+        """Each seat's win, draw or loss."""
+        if (scores := self._scores(state)) is None:
+            return None
+        absent = {seat for seat, person in self.seating(state).people.items() if person.absent}
+        return {seat: LOSS if seat in absent else score for seat, score in scores.items()}
+
+    def _scores(self, state: State) -> Mapping[AnySeat, Score] | None:
+        return self.rules.result(state)
+
     def participants(self, state: State) -> tuple[Participant, ...]:
-        return self.seating(state).scored(self.rules.result(state))
+        return self.seating(state).scored(self.result(state))
+
+    def to_move(self, state: State) -> str | None:
+        seat = self.rules.to_move(state) if self.phase(state) is Phase.PLAYING else None
+        return None if seat is None else str(seat)
+
+    def illegal_moves(self, state: State) -> Mapping[str, int]:
+        return {str(seat): each.illegal_moves for seat, each in self.seating(state).people.items()}
+
+    def rated(self, state: State) -> bool:
+        """Outside a tournament a bot plays for whoever is slow, and no rating gains by that."""
+        result, people = self.result(state) or {}, self.seating(state).people
+        gained = (each.player and each.helped and result.get(seat) for seat, each in people.items())
+        return self.tournament(state) or not any(gained)
+
+    def tokens(self, state: State) -> Collection[str]:
+        tokens = [each.token for each in self.seating(state).people.values() if each.token]
+        return [*tokens, room] if tokens and (room := self.key(state)) else tokens
+
+
+def ranked(scores: Mapping[AnySeat, float]) -> Mapping[AnySeat, Score]:
+    """Rules may give a game's own points. The most win, and if all have the same it is a draw."""
+    values, best = set(scores.values()), max(scores.values())
+    if len(values) == 1 and len(scores) > 1:
+        return dict.fromkeys(scores, DRAW)
+    if values <= {WIN, DRAW, LOSS} and (best == WIN or len(scores) == 1):
+        return scores
+    return {seat: WIN if score == best else LOSS for seat, score in scores.items()}
 
 
 @frozen
@@ -92,21 +144,28 @@ class RoomRecord(TurnRecord[Room, Any]):
         "named": Named,
         "started": Started,
         "forfeited": Forfeited,
+        "seat-keyed": Keyed,
+        "seat-timed-out": TimedOut,
+        "seat-erred": Erred,
+        "seat-absent": Absent,
     }
     secrets = frozenset({"room", "token", "address"})
 
     def seating(self, state: Room) -> Seating:
         return state.seating
 
+    def tournament(self, state: Room) -> bool:
+        return state.tournament
+
     def initial(self) -> Room:
         return evolve(super().initial(), seating=Seating.empty(self.rules.seats))
 
     def apply(self, state: Room, event: Any) -> Room:
+        if isinstance(event, SeatingEvent):
+            return evolve(state, seating=state.seating.after(event))
         match event:
             case Opened(room):
                 return evolve(state, room=room)
-            case Seated() | BotSeated() | Left() | Named():
-                return evolve(state, seating=state.seating.after(event))
             case Started(tournament):
                 return evolve(state, started=True, tournament=tournament)
             case Forfeited(seat):
@@ -115,13 +174,14 @@ class RoomRecord(TurnRecord[Room, Any]):
                 return evolve(state, stopped=True)
         return super().apply(state, event)
 
-    def result(self, state: Room) -> Mapping[AnySeat, float] | None:
+    def _scores(self, state: Room) -> Mapping[AnySeat, Score] | None:
         if state.forfeited is None:
-            return self.rules.result(state)
+            scores = self.rules.result(state)
+            return None if scores is None else ranked(scores)
         return {seat: LOSS if seat == state.forfeited else WIN for seat in self.rules.seats}
 
-    def participants(self, state: Room) -> tuple[Participant, ...]:
-        return state.seating.scored(self.result(state))
+    def cause(self, state: Room) -> str:
+        return "timeout" if state.forfeited is not None else "" if state.stopped else "played out"
 
     def phase(self, state: Room) -> Phase:
         if state.stopped or self.result(state) is not None:
@@ -131,7 +191,9 @@ class RoomRecord(TurnRecord[Room, Any]):
     def summary(self, state: Room) -> Summary:
         if (result := self.result(state)) is not None:
             winners = " and ".join(seat_name(seat) for seat in result if result[seat] == WIN)
-            return Summary(f"{winners} won", winners.lower()) if winners else Summary("A draw")
+            if winners:
+                return Summary(f"{winners} won", winners.lower())
+            return Summary("A draw" if DRAW in result.values() else "Nobody won")
         if state.stopped:
             return Summary(NO_WINNER)
         if state.started:

@@ -32,7 +32,7 @@ class BotSeated:
 
 @frozen
 class Left:
-    """A person left before the start, and so anyone may have the seat."""
+    """Its holder gave a seat up, or was removed. Before the start anyone may then have it."""
 
     seat: AnySeat
 
@@ -48,12 +48,49 @@ class Named:
 
 
 @frozen
+class Keyed:
+    """Its player took a seat with a key, so no address ever gets it. This is its token now."""
+
+    seat: AnySeat
+    token: str = field(default="", repr=False)
+
+
+@frozen
+class TimedOut:
+    """The server plays the rest of this person's turn."""
+
+    seat: AnySeat
+
+
+@frozen
+class Erred:
+    """In a tournament's game, so many moves of that seat have been refused by now."""
+
+    seat: AnySeat
+    moves: int
+
+
+@frozen
+class Absent:
+    """The seat was away as its tournament's game ended, and so scores 0."""
+
+    seat: AnySeat
+
+
+SeatingEvent: TypeAlias = Seated | BotSeated | Left | Named | Keyed | TimedOut | Erred | Absent
+
+
+@frozen
 class Person:
     token: str = field(default="", repr=False)  # empty on a wire that cannot rejoin
     address: str = field(default="", repr=False)
     left: bool = False
     name: str = ""  # a label that the client chose
     player: int | None = None
+    keyed: bool = False
+    helped: bool = False  # the server has played a turn for it
+    illegal_moves: int = 0
+    absent: bool = False
 
     def has(self, token: str) -> bool:
         return same_token(self.token, token)
@@ -76,21 +113,34 @@ class Seating:
     def empty(cls, seats: Iterable[AnySeat]) -> "Seating":
         return cls(dict.fromkeys(seats))
 
-    def holding(self, seat: AnySeat, holder: Person | Bot) -> "Seating":
+    def holding(self, seat: AnySeat, holder: Person | Bot | None) -> "Seating":
         return Seating({**self.holders, seat: holder})
 
-    def after(self, event: Seated | BotSeated | Left | Named) -> "Seating":
+    def after(self, event: SeatingEvent) -> "Seating":
+        seat = event.seat
         match event:
-            case Seated(seat, token, address):
+            case Seated(_, token, address) if self.seat_with(token) == seat:
+                return self._changed(seat, address=address, left=False)
+            case Seated(_, token, address):
                 return self.holding(seat, Person(token, address))
-            case BotSeated(seat):
+            case BotSeated():
                 return self.holding(seat, Bot())
-            case Left(seat):
-                return self.holding(seat, evolve(self.people[seat], left=True))
-            case Named(seat, name, player, level):
-                if seat in self.bots:
-                    return self.holding(seat, Bot(name, player, level))
-                return self.holding(seat, evolve(self.people[seat], name=name, player=player))
+            case Left() if seat in self.bots:
+                return self.holding(seat, None)
+            case Left():
+                return self._changed(seat, left=True)
+            case Named(_, name, player, level) if seat in self.bots:
+                return self.holding(seat, Bot(name, player, level))
+            case Named(_, name, player):
+                return self._changed(seat, name=name, player=player)
+            case Keyed(_, token):
+                return self._changed(seat, keyed=True, token=token)
+            case TimedOut():
+                return self._changed(seat, helped=True)
+            case Erred(_, moves):
+                return self._changed(seat, illegal_moves=moves)
+            case Absent():
+                return self._changed(seat, absent=True)
 
     @cached_property
     def people(self) -> Mapping[AnySeat, Person]:
@@ -116,6 +166,13 @@ class Seating:
             return self.participants
         scores = {str(seat): score for seat, score in result.items()}
         return tuple(evolve(each, score=scores[each.seat]) for each in self.participants)
+
+    def seat_of(self, player: int) -> AnySeat | None:
+        people = self.people
+        return next((seat for seat in people if people[seat].player == player), None)
+
+    def _changed(self, seat: AnySeat, **changes: Any) -> "Seating":
+        return self.holding(seat, evolve(self.people[seat], **changes))
 
     def seat_with(self, token: str | None) -> AnySeat | None:
         for seat, person in self.people.items():

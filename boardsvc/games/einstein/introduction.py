@@ -4,6 +4,7 @@ import re
 
 from attrs import field, frozen
 
+from boardsvc.core.lines import SecretMask
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.text.names import read_name
 
@@ -11,8 +12,6 @@ MAX_TEXT = 128
 
 #: Unlike a token, a name or key keeps its spaces.
 END_OF_TEXT = re.compile(rb"[,\r\n\0]")
-
-_KEY = re.compile(rb"(key,)([^,\r\n\0]*)", re.IGNORECASE)
 
 
 @frozen
@@ -38,17 +37,6 @@ def read_text(word: bytes, raw: bytes) -> Name | Key | Refusal:
         return refusal
 
 
-class KeyMask:
-    """Stars out each key in a stream, however it is cut."""
-
+class KeyMask(SecretMask):
     def __init__(self) -> None:
-        self._before = b""
-
-    def mask(self, data: bytes) -> bytes:
-        text = self._before + data
-        if b"key," not in text.lower():
-            self._before = text[-3:]
-            return data
-        keys = list(_KEY.finditer(text))
-        self._before = b"key," if keys[-1].end() == len(text) else text[-3:]
-        return _KEY.sub(lambda key: key[1] + b"*" * len(key[2]), text)[len(text) - len(data) :]
+        super().__init__(b"key,", b",\r\n\0")

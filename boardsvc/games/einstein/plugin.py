@@ -5,37 +5,28 @@ from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredList
 
-from boardsvc.core.bots.demo import Demo
-from boardsvc.core.flags.server import DEMO
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
-from boardsvc.core.lifecycle import StopReason
+from boardsvc.core.rooms import Rooms
 from boardsvc.games.einstein import options
+from boardsvc.games.einstein.bot.brain import STRATEGY
 from boardsvc.games.einstein.client import BOT
-from boardsvc.games.einstein.lobby import Lobby
+from boardsvc.games.einstein.match import EinsteinMatch
 from boardsvc.games.einstein.protocol import BoardFactory
 from boardsvc.games.einstein.record import RECORD
 
 
 class EinsteinService(GameService):
     def __init__(self, host: Host) -> None:
-        super().__init__()
-        self._lobby = Lobby(host)
-        self.factory = BoardFactory(host.connections, self._lobby, host.settings)
-        if host.settings[DEMO]:
-            Demo(self._lobby.matches, host.clock).setServiceParent(self)
+        turn_seconds = host.settings[options.TURN_TIMEOUT]
+        self._rooms = Rooms(host, RECORD, STRATEGY, turn_seconds, match=EinsteinMatch)
+        super().__init__(BoardFactory(host, self._rooms))
 
     async def recover(self) -> None:
-        await self._lobby.recover()
+        await self._rooms.recover()
 
     def stopService(self) -> Deferred[Any]:
-        stops = []
-        for match in self._lobby.matches:
-            if RECORD.can_resume(match.row):
-                match.release()  # so that no grace runs out while the server stops
-            elif not match.free_seats:
-                stops.append(match.stop(StopReason.INTERRUPTED))
-        return DeferredList([super().stopService(), *stops], consumeErrors=True)
+        return DeferredList([super().stopService(), self._rooms.close()])
 
 
 GAME = Game(

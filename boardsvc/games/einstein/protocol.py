@@ -7,16 +7,14 @@ from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
 from boardsvc.core.commands import SILENCE, CommandConnection
-from boardsvc.core.connection import Connections
-from boardsvc.core.flags import Settings
-from boardsvc.core.host.players import Player
+from boardsvc.core.host import Host
 from boardsvc.core.interfaces.journal import LeaseLost
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.rooms import Arrival, Client, Leaving, Player, Rooms
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.games.einstein import options, rules, wire
 from boardsvc.games.einstein.introduction import Key, KeyMask, Name
-from boardsvc.games.einstein.lobby import Lobby
 from boardsvc.games.einstein.match import EinsteinMatch
 from boardsvc.games.einstein.record import RECORD
 from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Side, Victory
@@ -26,26 +24,29 @@ REST_OF_MOVE_WITHIN = 2.0
 KEY_WITHIN = 1.0
 
 
-class BoardProtocol(CommandConnection[wire.Command]):
+class BoardProtocol(CommandConnection[wire.Command], Client):
     kind = "einstein"
     unterminated_cure = "end each word and number with a comma"
 
-    def __init__(self, connections: Connections, lobby: Lobby, settings: Settings) -> None:
+    def __init__(self, host: Host, rooms: Rooms[EinsteinMatch]) -> None:
         self._tokens = wire.TokenParser()
-        super().__init__(connections, self._tokens, gap=settings[options.GAP])
-        self.name = ""
-        self.player: Player | None = None
+        super().__init__(host.connections, self._tokens, gap=host.settings[options.GAP])
+        self._rooms = rooms
+        # A node that has died may have left a game that awaits a key.
+        self._may_be_awaited = host.registry.cluster.shared and host.settings[options.GRACE]
+        self._name = ""
         self._key: Key | None = None
+        self._key_refused = False
         self._key_mask = KeyMask()
-        self._wait_for_key = Timer(self.clock, self.find_game)
-        self._lobby = lobby
-        self._turned_away = True  # until it is known to be within the limits
-        self._told_to_wait = False
-        self._has_moved = False
+        self._wait_for_key = Timer(self.clock, self.look_again)
+        self._arrival: Arrival | None = None
         self._match: EinsteinMatch | None = None
         self._side = Side.RED
         self._viewpoint = rules.UPRIGHT
-        self._has_spoken = False
+        self._turned_away = True  # until it is known to be within the limits
+        self._told_to_wait = False
+        self._wants_bot = self._wants_reasons = False
+        self._has_spoken = self._has_moved = False
         self._ask_again = Timer(self.clock, self._ask_after_damage)
         self._answered = False  # whether the last bytes to come have had a reply
         self._asked_inside_move = False
@@ -54,17 +55,28 @@ class BoardProtocol(CommandConnection[wire.Command]):
     def opened(self) -> None:
         self.write_through()
         self._turned_away = False
-        if self._lobby.awaits_keys:
+        if self._may_be_awaited or self._rooms.awaits_keys:
             self._wait_for_key.start(KEY_WITHIN)
         else:
-            self.find_game()
+            self.look_again()
 
-    def find_game(self) -> None:
+    def look_again(self) -> None:
         spawn(self._find_game())
 
-    def await_pairing(self) -> None:
+    def identified(self, player: Player | None) -> None:
+        self.trace.player = player.id if player else None
+        self.trace.name = player.name if player else self._name
+
+    def keep_waiting(self) -> None:
         self.engage("waiting for its next game in a tournament")
         self._say_wait()
+
+    def remind(self) -> None:
+        """Never the prompt, which it would answer twice."""
+        if self._match is None:
+            self._say_wait(again=True)
+        else:
+            self.send(wire.update(self._viewpoint.cells(self._match.state.cells)))
 
     def without_secrets(self, data: bytes) -> bytes:
         return self._key_mask.mask(data)
@@ -74,11 +86,13 @@ class BoardProtocol(CommandConnection[wire.Command]):
         self.engage(seat.value, match.id)
         if match.phase is Phase.PLAYING:
             self._send_state(match.state)
-        elif seat is Side.RED:
+        elif len(match.clients) == 1:
             self._say_wait()
+            if self._wants_bot:
+                match.fill_with_bots()
 
     def unseated(self, refusal: Refusal) -> None:
-        self._match = None
+        self._leave()
         if isinstance(refusal, LeaseLost):  # the game goes on, so it must not hear `abort,`
             self.refuse(refusal)
             self.close()
@@ -100,10 +114,13 @@ class BoardProtocol(CommandConnection[wire.Command]):
     def handle(self, command: wire.Command) -> Awaitable[object] | None:
         if isinstance(command, Name | Key):
             return self._introduce(command)
+        if isinstance(command, wire.Explain):
+            self._wants_reasons = True
+            return None
         is_first, self._has_spoken = not self._has_spoken, True
         match command:
             case rules.Move() | wire.MalformedMove():
-                if self._match is None:
+                if self._match is None or self._arrival is None:
                     self._say_wait(again=True)
                     raise rules.OutOfTurn()
                 self._has_moved = True
@@ -111,30 +128,36 @@ class BoardProtocol(CommandConnection[wire.Command]):
                 # would make it answer old positions.
                 self._pauses_inside_moves |= self._asked_inside_move and type(command) is rules.Move
                 self._asked_inside_move = False
-                return self._match.move(self, command).addErrback(self._ask_after_refusal)
+                return self._match.move(self._arrival, command).addErrback(self._ask_after_refusal)
             case wire.Start() if not is_first:  # the first was answered on connecting
                 if self._match is None:
                     self._say_wait(again=True)
                 else:
                     self._send_state(self._match.state)
+            case wire.CallBot():
+                self._wants_bot = True
+                if self._match is not None and self._match.free_seats:
+                    self._match.fill_with_bots()
             case wire.Abort():
-                self._give_up()
+                self._leave(Leaving.RESIGNED)
                 self.close()
         return None
 
     def explain(self, refusal: Refusal) -> None:
         if refusal.code == "unfinished-move":
             self._asked_inside_move = False
+        if self._wants_reasons:
+            self.send(wire.explanation(refusal))
         if self._turned_away:
             self.send(wire.ABORT)
 
     def expel(self, refusal: Refusal) -> None:
-        self._leave(Dropped(self._side, refusal.code))
+        self._leave(refusal=refusal)
         self._turned_away = True
         super().expel(refusal)
 
     def departed(self) -> None:
-        self._leave(Aborted(self._side))
+        self._leave()
 
     def say_goodbye(self) -> None:
         if self._match is None or not RECORD.can_resume(self._match.row):
@@ -153,68 +176,65 @@ class BoardProtocol(CommandConnection[wire.Command]):
                 self.send(wire.ABORT)
                 self.close()
 
+    def frames(self, data: bytes) -> tuple[bytes, ...]:
+        update, word, piece = data.partition(b"move,")
+        return (update, word + piece) if word and update.startswith(b"update,") else (data,)
+
     async def _introduce(self, said: Name | Key) -> None:
-        if self._has_moved or (self.name if isinstance(said, Name) else self._key):
+        if self._has_moved or (self._name if isinstance(said, Name) else self._key):
             raise Refusal("late-name", "send one `name` and one `key`, before the first move")
-        if isinstance(said, Name):
-            self.name = said.text
-            self._show_name()
-        else:
+        if isinstance(said, Key):
             self._key = said
             await self._find_game()
-        if self._match is not None:
-            self._match.note_names()
+            return
+        self._name = said.text
+        if (arrival := self._arrival) is not None:
+            arrival.name = said.text
+            if self._match is not None:
+                self._match.note_identity(arrival)
+        self.identified(arrival.player if arrival else None)
 
     async def _find_game(self) -> None:
         """A board that has a seat keeps it, unless it turns out to be expected elsewhere."""
         self._wait_for_key.cancel()
-        self._lobby.entrants.remove(self.player, self)
-        self.player = player = self._identify()
-        self._show_name()
+        if self.closing:
+            return
+        former, arrival = self._arrival, self._identify()
         try:
-            own = player and await self._lobby.game_to_resume(player)
-            if self.closing or self._has_moved or self.player is not player:
+            if former is not None and await self._rooms.stays(former, arrival):
                 return
-            if self._match is not None:
-                if own is self._match or not (own or self._lobby.is_entrant(self)):
-                    return
-                self._give_up()
-            if player and own:
-                own.connect(own.side_of(player), self)
-            else:
-                self._lobby.seat(self)
+            if self.closing or self._arrival is not former:
+                return
+            self._arrival, self._match = arrival, None
+            if not await self._rooms.take_own_place(arrival):
+                await self._rooms.join_any(arrival)
         except Refusal as refusal:
-            self.expel(refusal)
+            if not self.closing:
+                self.expel(refusal)
 
-    def _identify(self) -> Player | None:
-        """With a wrong key it plays all the same, as its sketch may be from another day."""
-        try:
-            return self._lobby.players.identify(self.address, self._key.text if self._key else None)
-        except Refusal as refusal:
-            self.refuse(refusal)
-            return self._lobby.players.identify(self.address)
-
-    def _show_name(self) -> None:
-        self.trace.name = self.player.name if self.player else self.name
+    def _identify(self) -> Arrival:
+        """With a wrong key it plays as a guest, as its sketch may be from another day."""
+        if not self._key_refused:
+            key = self._key.text if self._key else None
+            try:
+                return self._rooms.identify(self, key, name=self._name)
+            except Refusal as refusal:
+                self._key_refused = True
+                self.refuse(refusal)
+        self.identified(None)
+        return Arrival(self, name=self._name)
 
     def _say_wait(self, again: bool = False) -> None:
         if again or not self._told_to_wait:
             self._told_to_wait = True
             self.send(wire.WAIT)
 
-    def _give_up(self) -> None:
-        if self._match is not None and not self._match.free_seats:
-            match, self._match = self._match, None
-            match.give_up(self, self._side)
-        self.departed()
-
-    def _leave(self, ending: Aborted | Dropped) -> None:
-        self._ask_again.cancel()
-        self._wait_for_key.cancel()
-        self._lobby.entrants.remove(self.player, self)
-        match, self._match = self._match, None
-        if match is not None:
-            self._lobby.leave(match, self, ending)
+    def _leave(self, how: Leaving = Leaving.DROPPED, refusal: Refusal | None = None) -> None:
+        self._ask_again.close()
+        self._wait_for_key.close()
+        arrival, self._arrival, self._match = self._arrival, None, None
+        if arrival is not None:
+            self._rooms.leave(arrival, how, refusal)
 
     def _ask_after_refusal(self, failure: Failure) -> Failure:
         # The wire has no word for an error. Being asked again is the nearest thing.
@@ -241,17 +261,16 @@ class BoardProtocol(CommandConnection[wire.Command]):
             self.send(update)
             return
         prompt = wire.prompt(self._viewpoint.piece(rules.movable(game.cells, game.roll)[0]))
-        apart = self.send_queue.gap or self.framed
+        apart = self.send_queue.gap
         if apart:
             self.send(update)
         self.send(prompt if apart else update + prompt)
 
 
 class BoardFactory(Factory[BoardProtocol]):
-    def __init__(self, connections: Connections, lobby: Lobby, settings: Settings) -> None:
-        self._connections = connections
-        self._lobby = lobby
-        self._settings = settings
+    def __init__(self, host: Host, rooms: Rooms[EinsteinMatch]) -> None:
+        self._host = host
+        self._rooms = rooms
 
     def buildProtocol(self, addr: IAddress | None) -> BoardProtocol:
-        return BoardProtocol(self._connections, self._lobby, self._settings)
+        return BoardProtocol(self._host, self._rooms)

@@ -9,7 +9,7 @@ from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Summary
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord import TurnRecord
-from boardsvc.core.turnrecord.seating import Named, Seating
+from boardsvc.core.turnrecord.seating import Erred, Keyed, Named, Seating
 from boardsvc.games.einstein import rules
 from boardsvc.games.einstein.rules import Aborted, Dropped, Event, Game, Moved, Rolled, Victory, Won
 
@@ -33,6 +33,8 @@ class EinsteinRecord(TurnRecord[Game, Event]):
     events = {
         "started": rules.Started,
         "named": Named,
+        "keyed": Keyed,
+        "erred": Erred,
         "terms": rules.Terms,
         "rolled": rules.Rolled,
         "moved": rules.Moved,
@@ -40,6 +42,7 @@ class EinsteinRecord(TurnRecord[Game, Event]):
         "aborted": rules.Aborted,
         "dropped": rules.Dropped,
     }
+    secrets = frozenset({"token"})  # the wire has none, so it is always empty
     rules = rules.EinsteinRules()
 
     def __init__(self) -> None:
@@ -55,6 +58,23 @@ class EinsteinRecord(TurnRecord[Game, Event]):
 
     def seating(self, state: Game) -> Seating:
         return state.seating
+
+    def tournament(self, state: Game) -> bool:
+        return state.terms.tournament
+
+    def admits_players(self, state: Game) -> bool:
+        return state.terms != rules.Terms()
+
+    def key_of(self, player: int) -> str:
+        return _key_of(player)
+
+    def cause(self, state: Game) -> str:
+        match state.ending:
+            case Won(_, by):
+                return by.value
+            case Aborted() | Dropped():
+                return type(state.ending).__name__.lower()
+        return ""
 
     def key(self, state: Game) -> str | None:
         return _keys(state)[0] if state.terms.grace else None
@@ -103,7 +123,7 @@ def _under_way(move_count: int) -> Summary:
     return Summary(f"Move {move_count + 1}")
 
 
-def key_of(player: int) -> str:
+def _key_of(player: int) -> str:
     """What finds the match that a player's board may come back to."""
     return f"player {player}"
 
@@ -111,7 +131,7 @@ def key_of(player: int) -> str:
 def _keys(state: Game) -> list[str | None]:
     """None unless both boards could come back after a restart."""
     people = state.seating.people.values()
-    keys = [key_of(person.player) for person in people if person.player]
+    keys = [_key_of(person.player) for person in people if person.player]
     return [*keys, None, None] if len(keys) == len(people) else [None, None]
 
 

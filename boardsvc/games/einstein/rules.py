@@ -10,7 +10,7 @@ from attrs import define, evolve, field, frozen
 
 from boardsvc.core.lifecycle import Phase, Stopped
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.turnrecord.seating import Bot, Named, Person, Seating
+from boardsvc.core.turnrecord.seating import Bot, Erred, Keyed, Named, Person, Seating
 from boardsvc.core.turnrules import Score, TurnRules
 
 SIZE = 5
@@ -115,7 +115,7 @@ class Dropped:
 
 
 Ending: TypeAlias = Won | Aborted | Dropped | Stopped
-Event: TypeAlias = Started | Named | Terms | Rolled | Moved | Ending
+Event: TypeAlias = Started | Named | Keyed | Erred | Terms | Rolled | Moved | Ending
 
 
 @frozen
@@ -269,7 +269,7 @@ def apply(game: Game, event: Event) -> Game:
             return Game(cells, True, game.bots, None, step, count, game.seating, game.terms)
         case Started(cells, bots):
             return evolve(game, cells=cells, started=True, bots=bots, seating=_seating(bots))
-        case Named():
+        case Named() | Keyed() | Erred():
             return evolve(game, seating=game.seating.after(evolve(event, seat=Side(event.seat))))
         case Terms():
             return evolve(game, terms=event)

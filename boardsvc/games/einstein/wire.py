@@ -40,15 +40,27 @@ class Start:
 
 
 @frozen
+class CallBot:
+    """A board that waits asks for a bot to play."""
+
+
+@frozen
+class Explain:
+    """From now on each refusal is also sent, as a line."""
+
+
+@frozen
 class MalformedMove:
     """It counts as an illegal move, so it is a command rather than noise."""
 
     reason: str
 
 
-Command: TypeAlias = Move | MalformedMove | Abort | Start | Name | Key
+Command: TypeAlias = Move | MalformedMove | Abort | Start | CallBot | Explain | Name | Key
 
 _ONE_WORD: dict[bytes, Command] = {b"abort": Abort(), b"start": Start()}
+# These need their comma, as a sketch's chatter may hold such words.
+_REQUESTS: dict[bytes, Command] = {b"bot": CallBot(), b"explain": Explain()}
 
 
 @lru_cache(maxsize=1)  # both boards are sent the same, unless one's view is mirrored
@@ -58,6 +70,10 @@ def update(cells: Cells) -> bytes:
 
 def prompt(piece: int) -> bytes:
     return b"move,%d," % piece
+
+
+def explanation(refusal: Refusal) -> bytes:
+    return f"#{refusal.code}: {refusal.reason}\n".encode()
 
 
 def reply(move: Move) -> bytes:
@@ -125,6 +141,9 @@ class TokenParser:
                 yield read_text(word, text)
             elif end and end[0] == b"," and (before := BEFORE_TEXT.search(self._token.lower())):
                 self._text_of, self._token = before[0], b""
+            elif end and end[0] == b"," and self._move is None and self._token.lower() in _REQUESTS:
+                request, self._token = _REQUESTS[self._token.lower()], b""
+                yield self._heard(request)
             elif end:
                 yield from self._end_token()
 

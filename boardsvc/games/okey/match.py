@@ -1,61 +1,74 @@
-"""One running room: what Okey adds to a TurnMatch."""
+"""Okey's values for core's referee, and what a table has besides: its news, chat and deals."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
 from math import ceil
-from typing import Protocol, TypeAlias, cast
+from typing import cast
 
-from boardsvc.core import turnmatch
-from boardsvc.core.host import Host
-from boardsvc.core.interfaces.journal import JournalFailure, LeaseLost
-from boardsvc.core.lifecycle import Phase, StopReason
+from attrs import evolve, frozen
+
+from boardsvc.core import rooms
 from boardsvc.core.match import MatchContext
+from boardsvc.core.ports.token_bucket import TokenBucket
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.scheduling.tasks import Timer, spawn
+from boardsvc.core.rooms import Arrival, Player, TurnMatch, Venue
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.text.json import JSONObject
-from boardsvc.core.turnrecord.seating import Left
+from boardsvc.core.turnrecord.seating import BotSeated, Named
 from boardsvc.games.okey import options
-from boardsvc.games.okey.bot.brain import STRATEGY
-from boardsvc.games.okey.chat_limit import ChatLimit
 from boardsvc.games.okey.rules import seating, turns
-from boardsvc.games.okey.rules.events import PLAYS, Event, Exhausted, TimedOut, Won
+from boardsvc.games.okey.rules.events import (
+    NO_CHOICES,
+    PLAYS,
+    Choices,
+    Event,
+    Exhausted,
+    Opened,
+    Seated,
+    Won,
+)
 from boardsvc.games.okey.rules.seat_view import SeatView
-from boardsvc.games.okey.rules.table import Table, after, apply
+from boardsvc.games.okey.rules.seating import Wishes
+from boardsvc.games.okey.rules.table import Table
 
-#: Gives the events that make a new room.
-Opening: TypeAlias = Callable[[], Awaitable[Sequence[Event]]]
-
+ROOM_NUMBERS = range(10**8, 10**9)
+TOKEN_BYTES = 16
 BOT_PAUSE = 0.01
 DEMO_PAUSE = 2.0
 #: Before the deal, for someone whose connection has dropped.
 KEEP_FOR = 600.0
 #: A client that vanishes without a word is noticed only when it is sent something.
 LONGEST_WAIT = 6 * 3600.0
+CHAT_BURST, CHAT_EVERY = 5, 2.0
 
 
-class Client(turnmatch.Client, Protocol):
-    """A person's connection, as a room knows it."""
+@frozen
+class Asked:
+    """An Arrival's `wishes`: its own, and those for the room if it turns out to be the first."""
+
+    wishes: Wishes
+    choices: Choices = NO_CHOICES
+    bots: int = 0
+    invited: bool = False  # it has named the room
+
+
+class Client(rooms.Client):
+    """A person's connection, as a table knows it."""
 
     @property
-    def address(self) -> str: ...
-
-    @property
-    def extended(self) -> bool: ...
+    def extended(self) -> bool:
+        raise NotImplementedError
 
     def freed(self) -> None:
         """It has no seat any more, and may enter another room."""
 
-    def refused(self, refusal: Refusal) -> None: ...
+    def say(self, *said: JSONObject) -> None: ...
 
     def player_joined(self, seat: int, view: SeatView) -> None: ...
 
-    def player_disconnected(self, seat: int) -> None: ...
-
-    def player_left(self, seat: int) -> None: ...
-
-    def player_said(self, seat: int, text: str) -> None: ...
-
-    def player_wants_rematch(self, seat: int) -> None: ...
+    def player_gone(self, seat: int, for_good: bool) -> None: ...
 
 
 def not_seated() -> Refusal:
@@ -64,19 +77,27 @@ def not_seated() -> Refusal:
     )
 
 
-class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
-    def __init__(
-        self,
-        context: MatchContext[Table, Event],
-        host: Host,
-        discard: Callable[["OkeyMatch"], None],
-    ) -> None:
-        super().__init__(context, host, STRATEGY)
-        self.chat_limit = ChatLimit(self.clock)
-        self._settings = host.settings
-        self._discard = discard
+def terms_of(choices: Choices, usual_seconds: float) -> Choices:
+    """Strangers who name the server's own limit sit with those who name none."""
+    return evolve(choices, turn_seconds=choices.turn_seconds or ceil(usual_seconds))
+
+
+class OkeyMatch(TurnMatch[Table]):
+    entrants_gather = True
+    patience = (KEEP_FOR, LONGEST_WAIT)
+
+    def __init__(self, context: MatchContext[Table, Event], venue: Venue) -> None:
+        super().__init__(context, venue)
+        if self.state.room.public:
+            self.terms = terms_of(self.state.choices, venue.turn_seconds)
+        self._chat = defaultdict[int, TokenBucket](
+            partial(TokenBucket, self.clock, CHAT_BURST, CHAT_EVERY)
+        )
         self._deal_pause = Timer(self.clock, lambda: self.insist(self._decide_next_deal))
-        self._waiting = Timer(self.clock, self._waited_too_long)
+
+    @property
+    def turn_seconds(self) -> float:
+        return self.state.room.choices.turn_seconds or self.venue.turn_seconds
 
     @property
     def welcomes_bots(self) -> bool:
@@ -86,173 +107,135 @@ class OkeyMatch(turnmatch.TurnMatch[Table, Event]):
     def bot_pause(self) -> float:
         if not self.recorded:
             return DEMO_PAUSE
-        return self._settings[options.BOT_PACE] if self.state.extended else BOT_PAUSE
+        return self.settings[options.BOT_PACE] if self.state.extended else BOT_PAUSE
 
-    @property
-    def seconds_left(self) -> int:
-        return ceil(round(self.turn_clock.seconds_left or 0, 3))
+    def is_expected_back(self, seat: int) -> bool:
+        # A lone host may have gone to share the room's number.
+        lone_host = not (self.in_use or self.state.room.public)
+        return lone_host or self.state.people[seat].hold
 
-    def players(self) -> list[Client]:
-        return cast(list[Client], list(self.clients.values()))
+    def is_held(self, seat: int) -> bool:
+        return self.state.people[seat].hold and not self.state.room.public
+
+    def new_token(self) -> str:
+        # A finished match cannot be found by its room's number, so a token begins with its id.
+        return f"{self.id}-{secrets.token_urlsafe(TOKEN_BYTES)}"
+
+    def seats_for(self, state: Table, arrival: Arrival) -> Sequence[int]:
+        if state.deal is not None and self.absent_seats and arrival.wishes.invited:
+            raise Refusal("token-needed", "the game has started; join with your seat's token")
+        return seating.choose_seat(state, self.open_seats(state), arrival.wishes.wishes.seat)
+
+    async def decide_opening(self, arrival: Arrival) -> Sequence[Event]:
+        asked: Asked = arrival.wishes
+        opened = await self.decide_room(self.terms is not None, asked.choices)
+        return [opened, *seating.seat_bots(asked.bots)]
+
+    async def decide_room(self, public: bool, choices: Choices = NO_CHOICES) -> Opened:
+        while await self.venue.is_taken(str(number := secrets.choice(ROOM_NUMBERS))):
+            pass
+        return Opened(number, public, choices)
+
+    def decide_seating(
+        self, state: Table, seat: int, token: str, arrival: Arrival
+    ) -> Sequence[Event]:
+        seated = seating.take_seat(
+            state, seat, token, arrival.client.address, arrival.wishes.wishes
+        )
+        return [*seating.move_bot_from(state, self.open_seats(state), seat), *seated]
+
+    def decide_start(self, state: Table, bots: Sequence[int]) -> Sequence[Event]:
+        return [*map(BotSeated, bots), *self.rules.start(state, self.random)]
+
+    async def decide_tournament_start(self, players: Mapping[int, Player]) -> Sequence[Event]:
+        events: list[Event] = [evolve(await self.decide_room(public=False), reserved=True)]
+        for seat, player in players.items():
+            events.append(BotSeated(seat) if player.level else Seated(seat, self.new_token(), ""))
+            events.append(Named(seat, player.name, player.id, player.level))
+        table = self.after(events, self.state)
+        return events if table.people else [*events, *self.decide_start(table, ())]
+
+    def decide_move(self, seat: int, move: turns.Move) -> Sequence[Event]:
+        return turns.play(self.state, seat, move)
+
+    def arrived(self, seat: int) -> None:
+        for other, client in self.players().items():
+            if other != seat:
+                client.player_joined(seat, self.view_for(other))
+
+    def departed(self, seat: int, for_good: bool) -> None:
+        for client in self.players().values():
+            client.player_gone(seat, for_good)
+
+    def broadcast(self, event: Event) -> None:
+        if isinstance(event, PLAYS):
+            # All but the seat to move are told only what is public, so they share one view.
+            turn, public = self.state.turn, self.view_for(None)
+            for seat, client in tuple(self.clients.items()):
+                client.tell(event, self.view_for(seat) if seat == turn else public)
+            return
+        super().broadcast(event)
+        if isinstance(event, (Won, Exhausted)) and self.state.between_deals:
+            for seat, client in self.players().items():
+                if not self.state.people[seat].extended:
+                    self.disconnect(seat)
+                    client.freed()
+
+    def set_clocks(self) -> None:
+        super().set_clocks()
+        if self.released:
+            self._deal_pause.close()
+        elif not self.clients or not self.state.between_deals:
+            self._deal_pause.cancel()
+        elif not self._deal_pause.running:
+            self._deal_pause.start(self.settings[options.DEAL_PAUSE])
+
+    def players(self) -> dict[int, Client]:
+        return cast(dict[int, Client], dict(self.clients))
 
     def view_for(self, seat: int | None) -> SeatView:
         return cast(SeatView, self.rules.view_for(self.state, seat))
 
     def view(self) -> JSONObject:
-        absent = self._absent_seats() if self.state.ending is None else []
-        return super().view() | {"absent": absent} if absent else super().view()
+        view, table = super().view(), self.state
+        if table.ending is None and (absent := self.absent_seats):
+            view["awaited" if table.room.reserved and table.deal is None else "absent"] = absent
+        return view
 
-    def vacant_seats(self, state: Table) -> list[int]:
-        awaited = seating.absent_seats if state.room.reserved else seating.open_seats
-        return awaited(state, self.clients.keys())
+    def spend_chat(self, seat: int) -> None:
+        if not self._chat[seat].take():
+            reason = f"after {CHAT_BURST} lines, you may send one every {CHAT_EVERY:g} s"
+            raise Refusal("too-much-chat", reason)
 
-    def fill_with_bots(self) -> None:
-        if self.state.room.reserved:
-            raise Refusal("no-bots", "a tournament's table waits for its own players")
-        super().fill_with_bots()
-
-    async def admit(
-        self, client: Client, arrival: seating.Arrival, opening: Opening | None = None
-    ) -> None:
-        """Seat a client. `opening` is used if it turns out to be the first."""
-        require_token = self._settings[options.REQUIRE_TOKEN]
-
-        async def decide() -> tuple[int, Sequence[Event]]:
-            events = list(await opening()) if opening and not self.state.number else []
-            table, present = after(self.state, events), self.clients.keys()
-            seated = seating.admit(table, present, arrival, require_token=require_token)
-            events += seating.move_bot_from(table, present, seated.seat)
-            return seated.seat, [] if apply(table, seated) == table else [*events, seated]
-
-        async def decide_unrecorded() -> tuple[int, Sequence[Event]]:
-            return (await decide())[0], []
-
-        async def record() -> Sequence[Event]:
-            still_here = self.state.ending is None and self.seat_of(client) is not None
-            return (await decide())[1] if still_here else []
-
-        try:
-            await self.enter(client, decide)
-        except JournalFailure as failure:
-            if isinstance(failure, LeaseLost) or not (arrival.token and self.state.deal):
-                raise
-            # A token gets its seat back even while the journal cannot write.
-            await self.enter(client, decide_unrecorded)
-            self.insist(record)
-
-    async def give_up(self, client: Client) -> None:
+    async def give_up(self, arrival: Arrival) -> None:
+        """Nobody gives up a seat at a tournament's table: it is only absent."""
         if self.state.ending is None:
-            await self.submit(lambda: seating.give_up(self.state, self._seat(client)))
-        if (seat := self.seat_of(client)) is not None:
-            self._drop(seat)
-            self.set_clocks()
+            await self.submit(lambda: seating.give_up(self.state, self._seat(arrival)))
+        if arrival.match is self:
+            self.leave(arrival, rooms.Leaving.ANNOUNCED)
 
-    async def opt_in(self, client: Client) -> None:
-        await self.submit(lambda: turns.opt_in(self.state, self._seat(client)))
+    async def opt_in(self, arrival: Arrival) -> None:
+        await self.submit(lambda: turns.opt_in(self.state, self._seat(arrival)))
 
-    def decide_timeout(self) -> Awaitable[Sequence[Event]]:
-        async def play_for_person() -> Sequence[Event]:
-            timed_out = TimedOut(self.state.dealt.turn)
-            return [timed_out, *await self.play_turn(apply(self.state, timed_out))]
+    async def start_as_host(self, arrival: Arrival) -> None:
+        def decide() -> Sequence[Event]:
+            seating.require_host(self.state, seat := self._seat(arrival))
+            start = self.decide_start(self.state, self.open_seats(self.state))
+            return [*turns.opt_in(self.state, seat), *start]
 
-        return play_for_person()
+        await self.submit(decide)
 
-    def turn_changed(self, seat: int | None) -> None:
-        chosen = self.state.room.choices.turn_seconds
-        self.turn_clock.start(chosen or self._settings[options.TURN_TIMEOUT])
-        self.turn_clock.stop()
+    async def remove_as_host(self, arrival: Arrival, seat: int) -> None:
+        await self.remove(
+            lambda: seating.remove(self.state, self._seat(arrival), seat),
+            Refusal("removed", "the host has removed you from the room"),
+        )
 
-    def arrived(self, seat: int) -> None:
-        for other, client in list(self.clients.items()):
-            if other != seat:
-                cast(Client, client).player_joined(seat, self.view_for(other))
-        self._attendance_changed()
-
-    def departed(self, seat: int) -> None:
-        for client in self.players():
-            client.player_disconnected(seat)
-        self._attendance_changed()
-        # A lone host may have gone to share the room's number, so its seat is given out last.
-        lone_host = not (self.in_use or self.state.room.public)
-        if self.phase is Phase.WAITING and not (lone_host or self.state.people[seat].hold):
-            spawn(self._free([seat]))
-
-    def announce(self, event: Event) -> None:
-        if isinstance(event, PLAYS):
-            self._announce_play(event)
-            return
-        if isinstance(event, Left) and event.seat in self.clients:
-            self._drop(event.seat)
-        super().announce(event)
-        if isinstance(event, (Won, Exhausted)) and self.state.between_deals:
-            for seat, person in self.state.people.items():
-                if not person.extended and seat in self.clients:
-                    cast(Client, self.clients.pop(seat)).freed()
-
-    def set_clocks(self) -> None:
-        super().set_clocks()
-        if self.state.deal is not None or self.state.ending is not None or self.released:
-            self._waiting.cancel()
-        if self.released or not self.clients or not self.state.between_deals:
-            self._deal_pause.cancel()
-        elif not self._deal_pause.running:
-            self._deal_pause.start(self._settings[options.DEAL_PAUSE])
-
-    def _announce_play(self, event: Event) -> None:
-        """All but the seat to move are told only what is public, so they share one view."""
-        self.set_clocks()
-        turn, public = self.state.turn, self.view_for(None)
-        for seat, client in tuple(self.clients.items()):
-            client.tell(event, self.view_for(seat) if seat == turn else public)
-
-    def _seat(self, client: Client) -> int:
-        if (seat := self.seat_of(client)) is None:
+    def _seat(self, arrival: Arrival) -> int:
+        if arrival.match is not self:
             raise not_seated()
-        return cast(int, seat)
-
-    def _absent_seats(self) -> list[int]:
-        return seating.absent_seats(self.state, self.clients.keys())
-
-    def _drop(self, seat: int) -> None:
-        del self.clients[seat]
-        for client in self.players():
-            client.player_left(seat)
-        self._attendance_changed()
+        return cast(int, arrival.seat)
 
     def _decide_next_deal(self) -> Sequence[Event]:
         due = self.state.between_deals and not self.released
         return self.rules.start(self.state, self.random) if due else []
-
-    def _attendance_changed(self) -> None:
-        if self.released:
-            return
-        if self.phase is Phase.WAITING:
-            dropped = not self.clients or (self._absent_seats() and not self.state.room.reserved)
-            self._waiting.start(KEEP_FOR if dropped else LONGEST_WAIT)
-        self._publish(self, ())
-
-    def _waited_too_long(self) -> None:
-        if not self.in_use:
-            self._discard(self)
-        elif (absent := self._absent_seats()) and not self.state.room.reserved:
-            self._waiting.start(LONGEST_WAIT)
-            spawn(self._free(absent))
-        else:
-            spawn(self._close())
-
-    async def _free(self, seats: list[int]) -> None:
-        def decide() -> Sequence[Event]:
-            if self.phase is not Phase.WAITING or self.state.room.reserved:
-                return []
-            absent = self._absent_seats()
-            return [Left(seat) for seat in seats if seat in absent]
-
-        # Unrecorded, a seat that is not held is still free; it is only the last to be given out.
-        with suppress(JournalFailure):
-            await self.submit(decide)
-            self._attendance_changed()
-
-    async def _close(self) -> None:
-        self._waiting.start(KEEP_FOR)  # to try again, if this cannot be written
-        with suppress(JournalFailure):
-            await self.stop(StopReason.ABANDONED)

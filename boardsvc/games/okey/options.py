@@ -29,7 +29,6 @@ GREETING = flags.Flag("okey-greeting", flags.on_or_off, True, "greet each client
 HAND = flags.choice("okey-hand", HandShape.RACK, "send a hand as 2 rows of 12, or a list of 14")
 BROADCASTS = flags.choice("okey-broadcasts", Broadcasts.PLAIN, "wrapped puts them inside msg")
 TURN_TIMEOUT = flags.duration("okey-turn-timeout", 60, "then a bot plays the turn; 0 is never")
-REQUIRE_TOKEN = flags.switch("okey-require-token", "only a token gets a seat in a running game")
 DEAL_PAUSE = flags.duration("okey-deal-pause", 5, "the time between two deals of a match")
 BOT_PACE = flags.duration("okey-bot-pace", 1, "a bot's turn, at a table with names or points")
 
@@ -40,7 +39,6 @@ OPTIONS = (
     HAND,
     BROADCASTS,
     TURN_TIMEOUT,
-    REQUIRE_TOKEN,
     DEAL_PAUSE,
     BOT_PACE,
 )

@@ -1,17 +1,16 @@
 """Okey as an IGame."""
 
 from importlib.resources import files
+from math import ceil
 from typing import Any, cast
 
 from twisted.internet.defer import Deferred
 
-from boardsvc.core.bots.demo import Demo
-from boardsvc.core.flags.server import DEMO
 from boardsvc.core.game import Game
 from boardsvc.core.host import GameService, Host
 from boardsvc.core.http import Routes
 from boardsvc.games.okey import api, client, options
-from boardsvc.games.okey.lobby.rooms import Lobby
+from boardsvc.games.okey.lobby.tables import Lobby
 from boardsvc.games.okey.protocol.connection import OkeyFactory, WireOptions
 from boardsvc.games.okey.protocol.forwarding import OwnerSession
 from boardsvc.games.okey.protocol.player import Player
@@ -27,6 +26,7 @@ class OkeyService(GameService):
             dialect=Dialect(
                 flat_hand=settings[options.HAND] is options.HandShape.FLAT,
                 wrapped_broadcasts=settings[options.BROADCASTS] is options.Broadcasts.WRAPPED,
+                usual_seconds=ceil(settings[options.TURN_TIMEOUT]),
             ),
             greeting=settings[options.GREETING],
             lines=settings[options.FRAMING] is options.Framing.LINES,
@@ -45,8 +45,6 @@ class OkeyService(GameService):
                 cors=True,
             )
         ]
-        if settings[DEMO]:
-            Demo(self._lobby.roster, host.clock).setServiceParent(self)
 
     def stopService(self) -> Deferred[Any]:
         self._lobby.close()

@@ -11,7 +11,7 @@ from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Entry, Summary
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord import ABANDONED_AFTER, TurnRecord
-from boardsvc.core.turnrecord.seating import BotSeated, Left, Named, Seating
+from boardsvc.core.turnrecord.seating import Absent, BotSeated, Erred, Keyed, Left, Named, Seating
 from boardsvc.games.okey.rules.classic import RULES
 from boardsvc.games.okey.rules.events import (
     Dealt,
@@ -37,9 +37,10 @@ from boardsvc.games.okey.rules.tiles import BY_NAME, Tile
 # A field that is not listed is never shown, so a new one is secret until someone says otherwise.
 _SHOWN_LIVE = {
     *("type", "public", "choices", "seat", "name", "indicator"),
-    *("wins", "last", "points", "melds", "reason"),
+    *("wins", "last", "points", "melds", "reason", "moves"),
 }
 _SHOWN_AFTERWARDS = _SHOWN_LIVE | {"hands", "tile", "rack"}
+_CAUSES: dict[type, str] = {Won: "went out", Exhausted: "empty stock", Showed: "indicator"}
 _NAMES: dict[Tile | None, str | None] = {None: None} | {BY_NAME[name]: name for name in BY_NAME}
 
 
@@ -55,6 +56,9 @@ class OkeyRecord(TurnRecord[Table, Event]):
         "bot-seated": BotSeated,
         "left": Left,
         "named": Named,
+        "keyed": Keyed,
+        "erred": Erred,
+        "absent": Absent,
         "dealt": Dealt,
         "showed": Showed,
         "timed-out": TimedOut,
@@ -81,6 +85,12 @@ class OkeyRecord(TurnRecord[Table, Event]):
 
     def seating(self, state: Table) -> Seating:
         return state.seating
+
+    def tournament(self, state: Table) -> bool:
+        return state.room.reserved
+
+    def cause(self, state: Table) -> str:
+        return _CAUSES.get(type(state.ending), "")
 
     def phase(self, state: Table) -> Phase:
         return state.phase
@@ -139,6 +149,10 @@ def _verdict(table: Table) -> Summary:
         return Summary(NO_WINNER)
     if not table.winners:
         return Summary("The stock ran out, and nobody wins")
+    if away := [
+        seat for seat in table.winners if seat in table.people and table.people[seat].absent
+    ]:
+        return Summary(f"Player {away[0]} went out while absent, so nobody wins")
     *others, last = table.winners
     who = f"Players {', '.join(map(str, others))} and {last}" if others else f"Player {last}"
     won = table.ending

@@ -1,21 +1,24 @@
 """A table after its game has ended, whose people may ask to play again."""
 
-from collections.abc import Awaitable, Callable
-from typing import cast
+from collections.abc import Awaitable, Callable, Set
+from functools import partial
 
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.rooms import Arrival
 from boardsvc.core.scheduling.tasks import Timer, spawn
 from boardsvc.core.turnrecord.seating import BotSeated
-from boardsvc.games.okey.match import Client, OkeyMatch
+from boardsvc.games.okey.match import OkeyMatch
 from boardsvc.games.okey.rules import seating
 from boardsvc.games.okey.rules.events import Event, Seated
 from boardsvc.games.okey.rules.seats import SEATS
+from boardsvc.games.okey.wire import messages
 
 OPEN_FOR = 600.0
 
 
 class Rematch:
-    """A client of the original protocol may never ask, so it is waited for only for `grace`."""
+    """A client of the original protocol may never ask, and a held seat that dropped may never
+    come back, so these are waited for only for `grace`."""
 
     def __init__(
         self,
@@ -24,39 +27,49 @@ class Rematch:
         open_room: Callable[[OkeyMatch, str, "Rematch"], Awaitable[OkeyMatch]],
         on_closed: Callable[[], object],
     ) -> None:
+        self.asked: set[int] = set()
         self._finished = finished
         self._grace = grace
         self._open_room = open_room
         self._on_closed = on_closed
-        self._asked: set[int] = set()
+        self._dropped: set[int] = set()
         self._starting = False
         self._grace_timer = Timer(finished.clock, self._start)
         self._closing_timer = Timer(finished.clock, self._send_everyone_away)
         self._closing_timer.start(OPEN_FOR)
 
     def ask(self, seat: int) -> None:
-        if seat not in self._asked:
-            self._asked.add(seat)
-            for client in self._finished.players():
-                client.player_wants_rematch(seat)
+        if seat not in self.asked:
+            self.asked.add(seat)
+            for client in self._finished.players().values():
+                if client.extended:
+                    client.say(messages.wants_rematch(seat))
         self.review()
 
-    def review(self) -> None:
+    def take_back(self, seat: int, arrival: Arrival) -> None:
+        self._finished.connect(seat, arrival)
+        self._dropped.discard(seat)
+        self._finished.players()[seat].say(*map(messages.wants_rematch, sorted(self.asked)))
+        self.review()
+
+    def review(self, dropped: int | None = None) -> None:
         """Someone has asked, or gone."""
-        clients = self._clients
-        self._asked &= clients.keys()
-        awaited = [client for seat, client in clients.items() if seat not in self._asked]
+        if dropped is not None and self._finished.state.people[dropped].hold:
+            self._dropped.add(dropped)
+        clients = self._finished.players()
+        self.asked &= clients.keys()
+        awaited = [client for seat, client in clients.items() if seat not in self.asked]
         if not clients:
             self.close()
-        elif not self._asked or any(client.extended for client in awaited):
+        elif not self.asked or any(client.extended for client in awaited):
             self._grace_timer.cancel()
-        elif not awaited:
+        elif not (awaited or self._dropped):
             self._start()
         elif not self._grace_timer.running:
             self._grace_timer.start(self._grace)
 
-    def seats(self, new_token: Callable[[], str]) -> list[Event]:
-        """Everyone who has asked keeps their seat, and bots get the others."""
+    def seats(self, staying: Set[int], new_token: Callable[[], str]) -> list[Event]:
+        """Those people keep their seats, and bots get the others."""
         people = self._finished.state.people
         return [
             Seated(
@@ -67,22 +80,17 @@ class Rematch:
                 declare=people[seat].declare,
                 extended=True,
                 hold=people[seat].hold,
-                used_token=people[seat].used_token,
                 player=people[seat].player,
             )
-            if seat in self._asked
+            if seat in staying
             else BotSeated(seat)
             for seat in SEATS
         ]
 
     def close(self) -> None:
-        self._grace_timer.cancel()
-        self._closing_timer.cancel()
+        self._grace_timer.close()
+        self._closing_timer.close()
         self._on_closed()
-
-    @property
-    def _clients(self) -> dict[int, Client]:
-        return cast(dict[int, Client], self._finished.clients)
 
     def _start(self) -> None:
         self._grace_timer.cancel()
@@ -91,23 +99,29 @@ class Rematch:
             spawn(self._play_again())
 
     async def _play_again(self) -> None:
-        address = self._clients[min(self._asked)].address
+        finished = self._finished
         try:
-            match = await self._open_room(self._finished, address, self)
+            match = await self._open_room(finished, finished.clients[min(self.asked)].address, self)
         except Refusal as refusal:
-            asked, self._asked, self._starting = self._asked, set(), False
-            for seat in asked & self._clients.keys():
-                self._clients[seat].refused(refusal)
+            asked, self.asked, self._starting = self.asked, set(), False
+            for seat, client in finished.players().items():
+                if seat in asked:
+                    client.say(messages.error(refusal))
             return
         people = match.state.people
-        staying = {seat: self._clients.pop(seat) for seat in people if seat in self._clients}
+        staying = {seat: finished.disconnect(seat) for seat in people if seat in finished.clients}
         self._send_everyone_away()
-        for seat, client in staying.items():
-            match.connect(seat, client)
+        for seat, arrival in staying.items():
+            match.connect(seat, arrival)
         for seat in people.keys() - staying.keys():  # they went while it was being stored
-            match.insist(lambda seat=seat: seating.give_up(match.state, seat))  # type: ignore[misc]
+            match.insist(partial(_give_up, match, seat))
 
     def _send_everyone_away(self) -> None:
         self.close()
-        while self._clients:
-            self._clients.popitem()[1].freed()
+        for seat, client in self._finished.players().items():
+            self._finished.disconnect(seat)
+            client.freed()
+
+
+def _give_up(match: OkeyMatch, seat: int) -> list[Event]:
+    return seating.give_up(match.state, seat)

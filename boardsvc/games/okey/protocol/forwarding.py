@@ -9,7 +9,6 @@ from boardsvc.games.okey.wire.requests import (
     Entry,
     Join,
     JoinRandom,
-    ListRooms,
     read_request,
     write_request,
 )
@@ -71,8 +70,8 @@ class OwnerSession:
             self._player.make_free()
         elif isinstance(command := read_request(request), Entry):
             await self._player.enter(command)
-        elif not isinstance(command, ListRooms) and (waiting := self._player.handle(command)):
+        elif isinstance(command, AtTable) and (waiting := self._player.handle(command)):
             await waiting
 
     def leave(self) -> None:
-        self._player.leave()
+        self._player.leave(dropped=True)

@@ -5,7 +5,8 @@ from typing import TypeAlias
 from attrs import field, frozen
 
 from boardsvc.core.lifecycle import Stopped
-from boardsvc.core.turnrecord.seating import BotSeated, Left, Named
+from boardsvc.core.turnrecord.seating import Absent, BotSeated, Erred, Keyed, Left, Named
+from boardsvc.core.turnrecord.seating import TimedOut as TimedOut
 from boardsvc.games.okey.rules.melds import Meld
 from boardsvc.games.okey.rules.rack import Rack
 from boardsvc.games.okey.rules.tiles import Tile
@@ -41,8 +42,7 @@ class Seated:
     name: str = ""
     declare: bool = False  # wins only by saying so
     extended: bool = False  # has asked for more than the original protocol has
-    hold: bool = False  # will come back with the token, so nothing else gets the seat
-    used_token: bool = False  # has done so
+    hold: bool = False  # will come back with the token, so it keeps its seat before the deal
     player: int | None = None  # if it has proved to be a registered one
 
 
@@ -63,13 +63,6 @@ class Dealt:
 @frozen
 class Showed:
     """The gösterge: a player showed the indicator's twin."""
-
-    seat: int
-
-
-@frozen
-class TimedOut:
-    """The server plays the rest of this turn."""
 
     seat: int
 
@@ -111,6 +104,6 @@ PLAYS = (Drew, Took, Threw)
 
 #: What closes a deal. A gösterge does so only by ending the match.
 Ending: TypeAlias = Won | Exhausted | Showed | Stopped
-SeatEvent: TypeAlias = Seated | OptedIn | BotSeated | Left | Named
+SeatEvent: TypeAlias = Seated | OptedIn | BotSeated | Left | Named | Keyed | Erred | Absent
 TurnEvent: TypeAlias = TimedOut | Drew | Took | Threw
 Event: TypeAlias = Opened | SeatEvent | Dealt | TurnEvent | Ending

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from attrs import evolve
+
 from boardsvc.core.interfaces.rows import Participant
 from boardsvc.games.okey.rules.deal import Deal
 from boardsvc.games.okey.rules.events import NO_CHOICES, Choices, Drew, Ending, Took
@@ -73,6 +75,13 @@ def view_for(table: Table, seat: int | None) -> SeatView:
         table.ending,
         table.winners if table.ending else (),
     )
+
+
+def without_names(view: SeatView) -> SeatView:
+    players = (
+        each if each.bot else evolve(each, name=f"Player {each.seat}") for each in view.players
+    )
+    return view._replace(players=tuple(players))
 
 
 def may_show(table: Table, seat: int) -> bool:

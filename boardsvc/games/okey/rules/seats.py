@@ -31,12 +31,11 @@ def put(by_seat: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:
 class Person(seating.Person):
     """Seated says what the switches mean."""
 
-    #: It differs from `token` after a `join` with no token, and then both work.
+    #: A record may give a seat a second token during the deal, and then both work.
     first_token: str = field(default="", repr=False)
     declare: bool = False
     extended: bool = False
     hold: bool = False
-    used_token: bool = False
 
     def has(self, token: str) -> bool:
         return any(seating.same_token(own, token) for own in (self.token, self.first_token))

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from attrs import evolve
 
 from boardsvc.core.lifecycle import Phase, Stopped
-from boardsvc.core.turnrecord.seating import BotSeated, Left, Named, Seating
+from boardsvc.core.turnrecord.seating import Absent, BotSeated, Erred, Keyed, Left, Named, Seating
 from boardsvc.games.okey.rules.deal import Deal, advance, begin
 from boardsvc.games.okey.rules.events import (
     NO_CHOICES,
@@ -93,11 +93,15 @@ class Table(NamedTuple):
 
 def apply(table: Table, event: Event) -> Table:
     match event:
-        case Drew() | Threw() | Took() | TimedOut():
+        case Drew() | Threw() | Took():
             return table._replace(deal=advance(table.dealt, event))
+        case TimedOut():
+            return table._replace(
+                deal=advance(table.dealt, event), seating=table.seating.after(event)
+            )
         case Opened():
             return table._replace(room=event, sheet=new_sheet(event.choices))
-        case Seated() | OptedIn() | Left() | BotSeated() | Named():
+        case Seated() | OptedIn() | Left() | BotSeated() | Named() | Keyed() | Erred() | Absent():
             return _change_seat(table, event)
         case Dealt():
             first = SEATS[table.sheet.deal % len(SEATS)]
@@ -126,6 +130,10 @@ def _change_seat(table: Table, event: SeatEvent) -> Table:
         case OptedIn():
             person = evolve(table.people[seat], extended=True)
             return _reseated(table, table.seating.holding(seat, person))
+        case Keyed(_, token):
+            table = table._replace(
+                seating=table.seating.holding(seat, evolve(table.people[seat], first_token=token))
+            )
         case BotSeated() if table.between_deals and not table.people[seat].left:
             table = table._replace(earlier=(*table.earlier, table))
     return _reseated(table, table.seating.after(event))
@@ -139,7 +147,10 @@ def _reseated(table: Table, seating: Seating) -> Table:
 
 def _person(table: Table, seated: Seated) -> Person:
     former = table.people.get(seated.seat)
-    return Person(
+    same = former is not None and (table.deal is not None or former.has(seated.token))
+    return evolve(
+        former if former and same else Person(),
+        left=False,
         token=seated.token,
         first_token=former.first_token if former and table.deal else seated.token,
         address=seated.address,
@@ -148,7 +159,6 @@ def _person(table: Table, seated: Seated) -> Person:
         declare=seated.declare,
         extended=seated.extended,
         hold=seated.hold,
-        used_token=seated.used_token,
     )
 
 

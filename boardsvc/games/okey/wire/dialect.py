@@ -46,12 +46,14 @@ class Dialect:
 
     flat_hand: bool = False
     wrapped_broadcasts: bool = False
+    #: The limit of a turn in a room that chose none.
+    usual_seconds: int = 0
 
     def welcome(
         self, view: SeatView, token: str, seconds: int, *, with_state: bool = False
     ) -> list[JSONObject]:
         """For whoever has just taken a seat: the room reply, and the game so far."""
-        reply = room_reply(view, token)
+        reply = room_reply(view, token, self.usual_seconds)
         state = [self.state(view, seconds)] if with_state else []
         if view.ending or (view.deal and view.deal.ending):
             return [reply, *state, self._end(view)]

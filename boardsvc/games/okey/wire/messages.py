@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from boardsvc.core.interfaces.rows import Participant
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.text.json import JSONObject, encode_json
-from boardsvc.games.okey.rules.events import Choices
 from boardsvc.games.okey.rules.seat_view import SeatView
 from boardsvc.games.okey.rules.seats import SEATS
 
@@ -46,10 +45,10 @@ def error(refusal: Refusal) -> JSONObject:
     return {"reply": 1, "error": refusal.reason, "code": refusal.code}
 
 
-def room_reply(view: SeatView, token: str) -> JSONObject:
+def room_reply(view: SeatView, token: str, usual_seconds: int) -> JSONObject:
     reply = {"reply": 0, "game_id": view.number, "player_id": view.seat, "token": token}
     if view.extended:
-        return reply | write_choices(view.choices) | {"players": write_players(view.players)}
+        return reply | write_room(view, usual_seconds)
     return reply
 
 
@@ -74,23 +73,29 @@ def chat(seat: int, text: str) -> JSONObject:
     return {"reply": 0, "action": "chat", "player": seat, "text": text}
 
 
-def room_list(views: Iterable[SeatView]) -> JSONObject:
+def room_list(views: Iterable[SeatView], usual_seconds: int) -> JSONObject:
     """As many of these rooms as fit."""
     rooms: list[JSONObject] = []
     message = {"reply": 0, "action": "list", "rooms": rooms}
     for view in views:
-        rooms.append(write_choices(view.choices) | {"players": write_players(view.players)})
+        rooms.append(write_room(view, usual_seconds))
         if not fits(message):
             rooms.pop()
             break
     return message
 
 
-def write_choices(choices: Choices) -> JSONObject:
+def look(view: SeatView, usual_seconds: int) -> JSONObject:
+    room = write_room(view, usual_seconds)
+    return {"reply": 0, "action": "look", **room, "started": view.deal is not None}
+
+
+def write_room(view: SeatView, usual_seconds: int) -> JSONObject:
     return {
-        "points": choices.points,
-        "partners": choices.partners,
-        "turn_seconds": choices.turn_seconds,
+        "points": view.choices.points,
+        "partners": view.choices.partners,
+        "turn_seconds": view.choices.turn_seconds or usual_seconds,
+        "players": write_players(view.players),
     }
 
 

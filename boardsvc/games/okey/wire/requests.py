@@ -49,6 +49,11 @@ class ListRooms:
 
 
 @frozen
+class Look:
+    number: int = field(repr=False)
+
+
+@frozen
 class Play:
     number: int | None = field(repr=False)  # a `show` need not name its room
     move: Move
@@ -74,9 +79,19 @@ class Rematch:
     pass
 
 
+@frozen
+class Start:
+    pass
+
+
+@frozen
+class Remove:
+    seat: int
+
+
 Entry: TypeAlias = Create | JoinRandom | Join
-AtTable: TypeAlias = Play | AskState | Chat | Leave | Rematch
-Request: TypeAlias = Entry | ListRooms | AtTable
+AtTable: TypeAlias = Play | AskState | Chat | Leave | Rematch | Start | Remove
+Request: TypeAlias = Entry | ListRooms | Look | AtTable
 
 _READERS: dict[str, dict[str, Callable[[JSONObject], Request]]] = {
     "room": {
@@ -87,6 +102,9 @@ _READERS: dict[str, dict[str, Callable[[JSONObject], Request]]] = {
         "leave": lambda m: Leave(),
         "rematch": lambda m: Rematch(),
         "chat": lambda m: _chat(m),
+        "look": lambda m: Look(_room(m)),
+        "start": lambda m: Start(),
+        "remove": lambda m: Remove(read_number(m, "seat", len(SEATS))),
     },
     "game": {
         "draw": lambda m: Play(_room(m), Draw()),
@@ -131,7 +149,9 @@ def write_request(request: Join | JoinRandom | AtTable) -> bytes:
             command, fields = "chat", {"text": text}
         case AskState():
             command = "state"
-        case Leave() | Rematch():
+        case Remove(seat):
+            command, fields = "remove", {"seat": seat}
+        case Leave() | Rematch() | Start():
             command = type(request).__name__.lower()
     action = "room" if command in _READERS["room"] else "game"
     return encode_json({"action": action, "command": command, **fields})
@@ -146,7 +166,7 @@ def _understand(frame: Frame) -> Request | Refusal:
     try:
         return frame if isinstance(frame, Refusal) else _read_request(frame)
     except Refusal as refusal:
-        return refusal
+        return refusal.with_traceback(None)  # which would refer back to the connection
 
 
 def _read_request(message: JSONObject) -> Request:
