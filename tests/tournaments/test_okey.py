@@ -86,8 +86,7 @@ class OneTableTests(RoomTestCase):
 
     def test_a_no_show_forfeits_and_a_bot_makes_up_the_table(self):
         operate(self.server, "tournaments/1/games/1/forfeit", {"player": "Can"})
-        self.assertEqual(self.ayse.hear()[-1]["msg"], "The operator ended the game")
-        self.ayse.ask("room", "random", player_key=KEY)
+        self.assertEqual(self.ayse.hear()[-1]["msg"], "Player 3 join the game")
         self.player("10.0.0.2").random()
         self.ayse.hear()
         win(self.ayse)

@@ -159,7 +159,8 @@ class Rooms(Generic[M]):
                 match.terms = terms
                 self._public.setdefault(terms, {})[match.id] = match
             try:
-                return await match.join(arrival)
+                await match.join(arrival)
+                return
             except Refusal as refusal:
                 if refusal.code not in ("game-over", "room-full") or self.closed:
                     raise
@@ -321,6 +322,7 @@ class Rooms(Generic[M]):
                     match.note_identity(arrival)
                 else:
                     self._entrants.add(player, arrival)
+        match.await_absent()
 
     async def _substitute(self, match_id: int, player_id: int) -> None:
         if (match := await self._roster.get(match_id)) is not None:

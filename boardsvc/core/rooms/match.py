@@ -571,16 +571,16 @@ class TurnMatch(Match[State, Any]):
             return [] if goes_on else self.decide_walkout(seat, refusal)
 
         spawn(self._see_off(decide))
-        self._await_absent()
+        self.await_absent()
         self._attendance_changed()
 
     async def _see_off(self, decide: Decision[Any]) -> None:
         with suppress(LeaseLost):
             await self.submit_until_written(decide)
-        self._await_absent()
+        self.await_absent()
         self._attendance_changed()
 
-    def _await_absent(self) -> None:
+    def await_absent(self) -> None:
         """Begin the grace of each registered player who is not here."""
         if self.released or self.phase is not Phase.PLAYING or (grace := self.grace) is None:
             return
@@ -693,7 +693,8 @@ class TurnMatch(Match[State, Any]):
         self._refused.update({seat: people[seat].illegal_moves for seat in people})
         if self.counts:
             self._attendance.excuse_until_informed(people)
-        self._await_absent()
+        if self.grace:  # with none, those who wait have yet to be seated
+            self.await_absent()
         self.venue.review(self)
 
     def _change_turn(self, turn: Turn | None) -> None:

@@ -95,6 +95,24 @@ class Person:
     def has(self, token: str) -> bool:
         return same_token(self.token, token)
 
+    def after(self, event: SeatingEvent) -> "Person":
+        match event:
+            case Seated(_, _, address):
+                return evolve(self, address=address, left=False)
+            case Left():
+                return evolve(self, left=True)
+            case Named(_, name, player):
+                return evolve(self, name=name, player=player)
+            case Keyed(_, token):
+                return evolve(self, keyed=True, token=token)
+            case TimedOut():
+                return evolve(self, helped=True)
+            case Erred(_, moves):
+                return evolve(self, illegal_moves=moves)
+            case Absent():
+                return evolve(self, absent=True)
+        return self
+
 
 @frozen
 class Bot:
@@ -119,28 +137,15 @@ class Seating:
     def after(self, event: SeatingEvent) -> "Seating":
         seat = event.seat
         match event:
-            case Seated(_, token, address) if self.seat_with(token) == seat:
-                return self._changed(seat, address=address, left=False)
-            case Seated(_, token, address):
-                return self.holding(seat, Person(token, address))
             case BotSeated():
                 return self.holding(seat, Bot())
             case Left() if seat in self.bots:
                 return self.holding(seat, None)
-            case Left():
-                return self._changed(seat, left=True)
             case Named(_, name, player, level) if seat in self.bots:
                 return self.holding(seat, Bot(name, player, level))
-            case Named(_, name, player):
-                return self._changed(seat, name=name, player=player)
-            case Keyed(_, token):
-                return self._changed(seat, keyed=True, token=token)
-            case TimedOut():
-                return self._changed(seat, helped=True)
-            case Erred(_, moves):
-                return self._changed(seat, illegal_moves=moves)
-            case Absent():
-                return self._changed(seat, absent=True)
+            case Seated(_, token, address) if self.seat_with(token) != seat:
+                return self.holding(seat, Person(token, address))
+        return self.holding(seat, self.people[seat].after(event))
 
     @cached_property
     def people(self) -> Mapping[AnySeat, Person]:
@@ -170,9 +175,6 @@ class Seating:
     def seat_of(self, player: int) -> AnySeat | None:
         people = self.people
         return next((seat for seat in people if people[seat].player == player), None)
-
-    def _changed(self, seat: AnySeat, **changes: Any) -> "Seating":
-        return self.holding(seat, evolve(self.people[seat], **changes))
 
     def seat_with(self, token: str | None) -> AnySeat | None:
         for seat, person in self.people.items():

@@ -36,7 +36,6 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
         self._may_be_awaited = host.registry.cluster.shared and host.settings[options.GRACE]
         self._name = ""
         self._key: Key | None = None
-        self._key_refused = False
         self._key_mask = KeyMask()
         self._wait_for_key = Timer(self.clock, self.look_again)
         self._arrival: Arrival | None = None
@@ -214,13 +213,12 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
 
     def _identify(self) -> Arrival:
         """With a wrong key it plays as a guest, as its sketch may be from another day."""
-        if not self._key_refused:
-            key = self._key.text if self._key else None
-            try:
-                return self._rooms.identify(self, key, name=self._name)
-            except Refusal as refusal:
-                self._key_refused = True
-                self.refuse(refusal)
+        try:
+            return self._rooms.identify(
+                self, self._key.text if self._key else None, name=self._name
+            )
+        except Refusal as refusal:
+            self.refuse(refusal)
         self.identified(None)
         return Arrival(self, name=self._name)
 

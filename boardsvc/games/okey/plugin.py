@@ -37,14 +37,7 @@ class OkeyService(GameService):
         host.registry.cluster.receive(
             RECORD.kind, lambda client: OwnerSession(Player(client, self._lobby, wire.dialect))
         )
-        self.routes = [
-            Routes(
-                (api.PREFIX,),
-                api.OkeyAPI().app,
-                openapi=files(__package__) / "openapi.json",
-                cors=True,
-            )
-        ]
+        self.routes = [Routes((api.PREFIX,), api.OkeyAPI().app, cors=True)]
 
     def stopService(self) -> Deferred[Any]:
         self._lobby.close()

@@ -134,38 +134,13 @@ class RejoiningTests(RoomTestCase):
         second.client.hang_up()
         self.assertRefused(self.player("10.0.0.1").join(second), "token-needed")
 
-    def test_a_plain_join_gets_its_addresss_seat_and_the_first_token_takes_it_back(self):
+    def test_the_seat_s_own_address_cannot_take_it_either_nor_after_a_restart(self):
         _, second, *_ = self.start()
         second.client.hang_up()
-        plain = self.player("10.0.0.2")
-        reply, start = plain.join(second)
-        self.assertEqual((reply["player_id"], start["hand"]), (2, second.rack))
-        self.assertNotEqual(reply["token"], second.room["token"])
-        self.server = self.server.restart()
-        self.assertEqual(self.player().rejoin(second)[0], second.room)
-        self.assertRefused(self.player().rejoin(plain), "wrong-token")
-
-    def test_a_plain_join_never_gets_a_seat_whose_client_has_used_a_token(self):
-        _, second, *_ = self.start()
-        self.server.disk.fill()
-        back = self.player("10.0.0.2")
-        back.rejoin(second)
-        self.server.disk.free()
-        self.server.advance(5)
+        self.assertRefused(self.player("10.0.0.2").join(second), "token-needed")
         self.server = self.server.restart()
         self.assertRefused(self.player("10.0.0.2").join(second), "token-needed")
-
-    def test_a_plain_join_never_gets_a_seat_of_the_console_nor_does_the_console_make_one(self):
-        self.serve()
-        page = self.player()
-        page.client.protocol.on_seated = lambda role, match_id: None
-        page.create(bots=2)
-        friend = self.player("10.0.0.2")
-        friend.join(page)
-        page.client.hang_up()
-        friend.client.hang_up()
-        self.assertRefused(self.player().join(page), "token-needed")
-        self.assertRefused(self.player("10.0.0.2").join(page, hold=True), "token-needed")
+        self.assertEqual(self.player("10.0.0.9").rejoin(second)[0], second.room)
 
     def test_a_token_gets_the_result_for_a_day(self):
         first, second, third, _ = self.start(top="yellow11")
@@ -179,27 +154,6 @@ class RejoiningTests(RoomTestCase):
         self.assertRefused(back.join(second), "no-such-room")
         self.server.advance(3601)
         self.assertRefused(self.player().rejoin(second), "no-such-room")
-
-    def test_of_several_vacant_seats_a_plain_join_gets_only_its_own_addresss(self):
-        _, second, third, _ = self.start()
-        second.client.hang_up()
-        third.client.hang_up()
-        self.assertRefused(self.player("10.0.0.9").join(third), "token-needed")
-        self.assertEqual(self.player("10.0.0.3").join(third)[0]["player_id"], 3)
-
-    def test_two_vacant_seats_from_one_address_need_a_token(self):
-        _, second, third, _ = self.start()
-        moved = self.player("10.0.0.2")
-        moved.rejoin(third)
-        moved.client.hang_up()
-        second.client.hang_up()
-        self.assertRefused(self.player("10.0.0.2").join(second), "token-needed")
-
-    def test_require_token_refuses_every_plain_join_to_a_running_game(self):
-        _, second, *_ = self.start("--okey-require-token")
-        second.client.hang_up()
-        self.assertRefused(self.player("10.0.0.2").join(second), "token-needed")
-        self.assertEqual(self.player().rejoin(second)[0], second.room)
 
 
 class GuessingTests(RoomTestCase):

@@ -148,11 +148,6 @@ class RestartTests(RoomTestCase):
         self.assertEqual(back.rack, first.rack)
         self.assertEqual(back.move("throw", hand=wired(WINNING))[-1]["winner"], 1)
 
-    def test_an_old_client_is_still_known_by_its_address(self):
-        _, _, third, _ = self.start()
-        self.server = self.server.restart()
-        self.assertEqual(self.player("10.0.0.3").join(third)[1]["hand"], third.rack)
-
     def test_bots_keep_their_seats_and_play_on_when_a_person_is_back(self):
         self.serve()
         player = self.player()
