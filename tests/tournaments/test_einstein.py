@@ -250,7 +250,7 @@ class OperatorTests(TournamentCase):
             ({"players": [two[0], {"name": "Nobody"}]}, "no registered player is called"),
             ({"players": [two[0], {**two[0], "name": "Twin"}]}, "the same address"),
             ({"format": "swiss"}, "needs `rounds`"),
-            ({"format": "knockout"}, "round-robin or swiss"),
+            ({"format": "knockout"}, "round-robin, swiss"),
             ({"games": -1}, "`games` must be"),
         ):
             refused = operate(server, "tournaments", {"kind": "einstein", "players": two, **fields})
@@ -263,10 +263,10 @@ class OperatorTests(TournamentCase):
             return self.server.request("POST", "/api/v1/players/identify", {"player_key": key})
 
         self.begin(2)
-        waiting = [{"id": 1, "kind": "einstein", "match": None}]
-        self.assertEqual(
-            identify("Key 2").json(), {"id": 2, "name": "Team 2", "tournaments": waiting}
-        )
+        player = identify("Key 2").json()
+        [held] = player["tournaments"]
+        self.assertEqual((player["id"], player["name"]), (2, "Team 2"))
+        self.assertEqual((held["id"], held["match"], held["opponents"]), (1, None, ["Team 1"]))
         self.assertEqual(self.server.get("/api/v1/matches")["matches"], [])
         self.play()
         self.assertEqual(identify("Key 2").json()["tournaments"], [])
