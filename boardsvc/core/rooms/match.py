@@ -130,6 +130,7 @@ class TurnMatch(Match[State, Any]):
         self._wait_for_bots = Timer(self.clock, self.fill_with_bots)
         self._wait_for_people = Timer(self.clock, self._waited_too_long)
         self._vacated: dict[AnySeat, Arrival] = {}  # by the last `Left`
+        self._seen_off: set[AnySeat] = set()  # whose going the others know of, as it is stored
         self._arriving = self._starting = 0
         self._begun = False
         self._refused_this_turn = 0
@@ -437,13 +438,8 @@ class TurnMatch(Match[State, Any]):
     async def remove(self, decide: Callable[[], Events], refusal: Refusal) -> None:
         """Commit a `Left` that a seat's holder did not ask for, and send its client away."""
         for event in await self.submit(decide):
-            if not isinstance(event, Left):
-                continue
-            if (arrival := self._vacated.pop(event.seat, None)) is None:
-                self.departed(event.seat, for_good=True)
-            else:
-                arrival.client.unseated(refusal)
-        self._attendance_changed()
+            if isinstance(event, Left) and event.seat in self._vacated:
+                self._vacated.pop(event.seat).client.unseated(refusal)
 
     def _require_no_tournament(self) -> None:
         if self.tournament:
@@ -542,8 +538,10 @@ class TurnMatch(Match[State, Any]):
         self._vacated.clear()
         if seat in self.clients:
             self._vacated[seat] = self.disconnect(seat)
-            self.departed(seat, for_good=True)
-            self._attendance_changed()
+        elif seat in self._seen_off:
+            return
+        self.departed(seat, for_good=True)
+        self._attendance_changed()
 
     # Absence.
 
@@ -570,13 +568,15 @@ class TurnMatch(Match[State, Any]):
             goes_on = seat in self.seating.bots or (self.may_return(seat) and not for_good)
             return [] if goes_on else self.decide_walkout(seat, refusal)
 
-        spawn(self._see_off(decide))
+        spawn(self._see_off(decide, [seat]))
         self.await_absent()
         self._attendance_changed()
 
-    async def _see_off(self, decide: Decision[Any]) -> None:
+    async def _see_off(self, decide: Decision[Any], seats: Sequence[AnySeat]) -> None:
+        self._seen_off.update(seats)
         with suppress(LeaseLost):
             await self.submit_until_written(decide)
+        self._seen_off.difference_update(seats)
         self.await_absent()
         self._attendance_changed()
 
@@ -634,7 +634,7 @@ class TurnMatch(Match[State, Any]):
         if not self.in_use:
             self.venue.discard(self)
         elif self.absent_seats and not self.tournament:
-            spawn(self._see_off(free_seats))
+            spawn(self._see_off(free_seats, self.absent_seats))
         else:
             self.insist(
                 lambda: [Stopped(StopReason.ABANDONED)] if self.phase is Phase.WAITING else []

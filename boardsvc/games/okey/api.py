@@ -20,7 +20,7 @@ class OkeyHand(TypedDict):
     """`hand` is rows of slots, a flat list, or a string that holds either."""
 
     indicator: OkeyTile
-    hand: list[list[OkeyTile]] | list[OkeyTile] | str
+    hand: list[list[OkeyTile] | OkeyTile] | str
 
 
 class OkeyVerdict(TypedDict):
