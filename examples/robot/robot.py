@@ -2,32 +2,30 @@
 
     python robot.py http://localhost:8080 SN
 
-If the server has robot keys, put this robot's in the environment as ROBOT_KEY. In a tournament,
-put the player's there as PLAYER_KEY.
+It needs only Python. If the server has robot keys, put this robot's in the environment as
+ROBOT_KEY. In a tournament, put the player's there as PLAYER_KEY.
 """
 
 import argparse
 import json
 import os
+import queue
+import threading
+import time
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
-import treq
-from table import Table
-from twisted.internet import defer, error, task
-from twisted.web.client import RequestTransmissionFailed, ResponseFailed
+from table import START, Table, reading_of, square_index
 
 WAIT_SECONDS = 25
 REPLY_SECONDS = WAIT_SECONDS + 10
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5.0
-
-BLACK_AT_HOME = "rnbqkbnr/pppppppp/8/8/"
-
-LOST = (
-    error.ConnectError,
-    error.DNSLookupError,
-    RequestTransmissionFailed,
-    ResponseFailed,
-    defer.TimeoutError,
-)
+SCAN_SECONDS = 0.01
+#: The server takes a reading that is undone within 0.05 s for a flicker.
+SECONDS_BETWEEN_READINGS = 0.06
+#: With nothing new, the reading is sent again this often, to keep the lights right.
+REFRESH_SECONDS = 1.0
 
 
 class Refused(Exception):
@@ -35,153 +33,193 @@ class Refused(Exception):
 
 
 class Server:
-    def __init__(self, reactor, url, key):
-        self.reactor = reactor
+    def __init__(self, url, key):
         self.url = url.rstrip("/")
-        self.headers = {"Authorization": f"Bearer {key}"} if key else {}
+        self.key = key
 
-    async def post(self, path, **fields):
+    def post(self, path, **fields):
+        return self.ask(path, json.dumps(fields).encode(), self.key)
+
+    def ask(self, path, body, bearer):
         """Send the same request until it is answered. The server acts on it only once."""
+        headers = {"Authorization": f"Bearer {bearer}"} if bearer else {}
         pause = FIRST_PAUSE
         while True:
             try:
-                status, body = await self.exchange(path, fields)
-            except LOST:
+                status, text = exchange(Request(self.url + path, body, headers))
+            except (OSError, HTTPException):
                 print(f"no reply from {self.url}{path}; asking again")
             else:
                 if status in (200, 409):
-                    return json.loads(body)
+                    return json.loads(text)
                 if status < 500:
-                    raise Refused(f"{path} answered {status}: {body}")
+                    raise Refused(f"{path} answered {status}: {text}")
                 print(f"{path} answered {status}; asking again")
-            await task.deferLater(self.reactor, pause)
+            time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE)
 
-    def exchange(self, path, fields):
-        def read(response):
-            return response.text("utf-8").addCallback(lambda body: (response.code, body))
 
-        sent = treq.post(self.url + path, json=fields, headers=self.headers, persistent=False)
-
-        def give_up(_):
-            # First, as treq would report the request as lost, and `post` would send it again.
-            reply.errback(defer.CancelledError())
-            sent.cancel()
-
-        def pass_on(result):
-            if not reply.called:
-                reply.callback(result)
-
-        reply = defer.Deferred(give_up)
-        sent.addCallback(read).addBoth(pass_on)
-        return reply.addTimeout(REPLY_SECONDS, self.reactor)
+def exchange(request):
+    try:
+        response = urlopen(request, timeout=REPLY_SECONDS)
+    except HTTPError as error:
+        response = error
+    with response:
+        return response.status, response.read().decode()
 
 
-async def collect_game(server, sn, **fields):
+def collect_game(server, sn, **fields):
+    """With `resume`, a robot that has lost power gets its game back."""
     print(f"robot {sn} is standing by")
-    standby = {"sn": sn, "wait": WAIT_SECONDS, "detail": True, **fields}
-    while not (game := await server.post("/api/robots/", **standby)):
+    standby = {"sn": sn, "wait": WAIT_SECONDS, "resume": True, **fields}
+    while not (game := server.post("/api/robots/", **standby)):
         pass  # The server has done the waiting.
     print(f"game {game['id']}: the person plays {game['player']}")
     return game
 
 
 class Game:
-    """The arm moves only for the game's events, so it follows a phone as it does its own board."""
+    """The server finds the person's moves in the readings. The arm moves only for events."""
 
-    def __init__(self, server, table, game):
-        self.server, self.table = server, table
+    def __init__(self, server, table, game, ignore=""):
+        self.server, self.table, self.ignore = server, table, ignore
         self.ticket = {"id": game["id"], "token": game["token"]}
-        self.turn = game["player"][0].lower()  # as a FEN has it
-        self.now = game  # the last event, with the `fen` and `ply` that the pieces show
-        self.seen = 0
-        self.made_here = None  # the person's move, which the arm need not make
+        self.player = game["player"]
+        self.now = game  # the last event, with the `fen` and `ply` that the pieces should show
+        self.reading = None
+        self.prompted_at = None
+        # Two threads fill it, so that nothing is missed while this one waits for the server.
+        self.news = queue.Queue()
+        self.is_over = threading.Event()
 
-    async def play(self):
-        await self.catch_up()
-        while self.now.get("type") != "end":
-            if self.made_here or self.now["fen"].split()[1] != self.turn:
-                await self.follow(await self.read_events(wait=WAIT_SECONDS))
-            else:
-                await self.take_turn()
+    def play(self):
+        seen = self.catch_up()
+        self.reading = self.table.read_sensors()
+        self.start_thread(self.scan, self.reading)
+        self.start_thread(self.listen, seen)
+        try:
+            self.report()
+            while self.now.get("type") != "end":
+                self.take_news()
+        finally:
+            self.is_over.set()
         return f"{self.now['result']} ({self.now['reason']}) after {self.now['ply']} half-moves"
 
-    async def take_turn(self):
-        """Wait for the person to move, unless something else happens first."""
-        moved = defer.ensureDeferred(self.table.persons_move(self.now["fen"]))
-        news = defer.ensureDeferred(self.read_events(wait=WAIT_SECONDS))
-        first, result = await defer.race([moved, news])  # It cancels the other.
-        await (self.follow(result) if first else self.report(result))
+    def put_pieces_away(self):
+        self.table.carry_out(self.server.post("/api/games/setup", **self.ticket)["steps"])
 
-    async def catch_up(self):
-        """The arm makes an opening move. For any other past, the person sets the pieces up."""
-        past = []
-        while events := await self.read_events():
-            past += events
-            self.seen = events[-1]["n"]
-        self.now = past[-1] if past else self.now
-        if len(past) == 1 and self.now["fen"].startswith(BLACK_AT_HOME):
-            await self.table.set_up()
-            await self.table.carry_out(self.now["steps"])
+    def catch_up(self):
+        """From the usual start the arm sets the position up, and otherwise the person does."""
+        seen = 0
+        while events := self.read_events(seen):
+            self.now, seen = events[-1], events[-1]["n"]
+        if self.table.read_sensors() == reading_of(START):
+            positions = {"from": START, "fen": self.now["fen"]}
+            self.table.carry_out(self.server.post("/api/games/setup", **positions)["steps"])
         else:
-            await self.table.set_up(self.now["fen"])
+            self.table.ask_for_position(self.now["fen"])
+        return seen
 
-    async def read_events(self, wait=0):
-        follow = {**self.ticket, "after": self.seen, "wait": wait}
-        return (await self.server.post("/api/games/events", **follow))["events"]
+    def start_thread(self, work, *arguments):
+        def run():
+            try:
+                work(*arguments)
+            except Exception as error:
+                self.news.put(error)
 
-    async def report(self, occupancy):
-        """`wait` brings the reply soon even if the opponent is a person. Its move is an event."""
-        move = {**self.ticket, "ply": self.now["ply"], "occupancy": occupancy}
-        move |= {"detail": True, "wait": 0.1}
-        reply = await self.server.post("/api/games/play", **move)
-        if "candidates" in reply:
-            move["move"] = await self.table.ask_which(reply["candidates"])
-            reply = await self.server.post("/api/games/play", **move)
-        if reply.get("takeback"):  # The person has put the pieces back.
-            await self.ask("takeback")
-            while self.now["type"] not in ("takeback", "decline", "end"):
-                await self.follow(await self.read_events(wait=WAIT_SECONDS))
-            await self.table.set_up(self.now["fen"])
-        elif reply.get("illegal") or "error" in reply:
-            print(reply["reason"])
-            await self.table.set_up(self.now["fen"])
+        threading.Thread(target=run, daemon=True).start()
+
+    def scan(self, reported):
+        """A change counts once two scans agree on it."""
+        last = reported
+        while not self.is_over.wait(SCAN_SECONDS):
+            reading = self.table.read_sensors()
+            if reading == last != reported:
+                self.news.put(reported := reading)
+            last = reading
+
+    def listen(self, seen):
+        while not self.is_over.is_set():
+            for event in self.read_events(seen, WAIT_SECONDS):
+                self.news.put(event)
+                seen = event["n"]
+                if event["type"] == "end":
+                    return
+
+    def read_events(self, after, wait=0):
+        return self.server.post("/api/games/events", **self.ticket, after=after, wait=wait)[
+            "events"
+        ]
+
+    def take_news(self):
+        try:
+            news = self.news.get(timeout=REFRESH_SECONDS)
+        except queue.Empty:
+            news = self.reading
+        match news:
+            case str():
+                self.reading = news
+                self.report()
+            case dict():
+                self.follow(news)
+            case Exception():
+                raise news
+
+    def report(self):
+        sense = {**self.ticket, "occupancy": self.reading, "ignore": self.ignore}
+        reply = self.server.post("/api/games/sense", **sense)
+        if "state" in reply:
+            self.table.light(reply["state"], reply["differs"])
+        elif "result" not in reply:  # At the game's end, its last events are on their way.
+            raise Refused(reply["error"])
+        if reply.get("state") == "ready" and self.prompted_at is not self.now:
+            self.prompt()
+        time.sleep(SECONDS_BETWEEN_READINGS)
+
+    def prompt(self):
+        path = f"/api/v1/matches/{self.ticket['id']}"
+        view = self.server.ask(path, None, self.ticket["token"])["view"]
+        if view["fen"] != self.now["fen"] or view["paused"]:
+            return
+        self.prompted_at = self.now
+        if view["legal"] and (view["opponent"] == "board" or view["turn"].upper() == self.player):
+            self.table.prompt_move(view["legal"])
+
+    def follow(self, event):
+        self.now, is_own = event, event.get("player") == self.player
+        if event["type"] == "offer" and not is_own:
+            agrees = self.table.ask_to_agree(event["offer"])
+            path = f"/api/games/{self.ticket['id']}/{event['offer']}"
+            answer = {"ply": event["ply"], "accept": agrees, "decline": not agrees}
+            self.server.post(path, **self.ticket, **answer)
+        elif event["type"] == "move" and is_own:
+            # If its piece is still there, the move was made on a phone.
+            if self.reading[square_index(event["move"][:2])] == "1":
+                self.table.carry_out(event["steps"])
         else:
-            self.made_here = move.get("move") or reply["played"]
-
-    async def follow(self, events):
-        for event in events:
-            self.now, self.seen = event, event["n"]
-            if self.made_here and event.get("move") == self.made_here:
-                self.made_here = None
-            elif event["type"] == "offer" and event["player"][0].lower() != self.turn:
-                agrees = await self.table.ask_to_agree(event["offer"])
-                await self.ask(event["offer"], accept=agrees, decline=not agrees)
-            else:
-                await self.table.carry_out(event["steps"])
-
-    async def ask(self, what, **fields):
-        path = f"/api/games/{self.ticket['id']}/{what}"
-        await self.server.post(path, **self.ticket, ply=self.now["ply"], **fields)
+            self.table.carry_out(event["steps"])
 
 
-async def main(reactor, url, sn, name):
-    key = os.environ.get("ROBOT_KEY", "").strip()
-    who = {"name": name, "player_key": os.environ.get("PLAYER_KEY", "")}
-    server = Server(reactor, url, key)
-    try:
-        game = await collect_game(server, sn, resume=bool(key or who["player_key"]), **who)
-        print(await Game(server, Table(), game).play())
-    except Refused as refusal:
-        raise SystemExit(str(refusal)) from None
-
-
-if __name__ == "__main__":
+def main():
     parser = argparse.ArgumentParser(description="Play one game as a simulated chess robot.")
     parser.add_argument("url", help="the server, such as http://localhost:8080")
     parser.add_argument("sn", help="this robot's serial number")
     parser.add_argument("--name", default="", help="the person's name, which spectators see")
+    parser.add_argument("--ignore", default="", help="squares with a dead sensor, such as a1,h3")
     arguments = parser.parse_args()
     if not arguments.url.startswith(("http://", "https://")):
         parser.error("the server's URL must start with http:// or https://")
-    task.react(main, [arguments.url, arguments.sn, arguments.name])
+    server, table = Server(arguments.url, os.environ.get("ROBOT_KEY", "").strip()), Table()
+    who = {"name": arguments.name, "player_key": os.environ.get("PLAYER_KEY", "")}
+    try:
+        staged = collect_game(server, arguments.sn, automatic=table.is_automatic, **who)
+        game = Game(server, table, staged, arguments.ignore)
+        outcome = game.play()
+        game.put_pieces_away()
+    except Refused as refusal:
+        raise SystemExit(str(refusal)) from None
+    print(outcome)
+
+
+if __name__ == "__main__":
+    main()

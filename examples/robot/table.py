@@ -1,60 +1,104 @@
-"""The hardware, simulated: pieces, sensors, an arm, and a person who moves at random.
+"""The hardware, simulated: pieces, 64 switches, lights, an arm, and a person who moves at random.
 
-Replace the five async methods with your own. Only the pretend person needs to know any chess.
+Replace the six methods of Table that have a docstring with your own. None needs to know chess.
 """
 
 import random
+from collections import deque
 
-import chess
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
+SQUARES = [file + rank for rank in "87654321" for file in "abcdefgh"]
+#: How many scans of the sensors pass between two acts of a hand, or of the arm.
+SCANS_AN_ACT = 4
+
+
+def square_index(square):
+    return SQUARES.index(square)
+
+
+def pieces_of(fen):
+    rows = fen.split()[0].replace("/", "")
+    letters = "".join("." * int(each) if each.isdigit() else each for each in rows)
+    return {square: each for square, each in zip(SQUARES, letters, strict=True) if each != "."}
+
+
+def reading_of(fen):
+    pieces = pieces_of(fen)
+    return "".join("1" if square in pieces else "0" for square in SQUARES)
 
 
 class Table:
+    #: A program makes this person's moves, which Lichess forbids. Set it to False for a real one.
+    is_automatic = True
+
     def __init__(self):
-        self.pieces = chess.BaseBoard()
-        self.last_move = None
+        self.pieces = pieces_of(START)
+        # The switches follow the pieces one act at a time, as they would a real hand or arm.
+        self.acts = deque()  # each a square, and the piece put there, or None if one was lifted
+        self.shown = dict(self.pieces)
+        self.scans = 0
+        self.lit = []
 
-    async def set_up(self, fen=chess.STARTING_FEN):
-        """Have the person arrange the pieces as in `fen`."""
-        self.pieces = chess.BaseBoard(fen.split()[0])
+    def read_sensors(self):
+        """The switches from a8 to h1, as 0 and 1. A thread calls it a hundred times a second."""
+        self.scans += 1
+        if self.acts and self.scans % SCANS_AN_ACT == 0:
+            square, piece = self.acts.popleft()
+            self.shown[square] = piece
+        return "".join("1" if self.shown.get(square) else "0" for square in SQUARES)
 
-    async def persons_move(self, fen):
-        """Wait until the person presses the button, and read the sensors from a8 to h1.
+    def light(self, state, squares):
+        """Show where the pieces differ from the game. `state` says why."""
+        if state == "wrong" and squares != self.lit:
+            print("wrong:", *squares)
+        self.lit = squares if state == "wrong" else []
 
-        It is cancelled if something else happens first, such as a takeback from a phone.
-        """
-        board = chess.Board(fen)
-        if board.board_fen() != self.pieces.board_fen():
-            raise RuntimeError(f"the pieces stand as {self.pieces.board_fen()}, not as {fen}")
-        self.last_move = random.choice(list(board.legal_moves))
-        print(f"person: {board.san_and_push(self.last_move)}")
-        self.pieces = chess.BaseBoard(board.board_fen())
-        squares = (chess.square(file, rank) for rank in range(7, -1, -1) for file in range(8))
-        return "".join("1" if self.pieces.piece_at(square) else "0" for square in squares)
-
-    async def ask_which(self, candidates):
-        """Let the person say which move it was, when the sensors cannot tell."""
-        print(f"which of {', '.join(candidates)}?")
-        return self.last_move.uci()
-
-    async def ask_to_agree(self, offer):
-        """Let the person answer the opponent's offer of a "draw" or a "takeback"."""
-        print(f"the opponent offers a {offer}")
-        return offer == "takeback"
-
-    async def carry_out(self, steps):
-        """Drive the arm."""
+    def carry_out(self, steps):
+        """Drive the arm, and return once it is done. gantry.py turns steps into G-code."""
         for step in steps:
             print("arm:", *step.values())
             match step:
                 case {"op": "remove", "square": square}:
                     self.lift(square)
                 case {"op": "move", "from": origin, "to": target}:
-                    self.lower(target, self.lift(origin))
+                    self.put(target, self.lift(origin))
                 case {"op": "place", "square": square, "piece": letter}:
-                    self.lower(square, chess.Piece.from_symbol(letter))
+                    self.put(square, letter)
+
+    def ask_for_position(self, fen):
+        """Have the person check that the pieces stand as in `fen`. The lights help."""
+        self.pieces = pieces_of(fen)
+        self.shown = dict(self.pieces)
+
+    def prompt_move(self, legal):
+        """Tell the person that it is their turn. `legal` has their moves, such as e2e4."""
+        move = random.choice([each for each in legal if each[4:] in ("", "q")])
+        print(f"person: {move}")
+        self.make_by_hand(move)
+
+    def ask_to_agree(self, offer):
+        """Let the person answer an offer of a draw, a takeback, a pause or to resume."""
+        print(f"the opponent offers a {offer}")
+        return offer != "draw"
+
+    def make_by_hand(self, move):
+        origin, target = move[:2], move[2:4]
+        piece, files = self.lift(origin), ord(target[0]) - ord(origin[0])
+        if target in self.pieces:
+            self.lift(target)
+        elif piece in "Pp" and files:
+            self.lift(target[0] + origin[1])
+        self.put(target, {"P": "Q", "p": "q"}[piece] if move[4:] else piece)
+        if piece in "Kk" and abs(files) == 2:
+            corner, beside = ("h", "f") if files > 0 else ("a", "d")
+            self.put(beside + origin[1], self.lift(corner + origin[1]))
 
     def lift(self, square):
-        return self.pieces.remove_piece_at(chess.parse_square(square))
+        self.acts.append((square, None))
+        return self.pieces.pop(square)
 
-    def lower(self, square, piece):
-        self.pieces.set_piece_at(chess.parse_square(square), piece)
+    def put(self, square, piece):
+        if square in self.pieces:
+            raise RuntimeError(f"{piece} was put on the {self.pieces[square]} at {square}")
+        self.acts.append((square, piece))
+        self.pieces[square] = piece

@@ -9,9 +9,11 @@ from random import Random
 
 from twisted.trial.unittest import TestCase
 
+from boardsvc.games.chessrobot.plugin import GAME as CHESS
 from boardsvc.games.einstein import rules, wire
 from boardsvc.games.einstein.plugin import GAME
 from tests.examples import avr
+from tests.games.chessrobot.table import sensed_after
 from tests.games.einstein.boards import play, reply_to
 from tests.support.child import Child
 from tests.support.live import Endpoints, LiveServer
@@ -24,6 +26,7 @@ CORE = avr.HERE / "esp32"
 CJSON = Path("/usr/include/cjson")
 MISSING = None if shutil.which("g++") and CJSON.exists() else "needs g++ and libcjson-dev"
 WIFI_SKETCH = avr.LIBRARY / "examples/PlayOverWiFi/PlayOverWiFi.ino"
+CHESS_SKETCH = avr.LIBRARY.with_name("ChessRobot") / "ChessRobot.ino"
 OPENING = wire.update(rules.START).decode()
 LATER = OPENING.replace(",5,", ",11,")
 
@@ -34,7 +37,7 @@ def build(sketch):
     avr.call(
         *("g++", "-std=gnu++17", *avr.STRICT, f"-I{CORE}", f"-I{CJSON}", f"-I{avr.LIBRARY}/src"),
         *("-include", "Arduino.h", "-x", "c++", sketch, *avr.LIBRARY.glob("src/*.cpp")),
-        *(CORE / "main.cpp", "-lcjson", "-o", program),
+        *(CORE / "main.cpp", "-lcjson", "-pthread", "-o", program),
     )
     return program
 
@@ -114,6 +117,58 @@ class TournamentTests(TestCase):
         self.assertIn(ending["by"], ("goal", "capture"))
 
 
+class SwitchesTests(TestCase):
+    skip = MISSING
+    timeout = 300
+
+    async def setUp(self):
+        self.server = await LiveServer.start(self, [CHESS], "--chess-engine", "builtin")
+        folder = Path(shutil.copytree(CHESS_SKETCH.parent, self.mktemp())).absolute()
+        text = CHESS_SKETCH.read_text("utf-8").replace('= "boardsvc"', '= "127.0.0.1"')
+        self.sketch, self.switches = folder / "Switches.ino", folder / "switches"
+        self.sketch.write_text(text.replace("= 8080", f"= {self.server.ports['http']}"), "utf-8")
+        self.switches.write_text(sensed_after(""))
+
+    def switch_on(self):
+        environment = {**os.environ, "SWITCHES": str(self.switches)}
+        self.robot = Child(self, build(self.sketch), env=environment, stdin=subprocess.PIPE)
+
+    async def hand(self, square, mark, lights):
+        seen = self.robot.output.count(f"lights: {lights}\n")
+        with self.switches.open("r+") as file:
+            file.seek(8 * (8 - int(square[1])) + "abcdefgh".index(square[0]))
+            file.write(mark)
+        await self.robot.says(f"lights: {lights}\n", seen + 1)
+
+    async def test_its_switches_make_the_moves_and_it_resumes_after_a_loss_of_power(self):
+        await self.server.post("/api/robots/", {"sn": "esp32"})
+        start = {"sn": "esp32", "player": "white", "opponent": "person"}
+        friend = {
+            "id": 1,
+            "token": (await self.server.post("/api/games/", start))["opponent_token"],
+        }
+        self.switch_on()
+        await self.robot.says("lights: ready")
+        await self.hand("e2", "0", "moving e2")
+        await self.hand("e4", "1", "ready")
+        self.robot.kill()
+
+        await self.server.post("/api/games/play", {**friend, "move": "d7d5", "wait": 0.01})
+        self.switch_on()
+        await self.robot.says("arm: move d7 to d5\nlights: opponent d7 d5\n")
+        await self.hand("d7", "0", "opponent d5")
+        await self.hand("d5", "1", "ready")
+        await self.hand("e4", "0", "moving e4")
+        await self.hand("d5", "0", "moving d5 e4")
+        await self.hand("d5", "1", "ready")
+        await self.server.post("/api/games/play", {**friend, "move": "d8d5", "wait": 0.01})
+        await self.robot.says("arm: remove P from d5\narm: move d8 to d5\n")
+        self.assertEqual(self.robot.output.count("arm:"), 3)
+        self.robot.process.stdin.write(b"resign\n")
+        self.robot.process.stdin.flush()
+        await self.robot.says("game over: RESIGN (resignation)")
+
+
 class GameTests(TestCase):
     """The sketches are unchanged, so they look for boardsvc.local on the default ports."""
 
@@ -138,8 +193,7 @@ class GameTests(TestCase):
     @in_own_network
     async def test_robot_finds_the_server_and_its_arm_keeps_up_though_replies_are_lost(self):
         server = self.serve("--chess-engine", "builtin", "--chess-think", 0.02, "--seed", 1)
-        sketch = avr.LIBRARY.with_name("ChessRobot") / "ChessRobot.ino"
-        robot = Child(self, build(sketch), stdin=subprocess.PIPE, bufsize=0)
+        robot = Child(self, build(CHESS_SKETCH), stdin=subprocess.PIPE, bufsize=0)
         while "your move" not in robot.output:
             start = '{"sn":"esp32","player":"black","elo":2000}'
             await Child(self, "curl", "-s", server.url("/api/games/"), "-d", start).status()

@@ -3,20 +3,24 @@
 
 #pragma once
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <string>
+#include <vector>
 
 #define PSTR(text) (text)
 #define strcmp_P strcmp
 #define strcpy_P strcpy
 
-enum { LOW, HIGH, OUTPUT };
+enum { LOW, HIGH, OUTPUT, INPUT_PULLUP };
 using String = std::string;
 
 inline bool clockIsStopped = false;
@@ -28,8 +32,26 @@ inline uint32_t millis() {
 }
 
 inline void delay(uint32_t milliseconds) { usleep(1000 * milliseconds); }
-inline void pinMode(uint8_t, uint8_t) {}
-inline void digitalWrite(uint8_t, uint8_t) {}
+inline void delayMicroseconds(uint32_t) {}
+
+// A matrix of switches, whose rows are the outputs and whose columns are the inputs, in the order
+// in which they were set up. The file named by SWITCHES has a 1 for each that is closed.
+inline std::vector<uint8_t> rowPins, columnPins;
+inline uint8_t lowPin;
+
+inline void pinMode(uint8_t pin, uint8_t mode) {
+  (mode == OUTPUT ? rowPins : columnPins).push_back(pin);
+}
+
+inline void digitalWrite(uint8_t pin, uint8_t level) { lowPin = level == LOW ? pin : 0; }
+
+inline int digitalRead(uint8_t pin) {
+  static const int file = getenv("SWITCHES") ? open(getenv("SWITCHES"), O_RDONLY) : -1;
+  const auto row = std::find(rowPins.begin(), rowPins.end(), lowPin) - rowPins.begin();
+  const auto column = std::find(columnPins.begin(), columnPins.end(), pin) - columnPins.begin();
+  char mark;
+  return pread(file, &mark, 1, 8 * row + column) == 1 && mark == '1' ? LOW : HIGH;
+}
 
 inline bool hasInput(int descriptor, int milliseconds = 0) {
   pollfd wanted = {descriptor, POLLIN, 0};

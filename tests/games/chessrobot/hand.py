@@ -214,7 +214,7 @@ class Hand:
         bench.wait(random.uniform(0.2, 10))
         if self.chance("flickers", 0.4):
             self.flicker(random.randrange(64))
-        if self.chance("knocks", 0.3):
+        if len(bench.recognised) + 1 == len(self.meant) and self.chance("knocks", 0.3):
             in_air = board.occupied & ~bench.occupied
             attacked = chess.SquareSet(1 << move.to_square)
             for square in chess.SquareSet(in_air):

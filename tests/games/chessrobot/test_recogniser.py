@@ -136,6 +136,9 @@ class TheOpponentsMoves(Hands):
     def test_at_one_board_both_of_two_quick_moves_are_seen(self):
         self.check("-e2 -d7 +e4 +d5 -e4 -d5 +d5 1", "e2e4 d7d5 e4d5", "ready", one_board=True)
 
+    def test_and_the_first_is_played_while_the_other_person_holds_a_piece(self):
+        self.check("-e2 -d7 +e4 0.31", "e2e4", "moving", "d7", one_board=True)
+
 
 class LostHistory(Hands):
     def restarted(self, script, **bench):

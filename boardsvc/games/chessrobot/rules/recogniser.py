@@ -11,7 +11,13 @@ from boardsvc.games.chessrobot.rules.events import Colour, Moved, TakenBack
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.occupancy import Occupancy, misalignment
 from boardsvc.games.chessrobot.rules.positions import board_at
-from boardsvc.games.chessrobot.rules.trail import Change, Reading, Trail, undoes_flicker
+from boardsvc.games.chessrobot.rules.trail import (
+    Change,
+    Reading,
+    Trail,
+    accounts_for,
+    undoes_flicker,
+)
 
 QUIET_SECONDS = 0.3
 #: For what could be half of something else, such as a rook's move that could begin castling.
@@ -164,7 +170,28 @@ class Recogniser:
             ]
         if runs or progress.owed or not self._game.terms.one_board:
             return runs
-        return list(self._longer_runs([], progress.trail))
+        runs = list(self._longer_runs([], progress.trail))
+        # A pawn that slid on and was taken en passant was not taken where it passed.
+        return (
+            [run for run in runs if accounts_for(run, progress.trail)]
+            or runs
+            or [
+                [change]
+                for change in self._before_answer()
+                if not change.is_swap(self.occupancy) or change.has_landed(progress.trail)
+            ]
+        )
+
+    def _before_answer(self) -> Iterator[Change]:
+        """The moves that the board shows, but for a piece that the other person has lifted."""
+        empty = ~self.occupancy.occupied
+        for change in self._changes(self._board, empty, self.occupancy):
+            differs = self._mismatch(self.occupancy, change.after)
+            if (
+                differs.bit_count() == 1
+                and differs & empty & change.after.occupied_co[change.after.turn]
+            ):
+                yield change
 
     def _finished(self, board: chess.Board, trail: Trail) -> Iterator[Change]:
         occupancy = trail[-1].occupancy
@@ -204,7 +231,8 @@ class Recogniser:
                 yield change
 
     def _unseen_swaps(self) -> list[Change]:
-        return list(self._fitting(self._board, self.occupancy)) if self._has_turn else []
+        answered = self._before_answer() if self._game.terms.one_board else ()
+        return [*self._fitting(self._board, self.occupancy), *answered] if self._has_turn else []
 
     def _unseen_capture(self, progress: _Progress) -> Change | None:
         """The opponent's, which to the sensors may be made already."""
@@ -213,7 +241,10 @@ class Recogniser:
 
     def _quiet_needed(self, change: Change, progress: _Progress) -> float:
         hidden = change.squares & ~self.live or self._unseen_capture(progress)
-        return DOUBT_SECONDS if hidden or change.could_begin_castling else QUIET_SECONDS
+        reach = change.before.attacks_mask(change.move.from_square)
+        could_be_victim = reach & self._mismatch(self.occupancy, change.after)
+        in_doubt = hidden or could_be_victim or change.could_begin_castling
+        return DOUBT_SECONDS if in_doubt else QUIET_SECONDS
 
     def _behind(self, progress: _Progress, differs: chess.Bitboard, quiet: float) -> Verdict:
         capture = self._unseen_capture(progress)
@@ -242,10 +273,6 @@ class Recogniser:
 
     def _is_on_its_way(self, occupancy: Occupancy) -> bool:
         differs = self._mismatch(occupancy, self._board)
-        if self._game.terms.one_board and differs.bit_count() > 1:
-            # The other person has a piece in hand already.
-            lifted = differs & self._board.occupied_co[not self._board.turn]
-            differs &= ~lifted if lifted.bit_count() == 1 else chess.BB_ALL
         if not differs:
             return True
         origins = differs & self._board.occupied_co[self._board.turn]

@@ -120,3 +120,11 @@ class Change:
         if not (self.origin & rights and self.target & beside_king):
             return False
         return any(self.before.generate_castling_moves(to_mask=self.origin))
+
+
+def accounts_for(run: Sequence[Change], trail: Trail) -> bool:
+    """Whether those moves explain every square on which a piece was seen."""
+    known = run[0].before.occupied
+    for change in run:
+        known |= change.squares | change.path
+    return not any(reading.occupancy.occupied & ~known for reading in trail)

@@ -26,12 +26,13 @@ def page(game: Game, side: Colour, follow: Follow) -> JSONObject:
 
 
 def _event(game: Game, side: Colour, number: int, entry: HistoryEntry) -> JSONObject:
+    is_by_hand = game.terms.one_board and isinstance(entry.event, Moved)
     fields = {
         "n": number,
         **_particulars(entry.event),
         "fen": entry.fen,
         "ply": entry.ply,
-        "steps": steps_for(entry, side),
+        "steps": [] if is_by_hand else steps_for(entry, side),
     }
     if game.terms.setup.control is not None:
         fields["clock"] = clock.times_at(game, entry.timed)
