@@ -258,6 +258,7 @@ class GuardedChannel(HTTPChannel):
             self.websocket.connectionLost()
         elif refusal := sockets.tls_failure(reason):
             self._connections.inspector.of_http_client(self._address).refused(refusal)
+        sockets.drop_producer(self.transport)
         self._inbox.discard()
         self._last_request = False
         super().connectionLost(reason)

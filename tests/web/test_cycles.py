@@ -6,6 +6,7 @@ A crowd that connects and drops would otherwise make every game wait for collect
 import gc
 import socket
 from collections import Counter
+from functools import partial
 
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
@@ -13,6 +14,7 @@ from twisted.internet.threads import deferToThread
 from twisted.trial.unittest import TestCase
 
 from boardsvc.core.game import find_games
+from tests.support.certificates import Certificates
 from tests.support.live import LiveServer
 from tests.support.process import eventually
 
@@ -34,13 +36,17 @@ def get(path, *headers):
 
 
 class CycleTests(TestCase):
+    def wrap(self, plain):
+        return plain
+
     async def setUp(self):
         self.server = await LiveServer.start(self, find_games())
         del self.server.service.site.getResourceFor  # the tests' own check of replies has cycles
 
     async def visit(self, kind, message, awaited):
         def talk():
-            with socket.create_connection(("127.0.0.1", self.server.ports[kind]), 30) as client:
+            plain = socket.create_connection(("127.0.0.1", self.server.ports[kind]), 30)
+            with self.wrap(plain) as client:
                 client.sendall(message)
                 heard = b""
                 while awaited not in heard:
@@ -49,7 +55,7 @@ class CycleTests(TestCase):
         await deferToThread(talk)
         await eventually(lambda: not self.server.service.host.connections.open)
 
-    async def assert_no_cycles(self, *visit):
+    async def garbage_of(self, *visit):
         await self.visit(*visit)  # what is made once is no matter
         gc.collect()
         self.addCleanup(gc.garbage.clear)
@@ -61,7 +67,10 @@ class CycleTests(TestCase):
             gc.collect()
         finally:
             gc.set_debug(0)
-        left = Counter(type(each).__name__ for each in gc.garbage)
+        return gc.garbage
+
+    async def assert_no_cycles(self, *visit):
+        left = Counter(type(each).__name__ for each in await self.garbage_of(*visit))
         self.assertEqual([kind for kind in left if kind not in CLOSURE], [])
 
     def test_einstein_board(self):
@@ -78,6 +87,17 @@ class CycleTests(TestCase):
 
     def test_request(self):
         return self.assert_no_cycles("http", get("/healthz"), b"}")
+
+    async def test_request_over_tls(self):
+        certificates = Certificates(self.mktemp())
+        self.server = await LiveServer.start(self, [], "--http-port", certificates.endpoint())
+        del self.server.service.site.getResourceFor
+        self.wrap = partial(certificates.client_context().wrap_socket, server_hostname="localhost")
+        # Twisted's TLS keeps an error in a cycle of its own. Nothing of ours may hang on that.
+        left = {
+            type(each).__module__ for each in await self.garbage_of("http", get("/healthz"), b"}")
+        }
+        self.assertEqual([module for module in left if module.startswith("boardsvc")], [])
 
     def test_request_that_waits_for_the_journal(self):
         return self.assert_no_cycles("http", get("/api/v1/matches"), b"]}")

@@ -74,6 +74,13 @@ class FeedSocketTests(SynchronousTestCase):
             socket.send(message)
             self.assertEqual((socket.read(), socket.close_code), ([], 1008))
 
+    def test_long_runs_of_work_that_never_waits_do_not_deepen_the_stack(self):
+        self.counter.send("0\n" * 399)
+        pipeline = self.server.connect(factory=self.server.site)
+        pipeline.send(b"GET /api/v1/matches/1 HTTP/1.1\r\n\r\n" * 400)
+        events = self.window.follow("/api/v1/matches/1/events").events
+        self.assertEqual((pipeline.read().count(b"200 OK"), len(events)), (400, 400))
+
     def test_idle_feeds_read_nothing(self):
         feeds = [self.window.follow(f"/api/v1/matches/1{part}") for part in ("", "/events")]
         self.server.advance(1)

@@ -289,6 +289,7 @@ class Connection(Protocol):
         self.closing = True
         self.on_seated = None
         self.send_queue.discard()
+        sockets.drop_producer(self.transport)
         if isinstance(self.transport, RoughTransport):
             self.transport.discard()
         self._deadline.close()

@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import suppress
+from typing import Any
 
 from OpenSSL import SSL
 from twisted.internet.abstract import FileDescriptor
@@ -58,6 +59,12 @@ def socket_of(transport: object) -> socket.socket | None:
 
 def is_secure(transport: object) -> bool:
     return bool(INegotiated.providedBy(transport))
+
+
+def drop_producer(transport: Any) -> None:
+    """For a connection that has gone. A TLS transport would keep its producer, in a cycle."""
+    if is_secure(transport):
+        transport.unregisterProducer()
 
 
 def tls_failure(reason: Failure) -> Refusal | None:
