@@ -120,7 +120,7 @@ class TurnEnv(Seeded, AECEnv[str, Observation, SupportsIndex | None]):
             return
         self._apply(self.rules.play(self.game_state, seat, position.move(number), self._random))
         if (next_seat := self._let_bots_move()) is None:
-            self._end(dict(self.rules.result(self.game_state) or {}))
+            self._end(dict(self._game.record.result(self.game_state) or {}))
         else:
             self._give_rewards({})
             self._select(next_seat)

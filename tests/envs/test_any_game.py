@@ -6,6 +6,7 @@ from pathlib import Path
 from warnings import catch_warnings
 
 import numpy as np
+from attrs import evolve
 from gymnasium.spaces import Box
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test
@@ -53,6 +54,22 @@ class AnyGameTests(SynchronousTestCase):
     def test_bots_follow_the_game_s_strategy(self):
         env = nim(seat="player_1", strategy=Strategy(lambda view, moves, level, seed: moves[-1]))
         self.assertEqual(env.reset()[0]["observation"].tolist(), [12])
+
+    def test_score_in_points_is_rewarded_as_a_win_or_a_loss(self):
+        class Points(type(GAME.record.rules)):
+            def apply(self, state, event):
+                return evolve(state, sticks=0)
+
+            def result(self, state):
+                return None if state.sticks else {1: 3, 2: 12}
+
+        class Record(type(GAME.record)):
+            rules = Points()
+
+        env = any_game.env(Record(), **NIM)
+        env.reset()
+        env.step(0)
+        self.assertEqual(env.rewards, {"player_0": -1, "player_1": 1})
 
     def test_mistakes_are_named(self):
         for options, text in (

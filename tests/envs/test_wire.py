@@ -194,7 +194,7 @@ class BadServerTests(SynchronousTestCase):
             (zappy.play, b"WELCOME\nko\n", "team red is full or unknown"),
             (zappy.play, b"WELCOME\n", "before the player had joined"),
             (einstein.play, b"wait,", "closed the connection before the game ended"),
-            (einstein.play, b"move,12,", "sent `12` for a piece or a cell"),
+            (einstein.play, b"move,12,", "sent `12` for a piece"),
             (einstein.play, b"update,-1,1,2,5,6,10,14,18,19,22,23,24,move,0,", "asked for piece 0"),
             (okey.play, b"WELCOME\n{}", "something unreadable"),
             (okey.play, b'{"reply":1,"action":"get","hand":[]}', "the rack has 0 tiles"),

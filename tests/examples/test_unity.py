@@ -21,6 +21,7 @@ from tests.support.certificates import Certificates
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.live import LiveServer, Socket
+from tests.support.memory import OPERATOR
 from tests.support.process import Daemon
 
 CLIENT = [ROOT / "examples/unity" / name for name in ("OkeyClient.cs", "OkeyWebSocket.cs")]
@@ -178,6 +179,39 @@ class GameTests(UnityTestCase):
         await driver.next("outage")
         self.assertEqual(await driver.next("turn"), turn)
         await self.assert_saw_the_whole_game(driver, server)
+
+    async def test_host_removes_a_guest_and_starts_with_bots(self):
+        port = (await self.serve()).ports["okey"]
+        host, guest = Driver(self, port), Driver(self, port)
+        host.do("create 0")
+        game_id, *_ = await host.next("seated")
+        guest.do(f"join {game_id}")
+        await guest.next("seated")
+        guest.do("start")
+        self.assertEqual((await guest.next("refused"))[0], "not-host")
+        host.do("remove 2")
+        self.assertEqual(await guest.next("lost"), ["removed"])
+        self.assertEqual(await host.next("quit"), ["2"])
+        host.do("start")
+        await host.next("turn")
+        guest.do("create 0")
+        self.assertNotEqual((await guest.next("seated"))[0], game_id)
+
+    async def test_entrant_that_is_cut_off_while_it_waits_still_gets_its_table(self):
+        server = await self.serve()
+        players = [{"name": name, "key": f"key-of-{name}"} for name in ("Ada", "Bo")]
+        players += [{"name": name, "bot": "easy"} for name in ("Can", "Dila")]
+        plan = {"kind": "okey", "format": "round-robin", "games": 1, "players": players}
+        path = "/api/v1/operator/tournaments"
+        await (await server.request("POST", path, json=plan, headers=OPERATOR)).content()
+        ada, bo = Driver(self, server.ports["okey"]), Driver(self, server.ports["okey"])
+        ada.do("key key-of-Ada", "random")
+        await ada.next("seated")
+        ada.do("reconnect")
+        await ada.next("outage")
+        bo.do("key key-of-Bo", "random")
+        await ada.next("started")
+        self.assertEqual(ada.events("refused", "lost"), [])
 
     async def test_match_from_the_list_of_rooms_to_a_rematch(self):
         deal = stacked(ONE_SHORT.replace("red7", "yellow12"), top="yellow11")

@@ -1,12 +1,13 @@
 """A policy as a board of the EinStein wire."""
 
-from boardsvc.core.refusal import quote
+from boardsvc.core.refusal import Refusal
 from boardsvc.envs.connection import Connection, ServerError, hung_up
 from boardsvc.envs.einstein.game import ACTION_COUNT, Board
 from boardsvc.envs.turn_game import Policy, ask
 from boardsvc.games.einstein import wire
+from boardsvc.games.einstein.follower import Ended, Follower, Prompt
 from boardsvc.games.einstein.options import DEFAULT_PORT
-from boardsvc.games.einstein.rules import DEAD, LAST_CELL, START, Side, victory
+from boardsvc.games.einstein.rules import Side
 
 
 def play(
@@ -17,34 +18,22 @@ def play(
     timeout: float | None = None,
 ) -> float:
     """Play one game. Returns 1 for a win, -1 for a loss, and 0 if it was aborted."""
-    cells = START
     with Connection(host, port, timeout) as server:
-        while True:
-            match _word(server):
-                case b"update":
-                    cells = tuple(_number(server, range(DEAD, LAST_CELL + 1)) for _ in START)
-                case b"move":
-                    piece = _number(server, range(len(START)))
-                    if cells[piece] == DEAD or any(victory(cells, side) for side in Side):
-                        raise ServerError(f"the server asked for piece {piece} on {cells}")
+        try:
+            score = _play_game(policy, server)
+        except Refusal as refusal:
+            raise ServerError(refusal.reason) from None
+    return 0.0 if score is None else 2.0 * score - 1
+
+
+def _play_game(policy: Policy, server: Connection) -> float | None:
+    follower = Follower()
+    while data := server.receive():
+        for news in follower.feed(data):
+            match news:
+                case Prompt(cells, piece):
                     board = Board(Side.of(piece), cells, piece)
                     server.send(wire.reply(ask(policy, board, ACTION_COUNT)))
-                case b"win":
-                    return 1.0
-                case b"lose":
-                    return -1.0
-                case b"abort":
-                    return 0.0
-
-
-def _word(server: Connection) -> bytes:
-    if (token := server.token(b",")) is None:
-        raise hung_up()
-    return token.strip().lower()
-
-
-def _number(server: Connection, allowed: range) -> int:
-    word = _word(server)[: wire.MAX_TOKEN]
-    if not (wire.NUMBER.fullmatch(word) and int(word) in allowed):
-        raise ServerError(f"the server sent {quote(word)} for a piece or a cell")
-    return int(word)
+                case Ended(score):
+                    return score
+    raise hung_up()
