@@ -9,9 +9,8 @@ from boardsvc.envs import SaveError, einstein, okey, zappy
 from boardsvc.games.einstein import plugin as einstein_plugin
 from boardsvc.games.okey import plugin as okey_plugin
 from boardsvc.games.zappy import plugin as zappy_plugin
-from boardsvc.games.zappy.record import Began
-from boardsvc.games.zappy.replay.frames import ReplayState
-from boardsvc.games.zappy.wire import gui
+from boardsvc.lab.gui_lines import parse_line
+from boardsvc.lab.gui_world import SeenWorld
 from tests.envs.policies import recorders, run_turns, run_zappy
 from tests.support.checkout import ROOT
 from tests.support.live import LiveServer
@@ -59,11 +58,15 @@ class SavingTests(TestCase):
         self.assertLess(len(world.teams["red"].players), 4)
         match, export = await self.served(env.save(self.data))
         self.assertEqual([each["bot"] for each in match["participants"]], [False, True])
-        replayed = ReplayState(Began(0, 8, 8, ("red", "blue")))
-        replayed.apply(export)
-        self.assertEqual(b"".join(replayed.whole_map()), b"".join(gui.whole_map(world)))
-        for number, player in world.players.items():
-            self.assertEqual(replayed.player(b"pin", number), gui.pin(world.grid, player))
+        replayed = SeenWorld()
+        for line in export.decode().splitlines():
+            replayed.apply(parse_line(line))
+        piles = {world.grid.position(tile): pile for tile, pile in enumerate(world.floor.piles)}
+        self.assertEqual(replayed.tiles, piles)
+        self.assertEqual(
+            {n: (each.position, each.inventory) for n, each in replayed.players.items()},
+            {n: (world.grid.position(p.tile), (*p.inventory,)) for n, p in world.players.items()},
+        )
 
     async def test_zappy_victory(self):
         env = zappy.parallel_env(

@@ -197,7 +197,7 @@ class GameTests(UnityTestCase):
         guest.do("create 0")
         self.assertNotEqual((await guest.next("seated"))[0], game_id)
 
-    async def test_entrant_that_is_cut_off_while_it_waits_still_gets_its_table(self):
+    async def test_entrant_that_waits_through_a_restart_still_gets_its_table(self):
         server = await self.serve()
         players = [{"name": name, "key": f"key-of-{name}"} for name in ("Ada", "Bo")]
         players += [{"name": name, "bot": "easy"} for name in ("Can", "Dila")]
@@ -207,8 +207,10 @@ class GameTests(UnityTestCase):
         ada, bo = Driver(self, server.ports["okey"]), Driver(self, server.ports["okey"])
         ada.do("key key-of-Ada", "random")
         await ada.next("seated")
-        ada.do("reconnect")
+        await server.stop()
         await ada.next("outage")
+        same_port = ("--okey-port", server.ports["okey"])
+        await LiveServer.start(self, [GAME], *same_port, data=server.data)
         bo.do("key key-of-Bo", "random")
         await ada.next("started")
         self.assertEqual(ada.events("refused", "lost"), [])
