@@ -296,6 +296,7 @@ class Connection(Protocol):
         if self._admitted:
             self._admitted = False
             self.trace.unparsed = None
+            self.trace.touch()
             try:
                 self.closed()
             finally:

@@ -95,7 +95,12 @@ class Trace:
         return self.unparsed is not None
 
     def received(self, data: bytes) -> None:
+        self.touch()
         self._note(_RECEIVED, data[:MAX_NOTE_BYTES], len(data))
+
+    def touch(self) -> None:
+        """The client has spoken, or left. At every note, this would cost 5% of a Zappy command."""
+        self.last_active = self._now()
 
     def sent(self, data: bytes) -> None:
         self._note(_SENT, data[:MAX_NOTE_BYTES], len(data))
@@ -108,6 +113,7 @@ class Trace:
     def received_commands(self, data: bytes, commands: tuple[object, ...]) -> None:
         """A short read, and its commands, which are shared objects that hold no text."""
         self._inspector.commands[self.kind] += len(commands)
+        self.touch()
         self._note(_RECEIVED, data, len(data))
         self._note(_UNDERSTOOD, commands if len(commands) > 1 else commands[0], 0)
 
@@ -161,7 +167,6 @@ class Trace:
 
     def _note(self, kind: str, content: object, size: int) -> None:
         self.notes.append((self._date(), kind, content, size))
-        self.last_active = self._now()
         self.note_count += 1
         if (cost := size + self._beyond_size) > 0:
             self._credit -= cost
