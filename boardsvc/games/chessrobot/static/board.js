@@ -30,11 +30,14 @@ const STOPS = {
  */
 
 export function verdict(view) {
+  if (view.paused && !view.ending) return `Paused, with ${capital(view.turn)} to move`;
   if (!view.ending) return `${capital(view.turn)} to move${view.check ? ", in check" : ""}`;
   const how = view.ending.replaceAll("-", " ");
   if (view.winner) return `${capital(view.winner)} wins ${how === "time" ? "on" : "by"} ${how}`;
   return STOPS[view.ending] ?? `Drawn: ${how}`;
 }
+
+export const offered = (what) => ({ pause: "to pause", resume: "to play on" })[what] ?? `a ${what}`;
 
 export const pgnLink = (id) => downloadLink(`api/games/${id}/pgn`, "PGN", `chess-${id}.pgn`);
 
@@ -180,7 +183,11 @@ export function drawBoard(view, header, given = {}) {
   );
 }
 
-function sides({ opponent, person, elo }, { bottom = "" }) {
+function sides({ opponent, person, elo, lichess }, { bottom = "" }) {
+  if (opponent === "board") return "Two people are playing on one board.";
+  if (opponent === "lichess") {
+    return `${bottom ? "You are" : "The robot's person is"} ${capital(person)}, in game ${lichess} on Lichess.`;
+  }
   if (opponent === "engine") {
     return `${bottom ? "You are" : "The person is"} ${capital(person)}; the robot plays at elo ${elo}.`;
   }

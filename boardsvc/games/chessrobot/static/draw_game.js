@@ -4,9 +4,9 @@ import { capital, h } from "../console/dom.js";
 import { drawInvitation } from "../console/invitation.js";
 import { ending, matchLink, problemLine } from "../console/parts.js";
 import { soundSwitch } from "../console/sound.js";
-import { drawBoard, pgnLink, verdict } from "./board.js";
+import { drawBoard, offered, pgnLink, verdict } from "./board.js";
 import { drawClocks } from "./clock.js";
-import { hasTurn, mayAct, movesMade, pendingMove } from "./game.js";
+import { atOneBoard, hasTurn, mayAct, movesMade, pendingMove } from "./game.js";
 
 /** @typedef {import("./game.js").Game} Game */
 
@@ -63,6 +63,7 @@ function panel(game, act) {
   const made = movesMade(game);
   const friendly = !view.tournament;
   const mayHint = friendly && view.opponent === "engine" && hasTurn(game);
+  const mayPause = friendly && view.clock && !view.rated && !view.lichess && !view.paused;
   return [
     drawClocks(game.clock),
     h("p.status", { role: "status" }, status(game)),
@@ -77,8 +78,10 @@ function panel(game, act) {
       { "data-key": "game" },
       friendly && made > 0 && button(game, "button", "Take back", act.takeBack),
       mayHint && button(game, "button", "Hint", act.hint),
+      mayPause && button(game, "button", "Pause", act.pause),
+      view.paused && button(game, "button.primary", "Play on", act.resume),
       button(game, "button", "Draw", act.draw),
-      friendly && made < 2 && button(game, "button", "Abort", act.abort),
+      friendly && made < (atOneBoard(game) ? 3 : 2) && button(game, "button", "Abort", act.abort),
       button(game, "button.danger", "Resign", act.resign),
       pgnLink(game.id),
       matchLink(game.id),
@@ -99,9 +102,9 @@ function drawOffer(game, { side, what, by_hand }, act) {
   const answer = (selector, name, fields) =>
     button(game, selector, name, () => act.answer(what, fields));
   const ours = side === game.side;
-  const awaited = ours && game.match.view.opponent === "person";
-  let text = `${capital(side)} offers a ${what}.`;
-  if (awaited) text = `You have offered a ${what}.`;
+  const awaited = ours && ["person", "lichess"].includes(game.match.view.opponent);
+  let text = `${capital(side)} offers ${offered(what)}.`;
+  if (awaited) text = `You have offered ${offered(what)}.`;
   else if (by_hand) text = `${capital(side)}'s pieces have been put back. Take the move back?`;
   return h(
     "div.offer",

@@ -44,19 +44,27 @@ export const initialGame = (seat, match) => ({
 export const mayAct = (game) => !game.request && !game.gone && !game.match.view.ending;
 
 /** @param {Game} game */
-export const hasTurn = (game) => game.match.view.turn === game.side;
+export const atOneBoard = (game) => game.match.view.opponent === "board";
+
+/** @param {Game} game */
+export const hasTurn = (game) => atOneBoard(game) || game.match.view.turn === game.side;
 
 /** How many of the present line's moves are this side's. @param {Game} game */
-export const movesMade = (game) =>
-  Math.floor((game.match.view.moves.length + (hasTurn(game) ? 0 : 1)) / 2);
+export function movesMade(game) {
+  const { length } = game.match.view.moves;
+  return atOneBoard(game) ? length : Math.floor((length + (hasTurn(game) ? 0 : 1)) / 2);
+}
 
 /** The person's move, to be drawn until the server's view has it. @param {Game} game */
 export const pendingMove = ({ request, match }) =>
   request?.fen === match.view.fen ? request.uci : undefined;
 
 /** @param {Game} game */
+export const mayMove = (game) => mayAct(game) && hasTurn(game) && !game.match.view.paused;
+
+/** @param {Game} game */
 export const mayPickUp = (game, square) =>
-  mayAct(game) && hasTurn(game) && game.match.view.legal.some((uci) => uci.startsWith(square));
+  mayMove(game) && game.match.view.legal.some((uci) => uci.startsWith(square));
 
 /** The legal moves of the piece in hand to that square: several at a promotion. */
 export const movesTo = ({ match, chosen }, square) =>
@@ -119,8 +127,9 @@ function withMatch(earlier, match) {
     return { ...game, ...cleared, promotions: [] };
   }
   const ours = ({ offers }) => offers.filter(({ side }) => side === game.side).length;
-  const declined = !game.request && !now.ending && ours(now) < ours(before);
-  return { ...game, notice: declined ? "Your offer was declined." : game.notice };
+  const accepted = now.ending || now.paused !== before.paused;
+  const declined = !game.request && !accepted && ours(now) < ours(before);
+  return { ...game, notice: declined ? "Your offer was declined." : accepted ? null : game.notice };
 }
 
 /** @param {Game} game @returns {Game} */

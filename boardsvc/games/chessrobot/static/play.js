@@ -5,20 +5,23 @@ import { followDrag } from "../console/drag.js";
 import { followMatch } from "../console/follow_match.js";
 import { invitationTo } from "../console/invitation.js";
 import { call, Refused, sentence } from "../console/net.js";
-import { ask, runPage } from "../console/page.js";
+import { ask, choose, runPage } from "../console/page.js";
 import { playSound } from "../console/sound.js";
 import { IN_A_TOURNAMENT } from "../console/tournaments/entrant.js";
 import { followClock } from "./clock.js";
 import { drawGame } from "./draw_game.js";
-import { hasTurn, initialGame, mayAct, mayPickUp, movesTo, reduce } from "./game.js";
+import { initialGame, mayMove, mayPickUp, movesTo, reduce } from "./game.js";
 import { reviewSection } from "./review.js";
 import { matchOf, savedGame, saveGame, sideOf } from "./saved.js";
+import { sensorSection } from "./sensors.js";
 import { playInTournament } from "./stand_by.js";
 import { showStart } from "./start.js";
 
 const CONFLICT = 409;
 // A move's answer comes from the match's feed, so its request need not wait for another person.
 const BRIEFLY = 0.01;
+const OFFER_A_DRAW = "Offer a draw, or claim one if the rules allow it?";
+const RESIGN = "Resign this game? Your opponent wins it.";
 
 /** `#/play/chess/ID` is a game that this browser started, and `ID.TOKEN` a friend's link. */
 export async function play(root, page) {
@@ -43,20 +46,17 @@ function outcomeOf({ illegal, why, result }, fields) {
   return result === "DECLINED" && !fields?.decline ? { notice: "Your offer was declined." } : {};
 }
 
-/** The API's sentences are for a robot's builder. */
-function problemOf(error, { invitation = "" }) {
-  if (!/never read the game's events/.test(error.message)) return sentence(error);
-  return invitation
-    ? "Your friend has not opened the link yet."
-    : "Your opponent's board does not take offers. Ask them in person.";
-}
-
 function showGame(root, page, seat, first) {
   const left = new AbortController();
   const signal = AbortSignal.any([page.signal, left.signal]);
   const { id, token } = seat;
-  const [stage, review] = [h("div"), reviewSection(id, sideOf(seat, first.view), signal)];
-  fill(root, stage, review.root);
+  const oneBoard = first.view.opponent === "board";
+  const [stage, review] = [
+    h("div"),
+    reviewSection(id, oneBoard ? null : sideOf(seat, first.view), signal),
+  ];
+  const sensors = sensorSection(id, signal);
+  fill(root, stage, sensors.root, review.root);
   const game = runPage(stage, signal, {
     initial: initialGame(seat, first),
     reduce,
@@ -72,6 +72,7 @@ function showGame(root, page, seat, first) {
   function follow(match) {
     setClock(match.view);
     review.offer(match);
+    if (!game.state.onScreen) sensors.offer(match.view);
   }
   follow(first);
   const state = (match) => game.dispatch({ type: "match", match });
@@ -103,9 +104,7 @@ function showGame(root, page, seat, first) {
     } catch (error) {
       const conflict = error instanceof Refused && error.status === CONFLICT;
       const overtaken = conflict && game.state.match.events !== events;
-      const problem = overtaken
-        ? "The game had moved on, so that was not done."
-        : problemOf(error, seat);
+      const problem = overtaken ? "The game had moved on, so that was not done." : sentence(error);
       game.dispatch({ type: "answered", problem });
     }
     return reply;
@@ -114,10 +113,16 @@ function showGame(root, page, seat, first) {
   const confirmed = (question, action, path) => async () =>
     (await ask(question, action, signal)) && request(`${id}/${path}`);
 
+  async function resignEither() {
+    const sides = ["White", "Black"].map((side) => [`${side} resigns`, side]);
+    const player = await choose("Who resigns?", sides, signal);
+    if (player) request(`${id}/resign`, { player });
+  }
+
   const act = {
     move: (uci) => request("play", { move: uci, wait: BRIEFLY }),
     square(square) {
-      if (!mayAct(game.state) || !hasTurn(game.state)) return;
+      if (!mayMove(game.state)) return;
       const moves = movesTo(game.state, square);
       if (moves.length === 1) act.move(moves[0]);
       else game.dispatch({ type: "square", square });
@@ -137,9 +142,11 @@ function showGame(root, page, seat, first) {
     putDown: () => game.dispatch({ type: "put-down" }),
     takeBack: () => request(`${id}/takeback`),
     answer: (what, fields) => request(`${id}/${what}`, fields),
-    draw: confirmed("Offer a draw, or claim one if the rules allow it?", "Draw", "draw"),
+    pause: () => request(`${id}/pause`),
+    resume: () => request(`${id}/resume`),
+    draw: confirmed(oneBoard ? "Do you both agree to a draw?" : OFFER_A_DRAW, "Draw", "draw"),
     abort: confirmed("Abort this game? Nobody wins it.", "Abort", "abort"),
-    resign: confirmed("Resign this game? Your opponent wins it.", "Resign", "resign"),
+    resign: oneBoard ? resignEither : confirmed(RESIGN, "Resign", "resign"),
     async hint() {
       const hint = await request(`${id}/hint`, { detail: true });
       if (hint) game.dispatch({ type: "hint", hint });

@@ -4,15 +4,27 @@ import { capital, fill, h, patch } from "../console/dom.js";
 import { operate, pause } from "../console/net.js";
 import { runPage } from "../console/page.js";
 import { when } from "../console/parts.js";
-import { drawBoard, pgnLink, verdict } from "./board.js";
+import { drawBoard, offered, pgnLink, verdict } from "./board.js";
 import { drawClocks, followClock } from "./clock.js";
 import { piece } from "./pieces.js";
 import { moveLabel } from "./position.js";
 import { reviewSection } from "./review.js";
 import { savedGame, sideOf } from "./saved.js";
+import { sensorSection } from "./sensors.js";
 
 // Events that a replay has nothing to show for.
-const UNSEEN = ["timed", "followed", "named", "paired", "opponent-seated"];
+const UNSEEN = [
+  "timed",
+  "followed",
+  "named",
+  "paired",
+  "opponent-seated",
+  "hinted",
+  "refused",
+  "one-board",
+  "linked",
+  "relayed",
+];
 
 export { play } from "./play.js";
 export const takesEntrants = true;
@@ -30,7 +42,8 @@ export function show(root, { matchId, live, signal }) {
       if (!view) return null;
       const ours = saved && match.state !== "finished";
       const resume = h("a.button.primary", { href: `#/play/chess/${matchId}` }, "Play on");
-      const offer = ({ side, what }) => h("p.notice", {}, `${capital(side)} offers a ${what}.`);
+      const offer = ({ side, what }) =>
+        h("p.notice", {}, `${capital(side)} offers ${offered(what)}.`);
       const header = [
         drawClocks(clock),
         h("p.status", { role: "status" }, verdict(view)),
@@ -41,14 +54,16 @@ export function show(root, { matchId, live, signal }) {
     },
   });
   const setClock = followClock(matchId, signal, (clock) => page.dispatch({ clock }));
+  const sensors = sensorSection(matchId, signal);
   let review;
   return (view, match) => {
     if (!review) {
       review = reviewSection(matchId, saved && sideOf(saved, view), signal);
-      fill(root, stage, review.root);
+      fill(root, stage, sensors.root, review.root);
     }
     page.dispatch({ view, match, clock: view.clock, ...(!live && { viewing: null }) });
     if (live) setClock(view);
+    if (live && match.recorded && !root.matches(".small")) sensors.offer(view);
     review.offer(match);
   };
 }
@@ -60,11 +75,17 @@ export const stepLabel = ({ type, san, view: { start, moves } }) =>
 
 function robotTable(robots) {
   if (!robots.length) return h("p.empty", {}, "No robot is standing by.");
-  const row = ({ sn, state, seen, game, simulated }) =>
+  const row = ({ sn, state, seen, game, simulated, lichess }) =>
     h(
       "tr",
       {},
-      h("td", {}, h("code", {}, sn), simulated && h("span.muted", {}, " (simulated)")),
+      h(
+        "td",
+        {},
+        h("code", {}, sn),
+        simulated && h("span.muted", {}, " (simulated)"),
+        lichess && h("span.muted", {}, " (Lichess)"),
+      ),
       h("td", {}, capital(state)),
       h("td", {}, game && h("a", { href: `#/match/${game}`, "data-key": game }, `#${game}`)),
       h("td", {}, seen && !simulated && when(seen)),
