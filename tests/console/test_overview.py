@@ -120,7 +120,7 @@ class HistoryTests(ConsoleCase):
         self.serve()
         for robot in range(1, 4):
             self.play_and_resign(robot)
-        page = self.browse("/history")
+        page = self.browse("/history?kind=chess")
         expect(page.locator(".row")).to_have_count(3)
         for typed in ("2", " #2 "):
             page.get_by_role("searchbox").fill(typed)

@@ -83,7 +83,7 @@ export function participantsLine(participants = []) {
 }
 
 function seatsLine({ participants = [] }) {
-  const named = participants.filter(({ name, seat }) => name && name !== seat);
+  const named = participants.filter(({ name, seat }) => name && name.toLowerCase() !== seat);
   const seated = ({ name, seat }, index) => [
     index > 0 && " · ",
     h("strong", {}, name),
