@@ -120,6 +120,7 @@ class Trace:
     def refused(self, refusal: Refusal, *, logged: bool = True) -> None:
         """`logged=False` is for a refusal that is part of ordinary play, and is not kept apart."""
         self.refusal_count += 1
+        self.touch()
         self._inspector.refusals[self.kind, refusal.code] += 1
         # Not the exception itself, whose traceback would keep whole frames alive.
         self._note(_REFUSED, (refusal.code, refusal.reason), len(refusal.reason))
