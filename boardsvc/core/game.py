@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from boardsvc.core.flags import Flag
     from boardsvc.core.host import GameService, Host
     from boardsvc.core.record import RecordFormat
+    from boardsvc.core.strategy import Strategy
 
 KIND = "[a-z][a-z0-9-]*"
 NOT_KINDS = ("http", "console")
@@ -56,6 +57,8 @@ class Game:
     options: Sequence[Flag[Any]] = ()
     bot: BotClient | None = None
     static: Traversable | None = None
+    #: How `boardsvc bot` plays a game in rooms that has no `bot`. With None it moves at random.
+    strategy: Strategy[Any, Any] | None = None
 
 
 @implementer(IPlugin)

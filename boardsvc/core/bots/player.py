@@ -1,6 +1,6 @@
 """A strategy, run in a worker, with a move to fall back on when no good answer comes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, Generic
 
@@ -41,7 +41,7 @@ class BotPlayer(Generic[View, Move]):
         self, rules: TurnRules[Any, Any, Move, Any, View], state: Any, seat: Any, *, thinks: bool
     ) -> Sequence[Any]:
         """The events of its move. A plugin's bot may fail in any way, and the game goes on."""
-        picks = [self.strategy.fallback, first_move]
+        picks: list[Callable[[View, Sequence[Move]], Move]] = [self.strategy.fallback, first_move]
         for pick in [None, *picks] if thinks else picks:
             try:
                 view, moves = rules.view_for(state, seat), rules.legal_moves(state, seat)

@@ -191,8 +191,8 @@ class Rooms(Generic[M]):
         match, player = arrival.match, now.player
         own = None if match is None or player is None else await self._game_of(player)
         if match is not None and arrival.match is match:
-            if player is not None and own is match:
-                belongs = match.seating.seat_of(player.id) == arrival.seat
+            if player is not None and own is not None and own is match:
+                belongs = own.seating.seat_of(player.id) == arrival.seat
             else:
                 belongs = not (own or arrival.expected or self.is_entrant(now))
             if belongs:

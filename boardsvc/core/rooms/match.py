@@ -478,9 +478,9 @@ class TurnMatch(Match[State, Any]):
     # Moves.
 
     def move(self, arrival: Arrival, move: Any) -> Deferred[Events]:
-        return self.submit(partial(self._decide_move, arrival, move)).addErrback(
-            self._count_refusal, arrival.seat
-        )
+        moved = self.submit(partial(self._decide_move, arrival, move))
+        moved.addErrback(self._count_refusal, arrival.seat)
+        return moved
 
     def _decide_move(self, arrival: Arrival, move: Any) -> Events:
         if arrival.match is not self:

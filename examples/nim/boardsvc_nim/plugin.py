@@ -15,6 +15,7 @@ from boardsvc_nim.rules import NimRecord, choose
 
 PORT = flags.port("nim-port", 6464, "where Nim players connect")
 TURN = flags.duration("nim-turn-timeout", 60, "then the bot takes that turn; 0 is never")
+RECORD, BOT = NimRecord(), Strategy(choose)
 
 
 class NimProtocol(RoomConnection[list[str]]):
@@ -46,9 +47,11 @@ def serve(host: Host) -> GameService:
         words = LineParser(lambda line: line.decode("ascii", "replace").split(), limit=100)
         return NimProtocol(host.connections, words, rooms)
 
-    rooms = Rooms(host, GAME.record, Strategy(choose), host.settings[TURN])
+    rooms = Rooms(host, RECORD, BOT, host.settings[TURN])
     return GameService(Factory.forProtocol(connect))
 
 
 VIEWER = files(__package__) / "static"
-GAME = Game(title="Nim", record=NimRecord(), serve=serve, port=PORT, options=[TURN], static=VIEWER)
+GAME = Game(
+    title="Nim", record=RECORD, serve=serve, port=PORT, options=[TURN], static=VIEWER, strategy=BOT
+)

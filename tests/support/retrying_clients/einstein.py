@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from boardsvc.games.einstein.rules import START
 from tests.games.einstein.boards import answer
 from tests.support.retrying_clients.requests import SERVER_AWAY, pause
 
@@ -62,7 +61,7 @@ class Board:
         for match in sorted({*scores, *unnamed}):
             stored += [e["view"]["cells"] for e in await self.test.record(match, "?views=on")]
         remaining = iter(stored)
-        for position in (each for each in self.positions if each != list(START)):
+        for position in self.positions:
             self.test.assertTrue(position in remaining, f"{position} is not in the record")
         for word, score in ((b"win", 1), (b"lose", 0)):
             self.test.assertLessEqual(self.results[word], list(scores.values()).count(score))
