@@ -1,6 +1,6 @@
 """A round robin of many boards, beside the same boards playing as they come.
 
-python -m benchmarks.tournament [--entrants 64]
+python -m benchmarks.tournament [--entrants 64] [--spectators 30]
 """
 
 import json
@@ -11,6 +11,7 @@ from argparse import ArgumentParser
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
+from threading import Event
 
 from benchmarks.players import HOST, NO_GAPS, Client
 from benchmarks.servers import Server
@@ -44,7 +45,14 @@ def begin(server, entrants):
         assert http.getresponse().status == 200
 
 
-def measure(entrants, tournament):
+def spectate(server, over):
+    """As the projector's page does."""
+    since = ""
+    while not over.wait(1):
+        since = server.get(f"/api/v1/tournaments/1?changes=true&since={since}")["version"]
+
+
+def measure(entrants, spectators, tournament):
     games = entrants * (entrants - 1) // 2
     with tempfile.TemporaryDirectory() as data, Server("--data", data, *NO_GAPS) as server:
         port, used, began = (
@@ -52,12 +60,17 @@ def measure(entrants, tournament):
             sum(server.process.cpu_times()[:2]),
             time.time(),
         )
-        with ThreadPoolExecutor(entrants) as boards:
+        with ThreadPoolExecutor(entrants + spectators) as boards:
             if tournament:
                 begin(server, entrants)
+                over = Event()
+                watching = [boards.submit(spectate, server, over) for _ in range(spectators)]
                 keys = [b"key,key %d," % each for each in range(entrants)]
                 series = boards.map(lambda key: [play(port, key) for _ in keys[1:]], keys)
                 played = [game for each in series for game in each]
+                over.set()
+                for each in watching:
+                    each.result()
             else:
                 played = list(boards.map(lambda _: play(port, b""), range(2 * games)))
         seconds, used = time.time() - began, sum(server.process.cpu_times()[:2]) - used
@@ -76,6 +89,8 @@ def measure(entrants, tournament):
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--entrants", type=int, default=64)
+    parser.add_argument("--spectators", type=int, default=30)
     os.environ["BOARDSVC_OPERATOR_TOKEN"] = TOKEN
+    arguments = parser.parse_args()
     for each in (False, True):
-        measure(parser.parse_args().entrants, each)
+        measure(arguments.entrants, arguments.spectators, each)

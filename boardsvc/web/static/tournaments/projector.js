@@ -78,9 +78,9 @@ function drawTop({ tournament, games, playable, crossed, stale }, act) {
       "div.progress",
       {},
       h("p.status", { role: "status" }, progress(tournament)),
+      relaxedLine(tournament),
       awaited.length > 0 &&
         h("p.awaited.notice", {}, "Waiting for ", h("strong", {}, some(awaited))),
-      relaxedLine(tournament),
     ),
   ];
 }

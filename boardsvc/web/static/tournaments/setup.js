@@ -63,7 +63,7 @@ export async function showSetup(root, signal) {
     ...Array(5).fill("div"),
   ].map((each) => h(each));
   const beside = [h("div.panel", {}, list, one), clients];
-  fill(root, top, h("div.setup", {}, step, beside), cardsRoot);
+  fill(root, top, h("div.setup", {}, beside[0], step, beside[1]), cardsRoot);
   document.title = "Set up a tournament · boardsvc";
   const cards = showCards(cardsRoot, signal);
 
