@@ -1,6 +1,7 @@
 """The stored events of players and tournaments, and the state that they give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeAlias
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -10,6 +11,9 @@ from boardsvc.core.match import CommitQueue
 from boardsvc.tournaments import events
 from boardsvc.tournaments.events import Event
 from boardsvc.tournaments.state import State
+
+#: It may take its time, as the state changes only between decisions.
+Decision: TypeAlias = Callable[[State], Sequence[Event] | Awaitable[Sequence[Event]]]
 
 COMMIT_ATTEMPTS = 10
 
@@ -37,7 +41,7 @@ class EventLog:
         if self.behind:
             await self.commit(lambda _: [])
 
-    def commit(self, decide: Callable[[State], Sequence[Event]]) -> Deferred[Sequence[Event]]:
+    def commit(self, decide: Decision) -> Deferred[Sequence[Event]]:
         """Store and apply the events that `decide` gives. It may be asked more than once."""
         self._queue.stale |= self._shared
         return self._queue.submit(lambda: decide(self.state))

@@ -186,7 +186,7 @@ class RegisterRoutes:
     ) -> shapes.Enrolled:
         enrolled: list[shapes.EnrolledPlayer] = []
 
-        def decide(state: State) -> list[Event]:
+        async def decide(state: State) -> list[Event]:
             enrolment = Enrolment(state, consent, new_keys(state), rekey)
             enrolled.clear()
             for entry in entries:
@@ -194,6 +194,8 @@ class RegisterRoutes:
                 made, new = enrolment.made.get(player.player), player.player not in state.players
                 key = made or entry.key
                 enrolled.append({**_listed(player), "new": new, "key": key, "key_made": bool(made)})
+                if len(enrolled) % ROWS_A_STEP == 0:
+                    await self._fair_queue.give_way()
             return enrolment.events()
 
         await self._service.command(decide)

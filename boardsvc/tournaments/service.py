@@ -1,7 +1,7 @@
 """Players and tournaments as a service: what the games ask of it, and the results it collects."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from math import inf
 from typing import Any
@@ -27,7 +27,7 @@ from boardsvc.core.workers import WorkerPool
 from boardsvc.tournaments.amendments import Amendments
 from boardsvc.tournaments.desk import Desk
 from boardsvc.tournaments.events import Corrected, Created, Entered, Event, Registered
-from boardsvc.tournaments.log import EventLog
+from boardsvc.tournaments.log import Decision, EventLog
 from boardsvc.tournaments.pairing import Pairing, Waiting
 from boardsvc.tournaments.results import Account, note_match, read_account, void
 from boardsvc.tournaments.state import State, hash_key
@@ -36,8 +36,10 @@ from boardsvc.tournaments.tournament import Game, Tournament
 LOOK_EVERY = 1.0
 # An entrant who waits by `next_game` counts as here for this long after each call.
 ASKS_AGAIN_WITHIN = 3.0
-# What a crash or a full disk has kept out of the stored matches is tried this often.
+# What a crash or a full disk has kept out of the stored matches is tried after this long, and
+# then ever more rarely, as erasing holds all moves up.
 AMEND_WITHIN = 10.0
+AMEND_AT_LEAST_EVERY = 3600.0
 # Another node that has begun a game gets this long to store its match.
 STORED_WITHIN = 10.0
 # At a start, so many are looked at for a result that a crash kept from being noted.
@@ -65,6 +67,7 @@ class Tournaments(Players, Service):
         self._pair_timer = Timer(clock, lambda: spawn(self._pair()))
         self._look_timer = Timer(clock, lambda: spawn(self._look()))
         self._amend_timer = Timer(clock, lambda: spawn(self._amend()))
+        self._amend_after = AMEND_WITHIN
         self._asked: dict[tuple[str, int], float] = {}  # when each last called `next_game`
         self._pairing = self._pair_again = self._looking = self._subscribed = False
         self._ended: dict[int, MatchRow] = {}  # until their results are stored
@@ -186,14 +189,14 @@ class Tournaments(Players, Service):
         awaited = [it for it in tournament.active if tournament.unplayed[it] and it not in here]
         return [] if tournament.finished else awaited
 
-    def command(self, decide: Callable[[State], Sequence[Event]]) -> Deferred[Sequence[Event]]:
+    def command(self, decide: Decision) -> Deferred[Sequence[Event]]:
         """Commit what the operator asks for, and see it through, even if the operator leaves."""
         return SharedResult[Sequence[Event]]().run(self._command(decide))
 
-    async def _command(self, decide: Callable[[State], Sequence[Event]]) -> Sequence[Event]:
+    async def _command(self, decide: Decision) -> Sequence[Event]:
         before: list[tuple[Tournament, int]] = []
 
-        def note_and_decide(state: State) -> Sequence[Event]:
+        def note_and_decide(state: State) -> Sequence[Event] | Awaitable[Sequence[Event]]:
             before[:] = [(each, id) for each in state.unfinished.values() for id in each.running]
             return decide(state)
 
@@ -232,11 +235,13 @@ class Tournaments(Players, Service):
 
     def _amend_soon(self) -> None:
         if self.running and self.amendments.due and not self._amend_timer.running:
-            self._amend_timer.start(AMEND_WITHIN)
+            self._amend_timer.start(self._amend_after)
 
     async def _amend(self) -> None:
         if not self.amendments.make.running:
             await self._try_to_amend()
+            later = min(2 * self._amend_after, AMEND_AT_LEAST_EVERY)
+            self._amend_after = later if self.amendments.due else AMEND_WITHIN
         self._amend_soon()
 
     def _is_waiting(self, match: int) -> bool:

@@ -97,7 +97,9 @@ def _workbook(data: bytes) -> list[list[Row]]:
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [_rows_of(sheet) for sheet in sorted(shown, key=lambda it: it is not book.active)]
+            return [
+                _rows_of(sheet) for sheet in sorted(shown, key=lambda it: it is not book.active)
+            ]
     except Refusal:
         raise
     except Exception:  # a damaged workbook can surface as any error

@@ -1,7 +1,5 @@
 """Tournaments as the public sees them: with no key, and no address."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, cast
@@ -10,12 +8,12 @@ from attrs import asdict
 from orjson import Fragment
 
 from boardsvc.core.text.json import encode_json
+from boardsvc.core.text.table import as_csv
 from boardsvc.tournaments.shapes import Bye, PairingRow, StandingRow, TournamentSummary
 from boardsvc.tournaments.standings import Standing
 from boardsvc.tournaments.state import State
 from boardsvc.tournaments.tournament import Decided, Game, Tournament
 
-FORMULA_STARTS = ("=", "+", "-", "@")
 STANDING_COLUMNS = (
     *("rank", "name", "played", "points", "wins", "draws", "losses"),
     *("head_to_head", "buchholz", "sonneborn_berger", "byes", "withdrawn"),
@@ -99,7 +97,7 @@ def byes(state: State, tournament: Tournament) -> list[Bye]:
 
 
 def standings_csv(rows: Iterable[Any]) -> bytes:
-    return _csv([STANDING_COLUMNS, *([row[each] for each in STANDING_COLUMNS] for row in rows)])
+    return as_csv([STANDING_COLUMNS, *([row[each] for each in STANDING_COLUMNS] for row in rows)])
 
 
 def games_csv(rows: Iterable[Sequence[object]], seats: Sequence[str]) -> bytes:
@@ -107,7 +105,7 @@ def games_csv(rows: Iterable[Sequence[object]], seats: Sequence[str]) -> bytes:
         return [f"{seat} {column}" for seat in seats]
 
     header = ["game", "round", *seats, *each_seat("score"), "state", "match", "ending"]
-    return _csv([[*header, *each_seat("illegal moves"), *each_seat("seconds a move")], *rows])
+    return as_csv([[*header, *each_seat("illegal moves"), *each_seat("seconds a move")], *rows])
 
 
 def game_cells(state: State, tournament: Tournament, game: Game) -> list[object]:
@@ -137,17 +135,3 @@ def _pairing(state: State, game: Game) -> PairingRow:
 
 def _state_of(game: Game) -> str:
     return str(game.decided or ("waiting" if game.match is None else "playing"))
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    file = io.StringIO()
-    csv.writer(file).writerows(map(_cell, row) for row in rows)
-    return file.getvalue().encode("utf-8-sig")  # by the mark, Excel knows that it is UTF-8
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"
-    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
-        return int(value)
-    return value

@@ -28,7 +28,7 @@ class ChessTests(GameCase):
         standby = {"sn": "robot", "player_key": "key 1"}
         self.post("/api/robots/", **standby)
         if terms:
-            self.post("/api/games/", **standby, **terms)
+            self.post("/api/games/", **standby, player="WHITE", **terms)
         game = self.post("/api/robots/", **standby)
         move = "h2h3" if game["player"] == "WHITE" else "h7h6"
         self.post("/api/games/play", id=game["id"], token=game["token"], move=move)

@@ -98,7 +98,7 @@ class OwnPageTests(SchoolCase):
         [row] = self.table("games")
         self.assertEqual((row["red illegal moves"], row["blue illegal moves"]), ("1", "0"))
         self.assertEqual((row["red seconds a move"], row["blue seconds a move"]), ("3", "1"))
-        self.assertIn(row["ending"], ("corner", "capture"))
+        self.assertIn(row["ending"], ("goal", "capture"))
 
 
 class RatingTests(SynchronousTestCase):
