@@ -1,5 +1,8 @@
 """What must hold however long the server sleeps, and however many clients go at once."""
 
+import gc
+import weakref
+
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
@@ -43,3 +46,18 @@ class ChainTests(SynchronousTestCase):
         gui.transport.producer.resumeProducing()
         server.settle()
         self.assertEqual(len(lines(gui)), CROWD)
+
+
+class CycleTests(SynchronousTestCase):
+    def test_a_closed_connection_is_freed_without_the_collector(self):
+        server = ZappyServer()
+        gc.disable()
+        self.addCleanup(gc.enable)
+        for said in ("", "green\n", "red\nLook\nlook\nFork\n", "GRAPHIC\nmct\nwho\n"):
+            client = server.connect()
+            client.send(said)
+            server.tick(7)
+            client.hang_up()
+            protocol = weakref.ref(client.protocol)
+            client.protocol = client.transport.protocol = None
+            self.assertIsNone(protocol(), said)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import TypeAlias
 
-from boardsvc.games.zappy.match.pace import Pace
+from boardsvc.games.zappy.match.pace import SLACK_SECONDS, Pace
 from boardsvc.games.zappy.rules.commands import Command
 from boardsvc.games.zappy.rules.entities import Player
 from boardsvc.games.zappy.rules.world import World
@@ -91,7 +91,7 @@ class RealClock:
         """A player has hatched."""
 
     def submit(self, player: Player, commands: Sequence[Command]) -> None:
-        is_current = self._pace.tick_at(self._now()) == self._schedule.tick
+        is_current = self._now() < self._pace.time_of(self._schedule.tick + 1) - SLACK_SECONDS
         if (behind := 0 if is_current else self.catch_up()) > 0 or player in self._early:
             self._hold(player, commands, max(behind, 0))
         else:

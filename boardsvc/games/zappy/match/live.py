@@ -164,10 +164,11 @@ class LiveWorld(RecordedGame):
         self.submit_all(player, commands)
 
     def submit_all(self, player: Player, commands: Sequence[Command]) -> None:
+        was_at_work = player.due is not None  # then the timer is set already
         self.clock.submit(player, commands)
         if self.idle_time is not None:
             self.idle_time.update(player)
-        if self._timer_due != AT_ONCE:
+        if not was_at_work:
             self._set_timer()
 
     def leave(self, player: Player) -> None:
@@ -330,8 +331,8 @@ class LiveWorld(RecordedGame):
                 return
 
     def _write_to(self, player: Player) -> None:
-        if (lines := self._ais.take(player)) and (seat := self._seats.get(player)):
-            seat.send(lines)
+        if (lines := self._ais.pending.pop(player, None)) and (seat := self._seats.get(player)):
+            seat.send(b"".join(lines))
             if player.cause_of_death:
                 self._seats.pop(player, None)
                 seat.died(self.reporter.explain_death(player, player.cause_of_death))

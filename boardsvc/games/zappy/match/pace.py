@@ -7,7 +7,7 @@ from boardsvc.core.refusal import Refusal
 MAX_FREQ = 10_000
 
 # A timer set for a tick may fire a rounding error before it.
-_SLACK_SECONDS = 1e-6
+SLACK_SECONDS = 1e-6
 
 
 def checked_freq(freq: int) -> int:
@@ -24,7 +24,7 @@ class Pace:
         self._origin = now
 
     def tick_at(self, now: float) -> int:
-        return math.floor((now - self._origin + _SLACK_SECONDS) * self.freq)
+        return math.floor((now - self._origin + SLACK_SECONDS) * self.freq)
 
     def time_of(self, tick: int) -> float:
         return self._origin + tick / self.freq

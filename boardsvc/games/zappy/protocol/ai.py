@@ -1,6 +1,6 @@
 """A connection as the seat of one player."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
@@ -16,13 +16,11 @@ class AI:
         self._connection = connection
         self.live = live
         self.address: str | None = connection.address
+        self.send: Callable[[bytes], None] = connection.send_queue.send
         self.player = live.join(self, team)
 
     def admit(self, lines: bytes) -> None:
         self.send(lines)
-
-    def send(self, message: bytes) -> None:
-        self._connection.send_queue.send(message)
 
     def submit(self, commands: Sequence[Command]) -> None:
         self.live.submit_all(self.player, commands)

@@ -42,12 +42,11 @@ class ZappyConnection(GUIConnection):
         self.send(greeting(dialect) if dialect else self._variant.vocabulary.greeting)
 
     def dataReceived(self, data: bytes) -> None:
-        """An AI's commands wait for nothing, so its usual read skips the inbox."""
-        ai = self._ai
-        in_step = ai and self.caught_up and not (self.parser.unparsed or self.closing)
-        if ai and in_step and (commands := self._variant.parser.parse_usual(data)):
+        """An AI's usual read skips the inbox, which would add half to a command's cost."""
+        in_step = self.caught_up and not (self.parser.unparsed or self.closing)
+        if self._ai and in_step and (commands := self._variant.parser.parse_usual(data)):
             self.trace.received_commands(data, commands)
-            ai.submit(commands)
+            self._ai.submit(commands)
         else:
             super().dataReceived(data)
 

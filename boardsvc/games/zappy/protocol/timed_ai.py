@@ -25,19 +25,21 @@ class TimedAI(AI):
         self._lag = 0.0
         self._held: list[bytes] = []
         self._timer: Timer | None = None
+        self._send_now = connection.send_queue.send
         super().__init__(connection, live, team)
+        self.send = self._send_in_time
 
     def admit(self, lines: bytes) -> None:
         slots, size = lines.splitlines(keepends=True)
-        self.send(slots)
+        self._send_now(slots)
         self._hold(ADMISSION_GAP)
-        self.send(size)
+        self._held.append(size)
 
-    def send(self, message: bytes) -> None:
+    def _send_in_time(self, message: bytes) -> None:
         if self._timer is None and self._lag:
             self._hold(self.live.pace.time_of(self.live.world.tick) + self._lag - self._now())
         if self._timer is None:
-            super().send(message)
+            self._send_now(message)
         else:
             self._held.append(message)
 
@@ -72,8 +74,8 @@ class TimedAI(AI):
         if self._timer is not None:
             self._timer.close()
             held, self._held, self._timer = self._held, [], None
-            super().send(b"".join(held))
+            self._send_now(b"".join(held))
 
     def _hold_no_more(self) -> None:
-        self._lag = 0
+        self.send = self._send_now
         self._release()

@@ -41,6 +41,7 @@ class Land:
         guis: WorldListener,
     ) -> None:
         self.grid = settings.grid
+        # This saves a sixth of a `Look` at level 1.
         self._sight = lru_cache(maxsize=8192)(self.grid.sight)
         self.floor = floor
         self.eggs = Eggs(settings, rng, schedule, guis)

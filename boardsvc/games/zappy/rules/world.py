@@ -21,20 +21,6 @@ from boardsvc.games.zappy.rules.settings import MEAL_TICKS, Settings, Start
 # Of the commands that meet a full but leaky queue, the first few are lost, and then every other.
 LEAKS_AFTER = 5
 MAX_LEAKY_QUEUE = 100
-# These take time, and nothing happens as they begin.
-_PLAIN = frozenset(
-    {
-        commands.Forward,
-        commands.Right,
-        commands.Left,
-        commands.Look,
-        commands.Inventory,
-        commands.Broadcast,
-        commands.Eject,
-        commands.Take,
-        commands.Set,
-    }
-)
 
 
 class World:
@@ -170,7 +156,7 @@ class World:
             for command in commands:
                 self.enqueue(player, (command,))
                 self.proceed(player)
-        elif player.alive and not self.schedule.stopped:
+        elif player.alive and not self.schedule.stopped:  # all at once saves 7% of a command
             player.queue += commands
             player.excess = 0
             if player.due is None:
@@ -266,19 +252,13 @@ class World:
             self._effects[kind](player, player.queue.popleft())
 
     def _finish(self, player: Player) -> None:
-        schedule, queue = self.schedule, player.queue
-        if player.due != schedule.tick:  # it is dead, or paused by a ritual
-            return
-        command = queue.popleft()
-        player.recent.append((schedule.tick, command))
-        player.team.tally.ticks[type(command)] += command.ticks
-        self._effects[type(command)](player, command)
-        if queue and type(following := queue[0]) in _PLAIN:
-            player.due = schedule.after(following.ticks, self._finish, player)
-        else:
+        if (tick := player.due) == self.schedule.tick:  # else it is dead, or paused by a ritual
             player.due = None
-            if queue:
-                self._proceed(player)
+            kind = type(command := player.queue.popleft())
+            player.recent.append((tick, command))
+            player.team.tally.ticks[kind] += command.ticks
+            self._effects[kind](player, command)
+            self._proceed(player)
 
     def _table_of_effects(self) -> dict[type, Callable[[Player, Any], None]]:
         land, ais = self.land, self._ais

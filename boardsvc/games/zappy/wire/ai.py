@@ -31,6 +31,7 @@ class AIWriter:
         self.broadcast_bytes = 0
         self._on_refusal = on_refusal
         self._words = vocabulary
+        # This halves the cost of an average command.
         self._describe = lru_cache(maxsize=4096)(self._describe_tile)
         enclosed, comma = vocabulary.inventory
         self._inventory = enclosed % comma.join(word + b" %d" for word in vocabulary.resources)
