@@ -15,6 +15,7 @@ from twisted.internet.task import deferLater
 from boardsvc.cli.common.arguments import CommandError, Parser, checked, settings_from
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
+from boardsvc.core.bots.plain import bots_of
 from boardsvc.core.flags import Flag, server, whole_number
 from boardsvc.core.game import find_games
 from boardsvc.core.workers import WorkerPool
@@ -25,21 +26,19 @@ PAUSE_BETWEEN_GAMES = 1.0
 
 def configure(parser: Parser) -> None:
     games = parser.add_subparsers(metavar="GAME", required=True)
-    for game in find_games():
-        if game.bot is None:
-            continue
-        own = games.add_parser(game.bot.name, help=game.title, description=__doc__)
-        own.set_defaults(bot=game.bot)
+    for game, bot in bots_of(find_games()):
+        own = games.add_parser(bot.name, help=game.title, description=__doc__)
+        own.set_defaults(bot=bot)
         own.add_argument("--host", default="localhost", help="default: localhost")
         for name, default, low, high, text in (
-            ("--port", game.bot.port, 1, 65535, "the server's port"),
+            ("--port", bot.port, 1, 65535, "the server's port"),
             ("--count", 1, 1, 5000, "how many bots play at once"),
             ("--games", 1, 0, 10**9, "how many games each plays; 0 is no end"),
         ):
             number = checked(whole_number(low, high))
             text = f"{text} (default: {default})"
             own.add_argument(name, type=number, default=default, metavar="N", help=text)
-        for flag in _flags(game.bot):
+        for flag in _flags(bot):
             own.add_flag(flag)
 
 
