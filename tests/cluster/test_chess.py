@@ -1,6 +1,6 @@
 """Any node serves any chess request."""
 
-from twisted.internet import defer, reactor
+from twisted.internet import defer, reactor, task
 
 from boardsvc.games.chessrobot.lobby import cluster_presence
 from tests.cluster.nodes import NodesCase
@@ -77,6 +77,35 @@ class ChessTests(NodesCase):
         self.assertEqual((await self.two.post(draw, white))["result"], "OFFERED")
         await self.one.post(draw, black)
         self.assertEqual(await reply, {"result": "STALEMATE", "move": None})
+
+    async def test_an_sn_is_bound_to_its_address_on_every_node(self):
+        async def from_elsewhere(node, path, **fields):
+            headers = {"X-Forwarded-For": "10.0.0.66"}
+            reply = await node.request("POST", path, json={"sn": "R1", **fields}, headers=headers)
+            return await reply.json()
+
+        await self.one.post("/api/robots/", {"sn": "R1"})
+        await from_elsewhere(self.two, "/api/robots/")
+        await self.start_game()
+        self.assertEqual(await from_elsewhere(self.one, "/api/robots/"), {})
+        await self.play(self.one, "e2e4")
+        self.assertEqual(await from_elsewhere(self.two, "/api/robots/", resume=True), {})
+        await self.one.post("/api/robots/", {"sn": "R1"})
+        self.assertIn("error", await from_elsewhere(self.two, "/api/games/", player="white"))
+        self.assertEqual((await self.two.post("/api/robots/", {"sn": "R1", "resume": 1}))["ply"], 2)
+
+    async def test_a_turn_that_began_at_one_node_is_charged_at_another(self):
+        await self.one.post("/api/robots/", {"sn": "R1"})
+        start = {"sn": "R1", "opponent": "board", "clock": "10"}
+        self.ticket = await self.one.post("/api/games/", start) | {"detail": True}
+        await self.play(self.one, "e2e4")
+        await task.deferLater(reactor, 0.3)
+        self.assertLess((await self.play(self.two, "e7e5"))["clock"]["black"], 599.75)
+
+    async def test_readings_are_refused_as_no_node_would_see_them_all(self):
+        await self.start_game()
+        reply = await self.one.post("/api/games/sense", {**self.ticket, "occupancy": "0" * 64})
+        self.assertIn("cluster", reply["error"])
 
     async def test_of_starts_at_once_only_one_gets_the_robot(self):
         await self.one.post("/api/robots/", {"sn": "R1"})

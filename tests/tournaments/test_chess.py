@@ -80,6 +80,24 @@ class WholeTournaments(TournamentCase):
         byes = Counter(["Ada", "Bo", "Cem"])
         self.assertEqual(points(self.server), Counter(black for _, black in games) + byes)
 
+    def test_128_entrants_whose_games_all_begin_and_end_at_once(self):
+        entrants = [{"name": f"P{n}", "address": f"10.0.1.{n}"} for n in range(128)]
+        begin(self.server, "chess", entrants, format="swiss", rounds=2)
+        for _ in range(2):
+            self.server.commits.hold()
+            held = [self.standby(entrant, wait=55) for entrant in entrants]
+            self.server.commits.release()
+            self.server.advance(5)
+            whites = [reply.json() for reply in held if reply.status]
+            self.assertEqual(len(whites), 64)
+            self.server.commits.hold()
+            for game in whites:
+                self.post(f"/api/games/{game['id']}/resign", token=game["token"])
+            self.server.commits.release()
+            self.server.advance(5)
+        self.assertEqual(shown(self.server)["state"], "finished")
+        self.assertEqual(sum(points(self.server).values()), 128)
+
     def test_a_bot_plays_each_colour_and_a_staged_game_outlives_a_restart(self):
         begin(self.server, "chess", [ADA, HOUSE], games=2)
         colours = set()

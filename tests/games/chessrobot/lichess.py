@@ -165,7 +165,7 @@ class StandIn:
             request.transport.abortConnection()
         if fault == LOSE_REQUEST:
             return defer.Deferred()
-        return self._route(request, path.split("/"), form)
+        return self._route(request, path.rstrip("/").split("/"), form)
 
     def _route(self, request, path, form):
         colour = "black" if form.get("color") == "black" else "white"

@@ -1,5 +1,7 @@
 """Games on Lichess, against its stand-in over real HTTP."""
 
+import os
+import shutil
 from pathlib import Path
 
 from twisted.internet import defer, reactor, task
@@ -12,6 +14,8 @@ from boardsvc.games.chessrobot.options import LICHESS_URL
 from boardsvc.games.chessrobot.plugin import GAME
 from tests.games.chessrobot.games import in_uci
 from tests.games.chessrobot.lichess import LOSE_REPLY, LOSE_REQUEST, TOKEN, StandIn
+from tests.support.checkout import ROOT
+from tests.support.guide import Reader
 from tests.support.live import LiveServer
 from tests.support.memory import OPERATOR, MemoryServer
 
@@ -304,6 +308,21 @@ class NothingIsLostOrDoubled(OnLichess):
         await until(lambda: not self.lichess.faults)
         await self.restart(lambda: self.game.end("outoftime", "black"))
         self.assertEqual((await self.event("end"))["ply"], 2)
+
+
+class Page(TestCase):
+    skip = None if shutil.which("curl") and os.name == "posix" else "needs curl and a shell"
+    timeout = 300
+
+    async def test_its_commands_start_a_game(self):
+        lichess = StandIn()
+        self.addCleanup(task.deferLater, reactor, 0.05)
+        self.addCleanup(lichess.stop)
+        page = (ROOT / "docs/chess-lichess.md").read_text("utf-8")
+        serve = "$ boardsvc serve"
+        self.assertEqual((page.count(serve), page.count("$ twistd")), (1, 0))
+        await Reader(self, page.replace(serve, f"{serve} --lichess-url {lichess.url}")).follow()
+        self.assertEqual([game.level for game in lichess.games], [3])
 
 
 class Settings(SynchronousTestCase):

@@ -139,6 +139,11 @@ class TheOpponentsMoves(Hands):
     def test_and_the_first_is_played_while_the_other_person_holds_a_piece(self):
         self.check("-e2 -d7 +e4 0.31", "e2e4", "moving", "d7", one_board=True)
 
+    def test_but_not_if_that_piece_could_be_the_third_moves(self):
+        fen = "k4r2/8/8/8/8/8/8/1K4N1 b - - 0 1"
+        self.check("-f8 +f6 -g1 +f3 -f6 60", "", fen=fen, one_board=True)
+        self.then("-f3 +f3 1", "f8f6 g1f3 f6f3")
+
 
 class LostHistory(Hands):
     def restarted(self, script, **bench):

@@ -170,17 +170,21 @@ class Recogniser:
             ]
         if runs or progress.owed or not self._game.terms.one_board:
             return runs
-        runs = list(self._longer_runs([], progress.trail))
-        # A pawn that slid on and was taken en passant was not taken where it passed.
-        return (
-            [run for run in runs if accounts_for(run, progress.trail)]
-            or runs
-            or [
-                [change]
-                for change in self._before_answer()
-                if not change.is_swap(self.occupancy) or change.has_landed(progress.trail)
-            ]
-        )
+        return self._quick_runs(progress.trail, progress.blind)
+
+    def _quick_runs(self, trail: Trail, blind: bool) -> list[list[Change]]:
+        """At one board, where the other person may begin before a move has settled."""
+        if runs := list(self._longer_runs([], trail)):
+            # A pawn that slid on and was taken en passant was not taken where it passed.
+            return [run for run in runs if accounts_for(run, trail)] or runs
+        if any(any(self._made([first], rest)) for first, rest in self._made([], trail)):
+            return []  # Two moves may be over, and the piece in the air a third's.
+        # With a past that was lost, the same is so of a move that no reading has seen land.
+        return [
+            [change]
+            for change in self._before_answer()
+            if change.has_landed(trail) or not (blind or change.is_swap(self.occupancy))
+        ]
 
     def _before_answer(self) -> Iterator[Change]:
         """The moves that the board shows, but for a piece that the other person has lifted."""
@@ -200,19 +204,24 @@ class Recogniser:
                 yield change
 
     def _longer_runs(self, run: list[Change], trail: Trail) -> Iterator[list[Change]]:
-        """Those that go on from `run`, which was made by the start of `trail`."""
+        for change, rest in self._made(run, trail):
+            longer = [*run, change]
+            last = [each for each in self._finished(change.after, rest) if each.made_at(rest)]
+            yield from ([*longer, each] for each in last)
+            if not last and len(longer) + 1 < LONGEST_RUN:
+                yield from self._longer_runs(longer, rest)
+
+    def _made(self, run: list[Change], trail: Trail) -> Iterator[tuple[Change, Trail]]:
+        """Each move that the readings since `run` show at some point, with those from then on."""
         board, lifted = run[-1].after if run else self._board, chess.BB_EMPTY
         for reading in trail:
             lifted |= ~reading.occupancy.occupied
         for change in self._changes(board, lifted, trail[-1].occupancy):
             index = change.made_at(trail)
-            if not index or (run and not change.follows(run[-1], trail[: index + 1])):
-                continue
-            longer, rest = [*run, change], trail[index:]
-            last = [each for each in self._finished(change.after, rest) if each.made_at(rest)]
-            yield from ([*longer, each] for each in last)
-            if not last and len(longer) + 1 < LONGEST_RUN:
-                yield from self._longer_runs(longer, rest)
+            if not index or trail[index].occupancy.occupied & ~change.after.occupied:
+                continue  # If a piece stood anywhere else, what landed was another move's.
+            if not run or change.follows(run[-1], trail[: index + 1]):
+                yield change, trail[index:]
 
     def _fitting(self, board: chess.Board, occupancy: Occupancy) -> Iterator[Change]:
         for change in self._changes(board, ~occupancy.occupied, occupancy):
