@@ -189,6 +189,29 @@ class OneGame(TournamentCase):
         self.assertEqual(points(self.server), {"Ada": 0, "Cem": 0})
 
 
+class AtOneAddress(TournamentCase):
+    def test_a_second_robot_is_a_guest_and_the_first_gets_the_game(self):
+        begin(self.server, "chess", [ADA, BO])
+        self.standby(ADA)
+        self.assertIn("guest", self.standby(ADA, sn="Sister").headers["x-boardsvc-reason"])
+        self.open_game(BO, ADA)
+        self.assertIn("token", self.start(sn="Sister").json())
+
+    def test_once_the_first_has_gone_the_second_takes_its_place(self):
+        begin(self.server, "chess", [ADA, BO])
+        self.standby(ADA)
+        self.server.advance(61)
+        self.open_game(ADA | {"name": "Spare"}, BO)
+
+    def test_the_address_does_not_get_a_game_that_was_taken_with_the_key(self):
+        with_key = ADA | {"key": "another long secret"}
+        begin(self.server, "chess", [with_key, HOUSE])
+        _, game = self.first_to_move(with_key)
+        self.restart()
+        self.assertEqual(self.standby(ADA, resume=True).json(), {})
+        self.assertEqual(self.standby(with_key).json(), game)
+
+
 class Terms(TournamentCase):
     def test_the_operator_chooses_the_clock_or_none(self):
         for flag, seconds in ("5+3", 300), ("off", None):

@@ -45,7 +45,7 @@ class ChessService(GameService):
         engines.setServiceParent(self)
         self.note = f"engine: {engines.description}"
         control = read_clock(settings[TOURNAMENT_CLOCK])
-        entrants = Entrants(host.players, settings[STANDBY_TIMEOUT], control)
+        entrants = Entrants(host.players, clock, settings[STANDBY_TIMEOUT], control)
         accounts = read_accounts(host)
         robots = self._robots = _robots(host)
         games = self._games = Games(host.registry, clock, engines.player, self._ask_lichess)

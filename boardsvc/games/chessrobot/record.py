@@ -52,7 +52,7 @@ class ChessRecord(RecordFormat[Game, Event]):
         "linked": events.Linked,
         "relayed": events.Relayed,
     }
-    secrets = {"sn", "token", "nonce", "player", "address", "origin"}
+    secrets = {"sn", "token", "nonce", "player", "address", "origin", "keyed"}
     resumable = True
     leased = False
     export_suffix = "pgn"
@@ -101,9 +101,9 @@ class ChessRecord(RecordFormat[Game, Event]):
         return LEVEL_OF_ELO.get(state.terms.elo)
 
     def idle_limit(self, state: Game) -> float:
-        if state.paused:
-            return PAUSED_SECONDS
-        return STAGED_SECONDS if state.phase is Phase.WAITING else IDLE_SECONDS
+        if state.phase is Phase.WAITING:
+            return STAGED_SECONDS
+        return PAUSED_SECONDS if state.paused else IDLE_SECONDS
 
     def export_entry(self, row: MatchRow, entry: Entry[Game, Event]) -> bytes:
         return b""  # PGN gives the result before the moves.

@@ -14,7 +14,7 @@ from boardsvc.games.chessrobot.lobby.entrants import Entrants, Explain, Identity
 from boardsvc.games.chessrobot.lobby.games import Games, Seat
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.match import ChessMatch
-from boardsvc.games.chessrobot.record import RECORD
+from boardsvc.games.chessrobot.record import STAGED_SECONDS
 from boardsvc.games.chessrobot.rules.commands import Standby
 
 #: For this long after its last event, a game in play keeps its robot.
@@ -40,8 +40,8 @@ class _Claimant:
     def objection_to(self, seat: Seat) -> Refusal | None:
         terms = seat.match.state.terms
         holder = terms.seating.people[seat.side]
-        if terms.in_tournament:
-            is_entrant = self.who.player is not None and self.who.player.id == holder.player
+        if terms.pairing is not None:
+            is_entrant = self.who.takes(holder.player, seat.side in terms.pairing.keyed)
             return None if is_entrant else Refusal("not-the-entrant", _NOT_THE_ENTRANT)
         is_own = self.has_key or holder.address in ("", self.address)
         return None if is_own else Refusal("sn-in-use", _SN_IN_USE)
@@ -75,7 +75,7 @@ class Standbys:
 
         A robot is given its game only on its person's turn, as it then asks for a move.
         """
-        who = self._entrants.identify(address, standby.who)
+        who = self._entrants.identify_robot(address, standby, explain)
         robot = _Claimant(standby.sn, address, has_key, who)
         deadline = self._clock.seconds() + standby.wait
         seat = await self._resume(robot) if standby.resume else None
@@ -145,8 +145,8 @@ class Standbys:
     async def _await_game(self, robot: _Claimant, wait: float, explain: Explain) -> Seat | None:
         available = not self._entrants.includes(robot.who)
         seat = await self.collect(robot.sn, available)
-        if seat is None and robot.who.player and not available:
-            self._entrants.stand_by(robot.who.player, robot.sn, wait, explain)
+        if seat is None and robot.who.claim and not available:
+            self._entrants.stand_by(robot.who.claim, robot.sn, wait, explain)
         if seat is None and wait:
             await self._robots.wait_for_game(robot.sn, wait, available)
             seat = await self.collect(robot.sn, available)
@@ -165,8 +165,7 @@ class Standbys:
         if match is None or match.phase is not Phase.WAITING:
             return None
         # Standbys keep the match loaded, but must not keep it from lapsing.
-        limit = RECORD.idle_limit(match.state)
-        if self._games.quiet_for(match.row) >= limit and not match.busy:
+        if self._games.quiet_for(match.row) >= STAGED_SECONDS and not match.busy:
             lapsed = Stopped(StopReason.ABANDONED)
             await match.submit(lambda: [lapsed] if match.phase is Phase.WAITING else [])
             return None

@@ -121,10 +121,14 @@ class Relayed:
 
 @frozen
 class Paired:
-    """A tournament made this game, so nobody gets help or a second chance in it."""
+    """A tournament made this game, so nobody gets help or a second chance in it.
+
+    The `keyed` sides' entrants showed a key, so their address does not stand for them.
+    """
 
     title: str = ""
     round: int = 0
+    keyed: tuple[Colour, ...] = ()
 
 
 @frozen
