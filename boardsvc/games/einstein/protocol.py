@@ -71,11 +71,11 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
         self._say_wait()
 
     def remind(self) -> None:
-        """Never the prompt, which it would answer twice."""
+        """With any open prompt, as a sketch may take an `update` for the end of its turn."""
         if self._match is None:
             self._say_wait(again=True)
         else:
-            self.send(wire.update(self._viewpoint.cells(self._match.state.cells)))
+            self._send_state(self._match.state)
 
     def without_secrets(self, data: bytes) -> bytes:
         return self._key_mask.mask(data)
@@ -129,10 +129,7 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
                 self._asked_inside_move = False
                 return self._match.move(self._arrival, command).addErrback(self._ask_after_refusal)
             case wire.Start() if not is_first:  # the first was answered on connecting
-                if self._match is None:
-                    self._say_wait(again=True)
-                else:
-                    self._send_state(self._match.state)
+                self.remind()
             case wire.CallBot():
                 self._wants_bot = True
                 if self._match is not None and self._match.free_seats:
