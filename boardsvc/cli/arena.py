@@ -2,12 +2,11 @@
 
 import sys
 from argparse import Namespace
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from math import comb
 from threading import RLock
-from typing import Any, TypeAlias
+from typing import Any
 
 from attrs import evolve
 from tqdm import tqdm
@@ -23,14 +22,12 @@ from boardsvc.core.text.json import encode_json
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.setup import Lab
-from boardsvc.lab.arena import report, round_robin
-from boardsvc.lab.arena.entrants import BUILTIN, MAX_CLIENTS, TEAMS, Entrant, read_teams
+from boardsvc.lab.arena import report, schedule
+from boardsvc.lab.arena.archive import archive
 from boardsvc.lab.arena.plan import Outcome, Plan
-from boardsvc.lab.arena.series import archive, play_all
+from boardsvc.lab.arena.series import play_all
+from boardsvc.lab.common.teams import BUILTIN, MAX_CLIENTS, TEAMS, Entrant, TeamsFile
 from boardsvc.lab.common.zappy_server import explaining
-
-#: The seed of each, and its teams in the order that they join.
-Games: TypeAlias = Iterator[tuple[int, Sequence[Entrant]]]
 
 MAX_GAMES = 10**6
 USUAL_GAMES, USUAL_GAMES_OF_A_PAIR = 10, 2
@@ -105,13 +102,13 @@ def run(arguments: Namespace) -> None:
     # With disable=None, there is a bar only on a terminal.
     bar = tqdm(total=len(plans), unit="game", file=sys.stderr, disable=None, leave=False)
     try:
-        with leaving_no_process(), archive(arguments.data) as keep, bar:
+        with leaving_no_process(), archive(arguments.data, len(plans)) as kept, bar:
 
             def finished(outcome: Outcome) -> None:
-                outcomes.append(keep(outcome))
+                outcomes.append(outcome)
                 bar.update()
 
-            run_reactor(partial(play_all, plans, arguments.jobs, finished))
+            run_reactor(partial(play_all, plans, arguments.jobs, kept, finished))
     finally:
         if outcomes:  # those played before a Ctrl-C count too
             names = [entrant.team for entrant in entrants]
@@ -124,7 +121,8 @@ def run(arguments: Namespace) -> None:
 
 def _entrants(arguments: Namespace) -> list[Entrant]:
     with explaining():
-        entrants = [*(read_teams(arguments.teams) if arguments.teams else ()), *arguments.team]
+        listed = TeamsFile(arguments.teams).teams(Entrant.for_the_arena) if arguments.teams else []
+    entrants = [*listed, *arguments.team]
     if not entrants:
         raise CommandError(f"name the teams with --team or {TEAMS}")
     try:
@@ -144,7 +142,6 @@ def _plans(arguments: Namespace, entrants: Sequence[Entrant]) -> list[Plan]:
 
     given = vars(arguments)
     in_pairs = given[ROUND_ROBIN.name]
-    games = (_in_pairs if in_pairs else _all_together)(arguments, entrants)
     return [
         Plan(
             number=number,
@@ -156,24 +153,16 @@ def _plans(arguments: Namespace, entrants: Sequence[Entrant]) -> list[Plan]:
             max_ticks=given[MAX_TICKS.name],
             forfeits=in_pairs,
         )
-        for number, (seed, joining) in enumerate(games)
+        for number, (seed, joining) in enumerate(_games(arguments, entrants))
     ]
 
 
-def _all_together(arguments: Namespace, entrants: Sequence[Entrant]) -> Games:
-    """Each team in turn has the lowest player numbers, which win a tie."""
-    for seed in range(arguments.seed, arguments.seed + (arguments.games or USUAL_GAMES)):
-        joining = deque(entrants)
-        joining.rotate(1 - seed)
-        yield seed, joining
-
-
-def _in_pairs(arguments: Namespace, entrants: Sequence[Entrant]) -> Games:
-    """Every pair plays the same seeds."""
+def _games(arguments: Namespace, entrants: Sequence[Entrant]) -> schedule.Games:
+    if not vars(arguments)[ROUND_ROBIN.name]:
+        return schedule.all_together(entrants, arguments.seed, arguments.games or USUAL_GAMES)
     games = arguments.games or USUAL_GAMES_OF_A_PAIR
     if len(entrants) < 2:
         raise CommandError(f"{ROUND_ROBIN} needs at least two teams")
     if games * comb(len(entrants), 2) > MAX_GAMES:
         raise CommandError(f"{GAMES} for each pair must come to at most {MAX_GAMES:,} in all")
-    for place, pair in round_robin.pairings(entrants, games):
-        yield arguments.seed + place, pair
+    return schedule.in_pairs(entrants, arguments.seed, games)

@@ -20,12 +20,12 @@ from boardsvc.lab.check.catalogue import Check, chosen
 from boardsvc.lab.check.clients.subject import PATIENCE, PATIENCE_WITH_A_DEVICE
 from boardsvc.lab.check.clients.targets import Caller, SerialLine
 from boardsvc.lab.check.known import EXPECT, KnownFailures
-from boardsvc.lab.check.runner import Runner, Subject
+from boardsvc.lab.check.runner import MAX_JOBS, Runner, Subject
 from boardsvc.lab.check.verdicts import Result, has_new_failure
 from boardsvc.lab.check.zappy_server.vocabulary import VARIANTS
 from boardsvc.lab.common.command import Command, MissingProgram
+from boardsvc.lab.common.output_file import write_output
 
-MAX_JOBS = 64
 _WAYS = ("connect", "listen", "serial")  # of reaching a program that is not started
 
 
@@ -96,13 +96,15 @@ def run(arguments: Namespace) -> None:
         return
     command = _command(arguments)
     known = KnownFailures.read(arguments.expect, [name])
-    _write(arguments.junit, b"")  # so that a bad path is not found out a minute later
+    if arguments.junit:
+        write_output("--junit", arguments.junit, b"")
     results = known.mark(name, run_to_the_end(partial(_check, arguments, command, checks)))
     advice = report.HOW_TO_REPEAT if name == subjects.SERVER else report.HOW_TO_READ
     print(
         report.as_json(results) if arguments.json else report.as_text(results, advice), flush=True
     )
-    _write(arguments.junit, report.as_junit(results, name))
+    if arguments.junit:
+        write_output("--junit", arguments.junit, report.as_junit(results, name))
     if has_new_failure(results):
         sys.exit(1)
 
@@ -159,11 +161,3 @@ def _subject(arguments: Namespace, command: Command | None, reactor: Any) -> Sub
 
 def _tell(news: str) -> None:
     tqdm.write(news, file=sys.stderr)
-
-
-def _write(path: Path | None, content: bytes) -> None:
-    try:
-        if path is not None:
-            path.write_bytes(content)
-    except OSError as error:
-        raise CommandError(f"--junit: cannot write {path}: {error.strerror}") from None

@@ -11,10 +11,10 @@ import psutil
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.flags import StartupError
-from boardsvc.lab.arena.entrants import Entrant, read_teams
 from boardsvc.lab.arena.intervals import wilson
 from boardsvc.lab.arena.plan import Ending, Tally
 from boardsvc.lab.arena.round_robin import pairings, scores
+from boardsvc.lab.common.teams import Entrant, TeamsFile
 from tests.support.checkout import ROOT
 from tests.support.child import Child
 from tests.support.process import BIN, eventually, run
@@ -55,8 +55,13 @@ class ArenaTests(TestCase):
         first = await self.arena(*flags, "--games", 2, "--seed", 7)
         again = await self.arena(*flags, "--games", 1, "--seed", 8)
         game = {"ending": "capped", "winner": None, "ticks": 700, "repeatable": True}
+        played = first["games"] + again["games"]
+        self.assertEqual([each.pop("teams") for each in played], [["A", "B"], *[["B", "A"]] * 2])
+        self.assertEqual([each.pop("levels")["A"] for each in played], [2, 2, 2])
+        stored = (await run("boardsvc", "matches", "--data", self.data)).stdout
+        self.assertEqual(stored.count("No winner in 700 ticks: A"), 3, stored)
         self.assertEqual(
-            first["games"] + again["games"],
+            played,
             [{"match": match, "seed": seed, **game} for match, seed in [(1, 7), (2, 8), (3, 8)]],
         )
         self.assertEqual([level["games"] for level in first["teams"][0]["levels"]], [2, *[0] * 6])
@@ -105,6 +110,41 @@ class ArenaTests(TestCase):
         )
         self.assertEqual([refusal["code"] for refusal in crash["refusals"]], ["unknown-command"])
         self.assertEqual((len(self.started()), self.left_behind()), (4, []))
+        self.assertEqual(crash["last_words"][0], "Traceback (most recent call last):")
+        self.assertEqual(sum(spin["ticks"].values()), 1260)
+        self.assertEqual(spin["ticks"].keys() - {"idle"}, {"Right"})
+        self.assertEqual((spin["food_taken"], spin["food_eaten"]), (0, 9))
+        self.assertEqual(spin["lacked"], [{"level": 2, "games": 1, "missing": {"linemate": 1}}])
+
+    async def test_a_missing_or_broken_build_stops_nobody_and_the_report_says_why(self):
+        file = Path(self.mktemp())
+        file.write_text(
+            "[[team]]\nname = 'late'\ncommand = './zappy_ai'\ndir = 'nowhere'\n"
+            "[[team]]\nname = 'unbuilt'\ncommand = './zappy_ai'\n"
+            f"[[team]]\nname = 'alone'\nclients = 1\ncommand = '''{FORAGER} -p {{port}} -n {{team}} --seed 1'''\n"
+        )
+        flags = (
+            "--teams",
+            file,
+            self.unruly("stillborn"),
+            *SMALL,
+            "--games",
+            1,
+            "--data",
+            self.data,
+        )
+        ended = await run("boardsvc", "arena", *flags, "--clock", "lockstep", "--max-ticks", 700)
+        self.assertEqual((ended.returncode, ended.stderr), (0, ""))
+        for text in (
+            "Team late\n  It did not join: there is no folder",
+            "It did not join: cannot run `./zappy_ai`: there is no such program",
+            "A client ended with status 1. Its last words:\n  | no such module",
+            "Team alone\n  Time: Incantation 4",
+            "For level 3 it lacked 1 more player of level 2, 1 linemate, 1 deraumere, 1 sibur (in",
+            "capped  late (1) v unbuilt (1) v alone (2) v stillborn (1)",
+        ):
+            self.assertIn(text, ended.stdout)
+        self.assertFalse(Path(self.data, "arena-games").exists())
 
     async def test_each_new_egg_can_get_a_client_at_no_cost_in_ticks(self):
         flags = (self.unruly("fork"), "-c", 1, "--games", 1, "--max-ticks", 130)
@@ -120,7 +160,7 @@ class ArenaTests(TestCase):
             (
                 1,
                 "boardsvc arena: the client of team stillborn did not join; "
-                "it ended with status 1: no such module\n",
+                "it exited with status 1 (it said: no such module)\n",
             ),
         )
 
@@ -135,7 +175,9 @@ class ArenaTests(TestCase):
             [(1, "hard", 2, 2), (2, "easy", 2, 1), (3, "stillborn", 2, 0)],
         )
         self.assertEqual([game["ending"] for game in result["games"]].count("forfeit"), 2)
-        self.assertEqual(result["teams"][0]["absence"], "it ended with status 1: no such module")
+        self.assertEqual(
+            result["teams"][0]["absence"], "it exited with status 1 (it said: no such module)"
+        )
 
     async def test_a_round_robins_text_ends_with_its_standings(self):
         flags = ("--team=A=builtin", "--team=B=builtin", "--max-ticks", 10, "--data", self.data)
@@ -143,9 +185,9 @@ class ArenaTests(TestCase):
         self.assertEqual(
             ended.stdout.splitlines()[-3:],
             [
-                "rank   team   played   points   wins   draws   losses",
-                "1      A      1        0.5      0      1       0",
-                "1      B      1        0.5      0      1       0",
+                "rank  team  played  points  wins  draws  losses",
+                "1     A     1       0.5     0     1      0",
+                "1     B     1       0.5     0     1      0",
             ],
         )
 
@@ -194,7 +236,7 @@ class EntrantTests(SynchronousTestCase):
     def test_a_teams_name_stays_one_argument_and_no_shell_reads_it(self):
         entrant = Entrant.parse("A = env 'two words' --port={port} {team} $HOME")
         self.assertEqual(
-            entrant.filled_in(port=1, team="$(x);{port}")[1:],
+            entrant.command.filled_in({"port": 1, "team": "$(x);{port}"})[1:],
             ["two words", "--port=1", "$(x);{port}", "$HOME"],
         )
 
@@ -206,7 +248,7 @@ class EntrantTests(SynchronousTestCase):
             ("A=env {port} > log", "no shell"),
             ("A=./absent {port}", "executable"),
             ("A=~nobody-at-all/ai {port}", "executable"),
-            ("A=env -p 4242", "{port}"),
+            ("A=env -p 4242 -n {team}", "{port}"),
         ]:
             self.assertIn(word, str(self.assertRaises(ValueError, Entrant.parse, text)))
 
@@ -222,10 +264,11 @@ class TeamsFileTests(SynchronousTestCase):
             ("[team]\nname = 'A'", "only tables headed [[team]]"),
             (good + "[[team]]\nname = 'B'", "number 2: `command` is missing"),
             (good + "folder = '.'", "`folder` is unknown; use name, command, dir, clients"),
-            (good + "dir = 'absent'", "`dir` must be a folder"),
             (good + "clients = '6'", "`clients` must be a number"),
             (good.replace("builtin", "builtin:weak"), "one of easy, normal, hard"),
-            (good.replace("builtin", "./absent {port}"), "a program that exists"),
+            (good.replace("builtin", "./ai {team}"), "`command` must pass {port} on"),
         ]:
             path.write_text(text)
-            self.assertIn(message, str(self.assertRaises(StartupError, list, read_teams(path))))
+            with self.assertRaises(StartupError) as caught:
+                TeamsFile(path).teams(Entrant.for_the_arena)
+            self.assertIn(message, str(caught.exception))

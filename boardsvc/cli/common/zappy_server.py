@@ -5,8 +5,6 @@ from typing import Any
 from boardsvc.cli.common.arguments import Parser
 from boardsvc.core.flags import Flag
 from boardsvc.games.zappy import options
-from boardsvc.lab.common.zappy_server import explaining as explaining
-from boardsvc.lab.common.zappy_server import serving as serving
 from boardsvc.lab.common.zappy_server import spelling
 
 

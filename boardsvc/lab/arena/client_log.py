@@ -1,12 +1,11 @@
 """The end of what a game's clients printed, as one text."""
 
-import re
 from collections import Counter
+
+from boardsvc.lab.common.process import plain_lines
 
 KEPT_BYTES = 16 * 1024  # of each client
 KEPT_CLIENTS = 32  # of each team
-
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Output:
@@ -20,11 +19,8 @@ class Output:
         self._size += len(data)
 
     def as_text(self) -> str:
-        """With no control characters, which could drive the terminal that shows it."""
         cut = f", the last {KEPT_BYTES:,} of {self._size:,} bytes" * (self._size > KEPT_BYTES)
-        text = _COLOUR.sub("", self._tail.decode(errors="replace")).expandtabs(4)
-        lines = ("".join(filter(str.isprintable, line)) for line in text.splitlines())
-        return "\n".join([f"=== {self._title}{cut}", *lines, ""])
+        return "\n".join([f"=== {self._title}{cut}", *plain_lines(self._tail), ""])
 
 
 class ClientLog:

@@ -6,18 +6,20 @@ from typing import Any
 
 from twisted.internet.defer import Deferred
 
-from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
+from boardsvc.games.zappy import record
 from boardsvc.games.zappy.match.clocks import ClockKind
 from boardsvc.games.zappy.match.live import LiveWorld
 from boardsvc.games.zappy.rules.entities import NO_PARENT, Player
 from boardsvc.games.zappy.rules.refusals import STARVED
-from boardsvc.lab.arena.children import Client
 from boardsvc.lab.arena.client_log import ClientLog
-from boardsvc.lab.arena.entrants import Entrant
+from boardsvc.lab.arena.hindsight import BestEffort, time_spent
 from boardsvc.lab.arena.plan import Ending, Plan, Tally
+from boardsvc.lab.common.command import MissingProgram
 from boardsvc.lab.common.errors import LabError
+from boardsvc.lab.common.process import Exit, Process
+from boardsvc.lab.common.teams import Entrant
 
 HOST = "127.0.0.1"
 JOIN_WITHIN = 20.0
@@ -41,7 +43,8 @@ class Game:
         self._plan = plan
         self._rng = Random(f"{plan.seed} arena")
         self._commands = {each.team: each for each in plan.entrants if each.command}
-        self._tallies: dict[int, Tally] = {}  # by player
+        self._team_of: dict[int, str] = {}  # by player
+        self._efforts = {team: BestEffort() for team in self.teams}
         self._running: Counter[str] = Counter()
         self._to_hatch: deque[Entrant] = deque()
         self._awaited: tuple[str, Deferred[bool]] | None = None
@@ -53,11 +56,21 @@ class Game:
         live.world.after(self._plan.max_ticks, lambda world: self._end(Ending.CAPPED))
         for entrant in self._plan.entrants:
             await self._seat(entrant)
-        if any(tally.absence for tally in self.teams.values()):
+        absences = {team: tally.absence for team, tally in self.teams.items() if tally.absence}
+        if absences and self._plan.forfeits:
             self._end(Ending.FORFEIT)
+        elif len(absences) == len(self.teams):
+            team, why = next(iter(absences.items()))
+            raise LabError(f"the client of team {team} did not join; {why}")
         self._resume()
         ending = await self._over
-        await live.stop(StopReason.OPERATOR)
+        self._look_back()
+        if ending is Ending.FORFEIT:
+            await live.end(record.Ending.FORFEIT)
+        else:  # a game that was won stays so
+            await live.end(
+                record.Ending.CAPPED if ending is Ending.CAPPED else record.Ending.DIED_OUT
+            )
         if live.setup.clock is ClockKind.TURBO and (idle_time := live.idle_time):
             if seconds := idle_time.elapsed:
                 self.speedup = round(live.world.tick / live.pace.freq / seconds, 2)
@@ -75,6 +88,10 @@ class Game:
                     self._rose(int(number[1:]), int(level), tick)
                 case b"plv", number, level:
                     self._rose(int(number), int(level), tick)
+                case b"pgt", number, resource if resource != b"0":
+                    self._note_effort(self._team_of[int(number)])
+                case b"pdi", number:
+                    self._team_of.pop(int(number), None)
                 case b"eht", number if self._plan.per_egg:
                     self._matured(int(number))
                 case b"seg", _:
@@ -103,30 +120,35 @@ class Game:
             if team.free_slots and self._ending is None:
                 await self._start_client(entrant)
                 if not tally.players:
-                    self._note_absence(entrant.team)
+                    late = f"it had {JOIN_WITHIN:g} s to connect and name its team"
+                    crashed = tally.last_crash and f"it {tally.last_crash}"
+                    tally.absence = tally.absence or crashed or late
                     return
         while team.free_slots and await self._await_join(entrant.team, SETTLE):
             pass
 
-    def _note_absence(self, team: str) -> None:
-        tally = self.teams[team]
-        late = f"it had {JOIN_WITHIN:g} s to connect and name its team"
-        tally.absence = f"it ended with {tally.last_crash}" if tally.last_crash else late
-        if not self._plan.forfeits:
-            raise LabError(f"the client of team {team} did not join; {tally.absence}")
+    def _look_back(self) -> None:
+        world = self._live.world
+        for name, tally in self.teams.items():
+            team = world.teams[name]
+            tally.ticks, tally.lack = time_spent(team, world), self._efforts[name].lack(world)
+            tally.food_taken, tally.food_eaten = team.tally.food_taken, team.tally.food_eaten
 
     async def _start_client(self, entrant: Entrant) -> None:
         """Returns once its team has one more player, or the client has failed or is late."""
-        seed = self._rng.getrandbits(31)
-        command = entrant.filled_in(host=HOST, port=self._port, team=entrant.team, seed=seed)
-        joined = self._await_join(entrant.team, JOIN_WITHIN)
-        self._running[entrant.team] += 1
-        client = Client(self._reactor, self.log.open(entrant.team).add)
+        assert entrant.command is not None
+        team, tally, seed = entrant.team, self.teams[entrant.team], self._rng.getrandbits(31)
+        values = {"host": HOST, "port": self._port, "team": team, "seed": seed}
+        client = Process(self._reactor, self.log.open(team).add)
         try:
-            client.start(self._reactor, command, entrant.folder)
-        except OSError as error:
-            client.exited.callback(f"the error: {error.strerror}")
-        client.exited.addCallback(self._exited, entrant.team, joined)
+            arguments = entrant.command.filled_in(values)[1:]
+            client.start([entrant.command.program(), *arguments], entrant.command.folder)
+        except (MissingProgram, OSError) as error:
+            tally.absence = None if tally.players else str(error)
+            return
+        joined = self._await_join(team, JOIN_WITHIN)
+        self._running[team] += 1
+        client.on_exit = lambda exit: self._exited(exit, team, joined)
         await joined
 
     def _await_join(self, team: str, seconds: float) -> Deferred[bool]:
@@ -134,22 +156,26 @@ class Game:
         self._awaited = team, joined
         return joined.addTimeout(seconds, self._reactor, lambda late, _: False)
 
-    def _exited(self, fault: str | None, team: str, joined: Deferred[bool]) -> None:
+    def _exited(self, exit: Exit, team: str, joined: Deferred[bool]) -> None:
         self._running[team] -= 1
-        if fault and self._ending is None:  # without a fault, it may have left a daemon to play
+        if exit.status != 0 and self._ending is None:  # with 0, it may have left a daemon to play
             self.teams[team].crashes += 1
-            self.teams[team].last_crash = fault
+            self.teams[team].last_crash = exit
             _fire(joined, False)
 
     def _joined(self, number: int, team: str) -> None:
-        self._tallies[number] = self.teams[team]
+        self._team_of[number] = team
         self.teams[team].players += 1
         if self._awaited and self._awaited[0] == team:
             self._reactor.callLater(0, _fire, self._awaited[1], True)  # not from inside the world
 
     def _rose(self, number: int, level: int, tick: int) -> None:
         for each in range(2, level + 1):
-            self._tallies[number].reached.setdefault(each, tick)
+            self.teams[self._team_of[number]].reached.setdefault(each, tick)
+        self._note_effort(self._team_of[number])
+
+    def _note_effort(self, team: str) -> None:
+        self._efforts[team].note(self._live.world.teams[team])
 
     def _matured(self, number: int) -> None:
         egg = self._live.world.eggs.get(number)

@@ -8,8 +8,9 @@ from pathlib import Path
 from attrs import Factory, define, frozen
 
 from boardsvc.core.flags import Settings
-from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
-from boardsvc.lab.arena.entrants import Entrant
+from boardsvc.lab.arena.hindsight import Lack
+from boardsvc.lab.common.process import Exit
+from boardsvc.lab.common.teams import Entrant
 
 
 @frozen
@@ -21,7 +22,7 @@ class Plan:
     clients: int | None
     per_egg: bool
     max_ticks: int
-    #: Whether a team that does not join forfeits this game. If not, it stops the arena.
+    #: Whether a team that does not join forfeits this game. If not, the others play without it.
     forfeits: bool
 
 
@@ -42,7 +43,11 @@ class Tally:
     gone: int = 0
     starved: int = 0
     crashes: int = 0
-    last_crash: str | None = None
+    last_crash: Exit | None = None
+    ticks: Counter[str] = Factory(Counter)  # of all its players, by command
+    food_taken: int = 0
+    food_eaten: int = 0
+    lack: Lack | None = None
     refusals: Counter[str] = Factory(Counter)
     reasons: dict[str, str] = Factory(dict)  # an example of each code
     #: The share of the game's time in which any of its players was idle, and the worst of those.
@@ -61,7 +66,7 @@ class Outcome:
     not_repeatable_because: str | None
     speedup: float | None
     teams: dict[str, Tally]
-    row: MatchRow
-    events: Sequence[StoredEvent]
+    #: The ids of its record: more than one if that outgrew a match.
+    matches: Sequence[int]
     client_output: str
     log: Path | None = None  # where that has been written, if there was any

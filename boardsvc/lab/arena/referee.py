@@ -1,7 +1,8 @@
-"""The program that plays one game: a pickled Plan in, a pickled Outcome or LabError out."""
+"""The program that plays one game: a pickled Plan and folder in, an Outcome or LabError out."""
 
 import pickle
 import sys
+from pathlib import Path
 from typing import Any
 
 from twisted.internet import task
@@ -9,7 +10,6 @@ from twisted.internet.defer import Deferred
 
 from boardsvc.core.flags import Settings
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
-from boardsvc.core.interfaces.rows import StoredEvent
 from boardsvc.core.system.children import leaving_no_process
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.options import LIKE, PORT, STRICT_SLOTS
@@ -21,13 +21,13 @@ from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.zappy_server import serving
 
 
-async def _play(reactor: Any, plan: Plan) -> Outcome:
+async def _play(reactor: Any, plan: Plan, data: Path) -> Outcome:
     given = {
         **plan.world.given,
         INTERFACE.name: HOST,
         PORT.name: 0,
         HTTP_PORT.name: None,
-        DATA.name: None,
+        DATA.name: data,
         SEED.name: plan.seed,
         STRICT_SLOTS.name: not variant_named(plan.world[LIKE]).rules.get("returns_slots"),
     }
@@ -36,9 +36,6 @@ async def _play(reactor: Any, plan: Plan) -> Outcome:
     async with serving(reactor, Settings(given), lab) as (server, worlds):
         live = worlds.current
         ending = await game.play(live, server.listeners[RECORD.kind].port_number or 0)
-        events: list[StoredEvent] = []
-        while page := await server.journal.events(live.id, len(events)):
-            events += page
         return Outcome(
             number=plan.number,
             seed=plan.seed,
@@ -48,28 +45,27 @@ async def _play(reactor: Any, plan: Plan) -> Outcome:
             not_repeatable_because=live.clock.disturbance,
             speedup=game.speedup,
             teams=game.teams,
-            row=live.row,
-            events=events,
+            matches=range(live.first_id, live.id + 1),
             client_output=game.log.as_text(),
         )
 
 
-async def _report(reactor: Any, plan: Plan) -> None:
+async def _report(reactor: Any, plan: Plan, data: Path) -> None:
     result: Outcome | LabError
     try:
-        result = await _play(reactor, plan)
+        result = await _play(reactor, plan, data)
     except LabError as error:
         result = error
     pickle.dump(result, sys.stdout.buffer)
 
 
 def main() -> None:
-    plan = pickle.load(sys.stdin.buffer)
+    plan, data = pickle.load(sys.stdin.buffer)
 
     def start(reactor: Any) -> Deferred[None]:
         # Only once the reactor runs does it reap child processes.
         running = task.deferLater(reactor, 0)
-        return running.addCallback(lambda _: Deferred.fromCoroutine(_report(reactor, plan)))
+        return running.addCallback(lambda _: Deferred.fromCoroutine(_report(reactor, plan, data)))
 
     with leaving_no_process():
         task.react(start)

@@ -5,14 +5,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean, median_low
 
+from boardsvc.core.text import escaped
 from boardsvc.core.text.json import JSONObject
+from boardsvc.core.text.table import aligned
 from boardsvc.games.zappy.rules.elevation import TOP_LEVEL
 from boardsvc.lab.arena import round_robin
+from boardsvc.lab.arena.hindsight import PLAYERS
 from boardsvc.lab.arena.intervals import wilson
 from boardsvc.lab.arena.plan import Ending, Outcome
+from boardsvc.lab.common.process import Exit
 
 COMMONEST = 5
 TEAMS_ACROSS = 5
+GAMES_LISTED = 100
 LEVELS = range(2, TOP_LEVEL + 1)
 
 
@@ -32,8 +37,10 @@ def summarise(names: Sequence[str], outcomes: Sequence[Outcome], *, ranked: bool
 
 def _game(outcome: Outcome) -> JSONObject:
     game: JSONObject = {
-        "match": outcome.row.id,
+        "match": outcome.matches[0],
         "seed": outcome.seed,
+        "teams": list(outcome.teams),
+        "levels": {name: max(tally.reached, default=1) for name, tally in outcome.teams.items()},
         "ending": outcome.ending,
         "winner": outcome.winner,
         "ticks": outcome.ticks,
@@ -62,6 +69,8 @@ def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
     held_back = [tally.held_back for tally in tallies if tally.held_back is not None]
     refusals = sum((tally.refusals for tally in tallies), Counter[str]())
     reasons = {code: text for tally in reversed(tallies) for code, text in tally.reasons.items()}
+    crash = next((tally.last_crash for tally in tallies if tally.last_crash), None)
+    lacks = Counter(tally.lack for tally in tallies if tally.lack)
     return {
         "name": name,
         "wins": wins,
@@ -75,13 +84,26 @@ def _team(name: str, outcomes: Sequence[Outcome]) -> JSONObject:
         "disconnected": sum(max(0, tally.gone - tally.starved) for tally in tallies),
         "crashes": sum(tally.crashes for tally in tallies),
         "held_back": round(fmean(held_back), 3) if held_back else None,
-        "crash": next((tally.last_crash for tally in tallies if tally.last_crash), None),
+        "crash": crash and _briefly(crash),
+        "last_words": list(crash.last_lines) if crash else [],
+        "ticks": dict(sum((tally.ticks for tally in tallies), Counter[str]()).most_common()),
+        "food_taken": sum(tally.food_taken for tally in tallies),
+        "food_eaten": sum(tally.food_eaten for tally in tallies),
+        "lacked": [
+            {"level": lack.level, "games": games, "missing": dict(lack.missing)}
+            for lack, games in lacks.most_common(COMMONEST)
+        ],
         "absence": next((tally.absence for tally in tallies if tally.absence), None),
         "refusals": [
             {"code": code, "count": count, "reason": reasons[code]}
             for code, count in refusals.most_common(COMMONEST)
         ],
     }
+
+
+def _briefly(exit: Exit) -> str:
+    how = f"signal {exit.signal}" if exit.signal else f"status {exit.status}"
+    return f"{how}: {exit.last_words}" if exit.last_words else how
 
 
 def as_text(summary: JSONObject, logs: Path | None) -> str:
@@ -103,14 +125,10 @@ def _lines(summary: JSONObject, logs: Path | None) -> Iterator[str]:
         yield from _side_by_side(teams[first : first + TEAMS_ACROSS], with_wins=not standings)
     yield "\nA level shows the median tick of a team's first rise to it, and in how many games."
     for team in teams:
-        if team["refusals"]:
-            yield f"\nCommonest refusals of {team['name']}:"
-        for refusal in team["refusals"]:
-            yield f"{refusal['count']:>9,}  {refusal['code']}: {refusal['reason']}"
-        if team["absence"]:
-            yield f"\nTeam {team['name']} forfeited, as it did not join; {team['absence']}"
-        elif team["crash"]:
-            yield f"\nA client of {team['name']} ended with {team['crash']}"
+        yield f"\nTeam {escaped(team['name'])}"
+        yield from (f"  {line}" for line in _hindsight(team))
+    yield ""
+    yield from _who_played_whom(games)
     yield from _about_the_clock(games)
     if logs is not None:
         yield f"\nWhat the clients printed is in {logs / 'ID.log'}."
@@ -121,24 +139,65 @@ def _lines(summary: JSONObject, logs: Path | None) -> Iterator[str]:
         yield from _standings(standings)
 
 
-def _standings(standings: list[JSONObject]) -> Iterator[str]:
+def _hindsight(team: JSONObject) -> Iterator[str]:
+    if team["absence"]:
+        yield f"It did not join: {team['absence']}"
+    if total := sum(team["ticks"].values()):
+        shares = (
+            f"{what} {ticks / total:.0%}"
+            for what, ticks in team["ticks"].items()
+            if ticks >= total / 200
+        )
+        yield f"Time: {', '.join(shares)}"
+        yield f"Food: {team['food_taken']:,} taken, {team['food_eaten']:,} eaten"
+    for lack in team["lacked"]:
+        level, games = lack["level"], f"{lack['games']} game{'s' * (lack['games'] > 1)}"
+        peers = f"of level {level - 1}"
+        missing = [
+            f"{count} more player{'s' * (count > 1)} {peers}"
+            if what == PLAYERS
+            else f"{count} {what}"
+            for what, count in lack["missing"].items()
+        ]
+        nothing = "only a ritual: it had the players, and they had held the stones"
+        yield f"For level {level} it lacked {', '.join(missing) or nothing} (in {games})"
+    for refusal in team["refusals"]:
+        yield f"Refused {refusal['count']:,} times, {refusal['code']}: {refusal['reason']}"
+    if team["crash"]:
+        said = ". Its last words:" * bool(team["last_words"])
+        yield f"A client ended with {team['crash'].partition(':')[0]}{said}"
+        yield from (f"  | {line}" for line in team["last_words"])
+
+
+def _who_played_whom(games: list[JSONObject]) -> Iterator[str]:
+    def row(game: JSONObject) -> list[object]:
+        teams = " v ".join(f"{team} ({level})" for team, level in game["levels"].items())
+        scores = "-".join(f"{score:g}" for score in game.get("scores", {}).values())
+        ending = f"won by {game['winner']}" if game["winner"] else game["ending"]
+        return [
+            game["match"],
+            game["seed"],
+            f"{game['ticks']:,}",
+            f"{ending} {scores}".rstrip(),
+            teams,
+        ]
+
+    header = ["match", "seed", "ticks", "ending", "teams, and their highest levels"]
+    yield from aligned([header, *map(row, games[:GAMES_LISTED])])
+    if more := games[GAMES_LISTED:]:
+        yield f"and {len(more):,} more, which --json lists"
+
+
+def _standings(standings: list[JSONObject]) -> list[str]:
     keys = ["played", "points", "wins", "draws", "losses"]
-    ranks = ["rank", *(str(row["rank"]) for row in standings)]
-    names = ["team", *(row["name"] for row in standings)]
-    counts = ([key, *(f"{row[key]:.10g}" for row in standings)] for key in keys)
-    return _table([ranks, names, *counts])
+    rows = ([row["rank"], row["name"], *(row[key] for key in keys)] for row in standings)
+    return aligned([["rank", "team", *keys], *rows])
 
 
-def _side_by_side(teams: list[JSONObject], *, with_wins: bool) -> Iterator[str]:
+def _side_by_side(teams: list[JSONObject], *, with_wins: bool) -> list[str]:
     cells = [_cells(team, with_wins=with_wins) for team in teams]
     labels = [label for label in cells[0] if any(each[label] for each in cells)]
-    return _table([labels, *([each[label] for label in labels] for each in cells)])
-
-
-def _table(columns: list[list[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in columns]
-    for row in zip(*columns, strict=True):
-        yield "   ".join(map(str.ljust, row, widths)).rstrip()
+    return aligned([label, *(each[label] for each in cells)] for label in labels)
 
 
 def _about_the_clock(games: list[JSONObject]) -> Iterator[str]:

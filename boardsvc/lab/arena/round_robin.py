@@ -6,8 +6,8 @@ from attrs import asdict
 
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrules import DRAW, LOSS, WIN
-from boardsvc.lab.arena.entrants import Entrant
 from boardsvc.lab.arena.plan import Ending, Outcome
+from boardsvc.lab.common.teams import Entrant
 from boardsvc.tournaments.schedule import round_robin
 from boardsvc.tournaments.standings import standings
 

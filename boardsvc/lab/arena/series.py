@@ -1,89 +1,68 @@
-"""Playing each game in a process of its own, a few at a time, and storing their records."""
+"""Playing each game in a process of its own, a few at a time."""
 
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve
-from twisted.internet.defer import Deferred, FirstError, gatherResults
+from twisted.internet.defer import Deferred
+from twisted.internet.protocol import ProcessProtocol
+from twisted.python.failure import Failure
 
 from boardsvc.core.system.children import spawn_child
-from boardsvc.lab.arena.children import Child
+from boardsvc.lab.arena.archive import Archive
 from boardsvc.lab.arena.plan import Outcome, Plan
 from boardsvc.lab.common.errors import LabError
-from boardsvc.lab.common.zappy_server import explaining
-from boardsvc.storage.folder import DataFolder
-from boardsvc.storage.store import Append, StoreError
+from boardsvc.lab.common.process import KEPT_BYTES, Exit, exit_of
+from boardsvc.lab.common.waiting import together
 
-LOGS = "arena-logs"
 REFEREE = (sys.executable, "-P", "-m", "boardsvc.lab.arena.referee")
 
 
 async def play_all(
-    plans: Sequence[Plan], jobs: int, finished: Callable[[Outcome], None], reactor: Any
+    plans: Sequence[Plan],
+    jobs: int,
+    archive: Archive,
+    finished: Callable[[Outcome], None],
+    reactor: Any,
 ) -> None:
     waiting = iter(plans)
 
     async def work() -> None:
         for plan in waiting:
-            finished(await _play(reactor, plan))
+            finished(archive.keep(await _play(reactor, plan, archive.scratch(plan.number))))
 
-    try:
-        await gatherResults([Deferred.fromCoroutine(work()) for _ in range(jobs)], True)
-    except FirstError as error:
-        error.subFailure.raiseException()
+    await together(*(work() for _ in range(jobs)))
 
 
-async def _play(reactor: Any, plan: Plan) -> Outcome:
-    output = bytearray()
-    referee = Child(reactor, output.extend)
+async def _play(reactor: Any, plan: Plan, data: Path) -> Outcome:
+    referee = _Referee()
     spawn_child(reactor, referee, REFEREE, cleans_up=True)
-    referee.transport.write(pickle.dumps(plan))
-    if fault := await referee.exited:
-        raise LabError(f"the game of seed {plan.seed} ended with {fault}")
-    await referee.ended
-    if not output:
-        raise LabError(f"the game of seed {plan.seed} was stopped")
-    result: Outcome | LabError = pickle.loads(output)
+    referee.transport.write(pickle.dumps((plan, data)))
+    exit = await referee.ended
+    if exit.status != 0 or not referee.output:
+        raise LabError(f"the game of seed {plan.seed} {exit}")
+    result: Outcome | LabError = pickle.loads(referee.output)
     if isinstance(result, LabError):
         raise result
     return result
 
 
-@contextmanager
-def archive(data: Path) -> Iterator[Callable[[Outcome], Outcome]]:
-    """Gives a call that stores a game. Ids follow the order of the seeds, not of the endings."""
-    folder = DataFolder(data)
-    with explaining():
-        store, reader = folder.open_stores()
-    reader.close()
+class _Referee(ProcessProtocol):
+    transport: Any
 
-    def keep(outcome: Outcome) -> Outcome:
-        row = evolve(outcome.row, id=first_id + outcome.number)
-        try:
-            store.commit([Append(row, outcome.events)])
-        except StoreError as error:
-            raise LabError(f"{folder.journal_path} {error}") from None
-        log = _write_log(data / LOGS / f"{row.id}.log", outcome.client_output)
-        return evolve(outcome, row=row, events=(), client_output="", log=log)
+    def __init__(self) -> None:
+        self.output = bytearray()
+        self.ended: Deferred[Exit] = Deferred()
+        self._errors = b""
 
-    try:
-        with closing(store):
-            first_id = store.last_id() + 1
-            yield keep
-    finally:
-        folder.release()
+    def outReceived(self, data: bytes) -> None:
+        self.output += data
 
+    def errReceived(self, data: bytes) -> None:
+        self._errors = (self._errors + data)[-KEPT_BYTES:]
 
-def _write_log(path: Path, text: str) -> Path | None:
-    if not text:
-        return None
-    try:
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise LabError(f"cannot write {path}: {error.strerror}") from None
-    return path
+    def processEnded(self, reason: Failure) -> None:
+        if not self.ended.called:  # else waiting for it was cancelled
+            self.ended.callback(exit_of(reason.value, self._errors))

@@ -11,7 +11,7 @@ from twisted.python.failure import Failure as Reason
 from boardsvc.lab.check.backlog import Backlog
 from boardsvc.lab.check.transcript import Transcript
 from boardsvc.lab.check.verdicts import HungUp, Silence, quoted
-from boardsvc.lab.check.waiting import News
+from boardsvc.lab.common.waiting import News
 
 T = TypeVar("T")
 

@@ -95,7 +95,7 @@ def _overview(results: Sequence[Result]) -> Iterator[str]:
 def lesson(result: Result) -> str:
     fields = {"rule:": result.rule, "expected:": result.expected, "got:": result.got}
     lines = [_wrapped(text, f"{label:<10}", " " * 10) for label, text in fields.items()]
-    if result.verdict is Verdict.FAIL:
+    if result.verdict is Verdict.FAIL and result.transcript:
         lines.append(indent(result.transcript, "  "))
     return "\n".join(lines)
 

@@ -13,8 +13,9 @@ from twisted.internet.task import deferLater
 from boardsvc.lab.check.attempt import Attempt
 from boardsvc.lab.check.catalogue import Check
 from boardsvc.lab.check.verdicts import CRASH, Disturbed, Failure, Result, Skipped, Verdict
-from boardsvc.lab.check.waiting import together
+from boardsvc.lab.common.waiting import together
 
+MAX_JOBS = 64
 MAX_DISTURBANCES = 4
 MAX_RETRIED_SECONDS = 50  # for one check among others, so that the run ends within a minute
 

@@ -19,6 +19,7 @@ from boardsvc.lab.check.zappy_server.sections import CHECKS as SERVER_CHECKS
 from boardsvc.lab.check.zappy_server.subject import ZappyServer
 from boardsvc.lab.check.zappy_server.target import World
 from boardsvc.lab.common.command import Command
+from boardsvc.lab.common.teams import PLACEHOLDERS
 
 SERVER = "zappy"
 CLIENTS = {
@@ -49,7 +50,7 @@ def completed(name: str, command: Command) -> Command:
             command.require_placeholders(servers.PLACEHOLDERS)
         return command
     command = command.or_with(suite_of(name).arguments)
-    command.require_placeholders(targets.PLACEHOLDERS)
+    command.require_placeholders(PLACEHOLDERS)
     return command
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from boardsvc.core.text import escaped
+
 MAX_SHOWN = 500  # bytes of one line
 
 # The game's own text has no line ends, so a line also begins after an instruction. A name or a key
@@ -38,5 +40,4 @@ class DebugLines:
 
 def readable(data: bytes) -> str:
     """With an escape for each character that could drive a terminal."""
-    text = data.decode(errors="backslashreplace")
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+    return escaped(data.decode(errors="backslashreplace"))

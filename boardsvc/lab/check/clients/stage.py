@@ -22,8 +22,8 @@ from boardsvc.lab.check.clients.targets import Client, Target
 from boardsvc.lab.check.connection import Conversation
 from boardsvc.lab.check.transcript import Transcript
 from boardsvc.lab.check.verdicts import Crash, Failure, HungUp, Silence, shown
-from boardsvc.lab.check.waiting import News
 from boardsvc.lab.common.process import Exit
+from boardsvc.lab.common.waiting import News
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Conversation)

@@ -20,7 +20,6 @@ from boardsvc.lab.common.process import Exit, Process, Usage
 
 LOOPBACK = "127.0.0.1"
 TEAM = "red"
-PLACEHOLDERS = ("host", "port", "team", "seed")
 
 
 class Client(Protocol):

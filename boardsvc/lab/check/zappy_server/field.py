@@ -7,7 +7,6 @@ from attrs import evolve
 
 from boardsvc.lab.check.attempt import SETTLE_SECONDS
 from boardsvc.lab.check.verdicts import Disturbed, Failure, Skipped
-from boardsvc.lab.check.waiting import together
 from boardsvc.lab.check.zappy_server.figures import (
     COSTS,
     EAST,
@@ -22,6 +21,7 @@ from boardsvc.lab.check.zappy_server.figures import (
 from boardsvc.lab.check.zappy_server.gui import Gui
 from boardsvc.lab.check.zappy_server.player import Player
 from boardsvc.lab.check.zappy_server.stage import Stage
+from boardsvc.lab.common.waiting import together
 from boardsvc.lab.gui_world import Position
 
 MAX_TRIPS = 12  # to fetch one thing
@@ -123,7 +123,7 @@ class Field:
     async def rise(self, walkers: Sequence["Walker"], level: int) -> None:
         """The first casts, and all must reach that level."""
         caster, *others = (walker.player for walker in walkers)
-        caster.send("Incantation")
+        await caster.cast(level)
         await caster.begins_rising()
         await caster.reaches(level)
         for other in others:

@@ -6,7 +6,14 @@ from itertools import count
 
 from boardsvc.lab.check.connection import Connection
 from boardsvc.lab.check.verdicts import EARLY_DEATH, STARVED, Disturbed, Failure, quoted
-from boardsvc.lab.check.zappy_server.figures import COSTS, LIFE_TICKS, MEAL_TICKS, RESOURCES
+from boardsvc.lab.check.zappy_server.figures import (
+    COSTS,
+    LIFE_TICKS,
+    MEAL_TICKS,
+    RESOURCES,
+    STONES,
+    stones_to_reach,
+)
 from boardsvc.lab.check.zappy_server.vocabulary import Vocabulary, same_words
 
 _MESSAGE = re.compile(r"\s*message\s*(\d{1,9})\s*,\s?(.*)", re.DOTALL)
@@ -128,6 +135,17 @@ class Player:
         if not re.fullmatch("[0-8]", direction):
             raise Failure(expected, quoted(line), cause="eject")
         return int(direction)
+
+    async def cast(self, level: int) -> None:
+        await self.tidy(level)
+        self.send("Incantation")
+
+    async def tidy(self, level: int) -> None:
+        """Epitech's French server holds a ritual only on exactly its stones, so take the rest."""
+        if self.words.is_42:
+            for thing in ((await self.look())[0] - stones_to_reach(level)).elements():
+                if thing in STONES:
+                    await self.do(f"Take {thing}", "ok", "ko")
 
     async def begins_rising(self) -> None:
         underway = self.words["Elevation underway"]

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from twisted.internet.defer import Deferred
 
 from boardsvc.lab.check.attempt import POLL_SECONDS
-from boardsvc.lab.check.waiting import together
 from boardsvc.lab.check.zappy_server.figures import COSTS
 from boardsvc.lab.check.zappy_server.player import Player
 from boardsvc.lab.check.zappy_server.stage import Stage
+from boardsvc.lab.common.waiting import together
 
 T = TypeVar("T")
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from itertools import cycle
-from typing import Any
 
+from boardsvc.games.zappy.rules.entities import Player
+from boardsvc.games.zappy.rules.resources import Resource
 from boardsvc.games.zappy.rules.settings import MEAL_TICKS
 from boardsvc.lab.check.attempt import EXIT_SECONDS
 from boardsvc.lab.check.catalogue import Section, checks_of
@@ -12,11 +13,12 @@ from boardsvc.lab.check.clients.subject import Suite
 from boardsvc.lab.check.clients.targets import TEAM
 from boardsvc.lab.check.clients.zappy_ai.game import QUEUE, SIDE, Game
 from boardsvc.lab.check.connection import Connection
-from boardsvc.lab.check.verdicts import Failure, quoted, shown
+from boardsvc.lab.check.verdicts import Failure, HungUp, quoted, shown
+from boardsvc.lab.common.teams import AI_ARGUMENTS
 
 COMMANDS = 25  # each of which an event may interrupt
 LONG_GAME = 200
-SCENE_TICKS = 10 * MEAL_TICKS
+SCENE_TICKS = 30 * MEAL_TICKS
 HIGHEST_LEVEL = 7  # that a stranger's ritual gives it: at 8 an AI may rest
 
 PLAYING = ["commands.plays"]
@@ -246,31 +248,36 @@ async def hang_up(stage: Stage) -> None:
     await stage.require_calm("the server has hung up")
 
 
-def _on_every_tile(*pile: int) -> dict[str, Any]:
-    piles = dict.fromkeys(range(SIDE * SIDE), (*pile, *[0] * (7 - len(pile))))
-    return {"bare": True, "refill": False, "piles": piles, "slots": 1}
+async def _scene(
+    stage: Stage, pile: tuple[int, ...], is_over: Callable[[Player], object]
+) -> Player:
+    """Every tile has that pile. The hero plays until it is over, or has starved, or is old."""
+    piles = dict.fromkeys(range(SIDE * SIDE), (*pile, *[0] * (len(Resource) - len(pile))))
+    game = await Game.joined(stage, bare=True, refill=False, piles=piles, slots=1, hunger=True)
+    try:
+        while not is_over(game.hero) and game.world.tick < SCENE_TICKS:
+            await game.play(1)
+    except HungUp:
+        if game.hero.alive:
+            raise
+    return game.hero
 
 
 @scenes.check("With food on every tile, an AI takes some before it starves.")
 async def eats(stage: Stage) -> None:
-    game = await Game.joined(stage, **_on_every_tile(5))
-    while game.hero.last_food_taken is None and game.world.tick < SCENE_TICKS:
-        await game.play(1)
-    if game.hero.last_food_taken is None:
-        stage.warn("`Take food`", f"none in {SCENE_TICKS:,} ticks, which is a whole life")
+    if not (await _scene(stage, (5,), lambda hero: hero.last_food_taken)).last_food_taken:
+        stage.warn("`Take food`", "it starved")
 
 
 @scenes.check("With food and a linemate on every tile, an AI rises to level 2.")
 async def rises(stage: Stage) -> None:
-    game = await Game.joined(stage, **_on_every_tile(5, 1))
-    while game.hero.level == 1 and game.world.tick < 3 * SCENE_TICKS:
-        await game.play(1)
-    if game.hero.level == 1:
-        stage.warn("`Incantation` on a linemate", f"level 1 after {3 * SCENE_TICKS:,} ticks")
+    if (hero := await _scene(stage, (5, 1), lambda hero: hero.level > 1)).level == 1:
+        got = f"level 1 after {SCENE_TICKS:,} ticks" if hero.alive else "it starved at level 1"
+        stage.warn("`Incantation` on a linemate", got)
 
 
 SUITE = Suite(
     checks=checks_of(handshake, commands, reading, events, ending, scenes),
     foundations=("handshake.welcome", "handshake.join", *PLAYING),
-    arguments=("-p", "{port}", "-n", "{team}", "-h", "{host}"),
+    arguments=AI_ARGUMENTS,
 )

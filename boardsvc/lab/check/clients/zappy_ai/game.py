@@ -82,7 +82,7 @@ class Game:
             self._heard(early)
         self.connection.on_line = self._heard_now
         lines = (str(self.hero.team.free_slots), f"{SIDE} {SIDE}")
-        is_apart = apart or self._stage.like == "epitech-french"
+        is_apart = apart or self.variant.admits_in_two_writes
         await (self._stage.say if is_apart else self.say)(self.connection, *lines)
 
     async def play(self, commands: int, interruption: Interruption | None = None) -> None:
@@ -98,7 +98,7 @@ class Game:
         """Wait until the hero has a command that is not answered, and is in no ritual."""
         clock, connection = self._stage.clock, self.connection
         deadline = clock.seconds() + self._stage.patience
-        while not self.waiting or self.hero.is_busy:
+        while not self.waiting or self.hero.is_busy or connection.closed:
             if connection.closed or not self.hero.alive:
                 raise HungUp(
                     "its next command", connection.ending if self.hero.alive else "it starved"

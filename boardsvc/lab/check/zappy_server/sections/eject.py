@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from boardsvc.lab.check.catalogue import Section
 from boardsvc.lab.check.verdicts import Failure
-from boardsvc.lab.check.waiting import together
 from boardsvc.lab.check.zappy_server.field import Field, Walker
 from boardsvc.lab.check.zappy_server.figures import DIRECTIONS, EAST, FACINGS, NORTH, SOUTH, WEST
 from boardsvc.lab.check.zappy_server.sections.movement import STEERING
 from boardsvc.lab.check.zappy_server.stage import Stage
 from boardsvc.lab.check.zappy_server.vocabulary import NEWER, OLDER
+from boardsvc.lab.common.waiting import together
 
 section = Section("eject", needs=["handshake.join"])
 

@@ -97,7 +97,15 @@ async def pex(stage: Stage) -> None:
     await victim.go(pusher.position)
     mark = field.gui.mark
     await push(field, pusher, pusher.facing, [victim])
-    line = await field.gui.event(mark, "pex", after="a push")
+    try:
+        line = await field.gui.event(mark, "pex", after="a push")
+    except Failure:
+        both = ["pex", str(pusher.number), str(victim.number)]
+        if not any(flaw.text.split() == both for flaw in field.gui.flaws):
+            raise
+        got = "the victim's number after it, as Epitech's French server sends"
+        stage.warn(f"only `pex {pusher.number}`", got, usual_for=["epitech-french"])
+        return
     if line.numbers == (victim.number,):
         stage.warn(f"`pex {pusher.number}`, for the pusher", quoted(str(line)))
     elif line.numbers != (pusher.number,):

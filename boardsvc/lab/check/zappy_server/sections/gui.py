@@ -205,7 +205,8 @@ async def _are_refused(stage: Stage, gui: Gui, refusal: str, *requests: str) -> 
             stage.warn(expected, "neither `suc` nor `sbp`", usual_for=[OLDER, NEWER])
             continue
         gui.note(line)
-        if line.name not in REFUSALS:
+        is_unchanged = line == Line("sgt", (stage.world.freq,))  # as the French server refuses
+        if line.name not in REFUSALS and not is_unchanged:
             raise Failure(expected, quoted(str(line)))
         if line.name != refusal:  # which still says more than silence does
             stage.warn(expected, quoted(str(line)))

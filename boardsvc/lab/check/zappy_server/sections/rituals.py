@@ -77,6 +77,7 @@ async def stones(stage: Stage) -> None:
         await player.do("Take linemate")
     for _ in range(2):
         await player.do("Set linemate")
+    await player.tidy(2)
     before = (await player.look())[0]
     player.send("Incantation")
     await player.begins_rising()
@@ -145,6 +146,7 @@ async def together(stage: Stage) -> None:
     await field.lay_out(pair, tile, stones_to_reach(2), FED)
     await field.rise(pair, 2)
     await field.lay_out(pair, tile, stones_to_reach(3), FED)
+    await pair[0].player.tidy(3)
     before = (await pair[0].player.look())[0]
     await field.rise(pair, 3)
     _compare_stones(stage, 3, before, (await pair[0].player.look())[0])
@@ -217,7 +219,7 @@ async def victory(stage: Stage) -> None:
             await field.rise(team, level)
     if early := field.gui.since(mark, "seg"):
         raise Failure("no winner before level 8", quoted(str(early[0])))
-    team[0].player.send("Incantation")
+    await team[0].player.cast(8)
     await team[0].player.begins_rising()
     after = "six players reach level 8"
     won = await field.gui.event(mark, "seg", after=after, due_in=RITUAL_TICKS / stage.world.freq)
@@ -227,7 +229,7 @@ async def victory(stage: Stage) -> None:
 
 async def cast_on_linemate(player: Player) -> Player:
     await player.find("linemate")
-    player.send("Incantation")
+    await player.cast(2)
     return player
 
 
@@ -245,7 +247,7 @@ async def _cast_beside_another(stage: Stage) -> tuple[Player, Player]:
     field = await Field.of(stage)
     caster, other = pair = await field.walkers(2, teams=2)
     await field.lay_out(pair, caster.position, stones_to_reach(2), FED)
-    caster.player.send("Incantation")
+    await caster.player.cast(2)
     await caster.player.begins_rising()
     return caster.player, other.player
 
@@ -256,7 +258,7 @@ async def _intrude(field: Field) -> tuple[Walker, Walker]:
     await field.lay_out([caster], caster.position, stones_to_reach(2), FED)
     await intruder.eat(FED)
     await intruder.go(field.map.moved(caster.position, caster.facing, -1), caster.facing)
-    caster.player.send("Incantation")
+    await caster.player.cast(2)
     await caster.player.begins_rising()
     await intruder.step()
     return caster, intruder

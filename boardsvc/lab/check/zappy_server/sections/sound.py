@@ -5,12 +5,12 @@ from itertools import count
 
 from boardsvc.lab.check.catalogue import Section
 from boardsvc.lab.check.verdicts import Failure, Skipped
-from boardsvc.lab.check.waiting import together
 from boardsvc.lab.check.zappy_server.field import Field, Walker
 from boardsvc.lab.check.zappy_server.figures import DIRECTIONS, FACINGS, LIFE_TICKS, NORTH
 from boardsvc.lab.check.zappy_server.sections.movement import STEERING
 from boardsvc.lab.check.zappy_server.stage import Stage
 from boardsvc.lab.check.zappy_server.vocabulary import NEWER, OLDER
+from boardsvc.lab.common.waiting import together
 from boardsvc.lab.gui_world import Position
 
 section = Section("sound", needs=["handshake.join", "sound.delivery"])

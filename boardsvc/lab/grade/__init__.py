@@ -1,0 +1,1 @@
+"""`boardsvc grade`: checks over every team of a class."""
