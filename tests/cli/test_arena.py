@@ -121,7 +121,8 @@ class ArenaTests(TestCase):
         file.write_text(
             "[[team]]\nname = 'late'\ncommand = './zappy_ai'\ndir = 'nowhere'\n"
             "[[team]]\nname = 'unbuilt'\ncommand = './zappy_ai'\n"
-            f"[[team]]\nname = 'alone'\nclients = 1\ncommand = '''{FORAGER} -p {{port}} -n {{team}} --seed 1'''\n"
+            "[[team]]\nname = 'alone'\nclients = 1\n"
+            f"command = '''{FORAGER} -p {{port}} -n {{team}} --seed 1'''\n"
         )
         flags = (
             "--teams",

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from twisted.internet import defer, endpoints, protocol, reactor, task
 from twisted.internet.testing import MemoryReactorClock
-from twisted.trial.unittest import TestCase
+from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.game import find_games
 from boardsvc.games.einstein.bridge import LOOK_EVERY, PAUSE, Bridge
+from boardsvc.games.einstein.bridge.debug_lines import MAX_SHOWN, DebugLines
 from boardsvc.games.einstein.bridge.device import Device
+from boardsvc.games.einstein.bridge.story import Story
 from tests.support.child import Child
 from tests.support.live import LiveServer, Socket
 from tests.support.process import BIN, eventually, free_ports, run
@@ -52,10 +54,12 @@ class BridgeTests(TestCase):
         factory = protocol.Factory.forProtocol(accept)
         self.addCleanup(reactor.listenTCP(self.port, factory, interface="127.0.0.1").stopListening)
 
-    def start(self, server=None):
+    def start(self, server=None, **options):
         server = server or endpoints.TCP4ClientEndpoint(reactor, "127.0.0.1", self.port)
         self.device = TappedDevice(reactor, str(self.cable.path), 9600)
-        bridge = Bridge(self.device, server, "the server", self.clock, self.reports.append)
+        bridge = Bridge(
+            self.device, server, "the server", self.clock, self.reports.append, **options
+        )
         running = defer.Deferred.fromCoroutine(bridge.run())
         running.addErrback(lambda failure: failure.trap(defer.CancelledError))
         self.addCleanup(lambda: running.cancel() or task.deferLater(reactor, 0))
@@ -66,10 +70,10 @@ class BridgeTests(TestCase):
         await eventually(lambda: self.accepted and self.reports[-1].startswith("connected"))
         return self.accepted.pop()
 
-    async def joined(self):
+    async def joined(self, **options):
         self.cable.plug_in()
         self.listen()
-        self.start()
+        self.start(**options)
         return await self.next_connection()
 
     def reported(self, start):
@@ -81,6 +85,16 @@ class BridgeTests(TestCase):
         self.assertEqual(await self.cable.until(b"\xff"), data)
         self.cable.send(data)
         self.assertEqual(await server.until(b"\xff"), data[:-1])
+
+    async def test_debug_lines_are_shown_and_not_sent_and_the_trace_has_the_rest(self):
+        server = await self.joined(trace=True)
+        server.send("move,3,")
+        await self.cable.until(b"move,3,")
+        self.cable.send(b"# sensor \x1b[2J abort,\r\nkey,sesame,")
+        self.assertEqual(await server.until(b"sesame,"), b"key,")
+        self.assertEqual(self.reports[2:4], ["server> move,3,", "board: # sensor \\x1b[2J abort,"])
+        traced = "".join(report.removeprefix("board> ") for report in self.reports[4:])
+        self.assertEqual(traced, "key,******,")
 
     async def test_board_has_time_to_boot_before_it_is_given_a_seat(self):
         self.cable.plug_in()
@@ -195,8 +209,63 @@ class CommandTests(TestCase):
         self.assertEqual(await bridge.status(), 130)
         self.assertNotIn("Traceback", bridge.output)
 
+    async def test_a_refused_key_is_warned_of_and_the_board_hears_nothing_of_it(self):
+        games = [game for game in find_games() if game.record.kind == "einstein"]
+        server, cable = await LiveServer.start(self, games), Cable(self).plug_in()
+        command = ("bridge", cable.path, "--host", "127.0.0.1", "--port", server.ports["einstein"])
+        bridge = Child(self, BIN / "boardsvc", *command, "--key", "nobodys")
+        await bridge.says("warning: the key was refused, so the board plays as a guest")
+        await server.connect("einstein")
+        self.assertEqual(await cable.until(b"move,"), b"wait," + OPENING + b"move,")
+
     async def test_what_is_not_a_serial_port_fails_in_one_line(self):
         (file := Path(self.mktemp())).touch()
         failed = await run("boardsvc", "bridge", file, "--port", *free_ports(1))
         reason = f"cannot open {file}: it is not a serial port that can do 9600 baud"
         self.assertEqual((failed.returncode, failed.stderr), (1, f"boardsvc bridge: {reason}\n"))
+
+
+class DebugLineTests(SynchronousTestCase):
+    def test_how_the_bytes_are_cut_makes_no_difference(self):
+        data = b"#a\nmove,3,7,#b, c\r\n#d\nname,#1 team,name,Team #2,\n#e\nabort,"
+        for size in range(1, len(data)):
+            shown = []
+            lines = DebugLines(shown.append)
+            rest = b"".join(lines.strip(data[n : n + size]) for n in range(0, len(data), size))
+            self.assertEqual(rest, b"move,3,7,name,#1 team,name,Team #2,\nabort,")
+            self.assertEqual(shown, ["a", "b, c", "d", "e"])
+
+    def test_only_the_start_of_a_long_line_is_kept(self):
+        shown = []
+        lines = DebugLines(shown.append)
+        rest = [lines.strip(data) for data in (b"#", *[b"x" * 8000] * 100, b"\nabort,")]
+        self.assertEqual((b"".join(rest), shown), (b"abort,", ["x" * MAX_SHOWN]))
+
+
+class StoryTests(SynchronousTestCase):
+    def test_a_loss_is_explained_from_the_wire(self):
+        asked = OPENING + b"move,4,"
+        for exchange, why in [
+            (
+                (asked, b"move,4,7,", b"update,24,1,2,5,7,10,0,18,19,22,23,-1,"),
+                "the opponent's piece 6 reached cell 0",
+            ),
+            (
+                (OPENING + b"move,7,", b"", b"update,1,-1,2,5,6,10" + b",-1" * 6 + b","),
+                "all its pieces were captured",
+            ),
+            ((asked, b"", b""), "its time ran out, 600 s after `move,4,`"),
+            ((asked, b"abort,", b""), "it sent `abort,`"),
+            (
+                (asked, b"move,4,5,", asked * 99),
+                "99 of its answers to `move,4,`, with that piece on cell 6, were refused; "
+                "the last was `move,4,5,`",
+            ),
+        ]:
+            story = Story(clock := task.Clock())
+            story.server_said(exchange[0])
+            story.board_said(exchange[1])
+            clock.advance(600)
+            for byte in exchange[2] + b"lose,":
+                story.server_said(bytes([byte]))
+            self.assertEqual(story.outcome, f"the board lost: {why}")

@@ -30,6 +30,7 @@ PAUSE = BOOT_SECONDS  # before each connection
 LOOK_EVERY = 0.5
 #: Asks our server to give the reason for each refusal, in a line that begins with `#`.
 EXPLAIN = b"explain,"
+KEY_REFUSALS = ("unknown-key", "too-many-guesses")
 
 
 @implementer(IPushProducer)
@@ -183,7 +184,7 @@ class Bridge:
 
     def _refused(self, text: str) -> None:
         code, _, reason = text.partition(": ")
-        if code.endswith("key"):
+        if code in KEY_REFUSALS:
             self._report(f"warning: the key was refused, so the board plays as a guest: {reason}")
         else:
             self._say(f"the server refused something: {reason or code}")

@@ -38,7 +38,8 @@ class Keeps(Fault):
     def read(self, text):
         message = json.loads(text)
         if message.get("action") == "get":
-            self._hand = [tile for row in message["hand"] for tile in row if tile["number"]]
+            rows = message["hand"] if len(message["hand"]) == 2 else [message["hand"]]
+            self._hand = [tile for row in rows for tile in row if tile["number"]]
         self._new = message.get("get") or getattr(self, "_new", None)
         return text
 
@@ -59,7 +60,7 @@ def _without_both(hand, new, how):
 
 
 class Stale(Keeps):
-    """It never puts a new tile into its rack."""
+    """It still has the tile that it threw last."""
 
     def __init__(self):
         super().__init__(self._keep)
@@ -68,8 +69,8 @@ class Stale(Keeps):
         self._first = None
 
     def _keep(self, hand, new, how):
-        self._first = self._first or hand
-        return [*self._first[1:], new]
+        kept, self._first = self._first or [*hand[1:], new], hand
+        return kept
 
 
 class InsistsOnTaking(Writes):

@@ -32,9 +32,10 @@ class TakesForAReply(Fault):
         self._start = start
 
     def read(self, text):
-        if text.startswith(self._start):
-            self.program.sockets[0].write(b"Inventory\n")
-        return text
+        is_surplus = text.strip().isdecimal()
+        if is_surplus or text.startswith(self._start):
+            self.program.sockets[0].write(b"Connect_nbr\n")
+        return "" if is_surplus else text
 
 
 class Impatient(Fault):

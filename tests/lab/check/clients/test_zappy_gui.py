@@ -1,11 +1,13 @@
 """`boardsvc check zappy-gui`, on the GUI inside `boardsvc watch`, with and without faults."""
 
+import contextlib
+
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.core.bots import BotFailure
 from boardsvc.lab.check.verdicts import Verdict
 from boardsvc.lab.watch.stream import FilteredStream
-from boardsvc.lab.watch.upstream import Upstream
+from boardsvc.lab.watch.upstream import NotZappy, Upstream
 from tests.lab.check.clients.simulation import (
     SEGFAULT,
     Answers,
@@ -23,6 +25,8 @@ def gui(fault=None, flagged=None):
     async def watch(run):
         upstream = Upstream(run.reactor, FilteredStream(str if flagged is None else flagged.append))
         await run.connect(upstream)
+        with contextlib.suppress(NotZappy):
+            await upstream.learn_the_world()
         await upstream.follow(poll=True)
         raise BotFailure("the server is gone")
 
@@ -47,7 +51,7 @@ FAULTS = {
         "`hello`",
         Verdict.WARN,
     ),
-    "no parent is -1": (dies_of("enw . .?-1"), "lines.players", "dies of is `enw 0 -1 3 4`"),
+    "no parent is -1": (dies_of(r"enw \S+ #?-1"), "lines.players", "dies of is `enw 0 -1 3 4`"),
     "six resources": (dies_of("pgt . 6"), "lines.objects", "dies of is `pgt 1 6`"),
     "it dies a second late": (dies_of("pgt", after=1), "lines.objects", "dies of is `pgt 1 6`"),
     "text as a format": (dies_of("pbc.*%n"), "lines.sound", "`pbc 0 %s%s%n`"),
@@ -58,16 +62,16 @@ FAULTS = {
     "no player is left": (dies_of("pdi 0"), "lines.deaths", "`pdi 0`"),
     "seg crashes it": (dies_of("seg"), "lines.victory", "SIGSEGV"),
     "a hash is needed": (dies_of(r"pnw \d"), "dialects.bare", "--zappy-dialect hash", Verdict.WARN),
-    "no hash but in pnw": (dies_of("pin #"), "dialects.hash", "`pin #0 3 4", Verdict.WARN),
+    "no hash but in pnw": (dies_of("ebo #"), "dialects.hash", "`ebo #0`", Verdict.WARN),
     "no hash at all": (
         dies_of("pnw #"),
         "dialects.table",
-        "`pnw #0 3 4 1 1 red`. Serve it with `--zappy-dialect bare`",
+        ". Serve it with `--zappy-dialect bare`",
     ),
     "a read ends with its line": (Crashes("^p$"), "reading.split", "in pieces"),
-    "room for 100 moves": (Crashes("(?s)(ppo.*){100}"), "reading.joined", "SIGSEGV"),
+    "room for 100 lines": (Crashes("(?s)ebo.{1000}"), "reading.joined", "SIGSEGV"),
     "room for 42 by 42": (dies_of("msz 50"), "worlds.large", "`msz 50 50`"),
-    "numbers are indexes": (dies_of("pnw 1.."), "worlds.late-join", "`pnw 100 "),
+    "numbers are indexes": (dies_of(r"pnw 1\d\d"), "worlds.late-join", "`pnw 100 "),
     "the end crashes it": (CrashesWhenLeft(), "worlds.servers-end", "SIGSEGV"),
 }
 

@@ -66,6 +66,13 @@ class CommandTests(TestCase):
         self.assertIn("its last words: <last> words)", suite.find("testcase/failure").text)
         self.assertEqual(self.survivors(), [])
 
+    async def test_another_schools_flags_are_filled_in(self):
+        echo = (sys.executable, "-c", "import sys; sys.exit(' '.join(sys.argv[1:]))")
+        flags = ("--port={port}", "{width}x{height}", "--teams={teams}", "{teams}", "{slots}")
+        ended = await check("--json", "--", *echo, *flags, "-t", "{freq}")
+        said = r"said: --port=\d+ 13x11 --teams=red,blue red blue 6 -t 100\)"
+        self.assertRegex(json.loads(ended.stdout)["checks"][0]["got"], said)
+
     async def test_a_process_that_spins_is_caught(self):
         ended = await check(*only("clients.idle-cpu"), "--", *self.fragile, "--spin")
         self.assertIn("FAIL clients.idle-cpu", ended.stdout)

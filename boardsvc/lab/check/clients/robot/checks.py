@@ -1,6 +1,6 @@
 """What a chess robot must do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -10,6 +10,8 @@ from boardsvc.lab.check.attempt import EXIT_SECONDS
 from boardsvc.lab.check.catalogue import Section, checks_of
 from boardsvc.lab.check.clients.robot.robot import (
     EVENTS,
+    MOVE_SECONDS,
+    MOVING,
     PLAY,
     STANDBY,
     Call,
@@ -19,14 +21,13 @@ from boardsvc.lab.check.clients.robot.robot import (
 )
 from boardsvc.lab.check.clients.stage import Stage
 from boardsvc.lab.check.clients.subject import Suite
-from boardsvc.lab.check.verdicts import Failure
+from boardsvc.lab.check.verdicts import Failure, Skipped
 
 UNAVAILABLE = Reply(
     503,
     b'{"error":"no engine answered; the game is as it was"}',
     {b"content-type": b"application/json", b"retry-after": b"1"},
 )
-RETRY_SECONDS = 10  # for a robot's own pause before it asks again
 
 A_GAME = ["games.white"]
 standby = Section("standby", needs=["standby.first"])
@@ -65,22 +66,24 @@ async def black(stage: Stage) -> None:
 
 
 class _Once:
-    """A handler that tampers with the first request to a path for which it can."""
+    """A handler that tampers with the first request to any of those paths."""
 
-    def __init__(self, robot: Robot, path: str, tamper: Handler) -> None:
+    def __init__(self, robot: Robot, paths: Sequence[str], tamper: Handler) -> None:
         self.call: Call | None = None
-        self._robot, self._path, self._tamper = robot, path, tamper
+        self._robot, self._paths, self._tamper = robot, paths, tamper
 
     async def __call__(self, call: Call) -> Reply | None:
-        if self.call is not None or call.path != self._path:
+        if self.call is not None or call.path not in self._paths:
             return await self._robot.forward(call)
         self.call = call
         return await self._tamper(call)
 
 
-async def _next_move_gets(robot: Robot, tamper: Handler) -> None:
-    robot.handler = once = _Once(robot, PLAY, tamper)
-    await robot.until(lambda: once.call, "its next move")
+async def _next_move_gets(robot: Robot, tamper: Handler) -> Call:
+    robot.handler = once = _Once(robot, MOVING, tamper)
+    await robot.until(lambda: once.call, "its next move", MOVE_SECONDS)
+    assert once.call is not None
+    return once.call
 
 
 @lost.check(
@@ -119,13 +122,11 @@ async def move(stage: Stage) -> None:
             later.append(call)
         return await robot.forward(call)
 
-    robot.handler = once = _Once(robot, PLAY, lose)
-    await robot.until(lambda: once.call, "its next move")
+    unanswered = await _next_move_gets(robot, lose)
     robot.handler, expected = note, "the same request again"
-    await robot.until(lambda: later, expected, RETRY_SECONDS)
-    assert once.call is not None
+    await robot.until(lambda: later, expected, MOVE_SECONDS)
     # It may as well read the board or the events, to learn what it has missed.
-    if later[0].path == PLAY and later[0].move != once.call.move:
+    if later[0].path == PLAY and later[0].move != unanswered.move:
         raise Failure(
             expected, "another move, though it cannot know the robot's answer to the last"
         )
@@ -137,9 +138,11 @@ async def move(stage: Stage) -> None:
 )
 async def illegal(stage: Stage) -> None:
     robot = await Robot.playing(stage)
+    if robot.uses_raw_readings:
+        raise Skipped("the robot moves by raw readings, which are never refused")
 
     async def refuse(call: Call) -> Reply:
-        null_move = call.with_fields("occupancy", "readings", move="0000")
+        null_move = call.with_fields("occupancy", move="0000")
         return (
             Reply(200, b'{"illegal":true}') if null_move is call else await robot.forward(null_move)
         )
@@ -154,20 +157,18 @@ async def _unavailable(call: Call) -> Reply:
 
 @replies.check("Status 503 means that nothing has changed. The robot asks again after a pause.")
 async def unavailable(stage: Stage) -> None:
-    robot = await Robot.met(stage, lambda robot: _Once(robot, STANDBY, _unavailable))
+    robot = await Robot.met(stage, lambda robot: _Once(robot, [STANDBY], _unavailable))
     await robot.stands_by("another standby after status 503")
     await robot.start_game("white")
     await robot.collects()
     await _next_move_gets(robot, _unavailable)
-    moves = robot.calls[PLAY]
-    await robot.until(lambda: robot.calls[PLAY] > moves, "the move again after 503", RETRY_SECONDS)
-    await robot.plays(2)
+    await robot.plays(2, "the same request again after status 503")
 
 
 async def _plays_no_more(
     stage: Stage, robot: Robot, is_told: Callable[[], object], what: str
 ) -> None:
-    await robot.until(is_told, "its next move")
+    await robot.until(is_told, "its next move", MOVE_SECONDS)
     moves, standbys = robot.calls[PLAY], robot.calls[STANDBY]
     # One that follows the events may move once more before it has read the end.
     allowed = moves + bool(robot.calls[EVENTS])
@@ -196,10 +197,14 @@ async def _ending(result: str, by_the_robot: bool, stage: Stage) -> None:
                 {"steps": []} if "steps" in reply.fields else {}
             )
             return reply.with_fields(result=result, **({} if by_the_robot else no_move))
+        if robot.uses_raw_readings and b'"RESIGN"' in reply.body:
+            told.append(call)
         return evolve(reply, body=reply.body.replace(b'"RESIGN"', f'"{result}"'.encode()))
 
     robot.handler = end
-    await _plays_no_more(stage, robot, lambda: told, f"`{result}`")
+    if robot.uses_raw_readings:
+        await robot.resign()
+    await _plays_no_more(stage, robot, lambda: told or stage.client.exit, f"`{result}`")
 
 
 for _name, _result, _by_the_robot, _rule in (

@@ -22,13 +22,15 @@ from boardsvc.lab.check.clients.targets import LOOPBACK
 from boardsvc.lab.check.verdicts import Failure, quoted, shown
 from boardsvc.service import Server
 
-STANDBY, PLAY, EVENTS = "/api/robots", "/api/games/play", "/api/games/events"
+STANDBY, EVENTS = "/api/robots", "/api/games/events"
+PLAY, SENSE = MOVING = "/api/games/play", "/api/games/sense"
 MAX_BODY = 64 * 1024
 MAX_UNDER_WAY = 16  # requests
 MAX_REFUSED_MOVES = 20
+MOVE_SECONDS = 10  # for an arm, a simulated hand, or the pause before a request is repeated
 STANDBY_SECONDS = 60  # after which the server takes a robot to be offline
 _PASSED_ON = (b"content-type", b"authorization")
-_PASSED_BACK = (b"content-type", b"retry-after", b"x-boardsvc-reason")
+_PASSED_BACK = (b"content-type", b"retry-after", b"x-boardsvc-reason", b"x-boardsvc-code")
 
 
 @frozen
@@ -78,7 +80,7 @@ class Robot:
     def __init__(self, stage: Stage, server: Server) -> None:
         self.handler: Handler = self.forward
         #: How many requests it has made, by path.
-        self.calls = dict.fromkeys((STANDBY, PLAY, EVENTS), 0)
+        self.calls = dict.fromkeys((STANDBY, PLAY, SENSE, EVENTS), 0)
         self.accepted_moves = 0
         self.has_collected = False
         self.has_called = False
@@ -153,11 +155,16 @@ class Robot:
         if "token" not in game:
             raise Failure("a robot that waits for a game", shown(str(game.get("error"))))
         self.ticket = {"id": game["id"], "token": game["token"]}
+        self._under_way.add(Deferred.fromCoroutine(self._count_moves(colour)).addErrback(_ignore))
 
     async def resign(self) -> None:
         """As the UI would."""
         path = f"/api/games/{self.ticket['id']}/resign"
         await self._exchange(Call("POST", path, json.dumps(self.ticket).encode()))
+
+    @property
+    def uses_raw_readings(self) -> bool:
+        return bool(self.calls[SENSE]) and not self.calls[PLAY]
 
     async def collects(self) -> None:
         await self.until(
@@ -174,7 +181,7 @@ class Robot:
 
         while self.accepted_moves < goal:
             seen = self.calls[PLAY], self.accepted_moves
-            await self.until(has_moved, expected)
+            await self.until(has_moved, expected, MOVE_SECONDS)
             if self.calls[PLAY] - before > moves + MAX_REFUSED_MOVES:
                 raise Failure(expected, f"{MAX_REFUSED_MOVES} moves that were refused")
 
@@ -185,6 +192,23 @@ class Robot:
             got = f"{quoted(f'{call.method} {call.target}')} got status {reply.status}: {error}"
             self._fault = self._fault or Failure("a request that the server takes", got, error)
         return reply
+
+    async def _count_moves(self, colour: str) -> None:
+        """From the game's events, as a move made by raw readings has no reply of its own."""
+        seen = 0
+        while True:
+            follow = json.dumps({**self.ticket, "after": seen, "wait": STANDBY_SECONDS // 2})
+            for event in (await self._exchange(Call("POST", EVENTS, follow.encode()))).fields[
+                "events"
+            ]:
+                if event["type"] == "end":
+                    return
+                seen = event["n"]
+                self.accepted_moves += (event["type"], event.get("player")) == (
+                    "move",
+                    colour.upper(),
+                )
+            self._stage.news.wake()
 
     async def _exchange(self, call: Call) -> Reply:
         url = f"http://{LOOPBACK}:{self._server.listeners['http'].port_number}{call.target}"
@@ -227,8 +251,6 @@ class Robot:
             transcript.add(f"R> {text}")
             transcript.last_input = quoted(text)
             self.has_collected |= call.path == STANDBY and "token" in reply.fields
-            is_accepted = call.path == PLAY and reply.status == 200 and "result" in reply.fields
-            self.accepted_moves += is_accepted
             request.setResponseCode(reply.status)
             for name, value in {
                 **reply.headers,
@@ -295,6 +317,10 @@ class _Channel(http.HTTPChannel):
     def connectionLost(self, reason: Any = None) -> None:
         self.factory.channels.discard(self)
         super().connectionLost(reason)
+
+
+def _ignore(failure: object) -> None:
+    """It was cancelled, as its check is over."""
 
 
 def _chosen(headers: Any, names: tuple[bytes, ...]) -> dict[bytes, bytes]:

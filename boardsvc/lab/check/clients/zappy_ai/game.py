@@ -28,7 +28,6 @@ STEP_SECONDS = 0.005
 STEP_TICKS = 7
 RITUAL_STEP_TICKS = 30
 MAX_LINE = 8192  # bytes of a command that are read
-TOO_MANY = "too many commands"
 
 
 class Game:
@@ -82,7 +81,7 @@ class Game:
             self._heard(early)
         self.connection.on_line = self._heard_now
         lines = (str(self.hero.team.free_slots), f"{SIDE} {SIDE}")
-        is_apart = apart or self.variant.admits_in_two_writes
+        is_apart = apart or self.variant.times_its_writes
         await (self._stage.say if is_apart else self.say)(self.connection, *lines)
 
     async def play(self, commands: int, interruption: Interruption | None = None) -> None:
@@ -175,7 +174,7 @@ class Game:
             last = self._stage.transcript.last_input
             got = f"an eleventh, {quoted(line)}; the last that it was sent was {last}"
             expected = f"at most {QUEUE} commands without a reply"
-            self._excess = self._excess or Failure(expected, got, cause=TOO_MANY)
+            self._excess = self._excess or Failure(expected, got)
             return
         command = self._parse(line)
         if isinstance(command, Invalid):

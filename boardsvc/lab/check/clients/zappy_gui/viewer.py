@@ -35,6 +35,8 @@ class Viewer:
         self.connection = connection
         #: The first request that the protocol does not have.
         self.strange: str | None = None
+        #: Whether it asks about players, so that it may die of a reply.
+        self.polls = False
         self._stage = stage
         self._dialect = dialect
         self._facts: dict[tuple[str, ...], str] = {}
@@ -127,6 +129,7 @@ class Viewer:
         elif self._replies < MAX_REPLIES:
             reply = self._reply_to(request)
             self._replies += len(reply)
+            self.polls |= any(line.startswith("p") for line in reply)
             self.connection.write("".join(f"{line}\n" for line in self.spelt("\n".join(reply))))
 
     def _reply_to(self, request: str) -> list[str]:
@@ -172,4 +175,5 @@ async def outlives(
     culprit = quoted(lines[0]) + (f" and the {len(lines) - 1:,} lines with it" if lines[1:] else "")
     how = shown(str(exit)) if exit else "closed the connection"
     got = f"it {how}; the line that it dies of is {culprit}" + ", in pieces" * in_pieces
+    got += ", or else a reply to what it asked after that" * viewer.polls
     raise Crash("the GUI to go on", got, lines[0].split()[0], exit)
