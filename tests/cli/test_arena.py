@@ -139,7 +139,7 @@ class ArenaTests(TestCase):
         for text in (
             "Team late\n  It did not join: there is no folder",
             "It did not join: cannot run `./zappy_ai`: there is no such program",
-            "A client ended with status 1. Its last words:\n  | no such module",
+            "A client ended with status 1. Its last words:\n    | no such module",
             "Team alone\n  Time: Incantation 4",
             "For level 3 it lacked 1 more player of level 2, 1 linemate, 1 deraumere, 1 sibur (in",
             "capped  late (1) v unbuilt (1) v alone (2) v stillborn (1)",
