@@ -32,12 +32,13 @@ SUBCOMMANDS = {
         "example": "write a kit: a client, a new game, or the files for deploying",
         "bot": "play against any server of a game's protocol",
         "bridge": "join a board on a serial port to the server",
+        "check": "test a client, or a Zappy server, and explain what is wrong with it",
+        "grade": "run those checks over a whole class",
     },
     "The Zappy lab": {
         "zappy": "serve Zappy, with the reference server's command line",
         "replay": "serve a stored world to a GUI",
         "arena": "play many seeded worlds, and compare the teams",
-        "check": "test a Zappy server, and explain what is wrong with it",
         "watch": "show any Zappy server's world in the console, and record it",
     },
 }
