@@ -48,8 +48,10 @@ def begin(server, entrants):
 def spectate(server, over):
     """As the projector's page does."""
     since = ""
-    while not over.wait(1):
-        since = server.get(f"/api/v1/tournaments/1?changes=true&since={since}")["version"]
+    with closing(HTTPConnection(HOST, server.ports["http"])) as http:
+        while not over.wait(1):
+            http.request("GET", f"/api/v1/tournaments/1?changes=true&since={since}")
+            since = json.load(http.getresponse())["version"]
 
 
 def measure(entrants, spectators, tournament):
