@@ -1,6 +1,7 @@
 """A Zappy player is followed, and a world is steered."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -8,6 +9,7 @@ import urllib.request
 
 from playwright.sync_api import expect
 
+from boardsvc.games.zappy.match.recording import MAX_RECORDING
 from tests.console.harness import ConsoleCase, Link, agree, button, screenshot
 from tests.support.blocking import PATIENCE, TOKEN
 from tests.support.process import BIN, free_ports
@@ -19,13 +21,12 @@ RED_IN_THE_MIDDLE = """(canvas) => {
     const { data } = canvas.getContext("2d").getImageData(left, top, 20, 20);
     return data.some((red, at) => at % 4 === 0 && red === 0xe0 && data[at + 1] === 0x45);
 }"""
-# Whether the white nose of the player in the map's middle points down. Its number is below too.
-NOSE_IS_DOWN = """(canvas) => {
-    const isWhite = (down) => canvas.getContext("2d")
-        .getImageData(canvas.width / 2, canvas.height / 2 + down, 1, 1)
-        .data.every((value) => value > 240);
-    const nose = 0.032 * 13 * Math.max(40, (0.96 * Math.min(canvas.width, canvas.height)) / 20);
-    return isWhite(nose) && !isWhite(-nose);
+# Whether the white nose of the followed player, on a map of 20 by 20, points up or not, as asked.
+NOSE_IS_UP = """([canvas, asked]) => {
+    const tile = Math.max(40, (0.96 * Math.min(canvas.width, canvas.height)) / 20);
+    const { data } = canvas.getContext("2d")
+        .getImageData(canvas.width / 2, canvas.height / 2 - 0.42 * tile, 1, 1);
+    return data.every((value) => value > 240) === asked;
 }"""
 SCREENS = [(390, 720), (844, 390), (1280, 800)]
 
@@ -41,9 +42,9 @@ class ZappyTests(ConsoleCase):
         self.operate("PATCH", "world", hunger=False, refill=False, freq=1000)
         return self.browse(f"/match/{self.world}", operator=True)
 
-    def operate(self, method, path, **body):
+    def operate(self, method, path, url=None, **body):
         request = urllib.request.Request(
-            f"{self.url}api/v1/zappy/{path}",
+            f"{url or self.url}api/v1/zappy/{path}",
             json.dumps(body).encode(),
             {"Authorization": f"Bearer {TOKEN}"},
             method=method,
@@ -193,6 +194,24 @@ class ZappyTests(ConsoleCase):
             expect(page.locator("canvas")).to_be_in_viewport(ratio=0.8)
             self.assertEqual(page.evaluate("document.documentElement.scrollWidth"), width)
 
+    def test_page_goes_on_with_a_world_whose_recording_is_full(self):
+        page = self.open_world()
+        self.operate("PATCH", "world", freq=10_000)
+        ai, number = self.join()
+        button(page, f"Player {number}").click()
+        page.goto(f"{self.url}#/history")  # so that it need not read all that follows
+        shout = f"Broadcast {'x' * 8000}\n" * 10
+        for _ in range(MAX_RECORDING // len(shout) - 5):
+            ai.send(shout)
+            ai.until("ok\n" * 10)
+        page.goto(f"{self.url}#/match/{self.world}")
+        expect(page.get_by_label("Following")).to_be_visible()
+        while (sequel := self.operate("GET", "world")["match"]) == self.world:
+            ai.send(shout)
+            ai.until("ok\n" * 10)
+        expect(page).to_have_url(f"{self.url}#/match/{sequel}?player={number}")
+        expect(page.get_by_label("Following")).to_contain_text("of red, level 1")
+
     def test_tile_editor_sends_only_what_was_typed(self):
         page = self.open_world()
         self.operate("PATCH", "tiles/0/0", food=5)
@@ -243,12 +262,14 @@ class ZappyTests(ConsoleCase):
         [port] = free_ports(1)
         data = self.enterContext(tempfile.TemporaryDirectory())
         flags = [f"127.0.0.1:{self.ports['zappy']}", f"--http-port={port}", f"--data={data}"]
+        command = [BIN / "boardsvc", "watch", *flags]
+        variables = {**os.environ, "BOARDSVC_OPERATOR_TOKEN": TOKEN}
         watch = self.enterContext(
-            subprocess.Popen([BIN / "boardsvc", "watch", *flags], stdout=subprocess.PIPE, text=True)
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables)
         )
         self.addCleanup(watch.kill)
         next(line for line in watch.stdout if "as match 1" in line)
-        self.url = f"http://127.0.0.1:{port}/"
+        watched, self.url = self.url, f"http://127.0.0.1:{port}/"
         page = self.browse("/match/1", operator=True)
         button(page, f"Player {number}").click()
         ai.send("Broadcast here\n")
@@ -261,13 +282,18 @@ class ZappyTests(ConsoleCase):
             f"The world of {address}, set to 100 ticks a second"
         )
 
-        while self.operate("GET", "world")["players"][0]["orientation"] != 1:
+        def players():
+            return self.operate("GET", "world", url=watched)["players"]
+
+        while players()[0]["orientation"] != 1:
             ai.send("Right\n")
             ai.until("ok\n")
+        canvas = page.locator("canvas").element_handle()
+        page.wait_for_function(NOSE_IS_UP, arg=[canvas, True])
         ai.send("Forward\n")  # north, which on this server is down the map
-        page.wait_for_function(NOSE_IS_DOWN, arg=page.locator("canvas").element_handle())
+        page.wait_for_function(NOSE_IS_UP, arg=[canvas, False])
 
         button(page, "Stop watching").click()
         agree(page, "Stop watching")
         expect(page.locator("header.heading")).to_contain_text("No longer watched")
-        self.assertEqual(len(self.operate("GET", "world")["players"]), 1)
+        self.assertEqual(len(players()), 1)

@@ -186,8 +186,7 @@ class ZappyRecord(RecordFormat[WorldSummary, Event]):
         return tuple(Participant(team, team, team in state.bots, score(team)) for team in teams)
 
     def view(self, state: WorldSummary) -> JSONObject:
-        sequel = {"continued_in": state.end.match} if isinstance(state.end, Continued) else {}
-        return {"recording_cut": state.cut, **sequel}
+        return {"recording_cut": state.cut}
 
     def export_entry(self, row: MatchRow, entry: Entry[WorldSummary, Event]) -> bytes:
         match entry.event:

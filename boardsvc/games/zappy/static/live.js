@@ -48,3 +48,15 @@ export async function followStory(matchId, story, signal) {
     }
   }
 }
+
+/** The match in which a finished one's world goes on, if its recording was full. */
+export async function sequelOf(matchId, signal) {
+  const read = (path) => call("GET", `api/v1/matches/${matchId}${path}`, undefined, { signal });
+  try {
+    const { events: count } = await read("");
+    const { events } = count > 1 ? await read(`/events?after=${count - 2}`) : { events: [] };
+    return events.find(({ type }) => type === "continued")?.match;
+  } catch {
+    return undefined; // the page was left, or the match was never stored
+  }
+}

@@ -49,7 +49,7 @@ function clock({ view: { tick, paused, freq, server }, live }) {
 }
 
 /** A long world is recorded as several matches. */
-function otherParts({ follows, continued_in: sequel }) {
+function otherParts({ follows, sequel }) {
   const part = (text, id) =>
     id && h("p", {}, text, h("a", { href: `#/match/${id}` }, `match ${id}`), ".");
   return [part("This world comes from ", follows), part("It goes on in ", sequel)];

@@ -63,7 +63,7 @@ export function timeline(events) {
     }
     while (position < index) for (const line of linesAt(++position)) world.apply(line);
     const { tick } = frames[index];
-    const view = { ...always, world, tick, follows, continued_in: sequel };
+    const view = { ...always, world, tick, follows, sequel };
     // Another server tells no ticks, so those of its world were reckoned from the time.
     return { view, label: `${server ? "About tick" : "Tick"} ${tick}` };
   }

@@ -5,7 +5,7 @@ import { operator } from "../console/net.js";
 import { remembered, runPage } from "../console/page.js";
 import { Camera } from "./camera.js";
 import { controlsOf } from "./controls.js";
-import { followStory, watchWorld } from "./live.js";
+import { followStory, sequelOf, watchWorld } from "./live.js";
 import { teamMark } from "./marks.js";
 import { Painter } from "./painter.js";
 import { drawPanels } from "./panels.js";
@@ -105,7 +105,11 @@ function watchLive(page, { matchId, ended, signal }, foreign) {
     page.dispatch({ type: "looked" });
   };
   repeat(PANELS_MS, look, signal);
-  ended.addEventListener("abort", () => page.dispatch({ type: "ended" }));
+  ended.addEventListener("abort", async () => {
+    page.dispatch({ type: "ended" });
+    const sequel = await sequelOf(matchId, signal);
+    if (sequel) location.replace(location.hash.replace(/\d+/, sequel));
+  });
 }
 
 /** The page's address names the followed player, so that a link to it does. */
@@ -143,9 +147,6 @@ export function show(root, context) {
 
   let watching = false;
   return (view) => {
-    if (live && view.continued_in) {
-      return location.replace(location.hash.replace(/\d+/, view.continued_in));
-    }
     if (live && !watching) watchLive(page, context, Boolean(view.foreign));
     watching = live;
     const steering = live && Boolean(operator.token) && !view.foreign;
