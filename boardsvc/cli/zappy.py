@@ -5,12 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from socket import socket
-from threading import Thread
 from typing import Any
 
 from attrs import evolve
-from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.threads import blockingCallFromThread
 from twisted.logger import ILogObserver, LogEvent, LogLevel, formatEvent, globalLogPublisher
 from zope.interface import provider
@@ -21,14 +18,13 @@ from boardsvc.cli.common.zappy_server import add_flags
 from boardsvc.core.flags import Flag, Settings, on_or_off
 from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, PUBLIC, SEED
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.system.adopt import AdoptedEndpoint
-from boardsvc.core.system.terminal import keep_running_in_background, open_terminal
+from boardsvc.core.system.terminal import keep_running_in_background
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.narrator import Narrator
 from boardsvc.games.zappy.match.setup import Keep, Lab
 from boardsvc.games.zappy.terminal import Terminal, typed_lines
 from boardsvc.games.zappy.variants import DEFAULT, VARIANTS
-from boardsvc.lab.common.zappy_server import serving
+from boardsvc.lab.stand_in import stand_in
 
 FLAGS: list[Flag[Any]] = [
     options.PORT,
@@ -81,21 +77,7 @@ def run(arguments: Namespace) -> None:
     )
     keep_running_in_background()
     globalLogPublisher.addObserver(_print_news)
-    run_reactor(partial(_serve, settings, lab, arguments.early_socket))
-
-
-async def _serve(settings: Settings, lab: Lab, listening: socket | None, reactor: Any) -> None:
-    if listening is not None:
-        endpoint = AdoptedEndpoint(reactor, listening)
-        settings = Settings({**settings.given, options.PORT.name: endpoint})
-    async with serving(reactor, settings, lab, open_terminal()) as (_, worlds):
-        quit: Deferred[None] = Deferred()
-        terminal = Terminal(lambda: worlds.current, lambda: reactor.callLater(0, quit.cancel))
-        # A thread, since input may be a file and output may block; a daemon, since it may wait.
-        if sys.stdin is not None:  # else it was closed, and its descriptor is now another file's
-            Thread(target=_attend, args=(reactor, terminal), daemon=True).start()
-        with suppress(CancelledError):
-            await quit
+    run_reactor(partial(stand_in, settings, lab, arguments.early_socket, _attend))
 
 
 def _attend(reactor: Any, terminal: Terminal) -> None:
