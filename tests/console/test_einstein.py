@@ -83,7 +83,7 @@ class EinsteinTests(ConsoleCase):
         link.hold("abort,")
         button(page, "Give up").click()
         agree(page, "Give up")
-        expect(page.locator(".status")).to_contain_text("The server has not heard yet.")
+        expect(page.locator(".status")).to_contain_text("The server has not confirmed it yet.")
         link.release()
         expect(page.locator(".status")).to_have_text("You gave up.")
 

@@ -110,7 +110,7 @@ class PlayingTests(OkeyCase):
         link.cut()
         button(page, "Leave").click()
         agree(page, "Leave")
-        expect(page.locator(".status")).to_contain_text("The server has not heard yet.")
+        expect(page.locator(".status")).to_contain_text("The server has not confirmed it yet.")
         self.assertIn("token", page.evaluate("localStorage['boardsvc-okey-seats']"))
         match = f"api/v1/matches/{self.match_of('okey')}"
         self.assertEqual(self.http(match)["state"], "playing")

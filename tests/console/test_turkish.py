@@ -47,5 +47,5 @@ class TurkishTests(ConsoleCase):
         agree(page, "Ayrıl")
         expect(page.locator(".status")).to_have_text("Oyundan ayrıldın.")
         page.get_by_role("link", name="Geçmiş").click()
-        expect(page.locator(".row .badge")).to_have_text("Abandoned")
+        expect(page.locator(".row .finished")).to_have_text("Abandoned")
         expect(page.locator("html")).to_have_attribute("lang", "en")

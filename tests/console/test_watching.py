@@ -87,7 +87,7 @@ class WatchingTests(ConsoleCase):
         page.on("websocket", lambda socket: socket.on("framereceived", lambda d: heard.append(d)))
         page.reload()
         page.goto(f"{self.url}#/match/{game['id']}/replay")
-        moves = page.get_by_label("Moves").locator("span:not(.id)")
+        moves = page.get_by_label("Moves").locator("button")
         expect(moves).to_have_count(80)
         self.assertLess(repr(heard).count('"legal"'), 30)
 
@@ -118,6 +118,16 @@ class WatchingTests(ConsoleCase):
         page.get_by_role("link", name="Replay").click()
         page.get_by_label("Position").fill("5")
         expect(page.locator(".hand .tile")).to_have_count(56)
+
+    def test_seat_a_bot_seats_one(self):
+        self.serve()
+        player = self.connect("okey")
+        player.send('{"action":"room","command":"create"}\n')
+        player.until('"game_id":')
+        page = self.browse(f"/match/{self.match_of('okey')}", operator=True)
+        for taken in (2, 3):
+            button(page, "Seat a bot").click()
+            expect(page.locator(".status")).to_have_text(f"{taken} of 4 seats taken")
 
     def test_serial_number_with_markup_is_text_and_only_for_the_operator(self):
         self.serve()

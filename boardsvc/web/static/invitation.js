@@ -4,7 +4,7 @@ import { readAddresses } from "./addresses.js";
 import { h, svg } from "./dom.js";
 import { t } from "./language.js";
 import { call } from "./net.js";
-import { pasteLine } from "./parts.js";
+import { pasteLine, wholeWords } from "./parts.js";
 
 const QUIET_ZONE = 3;
 
@@ -53,9 +53,9 @@ export function drawInvitation(invitation, caption) {
     h(
       "div.panel",
       {},
-      reachable ? h("p", {}, caption) : h("p.notice", {}, alone),
-      pasteLine(url),
+      reachable ? h("p", {}, caption) : h("p.notice", {}, wholeWords(alone)),
       reachable && navigator.share && h("button", { onclick: share }, t("Share")),
     ),
+    pasteLine(url),
   );
 }

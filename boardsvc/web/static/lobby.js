@@ -51,6 +51,7 @@ function connecting(game, viewer, { addresses, command, here }) {
       {},
       t("{transport} port {port}", { transport: game.transport.toUpperCase(), port }),
     ),
+    game.note ? h("p.muted.note", { lang: "en" }, game.note) : null,
     h("p.address", {}, t("Connect to "), hosts.map(address)),
     connectLine && pasteLine(connectLine),
     game.bot && !(http && here.secure) && pasteLine(botLine(command, game, host, port)),
@@ -72,7 +73,6 @@ function gameCard(game, state) {
       viewer.play && h("a.button.primary", { href: `#/play/${game.kind}` }, t("Play")),
       watched && h("a.button", { href: `#/match/${watched.id}`, "data-key": "watch" }, t("Watch")),
     ),
-    game.note ? h("p.muted.note", { lang: "en" }, game.note) : null,
     connecting(game, viewer, state),
   );
 }

@@ -40,9 +40,11 @@ export function when(timestamp) {
   return h("time", { datetime: timestamp }, text);
 }
 
-/** Text that goes to a new line only at a space, and so not inside `--host` or an address. */
+/** Text that goes to a new line only at a space or a slash, and so not inside `--host`. */
 export const wholeWords = (text) =>
-  text.split(" ").map((word, index) => [index > 0 && " ", h("span.word", {}, word)]);
+  text
+    .split(/( )|(?<=\w\/)/)
+    .map((part) => (part?.trim() ? h("span.word", {}, part) : (part ?? h("wbr"))));
 
 /** Whether the selected `text` has reached the clipboard. */
 async function copySelected(text) {
@@ -83,7 +85,9 @@ export function participantsLine(participants = []) {
 }
 
 function seatsLine({ participants = [] }) {
-  const named = participants.filter(({ name, seat }) => name && name.toLowerCase() !== seat);
+  const named = participants.filter(
+    ({ name, seat }) => name && name.toLowerCase() !== seat.toLowerCase(),
+  );
   const seated = ({ name, seat }, index) => [
     index > 0 && " · ",
     h("strong", {}, name),

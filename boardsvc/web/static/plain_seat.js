@@ -72,6 +72,7 @@ function whileWaiting({ invitation }, act) {
   return [
     h("button.primary", { onclick: act.askForBots, "data-next": true }, "Start now, with bots"),
     drawInvitation(invitation, "Or send a friend this link, or show the code:"),
+    h("button.quiet", { onclick: act.again }, "Another game"),
   ];
 }
 

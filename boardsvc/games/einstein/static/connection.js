@@ -49,7 +49,7 @@ export function connect(seat, signal) {
     persist(AbortSignal.any([signal, done.signal]), attempt, { whileHidden: true });
   } else {
     wire("einstein", ",", on, { signal }).then(
-      () => closed("The server hung up before the game began."),
+      () => dispatch({ type: "hung-up" }),
       (error) => closed(sentence(error)),
     );
   }

@@ -24,7 +24,7 @@ export function drawSeat(seat, page, act) {
 
 /** @param {Seat} seat */
 function status(seat) {
-  if (seat.givingUp) return "Giving up… The server has not heard yet.";
+  if (seat.givingUp) return "Giving up… The server has not confirmed it yet.";
   if (seat.connected && !seat.matchId) {
     return `${seat.entrant?.name ?? "You are in a tournament"}: waiting for your next opponent…`;
   }

@@ -104,6 +104,10 @@ export function reduce(seat, message) {
       return { ...seat, prompted: false, sent: true, picked: null, problem: null };
     case "giving-up":
       return { ...seat, givingUp: true, problem: null };
+    case "hung-up":
+      // That is the whole answer to a board that gives up.
+      if (seat.givingUp) return ended(seat, "abort");
+      return reduce(seat, { type: "closed", problem: "The server hung up before the game began." });
     case "closed":
       return seat.end ? seat : { ...seat, end: "lost", problem: message.problem };
     default:

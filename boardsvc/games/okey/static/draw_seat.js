@@ -56,7 +56,7 @@ function reach(seat, act) {
 
 /** @param {Seat} seat */
 function status({ connected, leaving, awaitsTable, view, prompt, sent, me }) {
-  if (leaving) return t("Leaving… The server has not heard yet.");
+  if (leaving) return t("Leaving… The server has not confirmed it yet.");
   if (awaitsTable && !me) return t("Waiting for the tournament to give you a table…");
   if (!connected || !view) return t("Connecting…");
   if (sent || (!prompt && view.turn === me)) return t("One moment…");

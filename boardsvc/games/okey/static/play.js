@@ -186,6 +186,8 @@ function remember(seat, before) {
   }
   const news = ["token", "matchId", "muted", "end"].some((key) => seat[key] !== before[key]);
   const over = end?.cause === "over";
+  // Until its deal, an entrant comes back by its key.
+  if (seat.entrant && !seat.okey) return;
   if (!token || (end && !over) || !(news || rack.slots !== before.rack.slots)) return;
   saveSeat({ room, token, matchId, slots: rack.slots, declares, isPublic, muted, over });
   showInAddress(room);

@@ -123,7 +123,7 @@ export function table(view, me = null, reach = {}) {
   const seats = [1, 2, 3, 4];
   return h(
     "div.felt",
-    { class: classes({ open: view.hands }) },
+    { class: classes({ open: view.hands && !view.turn }) },
     seats.map((seat) => seatPanel(view, seat, me, reach)),
     view.indicator && [seats.map((seat) => pile(view, seat, me, reach)), middle(view, me, reach)],
   );

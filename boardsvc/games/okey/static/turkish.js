@@ -103,7 +103,7 @@ const TURKISH = {
   "Leave this game? A bot takes your seat, and you cannot come back.":
     "Oyundan ayrılıyor musun? Yerine bir bot oturur ve geri dönemezsin.",
   "Leave this room, and give up your seat in it?": "Odadan ayrılıp koltuğunu bırakıyor musun?",
-  "Leaving… The server has not heard yet.": "Ayrılıyorsun… Sunucu henüz onaylamadı.",
+  "Leaving… The server has not confirmed it yet.": "Ayrılıyorsun… Sunucu henüz onaylamadı.",
   "You left the table.": "Masadan ayrıldın.",
   "You left the game.": "Oyundan ayrıldın.",
   "You left the room.": "Odadan ayrıldın.",
