@@ -170,6 +170,7 @@ def listener(port, request):
 
 
 def http_request(method, path, body=b"", feed=False):
-    accept = "Accept: text/event-stream\r\n" if feed else ""
-    head = f"{method} {path} HTTP/1.1\r\nHost: a\r\n{accept}Content-Length: {len(body)}\r\n\r\n"
+    headers = "Accept: text/event-stream\r\n" if feed else ""
+    headers += "Content-Type: application/json\r\n" if body.startswith(b"{") else ""
+    head = f"{method} {path} HTTP/1.1\r\nHost: a\r\n{headers}Content-Length: {len(body)}\r\n\r\n"
     return head.encode() + body

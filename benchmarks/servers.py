@@ -1,9 +1,11 @@
 """The real server, as a process on free loopback ports, for as long as a `with` block lasts."""
 
 import json
+import os
 import subprocess
 import time
 from http.client import HTTPConnection
+from pathlib import Path
 from typing import Any, Self
 
 import psutil
@@ -12,7 +14,9 @@ from tests.support.process import BIN, PORT_FLAGS, free_ports
 
 
 class Server:
-    def __init__(self, *flags: object) -> None:
+    def __init__(self, *flags: object, checkout: Path | None = None) -> None:
+        """`checkout` holds another version of boardsvc, which runs in place of this one."""
+        self._environment = os.environ | ({"PYTHONPATH": str(checkout)} if checkout else {})
         self.ports = dict(zip(PORT_FLAGS, free_ports(len(PORT_FLAGS)), strict=True))
         ports = [part for kind, flag in PORT_FLAGS.items() for part in (flag, self.ports[kind])]
         twistd = [BIN / "twistd", "--nodaemon", "--pidfile=", "--logfile=/dev/null", "boardsvc"]
@@ -21,7 +25,9 @@ class Server:
 
     def __enter__(self) -> Self:
         """Return once it has answered /healthz."""
-        self.process = psutil.Popen(list(map(str, self._command)), stdin=subprocess.DEVNULL)
+        self.process = psutil.Popen(
+            list(map(str, self._command)), stdin=subprocess.DEVNULL, env=self._environment
+        )
         while self.process.poll() is None:
             try:
                 self.get("/healthz")
