@@ -1,6 +1,6 @@
 """The GameRegistry: every match of every game, live or stored, and who is listening."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from heapq import nlargest
 from itertools import chain
@@ -54,6 +54,8 @@ class GameRegistry(Service):
         self.cluster = cluster or SingleNode()
         #: What runs for as long as there can be matches, such as a demo.
         self.services = MultiService()
+        #: What `recover` also waits for, such as loading the matches whose clocks must run.
+        self.recoveries: list[Callable[[], Awaitable[object]]] = []
         self._clock = clock
         self._settings = settings
         self._rosters: dict[str, Roster[Any]] = {}
@@ -168,6 +170,8 @@ class GameRegistry(Service):
     async def recover(self) -> None:
         await self._interrupt()
         await self._expire()
+        for recover in self.recoveries:
+            await recover()
 
     def startService(self) -> None:
         super().startService()

@@ -51,6 +51,14 @@ class TwoSeatTests(SynchronousTestCase):
         play_out(Board(server, LAB), ben)
         self.assertEqual(sorted(points(server).values()), [0, 1])
 
+    def test_a_game_that_nobody_comes_back_to_after_a_restart_is_played_again(self):
+        server = MemoryServer(NIM)
+        begin(server, "nim", [ADA, HOUSE])
+        server.connect(LAB).send("new\n")
+        server = server.restart()
+        server.advance(62)
+        self.assertEqual(server.get("/api/v1/matches/1")["stopped"], "interrupted")
+
     def test_one_that_loses_power_once_it_has_spoken_loses(self):
         server = serve()
         begin(server, "einstein", [ADA, BEN])

@@ -70,18 +70,11 @@ class Rooms(Generic[M]):
                 substitute=self._substitute if len(seats) > 2 else None,
             )
         )
+        host.registry.recoveries.append(self._recover)
         if isinstance(record, RoomRecord):
             host.plain_wires[record.kind] = plain_factory(host.connections, self, record.kind)
         if host.settings[DEMO]:
             Demo(roster, host.clock).setServiceParent(host.registry.services)
-
-    async def recover(self) -> None:
-        """Load the matches that can go on, so that their graces run. In a cluster, that is for the
-        node to which their players come."""
-        shared = self._host.registry.cluster.shared
-        for row in [] if shared else await self._roster.stored(Phase.PLAYING):
-            with suppress(Refusal):
-                await self._roster.get(row.id)
 
     def close(self) -> Deferred[Any]:
         """The server is going down, which is charged to nobody: what can go on stays as it is."""
@@ -216,6 +209,15 @@ class Rooms(Generic[M]):
     def discard(self, match: TurnMatch[Any]) -> None:
         """Forget a room that never began."""
         self._roster.discard(cast(M, match))
+
+    async def _recover(self) -> None:
+        """Load the matches that may count, so that their clocks run. In a cluster, that is for the
+        node to which their players come."""
+        shared = self._host.registry.cluster.shared
+        for row in [] if shared else await self._roster.stored(Phase.PLAYING):
+            if any(each.player for each in row.participants or ()):
+                with suppress(Refusal):
+                    await self._roster.get(row.id)
 
     async def _claim(
         self,

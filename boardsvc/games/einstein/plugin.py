@@ -22,9 +22,6 @@ class EinsteinService(GameService):
         self._rooms = Rooms(host, RECORD, STRATEGY, turn_seconds, match=EinsteinMatch)
         super().__init__(BoardFactory(host, self._rooms))
 
-    async def recover(self) -> None:
-        await self._rooms.recover()
-
     def stopService(self) -> Deferred[Any]:
         return DeferredList([super().stopService(), self._rooms.close()])
 

@@ -179,6 +179,7 @@ class OkeyProtocol(CommandConnection[Request]):
     def dismiss(self, refusal: Refusal | None = None) -> None:
         self._forwarder = None
         if refusal is None:
+            self.trace.role = ""
             self.disengage()
         else:
             self.expel(refusal)
