@@ -72,7 +72,11 @@ class TurnClock(Generic[Event]):
 
     @property
     def seconds_left(self) -> float | None:
-        return self._kept if self._deadline is None else max(self._deadline - self._now(), 0)
+        return (
+            self._kept
+            if self._deadline is None
+            else max(self._deadline - playing_time(self._clock, self._journal), 0)
+        )
 
     def start(self, seconds: float | None = None) -> None:
         """Give the full time, from now. `seconds` changes what that is."""
@@ -105,17 +109,14 @@ class TurnClock(Generic[Event]):
         self._submit = None
 
     def _run_for(self, seconds: float) -> None:
-        self._deadline, self._kept = self._now() + seconds, None
+        self._deadline, self._kept = playing_time(self._clock, self._journal) + seconds, None
         if not self._timer.running:  # else it finds the new deadline when it fires
             self._timer.start(seconds)
-
-    def _now(self) -> float:
-        return playing_time(self._clock, self._journal)
 
     def _check(self) -> None:
         if self._deadline is None:
             return
-        left = self._deadline - self._now()
+        left = self._deadline - playing_time(self._clock, self._journal)
         if not self._journal.writable:
             self._timer.start(max(left, 1))
         elif left > 0.001:

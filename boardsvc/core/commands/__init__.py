@@ -160,7 +160,7 @@ class CommandConnection(Connection, Generic[Command]):
             self.__resume()
 
     def __resume(self, outcome: object = None) -> None:
-        """Run `__work` up to its next wait. As a coroutine, it would cost a fifth of a move."""
+        """Run `__work` up to its next wait. A coroutine would add 8% to a move's instructions."""
         if isinstance(outcome, Failure):
             self.__report(outcome)
         assert self.__steps is not None

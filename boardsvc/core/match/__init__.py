@@ -14,7 +14,7 @@ from boardsvc.core.clock import IClock
 from boardsvc.core.interfaces.journal import Conflict, IJournal, JournalFailure, LeaseLost
 from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.lifecycle import Phase, Stopped, StopReason
-from boardsvc.core.match.commit_queue import COMMIT_ATTEMPTS, CommitQueue, Decision
+from boardsvc.core.match.commit_queue import COMMIT_ATTEMPTS, CommitQueue, Decision, OnRefusal
 from boardsvc.core.record import Event, RecordFormat, State
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
@@ -58,7 +58,7 @@ class Match(Generic[State, Event]):
         self.last_used = context.clock.seconds()
         self.lease_lost = False
         self._publish = context.publish
-        self._queue = CommitQueue(self._read_on, self._commit)
+        self._commit_queue = CommitQueue(self._read_on, self._commit_events)
 
     def announce(self, event: Event) -> None:
         """Tell the players of a committed event. `state` is as that event left it."""
@@ -98,7 +98,7 @@ class Match(Generic[State, Event]):
     @property
     def busy(self) -> bool:
         """Whether a command is being decided or committed."""
-        return self._queue.busy
+        return self._commit_queue.busy
 
     def touch(self) -> None:
         """Count the match as used just now, as every command does."""
@@ -110,11 +110,19 @@ class Match(Generic[State, Event]):
         Cancelling only stops the waiting. The queue needs no limit of its own, as a connection
         has one command under way at a time.
         """
-        self.touch()
-        if self._queue.closed:
-            stale, self._queue = self._queue.stale, CommitQueue(self._read_on, self._commit)
-            self._queue.stale = stale
-        return self._queue.submit(decide)
+        return self._submit_noting(decide)
+
+    def _submit_noting(
+        self, decide: Decision[Event], on_refusal: OnRefusal | None = None
+    ) -> Deferred[Sequence[Event]]:
+        self.last_used = self.clock.seconds()
+        if self._commit_queue.closed:
+            stale, self._commit_queue = (
+                self._commit_queue.stale,
+                CommitQueue(self._read_on, self._commit_events),
+            )
+            self._commit_queue.stale = stale
+        return self._commit_queue.submit(decide, on_refusal)
 
     def insist(self, decide: Decision[Event]) -> None:
         """Submit a command of the server's own, waiting out any failure of the journal."""
@@ -153,14 +161,14 @@ class Match(Generic[State, Event]):
     def leave_memory(self) -> None:
         """It is freed as soon as its last client lets go, without waiting for the collector."""
         self.release()
-        self._queue.close()
+        self._commit_queue.close()
 
     def lose_lease(self) -> None:
         """Give the match up, as another node has taken its lease."""
-        self.lease_lost = self._queue.stale = True
+        self.lease_lost = self._commit_queue.stale = True
         self.insist(list)  # so that the queue reads on now
 
-    def _commit(self, events: Sequence[Event]) -> Deferred[None]:
+    def _commit_events(self, events: Sequence[Event]) -> Deferred[None]:
         # States are immutable, so working them out changes nothing yet. It gives the row, and
         # keeps an event that cannot be applied out of the journal.
         state = self.state
@@ -172,9 +180,9 @@ class Match(Generic[State, Event]):
             written = self.journal.append(row, stored)
         else:
             written = succeed(None)
-        return written.addCallbacks(lambda _: self._advance(row, events, states), self._not_written)
+        return written.addCallbacks(self._advance, self._commit_failed, (row, events, states))
 
-    def _not_written(self, failure: Failure) -> Failure:
+    def _commit_failed(self, failure: Failure) -> Failure:
         if not failure.check(LeaseLost):
             return failure
         self.lease_lost = True
@@ -190,7 +198,7 @@ class Match(Generic[State, Event]):
         if self.phase is not Phase.FINISHED:
             events = [cast(Event, Stopped(StopReason.INTERRUPTED))]
             state = self.record.apply(self.state, events[0])
-            self._advance(self._row_after(events, state, self.clock.date()), events, [state])
+            self._advance(None, self._row_after(events, state, self.clock.date()), events, [state])
         self.stop(StopReason.INTERRUPTED)
 
     async def _read_on(self) -> None:
@@ -200,9 +208,11 @@ class Match(Generic[State, Event]):
             for stored in page:
                 entry = self.record.restore(self.id, self.state, stored)
                 row = self._row_after([entry.event], entry.state, entry.at)
-                self._advance(row, [entry.event], [entry.state])
+                self._advance(None, row, [entry.event], [entry.state])
 
-    def _advance(self, row: MatchRow, events: Sequence[Event], states: Sequence[State]) -> None:
+    def _advance(
+        self, _: None, row: MatchRow, events: Sequence[Event], states: Sequence[State]
+    ) -> None:
         self.row = row
         for event, state in zip(events, states, strict=True):
             self.state = state

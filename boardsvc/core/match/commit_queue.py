@@ -8,12 +8,15 @@ from twisted.internet.defer import Deferred, ensureDeferred
 from twisted.python.failure import Failure
 
 from boardsvc.core.interfaces.journal import Conflict, JournalFailure
+from boardsvc.core.refusal import Refusal
 
 Event = TypeVar("Event")
 
 #: Looks at the state as it is when its turn comes, changes nothing, and gives the events that
 #: follow (perhaps none), or raises Refusal.
 Decision: TypeAlias = Callable[[], Sequence[Event] | Awaitable[Sequence[Event]]]
+
+OnRefusal: TypeAlias = Callable[[Refusal], None]
 
 COMMIT_ATTEMPTS = 3
 
@@ -36,7 +39,9 @@ class CommitQueue(Generic[Event]):
         self._read_on = read_on
         self._commit = commit
         self._most_attempts = attempts
-        self._commands: deque[tuple[Decision[Event], Deferred[Sequence[Event]]]] = deque()
+        self._commands: deque[
+            tuple[Decision[Event], OnRefusal | None, Deferred[Sequence[Event]]]
+        ] = deque()
         self._attempts = 0  # at the first command, if it is under way
         self._looping = False
         self._closing = self.closed = False
@@ -45,10 +50,15 @@ class CommitQueue(Generic[Event]):
     def busy(self) -> bool:
         return bool(self._commands)
 
-    def submit(self, decide: Decision[Event]) -> Deferred[Sequence[Event]]:
-        """Fire with the events once they are applied. Cancelling only stops the waiting."""
+    def submit(
+        self, decide: Decision[Event], on_refusal: OnRefusal | None = None
+    ) -> Deferred[Sequence[Event]]:
+        """Fire with the events once they are applied. Cancelling only stops the waiting.
+
+        `on_refusal` may note a refusal, which a decision itself may not.
+        """
         outcome: Deferred[Sequence[Event]] = Deferred()
-        self._commands.append((decide, outcome))
+        self._commands.append((decide, on_refusal, outcome))
         self._work()
         return outcome
 
@@ -58,6 +68,8 @@ class CommitQueue(Generic[Event]):
         if not (self._commands or self.closed):
             self.closed = True
             del self._read_on, self._commit
+
+    # These are callbacks, as one coroutine in their place adds 5% to the instructions of a move.
 
     def _work(self) -> None:
         """Carry out commands until one has to wait."""
@@ -113,7 +125,9 @@ class CommitQueue(Generic[Event]):
             self._finish(Failure(JournalFailure()))
 
     def _finish(self, result: Sequence[Event] | Failure) -> None:
-        _, outcome = self._commands.popleft()
+        _, on_refusal, outcome = self._commands.popleft()
+        if on_refusal and isinstance(result, Failure) and isinstance(result.value, Refusal):
+            on_refusal(result.value)
         outcome.callback(result)
         self._attempts = 0
         if self._commands:

@@ -5,8 +5,9 @@ from boardsvc.core.host.players import Player
 from boardsvc.core.rooms.absence import Forfeit
 from boardsvc.core.rooms.client import Arrival, Client
 from boardsvc.core.rooms.connection import RoomConnection
+from boardsvc.core.rooms.house_rules import Venue
 from boardsvc.core.rooms.lobby import NO_PAIRING, Rooms
-from boardsvc.core.rooms.match import Leaving, TurnMatch, Venue
+from boardsvc.core.rooms.match import Leaving, TurnMatch
 
 __all__ = [
     "NO_PAIRING",

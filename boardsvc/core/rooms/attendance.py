@@ -13,17 +13,20 @@ class Attendance:
         self.clients: dict[AnySeat, Client] = {}
         #: Those that let a turn run out while away, and are not waited for until they are back.
         self.overdue: set[AnySeat] = set()
+        #: How many moves of each seat have been refused in its turns.
+        self.refused: dict[AnySeat, int] = {}
         self._uninformed: set[AnySeat] = set()
         self._receipts: dict[AnySeat, Receipt] = {}
 
     def add(self, seat: AnySeat, arrival: Arrival) -> None:
         self.arrivals[seat], self.clients[seat] = arrival, arrival.client
         self.overdue.discard(seat)
-        self._ask_receipt(seat)
+        if self._uninformed:
+            self._ask_receipt(seat)
 
     def remove(self, seat: AnySeat, *, mistaken: bool = False) -> Arrival:
         """A client that was `mistaken` for the seat's player has told that player nothing."""
-        if not (mistaken or self.is_excused(seat)):
+        if self._uninformed and not (mistaken or self.is_excused(seat)):
             self._uninformed.discard(seat)
         self._receipts.pop(seat, None)
         del self.clients[seat]

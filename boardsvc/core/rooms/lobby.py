@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
+from math import inf
 from typing import Any, Generic, TypeVar, cast
 
 from twisted.internet.defer import Deferred, DeferredList
@@ -16,11 +17,12 @@ from boardsvc.core.interfaces.cluster import OwnedByAnotherNode
 from boardsvc.core.lifecycle import Phase, StopReason
 from boardsvc.core.match import MatchContext
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.rooms import admission
+from boardsvc.core.rooms import admission, rulings
 from boardsvc.core.rooms.admission import Claim, Ruling
 from boardsvc.core.rooms.client import Arrival, Client
 from boardsvc.core.rooms.entrants import WaitingEntrants
-from boardsvc.core.rooms.match import Contested, Events, Leaving, TurnMatch, Venue
+from boardsvc.core.rooms.house_rules import Events, Venue
+from boardsvc.core.rooms.match import Leaving, TurnMatch
 from boardsvc.core.rooms.plain import plain_factory
 from boardsvc.core.roster import Roster
 from boardsvc.core.strategy import Strategy
@@ -99,6 +101,8 @@ class Rooms(Generic[M]):
     @property
     def awaits_keys(self) -> bool:
         """Whether a player who is expected is known by a key."""
+        if not self._with_grace:
+            return self._players.awaits_keys(self._record.kind)
         absent = (
             match.seating.people[seat].player
             for match in self._with_grace.values()
@@ -145,8 +149,10 @@ class Rooms(Generic[M]):
     async def join_any(self, arrival: Arrival, terms: Hashable = ()) -> None:
         """Seat it with the most strangers who have asked for the same terms."""
         while not arrival.gone:
-            rooms = (room for room in self._public.get(terms, {}).values() if room.free_seats)
-            match = min(rooms, key=lambda room: room.free_seats, default=None)
+            match, fewest = None, inf
+            for room in self._public.get(terms, {}).values():
+                if 0 < (free := room.free_seats) < fewest:
+                    match, fewest = room, free
             if match is None:
                 match = self._roster.open(arrival.client.address)
                 match.terms = terms
@@ -200,15 +206,16 @@ class Rooms(Generic[M]):
     ) -> None:
         """`refusal` is why the server hung up, if it did."""
         arrival.gone = True
-        self._entrants.remove(arrival)
+        if arrival.claim is not None:
+            self._entrants.remove(arrival)
         if (match := arrival.match) is not None and self.closed:
             match.disconnect(arrival.seat)
         elif match is not None:
             match.leave(arrival, how, refusal)
 
-    def discard(self, match: TurnMatch[Any]) -> None:
+    def discard(self, match: M) -> None:
         """Forget a room that never began."""
-        self._roster.discard(cast(M, match))
+        self._roster.discard(match)
 
     async def _recover(self) -> None:
         """Load the matches that may count, so that their clocks run. In a cluster, that is for the
@@ -231,7 +238,9 @@ class Rooms(Generic[M]):
                 return True
             if match is None and not (may_wait and self.is_entrant(arrival)):
                 return False
-            ruling, holder = self._rule_on(claim) if match is None else match.rule_on(claim)
+            ruling, holder = (
+                self._rule_on(claim) if match is None else rulings.rule_on(match, claim)
+            )
             if ruling is Ruling.GRANTED:
                 if await self._take_place(match, claim.player, arrival):
                     return True
@@ -256,7 +265,9 @@ class Rooms(Generic[M]):
             await match.join(arrival)
         except Refusal as refusal:
             arrival.expected = False
-            if self.closed or not (isinstance(refusal, Contested) or refusal.code == "game-over"):
+            if self.closed or not (
+                isinstance(refusal, rulings.Contested) or refusal.code == "game-over"
+            ):
                 raise
         return arrival.expected
 
@@ -340,19 +351,14 @@ class Rooms(Generic[M]):
         match.resume()
         return match
 
-    def _review(self, changed: TurnMatch[Any]) -> None:
-        match = cast(M, changed)
-        if match.recorded and not (match.row.event_count or match.in_use or match.busy):
+    def _review(self, match: M) -> None:
+        if not match.row.event_count and match.recorded and not (match.in_use or match.busy):
             self.discard(match)
-        if match.grace and match.counts and not match.released:
+        if not match.released and match.grace and match.counts:
             self._with_grace[match.id] = match
         elif self._with_grace.get(match.id) is match:
             del self._with_grace[match.id]
-        if match.terms is not None:
-            rooms = self._public.setdefault(match.terms, {})
-            if match.free_seats:
-                rooms[match.id] = match
-            else:
-                rooms.pop(match.id, None)
-            if not rooms:
-                del self._public[match.terms]
+        if match.terms is not None and match.free_seats:
+            self._public.setdefault(match.terms, {})[match.id] = match
+        elif (rooms := self._public.get(match.terms)) and rooms.pop(match.id, None) and not rooms:
+            del self._public[match.terms]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.rooms import Arrival, Forfeit, Player, TurnMatch
+from boardsvc.core.rooms import Forfeit, Player, TurnMatch
 from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.einstein import options, rules
 from boardsvc.games.einstein.rules import (
@@ -27,6 +27,7 @@ class EinsteinMatch(TurnMatch[Game]):
     """The wire has no tokens, so nothing is stored until both seats are taken, and only a
     registered player's board can come back."""
 
+    has_tokens = False
     stand_in = False
     fatal_illegal_move = MAX_ILLEGAL_MOVES
 
@@ -37,20 +38,9 @@ class EinsteinMatch(TurnMatch[Game]):
     def may_return(self, seat: Side) -> bool:
         return self.counts and bool(self.seating.people[seat].player)
 
-    def new_token(self) -> str:
-        return ""
-
     def viewpoint(self, side: Side) -> rules.Viewpoint:
         mirrored = side is Side.BLUE and self.settings[options.VIEW] is options.View.MIRRORED
         return rules.MIRRORED if mirrored else rules.UPRIGHT
-
-    async def decide_opening(self, arrival: Arrival) -> Sequence[Event]:
-        return []
-
-    def decide_seating(
-        self, state: Game, seat: Side, token: str, arrival: Arrival
-    ) -> Sequence[Event]:
-        return []
 
     def decide_start(self, state: Game, bots: Sequence[Side]) -> Sequence[Event]:
         started, rolled = rules.decide_start(
@@ -59,7 +49,8 @@ class EinsteinMatch(TurnMatch[Game]):
         grace = self.settings[options.GRACE]
         events = [started, Terms(grace)] if grace else [started]
         for side, arrival in self.arrivals.items():
-            events += self.decide_identity(self.after(events, state), side, arrival)
+            if arrival.name or arrival.claim:
+                events += self.decide_identity(self.after(events, state), side, arrival)
         return [*events, rolled]
 
     async def decide_tournament_start(self, players: Mapping[Side, Player]) -> Sequence[Event]:
@@ -81,6 +72,10 @@ class EinsteinMatch(TurnMatch[Game]):
 
     def decide_walkout(self, seat: Side, refusal: Refusal | None) -> Sequence[Event]:
         return [Aborted(seat) if refusal is None else Dropped(seat, refusal.code)]
+
+    def broadcast(self, event: Event) -> None:
+        for client in tuple(self.clients.values()):
+            client.tell(event, self.state)  # the game has no secrets
 
     def announce(self, event: Event) -> None:
         if type(event) is not Moved:  # boards hear of it with the roll or the win that follows

@@ -4,7 +4,7 @@ from functools import cache
 
 from attrs import asdict
 
-from boardsvc.core.interfaces.rows import MatchRow, StoredEvent
+from boardsvc.core.interfaces.rows import MatchRow, Participant, StoredEvent
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Summary
 from boardsvc.core.text.json import JSONObject
@@ -56,6 +56,12 @@ class EinsteinRecord(TurnRecord[Game, Event]):
             body = self._bodies[event] = super().store(number, at, event).body
         return StoredEvent(number, at, self.version, body)
 
+    def apply(self, state: Game, event: Event) -> Game:
+        return rules.apply(state, event)
+
+    def participants(self, state: Game) -> tuple[Participant, ...]:
+        return super().participants(state) if state.ending else state.seating.participants
+
     def seating(self, state: Game) -> Seating:
         return state.seating
 
@@ -86,7 +92,8 @@ class EinsteinRecord(TurnRecord[Game, Event]):
         return row.key is not None
 
     def idle_limit(self, state: Game) -> float | None:
-        return ABANDONED_AFTER + state.terms.grace if self.key(state) else None
+        grace = state.terms.grace
+        return ABANDONED_AFTER + grace if grace and self.key(state) else None
 
     def phase(self, state: Game) -> Phase:
         return state.phase

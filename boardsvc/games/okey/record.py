@@ -6,7 +6,7 @@ from functools import cached_property
 from cattrs import Converter
 from cattrs.preconf.json import make_converter
 
-from boardsvc.core.interfaces.rows import MatchRow
+from boardsvc.core.interfaces.rows import MatchRow, Participant
 from boardsvc.core.lifecycle import NO_WINNER, Phase, Stopped
 from boardsvc.core.record import Entry, Summary
 from boardsvc.core.text.json import JSONObject
@@ -31,7 +31,7 @@ from boardsvc.games.okey.rules.rack import HAND_SIZE, Rack
 from boardsvc.games.okey.rules.scoring import Line, value_of
 from boardsvc.games.okey.rules.seat_view import DealView, SeatView, view_for
 from boardsvc.games.okey.rules.seats import SEATS
-from boardsvc.games.okey.rules.table import Table
+from boardsvc.games.okey.rules.table import Table, apply
 from boardsvc.games.okey.rules.tiles import BY_NAME, Tile
 
 # A field that is not listed is never shown, so a new one is secret until someone says otherwise.
@@ -82,6 +82,12 @@ class OkeyRecord(TurnRecord[Table, Event]):
     def upgrade(self, version: int, fields: JSONObject) -> JSONObject:
         """Version 2 only added events, and fields that have defaults."""
         return fields if version == 1 else super().upgrade(version, fields)
+
+    def apply(self, state: Table, event: Event) -> Table:
+        return apply(state, event)
+
+    def participants(self, state: Table) -> tuple[Participant, ...]:
+        return super().participants(state) if state.ending else state.seating.participants
 
     def seating(self, state: Table) -> Seating:
         return state.seating

@@ -3,7 +3,7 @@
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.lifecycle import StopReason
-from boardsvc.core.rooms.match import SPECTATOR_PAUSE
+from boardsvc.core.rooms.house_rules import SPECTATOR_PAUSE
 from boardsvc.core.strategy import BotLevel
 from boardsvc.games.einstein.plugin import GAME
 from tests.games.einstein.boards import OPENING, play, reply_to, serve
