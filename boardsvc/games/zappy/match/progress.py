@@ -31,6 +31,6 @@ class Progress:
 
     def _present(self) -> tuple[int, list[int]]:
         return self._world.tick, [
-            sum(nlargest(PLAYERS_TO_WIN, (player.level for player in team.players.values())))
+            sum(nlargest(PLAYERS_TO_WIN, [player.level for player in team.players.values()]))
             for team in self._world.teams.values()
         ]

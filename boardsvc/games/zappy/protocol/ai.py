@@ -1,6 +1,7 @@
 """A connection as the seat of one player."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from boardsvc.core.connection import Connection
 from boardsvc.core.refusal import Refusal
@@ -18,12 +19,10 @@ class AI:
         self.address: str | None = connection.address
         self.send: Callable[[bytes], None] = connection.send_queue.send
         self.player = live.join(self, team)
+        self.submit: Callable[[Sequence[Command]], None] = partial(live.submit_all, self.player)
 
     def admit(self, lines: bytes) -> None:
         self.send(lines)
-
-    def submit(self, commands: Sequence[Command]) -> None:
-        self.live.submit_all(self.player, commands)
 
     def __str__(self) -> str:
         return str(self.player)

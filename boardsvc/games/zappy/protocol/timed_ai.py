@@ -27,7 +27,8 @@ class TimedAI(AI):
         self._timer: Timer | None = None
         self._send_now = connection.send_queue.send
         super().__init__(connection, live, team)
-        self.send = self._send_in_time
+        self._submit_now = self.submit
+        self.send, self.submit = self._send_in_time, self._submit_in_time
 
     def admit(self, lines: bytes) -> None:
         slots, size = lines.splitlines(keepends=True)
@@ -43,11 +44,11 @@ class TimedAI(AI):
         else:
             self._held.append(message)
 
-    def submit(self, commands: Sequence[Command]) -> None:
+    def _submit_in_time(self, commands: Sequence[Command]) -> None:
         if not self.player.is_busy and self.live.clock.kind is ClockKind.REAL:
             pace, now = self.live.pace, self._now()
             self._lag = now - pace.time_of(pace.tick_at(now))
-        super().submit(commands)
+        self._submit_now(commands)
 
     def explain(self, refusal: Refusal) -> None:
         self._hold_no_more()
@@ -77,5 +78,5 @@ class TimedAI(AI):
             self._send_now(b"".join(held))
 
     def _hold_no_more(self) -> None:
-        self.send = self._send_now
+        self.send, self.submit = self._send_now, self._submit_now
         self._release()

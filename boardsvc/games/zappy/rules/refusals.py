@@ -34,7 +34,7 @@ STARVED = Refusal(
 )
 KILLED = Refusal("killed", "the operator killed the player")
 DEATHS = (STARVED.code, KILLED.code)
-RITUAL_FAILURES = ("ritual-needs", "ritual-spoiled", "pushed-away", "top-level")
+RITUAL_FAILURES = frozenset({"ritual-needs", "ritual-spoiled", "pushed-away", "top-level"})
 
 # What even a well-written AI runs into, and so is no news for the log.
 PART_OF_PLAY = frozenset({"not-on-tile", "not-carried", "nothing-to-eject", *RITUAL_FAILURES})

@@ -21,6 +21,20 @@ from boardsvc.games.zappy.rules.settings import MEAL_TICKS, Settings, Start
 # Of the commands that meet a full but leaky queue, the first few are lost, and then every other.
 LEAKS_AFTER = 5
 MAX_LEAKY_QUEUE = 100
+# These take time, and nothing happens as they begin.
+_PLAIN = frozenset(
+    {
+        commands.Forward,
+        commands.Right,
+        commands.Left,
+        commands.Look,
+        commands.Inventory,
+        commands.Broadcast,
+        commands.Eject,
+        commands.Take,
+        commands.Set,
+    }
+)
 
 
 class World:
@@ -252,12 +266,17 @@ class World:
             self._effects[kind](player, player.queue.popleft())
 
     def _finish(self, player: Player) -> None:
-        if (tick := player.due) == self.schedule.tick:  # else it is dead, or paused by a ritual
+        schedule, queue = self.schedule, player.queue
+        if player.due != schedule.tick:  # it is dead, or paused by a ritual
+            return
+        kind = type(command := queue.popleft())
+        player.recent.append((schedule.tick, command))
+        player.team.tally.ticks[kind] += command.ticks
+        self._effects[kind](player, command)
+        if queue and type(following := queue[0]) in _PLAIN:  # as `_proceed` would, for 2% less
+            player.due = schedule.after(following.ticks, self._finish, player)
+        else:
             player.due = None
-            kind = type(command := player.queue.popleft())
-            player.recent.append((tick, command))
-            player.team.tally.ticks[kind] += command.ticks
-            self._effects[kind](player, command)
             self._proceed(player)
 
     def _table_of_effects(self) -> dict[type, Callable[[Player, Any], None]]:
