@@ -45,6 +45,7 @@ class CrashesWhenLeft(Fault):
 FAULTS = {
     "lower case": (Writes("GRAPHIC", "graphic"), "start.graphic", "`graphic`"),
     "a small buffer": (Crashes("(?s).{1024}"), "start.world", "`msz 12 10` and the 123 lines"),
+    "its font is missing": (dies_of("WELCOME", after=1), "start.world", "even with no line"),
     "a request of its own": (
         Answers("ebo 1", "hello\n"),
         "start.requests",

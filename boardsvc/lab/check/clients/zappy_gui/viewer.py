@@ -162,7 +162,7 @@ async def outlives(
         return viewer
     exit = await stage.await_exit()
     stage.note_last_words()
-    transcript, harmless, trial = stage.set_transcript_aside(), 0, fatal - 1
+    transcript, harmless, trial = stage.set_transcript_aside(), -1, fatal - 1
     while stage.fresh and harmless < trial < fatal:
         again = await Viewer.met(stage, dialect, in_pieces=in_pieces)
         if (sent := await again.show(steps[:trial], in_pieces=in_pieces)) is None:
@@ -171,9 +171,11 @@ async def outlives(
             fatal = sent
         trial = (harmless + fatal) // 2
     stage.transcript = transcript
-    lines = viewer.spelt(steps[fatal - 1]) if fatal else ["WELCOME"]
-    culprit = quoted(lines[0]) + (f" and the {len(lines) - 1:,} lines with it" if lines[1:] else "")
     how = shown(str(exit)) if exit else "closed the connection"
+    if not fatal:
+        raise Crash("the GUI to go on", f"it {how}, even with no line after the greeting", "", exit)
+    lines = viewer.spelt(steps[fatal - 1])
+    culprit = quoted(lines[0]) + (f" and the {len(lines) - 1:,} lines with it" if lines[1:] else "")
     got = f"it {how}; the line that it dies of is {culprit}" + ", in pieces" * in_pieces
     got += ", or else a reply to what it asked after that" * viewer.polls
     raise Crash("the GUI to go on", got, lines[0].split()[0], exit)
