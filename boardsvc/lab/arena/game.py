@@ -60,8 +60,8 @@ class Game:
         if absences and self._plan.forfeits:
             self._end(Ending.FORFEIT)
         elif len(absences) == len(self.teams):
-            team, why = next(iter(absences.items()))
-            raise LabError(f"the client of team {team} did not join; {why}")
+            first, why = next(iter(absences.items()))
+            raise LabError(f"the client of team {first} did not join; {why}")
         self._resume()
         ending = await self._over
         self._look_back()

@@ -64,7 +64,7 @@ def main() -> None:
 
     def start(reactor: Any) -> Deferred[None]:
         # Only once the reactor runs does it reap child processes.
-        running = task.deferLater(reactor, 0)
+        running: Deferred[None] = task.deferLater(reactor, 0)
         return running.addCallback(lambda _: Deferred.fromCoroutine(_report(reactor, plan, data)))
 
     with leaving_no_process():

@@ -79,7 +79,7 @@ class Runner:
         return [
             Result(name, Verdict.SKIP, check.rule, got=blamed[name], blocked=True)
             if name in blamed
-            else self._results[name]
+            else self._as_told(check)
             for name, check in self._checks.items()
         ]
 
@@ -97,7 +97,13 @@ class Runner:
                 result = await self._judge(check)
                 result = evolve(result, seconds=self._subject.clock.seconds() - began)
         self._results[check.name] = result
-        self._on_result(result)
+        self._on_result(self._as_told(check))
+
+    def _as_told(self, check: Check) -> Result:
+        """Until now an advisory check's failure is one, which another may explain."""
+        result = self._results[check.name]
+        is_advice = check.advisory and self._failed(check.name)
+        return evolve(result, verdict=Verdict.WARN) if is_advice else result
 
     async def _recheck(self) -> None:
         """Only the failures that would be reported. If one now passes, others take its place."""
@@ -144,8 +150,7 @@ class Runner:
             except Failure as failure:
                 failures += 1
                 if failures >= failure.attempts or self._failed_need(check):
-                    verdict = Verdict.WARN if check.advisory else Verdict.FAIL
-                    failed = result(verdict, failure.expected, failure.got)
+                    failed = result(Verdict.FAIL, failure.expected, failure.got)
                     return evolve(failed, cause=failure.cause, certain=failure.certain)
             else:
                 return result(Verdict.WARN, *attempt.warnings[0]) if attempt.warnings else result()
@@ -162,7 +167,7 @@ class Runner:
             # A crash is news, unless what the check builds on crashes too.
             elif need and (self._crashed(need) or not self._crashed(check.name)):
                 blamed[check.name] = f"it needs {need}, which failed"
-            elif cause:
+            elif cause and not check.advisory:  # a warning must not stand for a failure
                 reported[cause] = check.name
         return blamed
 

@@ -124,7 +124,7 @@ class Field:
         """The first casts, and all must reach that level."""
         caster, *others = (walker.player for walker in walkers)
         await caster.cast(level)
-        await caster.begins_rising()
+        await caster.begins_rising(crowded=level == 2 and bool(others))
         await caster.reaches(level)
         for other in others:
             await other.has_risen_too(level)

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import count
 
 from boardsvc.lab.check.connection import Connection
-from boardsvc.lab.check.verdicts import EARLY_DEATH, STARVED, Disturbed, Failure, quoted
+from boardsvc.lab.check.verdicts import EARLY_DEATH, STARVED, Disturbed, Failure, Skipped, quoted
 from boardsvc.lab.check.zappy_server.figures import (
     COSTS,
     LIFE_TICKS,
@@ -147,9 +147,12 @@ class Player:
                 if thing in STONES:
                     await self.do(f"Take {thing}", "ok", "ko")
 
-    async def begins_rising(self) -> None:
-        underway = self.words["Elevation underway"]
-        await self.expect("Incantation", underway, ticks=COSTS["Incantation"])
+    async def begins_rising(self, *, crowded: bool = False) -> None:
+        """It is `crowded` if more players of its level are there than the ritual needs."""
+        underway, ticks = self.words["Elevation underway"], COSTS["Incantation"]
+        allowed = [underway, "ko"] if crowded and self.words.is_42 else [underway]
+        if await self.expect("Incantation", *allowed, ticks=ticks) == "ko":
+            raise Skipped("its rituals take exactly so many players, as on Epitech's French server")
 
     async def reaches(self, level: int) -> None:
         risen = f"{self.words['Current level:']} {level}"

@@ -44,7 +44,7 @@ class CrashesWhenLeft(Fault):
 
 FAULTS = {
     "lower case": (Writes("GRAPHIC", "graphic"), "start.graphic", "`graphic`"),
-    "a small buffer": (Crashes("(?s).{1024}"), "start.world", "`msz 12 10` and the 123 lines"),
+    "a small buffer": (Crashes("(?s).{1024}"), "start.world", "`msz 10 10` and the 103 lines"),
     "its font is missing": (dies_of("WELCOME", after=1), "start.world", "even with no line"),
     "a request of its own": (
         Answers("ebo 1", "hello\n"),
@@ -71,6 +71,7 @@ FAULTS = {
     ),
     "a read ends with its line": (Crashes("^p$"), "reading.split", "in pieces"),
     "room for 100 lines": (Crashes("(?s)ebo.{1000}"), "reading.joined", "SIGSEGV"),
+    "y for x": (dies_of("bct 0 13"), "worlds.oblong", "`msz 10 14`"),
     "room for 42 by 42": (dies_of("msz 50"), "worlds.large", "`msz 50 50`"),
     "numbers are indexes": (dies_of(r"pnw 1\d\d"), "worlds.late-join", "`pnw 100 "),
     "the end crashes it": (CrashesWhenLeft(), "worlds.servers-end", "SIGSEGV"),
@@ -87,6 +88,11 @@ class GUITests(SynchronousTestCase):
         results = gui(dies_of(r"(pnw \d|pin #)")).check("start", "lines.eggs", "dialects")
         self.assertEqual(having(Verdict.WARN, results), ["dialects.bare", "dialects.hash"])
         self.assertEqual(len(having(Verdict.PASS, results)), len(results) - 2)
+
+    def test_a_line_that_kills_it_in_every_dialect_is_no_dialects_fault(self):
+        results = gui(dies_of("pie")).check("lines.rituals", "dialects")
+        self.assertEqual(having(Verdict.FAIL, results), ["lines.rituals"])
+        self.assertEqual(len(having(Verdict.SKIP, results)), 3)
 
     def test_with_like_only_that_servers_dialect_is_asked_for(self):
         results = gui(dies_of(r"pnw \d")).check("dialects", like="newer")

@@ -62,6 +62,21 @@ class IgnoresF(Fault):
         return Exit(1) if flags["width"] == "wide" else None
 
 
+class WantsExactly(Fault):
+    """As Epitech's French server does. It follows the caster's tile in `voir` and `prend`."""
+
+    def said(self, link, line):
+        if line.startswith("{ joueur"):
+            self._here = [word for word in line.split(",")[0].split()[1:] if word != "nourriture"]
+        return line
+
+    def heard(self, link, line):
+        if line.startswith("prend") and line.split()[1] in getattr(self, "_here", ()):
+            self._here.remove(line.split()[1])
+        is_wrong = line == "incantation\n" and self._here != ["joueur", "linemate"]
+        return "nonsense\n" if is_wrong else line
+
+
 class FairnessTests(SynchronousTestCase):
     def assert_nothing_fails(self, results):
         self.assertEqual([results[name] for name in named(results, Verdict.FAIL)], [])
@@ -112,11 +127,21 @@ class FairnessTests(SynchronousTestCase):
             [result] = Simulation(fault).check("gui.bad-argument").values()
             self.assertEqual(result.verdict, Verdict.WARN)
 
+    def test_a_server_that_reads_a_hash_as_0_is_only_warned(self):
+        results = Simulation(faults.Hears((r"(p..) #\d+", r"\1 0"))).check("gui.p*")
+        self.assertEqual(named(results, Verdict.WARN), ["gui.ppo", "gui.plv", "gui.pin"])
+
     def test_a_french_server_that_passes_over_f_is_given_t(self):
         server = Simulation(IgnoresF(), flags=["--zappy-like", "42"])
         results = server.check("gui.sgt", "timing.forward", "arguments.invalid")
         self.assertEqual(named(results, Verdict.PASS), list(results))
         self.assertIn(" -t", server.servers[-1].command)
+
+    def test_a_french_server_may_want_exactly_a_rituals_stones_and_players(self):
+        server = Simulation(WantsExactly(), flags=["--zappy-like", "epitech-french"])
+        results = server.check("rituals.alone", "rituals.stones", "rituals.all-on-the-tile")
+        self.assertEqual(named(results, Verdict.PASS), ["rituals.alone", "rituals.stones"])
+        self.assertEqual(named(results, Verdict.SKIP), ["rituals.all-on-the-tile"])
 
     def test_a_slower_speed_is_found_if_the_fast_one_is_refused(self):
         slow = faults.Exits(lambda flags: int(flags["freq"]) > 60, Exit(84))

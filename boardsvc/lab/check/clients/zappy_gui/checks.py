@@ -21,7 +21,7 @@ reading = Section("reading", needs=[*A_WORLD, "lines.players"])
 worlds = Section("worlds", needs=[*A_WORLD, "lines.players"])
 
 
-def _world(width: int = 12, height: int = 10) -> str:
+def _world(width: int = 10, height: int = 10) -> str:
     random = Random(1)
     tiles = (
         f"bct {x} {y} {' '.join(random.choice('000001') for _ in range(7))}"
@@ -44,13 +44,13 @@ SCENES = {
     "players": (
         "A player hatches from an egg, whose parent is -1 if it is one of a team's first. It "
         "turns, and walks over the map's edge.",
-        _steps("ppo 0 3 4 4; ppo 0 2 4 4; ppo 0 1 4 4; ppo 0 0 4 4; ppo 0 11 4 4; plv 0 1"),
+        _steps("ppo 0 3 4 4; ppo 0 2 4 4; ppo 0 1 4 4; ppo 0 0 4 4; ppo 0 9 4 4; plv 0 1"),
     ),
     "objects": (
         "Taking and setting are `pgt` and `pdr`, each followed by `pin` and `bct`.",
         _steps(
             "bct 3 4 1 1 0 0 0 0 1; pgt 1 6; pin 1 3 4 9 0 0 0 0 0 1; bct 3 4 1 1 0 0 0 0 0;"
-            "pdr 1 0; pin 1 3 4 8 0 0 0 0 0 1; bct 3 4 2 1 0 0 0 0 0; bct 11 9 120 0 0 0 0 0 0"
+            "pdr 1 0; pin 1 3 4 8 0 0 0 0 0 1; bct 3 4 2 1 0 0 0 0 0; bct 9 9 120 0 0 0 0 0 0"
         ),
     ),
     "sound": (
@@ -123,6 +123,7 @@ async def _in_dialect(dialect: Dialect, stage: Stage) -> None:
         await outlives(stage, [WORLD, *BIRTHS, *NUMBERED], dialect)
     except Crash as crash:
         if dialect is not own:
+            crash.cause += f" in {dialect}"
             crash.got += f". Serve it with `{flag_for(own)}`"
         raise
 
@@ -150,6 +151,12 @@ async def joined(stage: Stage) -> None:
     await outlives(stage, [WORLD, "\n".join([*BIRTHS, *SCENES["players"][1] * 20])])
 
 
+@worlds.check("A map need not be square. `msz` gives the width first, and `bct` gives x first.")
+async def oblong(stage: Stage) -> None:
+    for width, height in ((14, 10), (10, 14)):
+        await outlives(stage, [_world(width, height), f"pnw #0 {width - 1} {height - 1} 2 1 red"])
+
+
 @worlds.check(f"A map of {LARGE} by {LARGE} is more lines than one read holds.")
 async def large(stage: Stage) -> None:
     corner = f"pnw #0 {LARGE - 1} {LARGE - 1} 2 1 red"
@@ -166,12 +173,12 @@ async def late_join(stage: Stage) -> None:
         line
         for n in range(100, 100 + 3 * CROWD, 3)
         for line in (
-            f"pnw #{n} {n % 12} {n % 10} {n % 4 + 1} {n % 8 + 1} {('red', 'blue')[n % 2]}",
-            f"pin {n} {n % 12} {n % 10} {n} 3 2 1 0 2 1",
+            f"pnw #{n} {n // 7 % 10} {n % 10} {n % 4 + 1} {n % 8 + 1} {('red', 'blue')[n % 2]}",
+            f"pin {n} {n // 7 % 10} {n % 10} {n} 3 2 1 0 2 1",
             f"plv {n} {n % 8 + 1}",
         )
     ]
-    since = _steps("enw 70 7 1 1; eht 70; pic 4 2 1 112; plv 112 2; pie 4 2 1; pdi 103; edi 70")
+    since = _steps("enw 70 7 1 1; eht 70; pic 6 2 1 112; plv 112 2; pie 6 2 1; pdi 103; edi 70")
     await outlives(stage, [WORLD, "\n".join(present), *since])
 
 

@@ -10,7 +10,7 @@ from boardsvc.lab.check.zappy_server.figures import MEAL_TICKS, RESOURCES
 from boardsvc.lab.check.zappy_server.gui import REFUSALS, Gui
 from boardsvc.lab.check.zappy_server.stage import Stage
 from boardsvc.lab.check.zappy_server.vocabulary import NEWER, OLDER
-from boardsvc.lab.gui_lines import Line
+from boardsvc.lab.gui_lines import Line, form_of
 
 section = Section("gui", needs=["gui.connect"])
 
@@ -170,7 +170,21 @@ async def split_and_joined(stage: Stage) -> None:
 
 
 async def _about_player(stage: Stage, gui: Gui, name: str, number: int) -> Line:
-    request = f"{name} #{number}"
+    """The older reference reads every number with a `#` as 0."""
+    try:
+        if (line := await _asked(gui, name, f"#{number}")).name == name:
+            return line
+        got = quoted(str(line))
+    except Unconfirmed as about_another:
+        got = about_another.got
+    if (bare := await _asked(gui, name, str(number))).name != name:
+        raise Failure(f"`{form_of(name)}` in reply to `{name} #{number}`", got, cause=name)
+    stage.warn(f"`{name} #n` to work too, as the protocol writes it", got, usual_for=[OLDER])
+    return bare
+
+
+async def _asked(gui: Gui, name: str, player: str) -> Line:
+    request, number = f"{name} {player}", int(player.removeprefix("#"))
     line = await gui.ask(request, name)
     # What it took for the reply may have been sent unasked, as `pin` is at each meal.
     mark = gui.mark
@@ -180,11 +194,7 @@ async def _about_player(stage: Stage, gui: Gui, name: str, number: int) -> Line:
         gui.note(told[0])
         got = f"{quoted(str(told[0]))}, which is about another player"
         raise Unconfirmed(f"`{name} {number} ...` in reply to `{request}`", got)
-    if line.name == name:
-        return line
-    bare = await gui.answer(f"{name} {number}", name)
-    stage.warn(f"`{name} #n` to work too, as the protocol writes it", quoted(str(line)))
-    return bare
+    return line
 
 
 async def _are_refused(stage: Stage, gui: Gui, refusal: str, *requests: str) -> None:

@@ -89,5 +89,6 @@ async def _is_refused(stage: Stage, name: str, what: str, bystander: Player | No
         raise Failure(expected, quoted(reply))
     await client.within(SETTLE_SECONDS, lambda: None)
     if client.closed:
-        stage.warn("a chance to send another name, as the references give", "`ko`, then a hang-up")
+        expected = "a chance to send another name, as the references give"
+        stage.warn(expected, "`ko`, then a hang-up", usual_for=["epitech-french"])
     await stage.still_serves(bystander)

@@ -248,7 +248,7 @@ async def _cast_beside_another(stage: Stage) -> tuple[Player, Player]:
     caster, other = pair = await field.walkers(2, teams=2)
     await field.lay_out(pair, caster.position, stones_to_reach(2), FED)
     await caster.player.cast(2)
-    await caster.player.begins_rising()
+    await caster.player.begins_rising(crowded=True)
     return caster.player, other.player
 
 
