@@ -228,18 +228,18 @@ class Match(Generic[State, Event]):
         live = phase is not Phase.FINISHED
         idle_limit = self.record.idle_limit(state) if live else None
         stopped = events[-1].reason if isinstance(events[-1], Stopped) else None
-        return MatchRow(  # by position, as names would double what this costs each move
-            self.id,
-            self.row.kind,
-            phase,
-            self.row.started,
-            now,
-            self.row.event_count + len(events),
-            summary.headline,
-            summary.winner,
-            stopped,
-            self.record.key(state) if live else None,
-            None if idle_limit is None else now + idle_limit,
-            self.record.participants(state),
-            self.record.second_key(state) if live else None,
+        return MatchRow(
+            id=self.id,
+            kind=self.row.kind,
+            phase=phase,
+            started=self.row.started,
+            updated=now,
+            event_count=self.row.event_count + len(events),
+            headline=summary.headline,
+            winner=summary.winner,
+            stopped=stopped,
+            key=self.record.key(state) if live else None,
+            expires=None if idle_limit is None else now + idle_limit,
+            participants=self.record.participants(state),
+            second_key=self.record.second_key(state) if live else None,
         )

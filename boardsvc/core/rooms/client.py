@@ -38,6 +38,9 @@ class Client:
     def look_again(self) -> None:
         """It was waiting, and a tournament that it may be in has begun or ended."""
 
+    def move_refused(self) -> None:
+        """Just before the refusal itself comes."""
+
     def remind(self) -> None:
         """Send its position again, to see whether it is still there."""
 

@@ -203,17 +203,18 @@ class TurnMatch(HouseRules[State]):
                 events = self.decide_forfeit(seat, Forfeit.ILLEGAL_MOVES)
             return rulings.with_notes(self, events)
 
-        def count(refusal: Refusal) -> None:
-            seat, refused = arrival.seat, self.attendance.refused
-            if (
-                arrival.match is self
-                and seat == self._to_move
-                and not isinstance(refusal, Unavailable)
-            ):
-                self._refused_this_turn += 1
-                refused[seat] = refused.get(seat, self.seating.people[seat].illegal_moves) + 1
+        def refused(refusal: Refusal) -> None:
+            if arrival.match is self:
+                if arrival.seat == self._to_move and not isinstance(refusal, Unavailable):
+                    self._count_illegal_move(arrival.seat)
+                arrival.client.move_refused()
 
-        return self._submit_noting(decide, count)
+        return self._submit_noting(decide, refused)
+
+    def _count_illegal_move(self, seat: AnySeat) -> None:
+        refused = self.attendance.refused
+        refused[seat] = refused.get(seat, self.seating.people[seat].illegal_moves) + 1
+        self._refused_this_turn += 1
 
     def announce(self, event: Any) -> None:
         if type(event) is TimedOut and event.seat not in self.clients:

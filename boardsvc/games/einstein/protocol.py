@@ -4,7 +4,6 @@ from collections.abc import Awaitable
 
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Factory
-from twisted.python.failure import Failure
 
 from boardsvc.core.commands import SILENCE, CommandConnection
 from boardsvc.core.host import Host
@@ -77,6 +76,10 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
         else:
             self._send_state(self._match.state)
 
+    def move_refused(self) -> None:
+        """The wire has no word for an error. Being asked again is the nearest thing."""
+        self.remind()
+
     def without_secrets(self, data: bytes) -> bytes:
         return self._key_mask.mask(data)
 
@@ -102,6 +105,8 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
         self._ask_again.cancel()
         self._answered = False
         super().received(data)
+        if self._tokens.is_between_commands:
+            return
         if self._answered:
             self._tokens.forget_skipped()
         elif self._tokens.inside_a_move:
@@ -111,25 +116,17 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
             self._ask_again.start(SILENCE)
 
     def handle(self, command: wire.Command) -> Awaitable[object] | None:
-        if isinstance(command, Name | Key):
-            return self._introduce(command)
-        if isinstance(command, wire.Explain):
-            self._wants_reasons = True
-            return None
-        is_first, self._has_spoken = not self._has_spoken, True
         match command:
             case rules.Move() | wire.MalformedMove():
-                if self._match is None or self._arrival is None:
-                    self._say_wait(again=True)
-                    raise rules.OutOfTurn()
-                self._has_moved = True
-                # If it has finished the move that seemed cut off, it is only slow. More prompts
-                # would make it answer old positions.
-                self._pauses_inside_moves |= self._asked_inside_move and type(command) is rules.Move
-                self._asked_inside_move = False
-                return self._match.move(self._arrival, command).addErrback(self._ask_after_refusal)
-            case wire.Start() if not is_first:  # the first was answered on connecting
-                self.remind()
+                return self._move(command)
+            case Name() | Key():
+                return self._introduce(command)
+            case wire.Explain():
+                self._wants_reasons = True
+            case wire.Start():
+                if self._has_spoken:  # the first was answered on connecting
+                    self.remind()
+                self._has_spoken = True
             case wire.CallBot():
                 self._wants_bot = True
                 if self._match is not None and self._match.free_seats:
@@ -138,6 +135,19 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
                 self._leave(Leaving.RESIGNED)
                 self.close()
         return None
+
+    def _move(self, move: rules.Move | wire.MalformedMove) -> Awaitable[object]:
+        self._has_spoken = True
+        if self._match is None or self._arrival is None:
+            self._say_wait(again=True)
+            raise rules.OutOfTurn()
+        self._has_moved = True
+        if self._asked_inside_move:
+            # If it has finished the move that seemed cut off, it is only slow. More prompts
+            # would make it answer old positions.
+            self._pauses_inside_moves |= type(move) is rules.Move
+            self._asked_inside_move = False
+        return self._match.move(self._arrival, move)
 
     def explain(self, refusal: Refusal) -> None:
         if refusal.code == "unfinished-move":
@@ -231,12 +241,6 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
         if arrival is not None:
             self._rooms.leave(arrival, how, refusal)
 
-    def _ask_after_refusal(self, failure: Failure) -> Failure:
-        # The wire has no word for an error. Being asked again is the nearest thing.
-        if self._match is not None and failure.check(Refusal):
-            self._send_state(self._match.state)
-        return failure
-
     def _ask_after_damage(self) -> None:
         inside = self._tokens.inside_a_move
         damaged = (inside or self._tokens.skipped_a_move) and self.caught_up
@@ -248,7 +252,7 @@ class BoardProtocol(CommandConnection[wire.Command], Client):
     def _send_state(self, game: Game) -> None:
         self._answered = True
         self._ask_again.cancel()
-        if game.phase is Phase.WAITING:
+        if not game.started:
             self.send(wire.WAIT)
             return
         update = wire.update(self._viewpoint.cells(game.cells))

@@ -13,6 +13,7 @@ from boardsvc.games.einstein.introduction import END_OF_TEXT, MAX_TEXT, Key, Nam
 from boardsvc.games.einstein.rules import Cells, Move
 
 MAX_TOKEN = 32
+LONGEST_MOVE = len(b"move,11,24,")
 MAX_NOISE = 64 * 1024
 
 WAIT = b"wait,"
@@ -98,6 +99,10 @@ class TokenParser:
         return b",".join([b"move", *self._move, self._token])
 
     @property
+    def is_between_commands(self) -> bool:
+        return not (self._since_command or self._token) and self._move is None
+
+    @property
     def skipped_a_move(self) -> bool:
         """Whether the last words to be skipped were a damaged move, not a modem's or a log's."""
         if not self._skipped:
@@ -120,8 +125,7 @@ class TokenParser:
         self._skipped.clear()
 
     def feed(self, data: bytes) -> Iterable[Command | Refusal]:
-        between_commands = not (self._since_command or self._token) and self._move is None
-        if between_commands and len(data) <= len(b"move,11,24,") and (move := _plain_move(data)):
+        if len(data) <= LONGEST_MOVE and self.is_between_commands and (move := _plain_move(data)):
             return (move,)  # as nearly every read is
         return self._scan(data)
 
