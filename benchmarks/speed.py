@@ -32,7 +32,7 @@ class Ours:
     port: str
     load: Callable
     #: The least rate, against each peer's.
-    targets: dict[str, float] = {}
+    targets: dict[str, float]
     checkout: Path | None = None
     warm_up = WARM_UP
 

@@ -40,12 +40,12 @@ def _boardgame_io_seat(crowd, port, match, seat):
     with connect(port) as client:
         wire = WebSocket(client)
         yield from wire.open("/socket.io/?EIO=4&transport=websocket")
+        wire.messages() or wire.messages((yield client))  # its greeting
+        wire.send(b"40" + NAMESPACE)
         while True:
             for message in wire.messages() or wire.messages((yield client)):
                 if message == b"2":  # Socket.IO's ping
                     wire.send(b"3")
-                elif message.startswith(b"0"):
-                    wire.send(b"40" + NAMESPACE)
                 elif message.startswith(b"40"):
                     emit("sync", match, seat, None, 2)
                 elif b'["matchData"' not in message:

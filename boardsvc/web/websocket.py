@@ -27,6 +27,7 @@ from boardsvc.core.refusal import Oversized, Refusal
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.web.channel import GuardedChannel
 from boardsvc.web.forwarded import is_from_another_origin
+from boardsvc.web.frames import frame, is_one_frame, whole_message
 
 MAX_MESSAGE = 128 * 1024
 BYTES_PER_JOB = 1024
@@ -41,7 +42,7 @@ HANDSHAKE_HEADERS = (
 #: The subprotocol of the console's pages.
 CONSOLE = "console"
 
-TEXT, BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
+TEXT, BINARY, _CONTINUATION, _PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
 
 
 @implementer(IPushProducer)
@@ -60,6 +61,7 @@ class WebSocket:
         self.closing = False
         self.output_is_full = False
         self._inbox = Inbox()
+        self._codec: ServerProtocol | None = None  # until a read is not one whole message
         self._opcode, self._message = TEXT, bytearray()
         self._reading = True
         self._has_job = False
@@ -78,8 +80,6 @@ class WebSocket:
 
     def accept(self, request: Exchange) -> bytes:
         headers = Headers()
-        codec = ServerProtocol(state=State.OPEN, max_size=MAX_MESSAGE)
-        codec.select_subprotocol = _agree  # type: ignore[assignment,method-assign]
         try:
             for name in HANDSHAKE_HEADERS:
                 for value in request.requestHeaders.getRawHeaders(name.encode(), []):
@@ -87,15 +87,13 @@ class WebSocket:
             handshake = Request(
                 request.path.decode("latin-1"), headers, method=request.method.decode()
             )
-            key, _, subprotocol = codec.process_request(handshake)
+            key, _, subprotocol = _HANDSHAKES.process_request(handshake)
         except (InvalidHandshake, ValueError):
-            codec.parser.close()
             request.setHeader(b"Upgrade", b"websocket")
             request.setHeader(b"Sec-WebSocket-Version", b"13")
             raise Refusal(
                 "not-a-websocket", "this route takes only a WebSocket handshake"
             ) from None
-        self._codec = codec
         self.from_console = subprotocol == CONSOLE
         request.setHeader(b"Upgrade", b"websocket")
         request.setHeader(b"Connection", b"Upgrade")
@@ -106,14 +104,13 @@ class WebSocket:
 
     def send(self, message: bytes, opcode: Opcode = TEXT) -> None:
         if not self.closing:
-            self._writer.write(Frame(opcode, message).serialize(mask=False))
+            self._writer.write(frame(opcode, message))
 
     def send_all(self, messages: Iterable[bytes], binary: bool) -> None:
         """In one write. Each goes as text if it can, unless all are to be `binary`."""
         frames = []
         for message in messages:
-            opcode = BINARY if binary or not is_text(message) else TEXT
-            frames.append(Frame(opcode, message).serialize(mask=False))
+            frames.append(frame(BINARY if binary or not is_text(message) else TEXT, message))
         if not self.closing:
             self._writer.write(b"".join(frames))
 
@@ -157,11 +154,15 @@ class WebSocket:
     def dataReceived(self, data: bytes) -> None:
         if self.closing:
             return
-        if _is_one_short_frame(data) and self._reading and not (self._inbox or self.output_is_full):
-            self._read(data)  # a move waits in no queue, as on a game's own port
-        else:
+        must_wait = self._inbox or self.output_is_full or not self._reading
+        if must_wait or len(data) > BYTES_PER_JOB or not is_one_frame(data):
             self._inbox += data
             self._carry_on()
+        # A move waits in no queue, as on a game's own port.
+        elif self._codec is None and (whole := whole_message(data)):
+            self._deliver(*whole)
+        else:
+            self._read(data)
 
     def readConnectionLost(self) -> None:
         self._input_ended = True
@@ -176,9 +177,9 @@ class WebSocket:
         self._inbox.discard()
         self._abort.close()
         self._heartbeat.close()
-        # Each of these refers back to the codec.
-        self._codec.parser.close()
-        self._codec.parser_exc = None
+        if self._codec is not None:  # each of these refers back to it
+            self._codec.parser.close()
+            self._codec.parser_exc = None
         self.closed()
 
     def pauseProducing(self) -> None:
@@ -234,46 +235,48 @@ class WebSocket:
         self._carry_on()
 
     def _read(self, data: bytes) -> None:
-        codec = self._codec
+        codec = self._codec = self._codec or ServerProtocol(state=State.OPEN, max_size=MAX_MESSAGE)
         codec.receive_data(data)
-        for frame in cast("list[Frame]", codec.events_received()):
-            if frame.opcode in (TEXT, BINARY, _CONTINUATION) and not self.closing:
-                self._gather(frame)
+        for each in cast("list[Frame]", codec.events_received()):
+            if each.opcode in (TEXT, BINARY, _CONTINUATION) and not self.closing:
+                self._gather(each)
         if replies := codec.data_to_send():  # pongs, or a closing frame
-            self._reply(replies)
+            self._reply(codec, replies)
 
-    def _gather(self, frame: Frame) -> None:
-        if frame.opcode is not _CONTINUATION:
-            self._opcode = frame.opcode
-        self._message += frame.data
-        if frame.fin:
+    def _gather(self, part: Frame) -> None:
+        if part.opcode is not _CONTINUATION:
+            self._opcode = part.opcode
+        self._message += part.data
+        if part.fin:
             message = bytes(self._message)
             self._message.clear()
-            if self._opcode is TEXT and not is_text(message):
-                self.close(CloseCode.INVALID_DATA)
-            else:
-                self.received(message, self._opcode)
+            self._deliver(self._opcode, message)
 
-    def _reply(self, replies: list[bytes]) -> None:
-        if isinstance(self._codec.parser_exc, PayloadTooBig):
+    def _deliver(self, opcode: Opcode, message: bytes) -> None:
+        if opcode is TEXT and not is_text(message):
+            self.close(CloseCode.INVALID_DATA)
+        elif opcode is not _PONG:
+            self.received(message, opcode)
+
+    def _reply(self, codec: ServerProtocol, replies: list[bytes]) -> None:
+        if isinstance(codec.parser_exc, PayloadTooBig):
             reason = f"a WebSocket message is longer than {MAX_MESSAGE} bytes"
             self._reading = False
             self.expel(Oversized("message-too-long", reason))
         elif not self.closing:
             self._writer.write(b"".join(replies))
-            if self._codec.eof_sent:
+            if codec.eof_sent:
                 self._stop_writing()
-
-
-def _is_one_short_frame(data: bytes) -> bool:
-    """A short frame's second byte has its length, less six bytes of header."""
-    return len(data) > 6 and len(data) - 6 == data[1] & 0x7F
 
 
 def is_text(data: bytes) -> bool:
     return data.isascii() or data.decode(errors="ignore").encode() == data
 
 
-def _agree(offered: Sequence[Subprotocol]) -> Subprotocol | None:
+def _agree(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
     """A client that offers subprotocols gives up unless one is agreed. All carry the same bytes."""
     return offered[0] if offered else None
+
+
+# Checking a handshake leaves nothing behind that the next one reads.
+_HANDSHAKES = ServerProtocol(select_subprotocol=_agree)
