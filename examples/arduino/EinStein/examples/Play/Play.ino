@@ -1,6 +1,6 @@
 // Plays EinStein by itself, over USB and `boardsvc bridge`. The LED is lit after a win.
 //
-// Serial carries the game, so print nothing else to it.
+// Serial carries the game, so begin any line of your own with #. The bridge shows those.
 
 #include <EinStein.h>
 
