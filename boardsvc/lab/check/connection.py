@@ -16,6 +16,8 @@ from boardsvc.lab.common.waiting import News
 T = TypeVar("T")
 
 MAX_UNREAD = 1 << 20  # bytes of memory
+MAX_SENT = 16 << 20  # the same, since a program that asks without end may read none of it
+WRITE_BYTES = 50  # what Python spends on one write that waits
 
 
 class Conversation(Protocol):
@@ -44,6 +46,7 @@ class Conversation(Protocol):
         self.patience = patience
         self.news = news or News(clock)
         self.closed = False
+        self._sent = 0
         #: Each message that no check has taken yet, with the time at which it came.
         self.unread: Backlog[float] = Backlog(MAX_UNREAD)
         #: Where messages go. A GUI takes them as they come.
@@ -85,7 +88,12 @@ class Conversation(Protocol):
 
     def write(self, text: str) -> None:
         """Without a trace in the transcript."""
-        self.transport.write(text.encode("latin-1"))
+        self._sent += WRITE_BYTES + len(text)
+        if self._sent <= MAX_SENT:
+            self.transport.write(text.encode("latin-1"))
+        else:
+            self.ending = f"requests whose replies came to more than {MAX_SENT >> 20} MiB"
+            self.transport.abortConnection()
 
     def act(self, what: str) -> None:
         self.transcript.add(f"({self.label} {what})")

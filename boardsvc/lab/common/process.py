@@ -80,11 +80,15 @@ class Process(ProcessProtocol):
         self._output = self._errors = b""
         self._exited: Deferred[None] = Deferred()
 
-    def start(self, command: Sequence[str], folder: Path | None = None) -> None:
-        """Raises OSError."""
+    def start(
+        self, command: Sequence[str], folder: Path | None = None, *, discard_output: bool = False
+    ) -> None:
+        """Raises OSError. Standard error is never discarded."""
         # It is killed in the end, and Python would lose what it had buffered.
         environment = {"PYTHONUNBUFFERED": "1", **os.environ}
-        self._tree = spawn_child(self._reactor, self, command, environment, folder=folder)
+        self._tree = spawn_child(
+            self._reactor, self, command, environment, folder=folder, discard_output=discard_output
+        )
 
     async def stop(self) -> None:
         self._tree.kill()

@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 from twisted.internet import task
 from twisted.internet.defer import Deferred
+from twisted.internet.testing import StringTransport
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.lab.check.attempt import Attempt
 from boardsvc.lab.check.catalogue import Check
-from boardsvc.lab.check.connection import MAX_UNREAD, Connection
+from boardsvc.lab.check.connection import MAX_SENT, MAX_UNREAD, Connection
 from boardsvc.lab.check.runner import Runner
 from boardsvc.lab.check.transcript import Transcript
 from boardsvc.lab.check.verdicts import Crash, Failure, Verdict
@@ -96,6 +97,13 @@ class MemoryTests(SynchronousTestCase):
         size = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
         return size, reader
+
+    def test_replies_that_nobody_reads_end_the_connection(self):
+        connection = Connection("A", task.Clock(), Transcript(), patience=1)
+        connection.transport = transport = StringTransport()
+        for _ in range(3000):
+            connection.write("x" * 8000)
+        self.assertEqual((transport.disconnected, len(transport.value()) <= MAX_SENT), (True, True))
 
     def test_a_flood_of_long_lines_is_kept_by_its_size(self):
         text = b"x" * 8000

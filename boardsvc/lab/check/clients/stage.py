@@ -1,7 +1,7 @@
 """One attempt at one check of a client: the client, and the connections that it makes."""
 
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from itertools import count, pairwise
 from string import ascii_uppercase
 from typing import Any, TypeVar
@@ -62,7 +62,7 @@ class Stage(Attempt):
         #: Called in the end, after the client has been stopped.
         self.clean_ups: list[Callable[[], Coroutine[Deferred[Any], Any, None]]] = []
         #: Called before a device is hung up on, to leave it ready for the next check.
-        self.farewell: Callable[[], object] = tuple
+        self.farewell: Callable[[], Awaitable[None]] | None = None
         self._target = setup.target
         self._started = False
         self._connections: list[Conversation] = []
@@ -226,7 +226,8 @@ class Stage(Attempt):
         self._started = False
         try:
             if not self.fresh:
-                self.farewell()
+                if self.farewell is not None:
+                    await self.farewell()
                 await self.pause(SETTLE_SECONDS)
             await self.client.stop()
         finally:

@@ -38,7 +38,8 @@ class Program:
             words = [*self._command.words, "-p", str(port), *arguments]
         server = ServerProcess(self._reactor, join_command(words), port)
         try:
-            server.start([self._path, *words[1:]], self._command.folder)
+            # A server that logs each command must not be held up by its reader.
+            server.start([self._path, *words[1:]], self._command.folder, discard_output=True)
         except OSError as error:
             raise LabError(f"cannot run {words[0]}: {error.strerror}") from None
         return server

@@ -67,6 +67,16 @@ class CommandTests(TestCase):
         self.assertIn("pass games.red\nfail games.blue\n", checker.output)
         self.assertIn("SKIP, as it needs games.blue, which failed: endings.abort", checker.output)
 
+    async def test_a_robot_that_calls_is_out_of_one_game_before_the_next_check(self):
+        [port] = free_ports(1)
+        where = ("--only", "games", "--listen", f"127.0.0.1:{port}")
+        checker = Child(self, BIN / "boardsvc", "check", "robot", *where)
+        await checker.says("Listening on port")
+        robot = ("bot", "robot", "--host", "127.0.0.1", "--port", port, "--games", 0)
+        Child(self, BIN / "boardsvc", *robot)
+        self.assertEqual(await checker.status(), 0, checker.output)
+        self.assertIn("2 checks: 2 pass", checker.output)
+
     async def test_a_board_on_usb_is_checked_and_its_debug_lines_are_shown(self):
         cable = Cable(self).plug_in()
         names = ("--only", "start.first-move", "--only", "turns.repeated-prompt")

@@ -171,7 +171,7 @@ class Board:
         await self._stage.pause(SETTLE_SECONDS)
         if said := self.connection.take(lambda line: line.startswith("move")):
             raise Failure(f"no move after `{word}`", quoted(said))
-        self._stage.farewell = tuple
+        self._stage.farewell = None
         await self._stage.hang_up(self.connection)
 
     def _move(self, piece: int, cell: int) -> None:
@@ -194,6 +194,6 @@ class Board:
             return ", which wraps round the edge"
         return ", which is not one step towards its goal"
 
-    def _abort(self) -> None:
+    async def _abort(self) -> None:
         if not self.connection.closed:
             self.connection.write("abort,")

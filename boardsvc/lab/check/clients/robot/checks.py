@@ -44,10 +44,7 @@ async def first(stage: Stage) -> None:
 
 @standby.check("`{}` means no game yet. The robot asks again within 60 s, or counts as offline.")
 async def again(stage: Stage) -> None:
-    def with_no_wait(robot: Robot) -> Handler:
-        return lambda call: robot.forward(call.with_fields("wait"))
-
-    robot = await Robot.met(stage, with_no_wait)
+    robot = await Robot.met(stage, lambda robot: robot.forward_at_once)
     await robot.stands_by("another standby after `{}`")
 
 

@@ -91,6 +91,7 @@ class Robot:
         self._under_way: set[Deferred[None]] = set()
         self._channels: set[Any] = set()
         self._fault: Failure | None = None
+        self._is_standing_by = False
 
     @classmethod
     async def met(
@@ -109,6 +110,7 @@ class Robot:
         robot.handler = handler(robot) if handler else robot.forward
         server.startService()
         stage.clean_ups.append(robot._close)
+        stage.farewell = robot._send_home
         await server.ready
         await stage.start(_Front(robot._receive, robot._channels))
         await stage.await_first_sign(lambda: robot.has_called or None)
@@ -193,6 +195,10 @@ class Robot:
             self._fault = self._fault or Failure("a request that the server takes", got, error)
         return reply
 
+    async def forward_at_once(self, call: Call) -> Reply:
+        """A standby is not held."""
+        return await self.forward(call.with_fields("wait") if call.path == STANDBY else call)
+
     async def _count_moves(self, colour: str) -> None:
         """From the game's events, as a move made by raw readings has no reply of its own."""
         seen = 0
@@ -238,7 +244,7 @@ class Robot:
         transcript = self._stage.transcript
         shown_body = call.with_fields("key", "player_key").body.decode("latin-1")
         transcript.add(f"R< {call.method} {call.target} {shown_body}".rstrip())
-        self.has_called = True
+        self.has_called, self._is_standing_by = True, call.path == STANDBY
         if call.path in self.calls:
             self.calls[call.path] += 1
         self._stage.news.wake()
@@ -250,7 +256,8 @@ class Robot:
             text = f"{reply.status} {reply.body.decode('latin-1')}"
             transcript.add(f"R> {text}")
             transcript.last_input = quoted(text)
-            self.has_collected |= call.path == STANDBY and "token" in reply.fields
+            if call.path == STANDBY and "token" in reply.fields:
+                self.has_collected, self._is_standing_by = True, False
             request.setResponseCode(reply.status)
             for name, value in {
                 **reply.headers,
@@ -260,6 +267,15 @@ class Robot:
             request.write(reply.body)
             request.finish()
         self._stage.news.wake()
+
+    async def _send_home(self) -> None:
+        """A device must leave its game now, as the next check's server will not know it."""
+        if self.ticket and not self._is_standing_by:
+            self.handler, before = self.forward_at_once, self.calls[STANDBY]
+            await self.resign()
+            await self._stage.news.within(
+                self._stage.patience, lambda: self.calls[STANDBY] > before or None
+            )
 
     async def _close(self) -> None:
         for work in list(self._under_way):

@@ -156,7 +156,7 @@ class Game:
             if player is self.hero:
                 await self.say(self.connection, *data.decode("latin-1").split("\n")[:-1])
             elif connection := self._others.get(player):
-                connection.transport.write(data)
+                connection.write(data.decode("latin-1"))
         for player, connection in list(self._others.items()):
             if connection.closed or not player.alive:
                 self.world.leave(player)
