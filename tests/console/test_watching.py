@@ -83,13 +83,12 @@ class WatchingTests(ConsoleCase):
             fields = {"id": game["id"], "token": token, "move": move.uci(), "wait": 0.001}
             self.http("api/games/play", fields)
         page = self.browse("/history")
-        heard = []
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda d: heard.append(d)))
-        page.reload()
+        replies = []
+        page.on("response", lambda reply: "/events" in reply.url and replies.append(reply))
         page.goto(f"{self.url}#/match/{game['id']}/replay")
         moves = page.get_by_label("Moves").locator("button")
         expect(moves).to_have_count(80)
-        self.assertLess(repr(heard).count('"legal"'), 30)
+        self.assertIn(sum(reply.text().count('"legal"') for reply in replies), range(1, 30))
 
         self.kill_server()
         page.keyboard.press("Home")
