@@ -102,6 +102,17 @@ def screenshot(page, name, whole=False):
         page.screenshot(path=Path(folder, f"{name}.png"), full_page=whole)
 
 
+def drag_by_finger(origin, target):
+    session = origin.page.context.new_cdp_session(origin.page)
+    start, end = (
+        [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
+        for box in (origin.bounding_box(), target.bounding_box())
+    )
+    for step, points in (("touchStart", start), ("touchMove", end), ("touchEnd", [])):
+        session.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": points})
+    session.detach()
+
+
 @contextmanager
 def suspended(page):
     """No script of the page runs, and no timer, as in a tab that a phone has put to sleep."""

@@ -5,7 +5,7 @@ import re
 import chess
 from playwright.sync_api import expect
 
-from tests.console.harness import PHONE, ConsoleCase, Link, agree, button, focused
+from tests.console.harness import PHONE, ConsoleCase, Link, agree, button, drag_by_finger, focused
 
 
 def move(page, origin, target):
@@ -49,7 +49,7 @@ class ChessTests(ConsoleCase):
 
     def test_pawn_is_dragged_and_promoted_on_the_board_and_the_move_list_is_clicked(self):
         self.serve("--demo")
-        page = self.browse("/play/chess", viewport=PHONE)
+        page = self.browse("/play/chess", viewport=PHONE, has_touch=True)
         page.get_by_label("You play").select_option("Black")
         page.get_by_text("Clock and position").click()
         page.get_by_label("Position, as FEN").fill("4k3/7p/8/8/8/7K/1p5P/8 b - - 0 1")
@@ -62,8 +62,8 @@ class ChessTests(ConsoleCase):
         self.look(page, "chess-promotion", ".promotion")
         page.keyboard.press("Escape")
         expect(page.locator(".promotion")).to_have_count(0)
-        pawn.drag_to(square)
-        button(page, "Rook").click()
+        drag_by_finger(pawn, square)
+        button(page, "Rook").tap()
         expect(page.locator(".moves button")).to_have_count(2)
 
         button(page, "b1=R").click()

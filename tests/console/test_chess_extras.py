@@ -64,8 +64,7 @@ class ChessExtrasTests(ConsoleCase):
         friend.get_by_role("link", name=re.compile("Match #")).click()
         button(friend, "Review this game").click()
         expect(friend.locator("figure .square").first).to_have_attribute("data-square", "h1")
-        friend.locator("figure").scroll_into_view_if_needed()
-        screenshot(friend, "chess-review-phone")
+        self.look(friend, "chess-replay", ".transport")
 
     def test_a_real_robot_gets_the_takeback_and_a_mated_beginner_goes_on(self):
         self.serve()

@@ -119,8 +119,10 @@ class FirefoxTests(ServerCase):
 
         firefox.open(f"{self.url}#/tournaments/new")
         firefox.type("//textarea", "name,bot\nAnn,easy\nBob,easy")
-        firefox.press("Add the list")
+        for step in ("Look at the list", "Register 2 players", "Go on with 2 players", "Go on"):
+            firefox.press(step)
         firefox.press("Start with 2 players")
         firefox.find("//p[@role='status'][contains(., 'wins, with') or contains(., 'share first')]")
-        firefox.click("//div[@class='cross']//td/a")
+        firefox.press("Cross table")
+        firefox.click("//*[contains(@class, 'cross')]//td/a[contains(@href, 'match')]")
         firefox.find("//output[contains(., 'The end')]")

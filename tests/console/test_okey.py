@@ -12,6 +12,7 @@ from tests.console.harness import (
     Link,
     agree,
     button,
+    drag_by_finger,
     focused,
     screenshot,
     suspended,
@@ -84,6 +85,8 @@ class PlayingTests(OkeyCase):
         offered = page.locator(".of-west .latest .tile").get_attribute("aria-label")
         page.locator(".pile.of-west").tap()
         expect(page.locator(".slot[data-newest]")).to_have_attribute("aria-label", offered)
+        drag_by_finger(page.locator(".slot[data-newest]"), page.locator(".pile.of-south"))
+        expect(page.locator(".slot .tile")).to_have_count(14)
 
     def test_turn_is_heard_until_the_sound_is_switched_off(self):
         page = self.sit_with_bots()
