@@ -59,6 +59,18 @@ class TwoSeatTests(SynchronousTestCase):
         server.advance(62)
         self.assertEqual(server.get("/api/v1/matches/1")["stopped"], "interrupted")
 
+    def test_nobody_wins_on_time_while_away_too(self):
+        server = MemoryServer(NIM)
+        begin(server, "nim", [ADA, BEN])
+        clients = [server.connect(each["address"]) for each in (ADA, BEN)]
+        for client in clients:
+            client.send("new\n")
+        for client in clients:
+            client.hang_up()
+        server.advance(62)
+        self.assertEqual(server.get("/api/v1/matches/1")["stopped"], "abandoned")
+        self.assertEqual(points(server), {"Ada": 0, "Ben": 0})
+
     def test_one_that_loses_power_once_it_has_spoken_loses(self):
         server = serve()
         begin(server, "einstein", [ADA, BEN])

@@ -194,7 +194,8 @@ class CommandConnection(Connection, Generic[Command]):
             log.failure("Reading from a client of {kind} failed", kind=self.kind)
             self.expel(_internal_error())
         self.__steps = None
-        self._throttle(False)
+        if self._throttled:
+            self._throttle(False)
         if self._ended and not self._departed:
             self.__depart()
 

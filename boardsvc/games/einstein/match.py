@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from boardsvc.core.match import MatchContext
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.rooms import Forfeit, Player, TurnMatch
+from boardsvc.core.rooms import Forfeit, Player, TurnMatch, Venue
 from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.einstein import options, rules
 from boardsvc.games.einstein.rules import (
@@ -31,6 +32,11 @@ class EinsteinMatch(TurnMatch[Game]):
     stand_in = False
     fatal_illegal_move = MAX_ILLEGAL_MOVES
 
+    def __init__(self, context: MatchContext[Game, Event], venue: Venue) -> None:
+        super().__init__(context, venue)
+        is_mirrored = self.settings[options.VIEW] is options.View.MIRRORED
+        self._mirrored = Side.BLUE if is_mirrored else None
+
     @property
     def grace(self) -> float:
         return self.state.terms.grace
@@ -39,8 +45,7 @@ class EinsteinMatch(TurnMatch[Game]):
         return self.counts and bool(self.seating.people[seat].player)
 
     def viewpoint(self, side: Side) -> rules.Viewpoint:
-        mirrored = side is Side.BLUE and self.settings[options.VIEW] is options.View.MIRRORED
-        return rules.MIRRORED if mirrored else rules.UPRIGHT
+        return rules.MIRRORED if side is self._mirrored else rules.UPRIGHT
 
     def decide_start(self, state: Game, bots: Sequence[Side]) -> Sequence[Event]:
         started, rolled = rules.decide_start(

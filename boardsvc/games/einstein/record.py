@@ -43,6 +43,7 @@ class EinsteinRecord(TurnRecord[Game, Event]):
         "dropped": rules.Dropped,
     }
     secrets = frozenset({"token"})  # the wire has none, so it is always empty
+    apply = staticmethod(rules.apply)  # type: ignore[assignment]
     rules = rules.EinsteinRules()
 
     def __init__(self) -> None:
@@ -55,9 +56,6 @@ class EinsteinRecord(TurnRecord[Game, Event]):
         if (body := self._bodies.get(event)) is None:
             body = self._bodies[event] = super().store(number, at, event).body
         return StoredEvent(number, at, self.version, body)
-
-    def apply(self, state: Game, event: Event) -> Game:
-        return rules.apply(state, event)
 
     def participants(self, state: Game) -> tuple[Participant, ...]:
         return super().participants(state) if state.ending else state.seating.participants

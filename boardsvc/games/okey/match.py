@@ -29,7 +29,7 @@ from boardsvc.games.okey.rules.events import (
     Seated,
     Won,
 )
-from boardsvc.games.okey.rules.seat_view import SeatView
+from boardsvc.games.okey.rules.seat_view import SeatView, view_for
 from boardsvc.games.okey.rules.seating import Wishes
 from boardsvc.games.okey.rules.table import Table
 
@@ -170,9 +170,10 @@ class OkeyMatch(TurnMatch[Table]):
     def broadcast(self, event: Event) -> None:
         if isinstance(event, PLAYS):
             # All but the seat to move are told only what is public, so they share one view.
-            turn, public = self.state.turn, self.view_for(None)
+            table = self.state
+            turn, public = table.turn, view_for(table, None)
             for seat, client in tuple(self.clients.items()):
-                client.tell(event, self.view_for(seat) if seat == turn else public)
+                client.tell(event, view_for(table, seat) if seat == turn else public)
             return
         super().broadcast(event)
         if isinstance(event, (Won, Exhausted)) and self.state.between_deals:
@@ -185,6 +186,8 @@ class OkeyMatch(TurnMatch[Table]):
         super().set_clocks()
         if self.released:
             self._deal_pause.close()
+        elif not self.state.sheet.scores:
+            return  # only a match has a next deal
         elif not self.clients or not self.state.between_deals:
             self._deal_pause.cancel()
         elif not self._deal_pause.running:
@@ -194,7 +197,7 @@ class OkeyMatch(TurnMatch[Table]):
         return cast(dict[int, Client], dict(self.clients))
 
     def view_for(self, seat: int | None) -> SeatView:
-        return cast(SeatView, self.rules.view_for(self.state, seat))
+        return view_for(self.state, seat)
 
     def view(self) -> JSONObject:
         view, table = super().view(), self.state

@@ -48,6 +48,7 @@ class OkeyRecord(TurnRecord[Table, Event]):
     kind = "okey"
     version = 2
     rules = RULES
+    apply = staticmethod(apply)  # type: ignore[assignment]
     resumable = True
     events = {
         "opened": Opened,
@@ -82,9 +83,6 @@ class OkeyRecord(TurnRecord[Table, Event]):
     def upgrade(self, version: int, fields: JSONObject) -> JSONObject:
         """Version 2 only added events, and fields that have defaults."""
         return fields if version == 1 else super().upgrade(version, fields)
-
-    def apply(self, state: Table, event: Event) -> Table:
-        return apply(state, event)
 
     def participants(self, state: Table) -> tuple[Participant, ...]:
         return super().participants(state) if state.ending else state.seating.participants
