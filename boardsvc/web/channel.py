@@ -27,7 +27,7 @@ from boardsvc.core.refusal import Oversized, Refusal, Unavailable
 from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.text.json import encode_json
-from boardsvc.web.forwarded import UNNAMED_PROXY, client_address, looks_like_an_unnamed_proxy
+from boardsvc.web.forwarded import UNNAMED_PROXY, client_address, is_relayed
 from boardsvc.web.gate import Gate
 
 MAX_BODY = 64 * 1024
@@ -162,8 +162,9 @@ class GuardedChannel(HTTPChannel):
                 self._connections.move(self, request.address)
         except Refusal as refusal:
             self._turn_away(refusal)
-        if looks_like_an_unnamed_proxy(request, self._peer, self._proxies):
-            self._connections.inspector.of_http_client(self._peer).warn(
+        request.relayed = is_relayed(request, self._peer, self._proxies)
+        if request.relayed:
+            self._connections.inspector.of_http_client(request.address).warn(
                 "unnamed-proxy", UNNAMED_PROXY
             )
 

@@ -44,9 +44,9 @@ class Follower(Caller):
     wants_feed = True
     from_console = True
 
-    def __init__(self, address: str, target: str, token: str) -> None:
+    def __init__(self, socket: websocket.WebSocket, target: str, token: str) -> None:
         path, _, query = target.encode().partition(b"?")
-        self.address = address
+        self.address, self.relayed = socket.address, socket.relayed
         self.bearer = token
         self.args = parse_qs(query, 1)
         self.parts = split(unquote_to_bytes(path))
@@ -99,7 +99,7 @@ class FeedSocket(websocket.WebSocket):
                 and feed_id not in self._followers
                 and len(target) <= MAX_TARGET
             ):
-                follower = Follower(self.address, target, str(message.get("token") or ""))
+                follower = Follower(self, target, str(message.get("token") or ""))
                 self._followers[feed_id] = follower
                 task = spawn(self._follow(feed_id, follower))
                 if feed_id in self._followers:

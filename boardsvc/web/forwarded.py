@@ -12,10 +12,16 @@ from boardsvc.core.ports.quota import LOCAL, is_loopback
 from boardsvc.core.refusal import Refusal, quote
 
 UNNAMED_PROXY = (
-    f"`X-Forwarded-For` is ignored; if this address is a proxy, name it in {TRUSTED_PROXIES}, or "
-    "all its clients count as one client of the private network, and may read everything"
+    "this request came through a proxy that is not believed, or that sent no `X-Forwarded-For`, so "
+    f"it counts as the internet's; name the proxy in {TRUSTED_PROXIES}, and have it send the header"
 )
 
+_SIGNS_OF_A_PROXY = frozenset(
+    (
+        *(b"x-forwarded-for", b"x-forwarded-host", b"x-forwarded-proto", b"forwarded", b"via"),
+        *(b"x-real-ip", b"cf-connecting-ip", b"true-client-ip"),
+    )
+)
 # Some proxies add the client's port.
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")
 _OWN_NAME = re.compile(rb"((.+\.)?localhost|[\d.]+|\[.+\])(:\d+)?", re.IGNORECASE)
@@ -38,9 +44,15 @@ def client_address(request: Request, peer: str, proxies: Sequence[Network]) -> s
         raise Refusal("bad-forwarded-for", reason) from None
 
 
-def looks_like_an_unnamed_proxy(request: Request, peer: str, proxies: Sequence[Network]) -> bool:
-    forwards = request.requestHeaders.hasHeader(b"X-Forwarded-For")
-    return forwards and is_private(peer) and not _is_trusted(peer, proxies)
+def is_relayed(request: Exchange, peer: str, proxies: Sequence[Network]) -> bool:
+    """Whether its address, though private, is only that of a proxy. Anyone may be behind that."""
+    if not is_private(request.address):
+        return False
+    headers = request.requestHeaders
+    if (lines := headers.getRawHeaders(b"X-Forwarded-For")) and _is_trusted(peer, proxies):
+        # Any other entry was handed to our proxy by one further out.
+        return len({entry.strip() for line in lines for entry in line.split(b",")}) > 1
+    return any(name.lower() in _SIGNS_OF_A_PROXY for name, _ in headers.getAllRawHeaders())
 
 
 def _is_trusted(peer: str, proxies: Sequence[Network]) -> bool:

@@ -97,6 +97,7 @@ class GameSocket(websocket.WebSocket):
         if isinstance(protocol, Connection):
             protocol.use_frames()
             protocol.from_another_origin = self.from_another_origin
+            protocol.relayed = self.relayed
             if self.from_console:
                 protocol.on_seated = self._tell_seat
             self.connections.remove(channel)  # the game's protocol counts itself

@@ -162,6 +162,30 @@ class ProxyTests(ServerTestCase):
             self.assertEqual(response.status, 400)
             self.assertIn("X-Forwarded-For", response.json()["error"])
 
+    def test_client_of_a_proxy_that_is_not_believed_is_not_local(self):
+        self.serve("--trusted-proxies", "10.0.0.5")
+        self.server.connect().send("1\n")
+        for peer, headers in (
+            (LAN, forwarded(STRANGER)),
+            (LAN, forwarded("127.0.0.1")),
+            (LAN, {"Via": "1.1 Caddy"}),
+            ("127.0.0.1", {"X-Real-IP": STRANGER}),
+            ("10.0.0.5", {"Forwarded": f"for={STRANGER}"}),
+            ("10.0.0.5", forwarded(f"{STRANGER}, {LAN}")),
+        ):
+            self.assertEqual(self.statuses(CLOSED, peer, headers), {403}, (peer, headers))
+            self.assertIn("--trusted-proxies", self.get("/metrics", peer, headers).json()["error"])
+            self.assertEqual(self.get("/api/v1/lobby", peer, headers).json()["playing"], [])
+            self.assertEqual(self.statuses(CLOSED, peer, headers | OPERATOR), {200, 404})
+        self.assertEqual(self.statuses(CLOSED, "10.0.0.5", forwarded(LAN)), {200, 404})
+
+    def test_nor_is_it_on_a_socket(self):
+        self.serve()
+        headers = {"X-Real-IP": STRANGER}
+        WebSocketClient(self.server, WIRE, LAN, **headers).send(b"1\n")
+        self.assertEqual([each.may_browse for each in self.server.connections.open], [False])
+        self.assertEqual(Window(self.server, **headers).follow(OF_A_MATCH[0]).status, 403)
+
     def test_proxy_that_was_not_named_is_pointed_out(self):
         self.serve()
         self.get("/healthz", LAN, forwarded(STRANGER))

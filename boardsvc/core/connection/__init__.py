@@ -94,9 +94,9 @@ class Connections(Service):
             else:
                 connection.shut_down()
 
-    def may_browse(self, address: str) -> bool:
+    def may_browse(self, address: str, relayed: bool) -> bool:
         """Whether a client that shows no key may have lists, names and other people's matches."""
-        return self._settings[PUBLIC] or is_private(address)
+        return self._settings[PUBLIC] or (is_private(address) and not relayed)
 
     def let_linger(self, connection: Closable) -> bool:
         """Whether one that was not admitted may stay open for a moment, to read why."""
@@ -150,6 +150,8 @@ class Connection(Protocol):
     framed = False
     #: Whether it came by a WebSocket that a page of another origin opened.
     from_another_origin = False
+    #: Whether it came by a WebSocket, and `address` is only that of a proxy.
+    relayed = False
     #: Told of each role and match that the client takes up.
     on_seated: Callable[[str, int], None] | None = None
 
@@ -172,7 +174,7 @@ class Connection(Protocol):
 
     @property
     def may_browse(self) -> bool:
-        return self._connections.may_browse(self.address)
+        return self._connections.may_browse(self.address, self.relayed)
 
     def opened(self) -> None:
         """The client is within the limits: greet it."""
