@@ -186,3 +186,8 @@ class BotCommandTests(TestCase):
         server = await LiveServer.start(self, [])
         failure = await self.assertFailure(self.play(GAME, server.ports["http"]), BotFailure)
         self.assertIn("does not serve", str(failure))
+
+    async def test_so_is_the_game_s_own_port(self):
+        server = await LiveServer.start(self, [GAME])
+        failure = await self.assertFailure(self.play(GAME, server.ports["nim"]), BotFailure)
+        self.assertIn("HTTP port", str(failure))

@@ -9,8 +9,10 @@ from twisted.internet.interfaces import ITransport
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
-from wsproto import ConnectionType, WSConnection, events
-from wsproto.utilities import ProtocolError
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+from websockets.uri import WebSocketURI
 
 from boardsvc.core import flags
 from boardsvc.core.bots import BotClient, BotFailure, BotRun
@@ -28,7 +30,7 @@ ROOM = flags.Flag[str | None]("room", str, None, "join this room, not any", "ROO
 PLAYER_KEY = flags.Flag[str | None]("player-key", str, None, "a registered player's key", "KEY")
 
 RETRY_AFTER = 1.0
-MAX_UNREAD = 16 * 2**20  # characters
+MAX_UNREAD = 16 * 2**20  # bytes
 _TOO_LATE = (STALE, "out-of-turn", "not-playing", "still-there")
 _OPPONENT = "an opponent; run another bot, or give the server --bots-after"
 
@@ -50,35 +52,35 @@ def bots_of(games: Sequence[IGame]) -> Iterator[tuple[IGame, BotClient]]:
 class _Socket(Protocol):
     transport: ITransport
 
-    def __init__(self, host: str, path: str) -> None:
-        self._request = events.Request(host, path)
-        self._codec = WSConnection(ConnectionType.CLIENT)
-        self._text = ""
+    def __init__(self, address: WebSocketURI) -> None:
+        self._codec = ClientProtocol(address, max_size=MAX_UNREAD)
+        self._text = b""
         self._unread = 0
-        #: An empty text says that the socket is open.
-        self._messages: DeferredQueue[str | BotFailure] = DeferredQueue()
+        #: The first is an empty object, which says that the socket is open.
+        self._messages: DeferredQueue[bytes | BotFailure] = DeferredQueue()
 
     def connectionMade(self) -> None:
-        self.transport.write(self._codec.send(self._request))
+        self._codec.send_request(self._codec.connect())
+        self._flush()
 
     def dataReceived(self, data: bytes) -> None:
-        try:
-            self._codec.receive_data(data)
-            for event in self._codec.events():
+        self._codec.receive_data(data)
+        for event in self._codec.events_received():
+            if isinstance(event, Frame):
                 self._take(event)
-        except ProtocolError:
-            self._fail("that is not boardsvc's HTTP port; give it with --port")
+            elif self._codec.handshake_exc is None:
+                self._messages.put(b"{}")
+        if self._codec.handshake_exc is not None:
+            self._fail("that port does not serve this game; --port is boardsvc's HTTP port")
+        self._flush()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._messages.put(BotFailure("the server closed the connection before the game ended"))
 
     def send(self, **request: object) -> None:
-        try:
-            self.transport.write(
-                self._codec.send(events.TextMessage(encode_json(request).decode() + "\n"))
-            )
-        except ProtocolError:
-            self.transport.loseConnection()
+        if self._codec.state is State.OPEN:
+            self._codec.send_text(encode_json(request) + b"\n")
+            self._flush()
 
     async def receive(self) -> JSONObject:
         text = await self._messages.get()
@@ -86,29 +88,27 @@ class _Socket(Protocol):
             raise text
         self._unread -= len(text)
         try:
-            message = decode_json(text or "{}")
+            message = decode_json(text)
         except Refusal as refusal:
             raise BotFailure(f"the server sent something unreadable: {refusal}") from None
         return message if isinstance(message, dict) else {}
 
-    def _take(self, event: events.Event) -> None:
-        match event:
-            case events.AcceptConnection():
-                self._messages.put("")
-            case events.RejectConnection():
-                self._fail(f"the server does not serve that game (HTTP {event.status_code})")
-            case events.Ping():
-                self.transport.write(self._codec.send(event.response()))
-            case events.CloseConnection():
+    def _take(self, frame: Frame) -> None:
+        if frame.opcode in (Opcode.TEXT, Opcode.CONT):
+            self._text += frame.data
+            self._unread += len(frame.data)
+            if self._unread > MAX_UNREAD:
+                self._fail("the server sent far more than a game holds")
+            elif frame.fin:
+                text, self._text = self._text, b""
+                self._messages.put(text)
+
+    def _flush(self) -> None:
+        for data in self._codec.data_to_send():
+            if data:
+                self.transport.write(data)
+            else:
                 self.transport.loseConnection()
-            case events.TextMessage():
-                self._text += event.data
-                self._unread += len(event.data)
-                if self._unread > MAX_UNREAD:
-                    self._fail("the server sent far more than a game holds")
-                elif event.message_finished:
-                    text, self._text = self._text, ""
-                    self._messages.put(text)
 
     def _fail(self, why: str) -> None:
         self._messages.put(BotFailure(why))
@@ -116,8 +116,8 @@ class _Socket(Protocol):
 
 
 async def _play(record: RoomRecord[Any], strategy: Strategy[Any, Any] | None, run: BotRun) -> str:
-    host = f"[{run.host}]" if ":" in run.host else run.host
-    socket = _Socket(f"{host}:{run.port}", f"/api/v1/ws/{record.kind}/plain")
+    path = f"/api/v1/ws/{record.kind}/plain"
+    socket = _Socket(WebSocketURI(False, run.host, run.port, path, ""))
     await run.connect(socket)
     try:
         await socket.receive()

@@ -122,7 +122,8 @@ class RoomConnection(CommandConnection[Command], Client):
         self.__leave()
 
     def shut_down(self) -> None:
-        self.__rooms.close()
+        if not self._connections.running:
+            self.__rooms.close()
         super().shut_down()
 
     async def __enter(
