@@ -5,6 +5,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.games.chessrobot.rules.events import Colour, TakenBack
 from boardsvc.games.chessrobot.rules.occupancy import Occupancy, square_names
+from boardsvc.games.chessrobot.rules.recogniser import MOST_MOVES_TRIED
+from boardsvc.games.chessrobot.rules.trail import Change
 from tests.games.chessrobot.games import after
 from tests.games.chessrobot.hand import Bench, orders, play_games
 
@@ -176,6 +178,19 @@ class DeadSensors(Hands):
     def test_a_move_from_one_is_seen_but_a_lifted_piece_is_no_move_to_one(self):
         self.check("+h4 2.1", "h2h4", ignore=chess.BB_H2)
         self.check("-h2 60", "", "moving", ignore=chess.BB_H4)
+
+
+class Noise(SynchronousTestCase):
+    def test_readings_that_no_hands_gave_play_nothing_and_are_not_searched_for_long(self):
+        bench, tried, original = Bench(one_board=True), [], Change.can_be_sensed
+        self.patch(Change, "can_be_sensed", lambda *given: tried.append(1) or original(*given))
+        for square in range(16, 48):
+            tried.clear()
+            bench.now += 0.06
+            bench.send(Occupancy(1 << square))
+            self.assertLessEqual(len(tried), MOST_MOVES_TRIED)
+        bench.wait(5)
+        self.assertEqual((bench.recognised, bench.verdict.state), ([], "wrong"))
 
 
 class SimulatedHand(SynchronousTestCase):

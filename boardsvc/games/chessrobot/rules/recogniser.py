@@ -15,8 +15,8 @@ from boardsvc.games.chessrobot.rules.trail import (
     Change,
     Reading,
     Trail,
-    accounts_for,
     undoes_flicker,
+    unexplained,
 )
 
 QUIET_SECONDS = 0.3
@@ -26,6 +26,8 @@ WRONG_SECONDS = 3.0
 #: Two people at one board may make this many moves with no quiet between them.
 LONGEST_RUN = 4
 READINGS_KEPT = 64
+#: For one verdict. Readings that no hands gave could otherwise take seconds to search.
+MOST_MOVES_TRIED = 400
 
 
 class BoardState(StrEnum):
@@ -71,7 +73,7 @@ class Recogniser:
         self.live = chess.BB_ALL
         self._promotion: chess.PieceType | None = None
         self._progress = _Progress()
-        self._followed = 0
+        self._followed = self._tried = 0
         self.follow(game)
 
     @property
@@ -110,7 +112,7 @@ class Recogniser:
     def judge(self, now: float) -> Verdict:
         progress = self._caught_up(now)
         differs = self._mismatch(self.occupancy, self._board)
-        quiet = now - progress.trail[-1].at
+        quiet, self._tried = now - progress.trail[-1].at, 0
         if not (differs or progress.owed):
             return Verdict(BoardState.READY, differs)
         runs = self._runs(progress)
@@ -170,13 +172,17 @@ class Recogniser:
             ]
         if runs or progress.owed or not self._game.terms.one_board:
             return runs
-        return self._quick_runs(progress.trail, progress.blind)
+        runs = self._quick_runs(progress.trail, progress.blind)
+        return runs if self._tried <= MOST_MOVES_TRIED else []
 
     def _quick_runs(self, trail: Trail, blind: bool) -> list[list[Change]]:
         """At one board, where the other person may begin before a move has settled."""
         if runs := list(self._longer_runs([], trail)):
-            # A pawn that slid on and was taken en passant was not taken where it passed.
-            return [run for run in runs if accounts_for(run, trail)] or runs
+            # A piece that slid on was not taken where it passed: that leaves more unexplained.
+            left = [unexplained(run, trail) for run in runs]
+            return [
+                run for run, own in zip(runs, left, strict=True) if not any(x < own for x in left)
+            ]
         if any(any(self._made([first], rest)) for first, rest in self._made([], trail)):
             return []  # Two moves may be over, and the piece in the air a third's.
         # With a past that was lost, the same is so of a move that no reading has seen land.
@@ -189,7 +195,7 @@ class Recogniser:
     def _before_answer(self) -> Iterator[Change]:
         """The moves that the board shows, but for a piece that the other person has lifted."""
         empty = ~self.occupancy.occupied
-        for change in self._changes(self._board, empty, self.occupancy):
+        for change in self._changes(self._board, self._progress.trail[-1:]):
             differs = self._mismatch(self.occupancy, change.after)
             if (
                 differs.bit_count() == 1
@@ -199,7 +205,7 @@ class Recogniser:
 
     def _finished(self, board: chess.Board, trail: Trail) -> Iterator[Change]:
         occupancy = trail[-1].occupancy
-        for change in self._fitting(board, occupancy):
+        for change in self._fitting(board):
             if not change.is_swap(occupancy) or change.has_landed(trail):
                 yield change
 
@@ -213,26 +219,30 @@ class Recogniser:
 
     def _made(self, run: list[Change], trail: Trail) -> Iterator[tuple[Change, Trail]]:
         """Each move that the readings since `run` show at some point, with those from then on."""
-        board, lifted = run[-1].after if run else self._board, chess.BB_EMPTY
-        for reading in trail:
-            lifted |= ~reading.occupancy.occupied
-        for change in self._changes(board, lifted, trail[-1].occupancy):
+        for change in self._changes(run[-1].after if run else self._board, trail):
             index = change.made_at(trail)
             if not index or trail[index].occupancy.occupied & ~change.after.occupied:
                 continue  # If a piece stood anywhere else, what landed was another move's.
             if not run or change.follows(run[-1], trail[: index + 1]):
                 yield change, trail[index:]
 
-    def _fitting(self, board: chess.Board, occupancy: Occupancy) -> Iterator[Change]:
-        for change in self._changes(board, ~occupancy.occupied, occupancy):
-            if not self._mismatch(occupancy, change.after):
+    def _fitting(self, board: chess.Board) -> Iterator[Change]:
+        for change in self._changes(board, self._progress.trail[-1:]):
+            if not self._mismatch(self.occupancy, change.after):
                 yield change
 
-    def _changes(
-        self, board: chess.Board, origins: chess.Bitboard, occupancy: Occupancy
-    ) -> Iterator[Change]:
-        promotions = (None, self._promotion or chess.QUEEN)
-        for move in board.generate_legal_moves(origins & chess.BB_ALL):
+    def _changes(self, board: chess.Board, trail: Trail) -> Iterator[Change]:
+        """The legal moves from a square that those readings show empty to one shown full."""
+        occupancy, promotions = self.occupancy, (None, self._promotion or chess.QUEEN)
+        # python-chess finds castling by its rook's square.
+        origins, targets = chess.BB_EMPTY, ~self.live | board.castling_rights
+        for reading in trail:
+            origins |= ~reading.occupancy.occupied
+            targets |= reading.occupancy.occupied
+        for move in board.generate_legal_moves(origins & chess.BB_ALL, targets & chess.BB_ALL):
+            self._tried += 1
+            if self._tried > MOST_MOVES_TRIED:
+                return
             change = Change(board, move, self.live)
             if (occupancy.kinds or move.promotion in promotions) and change.can_be_sensed(
                 occupancy
@@ -241,7 +251,7 @@ class Recogniser:
 
     def _unseen_swaps(self) -> list[Change]:
         answered = self._before_answer() if self._game.terms.one_board else ()
-        return [*self._fitting(self._board, self.occupancy), *answered] if self._has_turn else []
+        return [*self._fitting(self._board), *answered] if self._has_turn else []
 
     def _unseen_capture(self, progress: _Progress) -> Change | None:
         """The opponent's, which to the sensors may be made already."""

@@ -50,15 +50,15 @@ class Change:
         board.push(self.move)
         return board
 
-    @property
+    @cached_property
     def origin(self) -> chess.Bitboard:
         return chess.BB_SQUARES[self.move.from_square]
 
-    @property
+    @cached_property
     def target(self) -> chess.Bitboard:
         return chess.BB_SQUARES[self.move.to_square]
 
-    @property
+    @cached_property
     def squares(self) -> chess.Bitboard:
         if self.before.is_castling(self.move) or self.before.is_en_passant(self.move):
             return self.before.occupied ^ self.after.occupied
@@ -122,9 +122,11 @@ class Change:
         return any(self.before.generate_castling_moves(to_mask=self.origin))
 
 
-def accounts_for(run: Sequence[Change], trail: Trail) -> bool:
-    """Whether those moves explain every square on which a piece was seen."""
-    known = run[0].before.occupied
+def unexplained(run: Sequence[Change], trail: Trail) -> set[chess.Square]:
+    """The squares whose sensors changed, though those moves neither touch nor pass over them."""
+    changed = chess.BB_EMPTY
+    for reading in trail:
+        changed |= (reading.occupancy.occupied ^ run[0].before.occupied) & run[0].live
     for change in run:
-        known |= change.squares | change.path
-    return not any(reading.occupancy.occupied & ~known for reading in trail)
+        changed &= ~change.squares & ~(change.path & ~change.before.occupied)
+    return set(chess.SquareSet(changed))
