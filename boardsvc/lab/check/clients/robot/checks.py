@@ -8,15 +8,14 @@ from attrs import evolve
 from boardsvc.core.text.json import JSONObject
 from boardsvc.lab.check.attempt import EXIT_SECONDS
 from boardsvc.lab.check.catalogue import Section, checks_of
+from boardsvc.lab.check.clients.robot.front import Call, Reply
 from boardsvc.lab.check.clients.robot.robot import (
     EVENTS,
     MOVE_SECONDS,
     MOVING,
     PLAY,
     STANDBY,
-    Call,
     Handler,
-    Reply,
     Robot,
 )
 from boardsvc.lab.check.clients.stage import Stage

@@ -2,14 +2,10 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any, TypeAlias
 
-from attrs import evolve, field, frozen
 from treq.client import HTTPClient
 from twisted.internet.defer import Deferred
-from twisted.internet.protocol import Factory
-from twisted.web import http
 from twisted.web.client import Agent
 
 from boardsvc.core.flags import Settings
@@ -17,6 +13,7 @@ from boardsvc.core.flags.server import DATA, HTTP_PORT, INTERFACE, SEED
 from boardsvc.core.text.json import JSONObject
 from boardsvc.games.chessrobot import options
 from boardsvc.games.chessrobot.plugin import GAME
+from boardsvc.lab.check.clients.robot.front import Call, Front, Reply, Request
 from boardsvc.lab.check.clients.stage import Stage
 from boardsvc.lab.check.clients.targets import LOOPBACK
 from boardsvc.lab.check.verdicts import Failure, quoted, shown
@@ -24,52 +21,12 @@ from boardsvc.service import Server
 
 STANDBY, EVENTS = "/api/robots", "/api/games/events"
 PLAY, SENSE = MOVING = "/api/games/play", "/api/games/sense"
-MAX_BODY = 64 * 1024
 MAX_UNDER_WAY = 16  # requests
 MAX_REFUSED_MOVES = 20
 MOVE_SECONDS = 10  # for an arm, a simulated hand, or the pause before a request is repeated
 STANDBY_SECONDS = 60  # after which the server takes a robot to be offline
 _PASSED_ON = (b"content-type", b"authorization")
 _PASSED_BACK = (b"content-type", b"retry-after", b"x-boardsvc-reason", b"x-boardsvc-code")
-
-
-@frozen
-class Call:
-    method: str
-    target: str
-    body: bytes
-    headers: dict[Any, Any] = field(factory=dict)
-
-    @property
-    def path(self) -> str:
-        return self.target.partition("?")[0].rstrip("/")
-
-    @property
-    def move(self) -> object:
-        """What a request to play is about."""
-        fields = _object_in(self.body)
-        return (fields.get("move"), fields.get("occupancy")) if fields else self.body
-
-    def with_fields(self, *dropped: str, **changes: object) -> "Call":
-        """Unchanged if its body is not JSON."""
-        if not (fields := _object_in(self.body)):
-            return self
-        kept = {key: value for key, value in fields.items() if key not in dropped}
-        return evolve(self, body=json.dumps(kept | changes).encode())
-
-
-@frozen
-class Reply:
-    status: int
-    body: bytes
-    headers: dict[bytes, bytes] = field(factory=lambda: {b"content-type": b"application/json"})
-
-    @property
-    def fields(self) -> JSONObject:
-        return _object_in(self.body)
-
-    def with_fields(self, **changes: object) -> "Reply":
-        return evolve(self, body=json.dumps(self.fields | changes).encode())
 
 
 #: What the robot gets for a request. With None, its connection is closed instead.
@@ -112,7 +69,7 @@ class Robot:
         stage.clean_ups.append(robot._close)
         stage.farewell = robot._send_home
         await server.ready
-        await stage.start(_Front(robot._receive, robot._channels))
+        await stage.start(Front(robot._receive, robot._channels))
         await stage.await_first_sign(lambda: robot.has_called or None)
         return robot
 
@@ -224,7 +181,7 @@ class Robot:
         headers = _chosen(response.headers, _PASSED_BACK)
         return Reply(response.code, await response.content(), headers)
 
-    def _receive(self, request: "_Request") -> None:
+    def _receive(self, request: Request) -> None:
         target = request.uri.decode("latin-1")
         if len(self._under_way) >= MAX_UNDER_WAY or not target.startswith("/"):
             request.drop()
@@ -240,7 +197,7 @@ class Robot:
         if not work.called:
             request.notifyFinish().addErrback(lambda _: work.cancel())
 
-    async def _answer(self, call: Call, request: "_Request") -> None:
+    async def _answer(self, call: Call, request: Request) -> None:
         transcript = self._stage.transcript
         shown_body = call.with_fields("key", "player_key").body.decode("latin-1")
         transcript.add(f"R< {call.method} {call.target} {shown_body}".rstrip())
@@ -285,66 +242,9 @@ class Robot:
         await self._server.stopService()
 
 
-class _Front(Factory):
-    noisy = False
-
-    def __init__(self, receive: Callable[["_Request"], None], channels: set[Any]) -> None:
-        self.receive = receive
-        self.channels = channels
-
-    def buildProtocol(self, addr: Any) -> Any:
-        return _Channel(self)
-
-    def log(self, request: Any) -> None:
-        """Twisted calls it. The transcript is the log."""
-
-
-class _Request(http.Request):
-    channel: Any
-    transport: Any
-
-    def handleContentChunk(self, data: bytes) -> None:
-        assert self.content is not None
-        if self.content.tell() + len(data) > MAX_BODY:
-            self.drop()
-        else:
-            super().handleContentChunk(data)
-
-    def drop(self) -> None:
-        if self.channel is not None:
-            self.transport.abortConnection()
-
-    def process(self) -> None:
-        self.channel.factory.receive(self)
-
-
-class _Channel(http.HTTPChannel):
-    requestFactory: Any = _Request
-    factory: Any
-
-    def __init__(self, front: _Front) -> None:
-        super().__init__()
-        self.factory = front
-
-    def connectionMade(self) -> None:
-        super().connectionMade()
-        self.factory.channels.add(self)
-
-    def connectionLost(self, reason: Any = None) -> None:
-        self.factory.channels.discard(self)
-        super().connectionLost(reason)
-
-
 def _ignore(failure: object) -> None:
     """It was cancelled, as its check is over."""
 
 
 def _chosen(headers: Any, names: tuple[bytes, ...]) -> dict[bytes, bytes]:
     return {name: values[0] for name in names if (values := headers.getRawHeaders(name))}
-
-
-def _object_in(body: bytes) -> JSONObject:
-    with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(body), dict):
-            return value
-    return {}
