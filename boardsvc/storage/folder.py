@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 from boardsvc.core.flags import StartupError
 from boardsvc.core.system.files import lock_folder, sync_file, sync_folder
 from boardsvc.storage.sqlite import SQLiteStore
-from boardsvc.storage.sqlite_file import Damaged, has_foreign_log
+from boardsvc.storage.sqlite_log import has_foreign_log
 from boardsvc.storage.store import Store, StoreError
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
@@ -46,7 +46,8 @@ class DataFolder:
             self._take_lock()
             if self.journal_path.exists():
                 self.set_foreign_log_aside()
-                self._check()
+                with closing(SQLiteStore.for_reading(self.journal_path)) as store:
+                    store.check()
                 if to_write:  # now, as twistd would show a later failure as a traceback
                     SQLiteStore.for_writing(self.journal_path).close()
             else:
@@ -100,22 +101,6 @@ class DataFolder:
     def _take_lock(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock = lock_folder(self.path)
-
-    def _check(self) -> None:
-        journal, log = self.journal_path, Path(f"{self.journal_path}-wal")
-        # A copy that was taken by other means, from a journal in use, bears no mark.
-        may_be_a_copy = log.exists() and journal.stat().st_ctime > log.stat().st_mtime
-        try:
-            with closing(SQLiteStore.for_reading(journal)) as store:
-                store.check(thorough=may_be_a_copy and log.stat().st_size > 0)
-        except Damaged:
-            if not may_be_a_copy:
-                raise
-            with closing(SQLiteStore.for_reading(journal, without_log=True)) as alone:
-                alone.check(thorough=True)
-            raise StoreError(
-                f"is sound, but not with {log.name}; if it is a backup, use `boardsvc restore`"
-            ) from None
 
     def _create_journal(self) -> None:
         for suffix in SIDE_FILES:

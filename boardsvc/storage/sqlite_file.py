@@ -62,18 +62,6 @@ def leave_log(database: sqlite3.Connection) -> None:
     database.execute(_NO_SIDE_FILE)
 
 
-def has_foreign_log(path: Path) -> bool:
-    """Is this a backup or a closed journal, beside the write-ahead log of the file that it
-    replaced? SQLite would apply that log all the same.
-
-    Do not ask while this process has the file open, as closing a file drops all locks on it.
-    """
-    if not Path(f"{path}-wal").exists():
-        return False
-    with path.open("rb") as file:
-        return file.read(20)[18:] == b"\1\1"  # 2 and 2 in a file that has a log
-
-
 def open_for_reading(path: Path, without_log: bool = False) -> sqlite3.Connection:
     """SQLite makes two side files even to read. If it cannot, as on a full disk, no server has
     the journal open, and they can be done without."""
@@ -109,6 +97,9 @@ def migrate(database: sqlite3.Connection) -> None:
                 PRAGMA application_id = {APPLICATION_ID};
                 PRAGMA user_version = {FORMAT_VERSION};
             """)
+        # While the log holds the migration, it would pass for that of any unstamped file.
+        with suppress(sqlite3.OperationalError):
+            database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
 def check_format(database: sqlite3.Connection) -> None:

@@ -11,6 +11,7 @@ from typing import cast
 from boardsvc.core.interfaces.rows import MatchRow
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage import columns, sqlite_file
+from boardsvc.storage.sqlite_log import STAMP
 from boardsvc.storage.store import (
     PRUNE_BYTES,
     PRUNE_EVENTS,
@@ -98,6 +99,7 @@ class SQLiteWriter:
         try:
             self._database.execute("BEGIN IMMEDIATE")
             with self._database:  # commits, or rolls back
+                self._database.execute(STAMP)
                 for kind, run in groupby(writes, type):
                     if kind is Append:
                         self._append(cast(list[Append], list(run)))
@@ -115,6 +117,7 @@ class SQLiteWriter:
             self._database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
         self._database.execute("BEGIN IMMEDIATE")
         with self._database:
+            self._database.execute(STAMP)
             ids = [(match_id,) for match_id in match_ids]
             self._insert("INSERT OR IGNORE INTO pruning VALUES {}", ids)
             self._insert("DELETE FROM matches WHERE id IN (VALUES {})", ids)

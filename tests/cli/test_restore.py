@@ -8,7 +8,6 @@ from pathlib import Path
 
 from twisted.trial.unittest import TestCase
 
-from boardsvc.core.flags import StartupError
 from boardsvc.core.interfaces.rows import Query
 from boardsvc.storage.folder import DataFolder
 from tests.storage import test_version2
@@ -78,8 +77,8 @@ class RestoreTests(TestCase):
         self.assertIn("another boardsvc is using", (await self.restore(self.backup)).stderr)
         self.assertEqual((contents(self.data), list(self.data.glob("replaced*"))), (before, []))
 
-    async def test_backup_or_stopped_journal_copied_by_hand_does_not_get_the_old_log(self):
-        for backup in (self.backup, self.stopped):
+    async def test_any_copy_that_is_put_there_by_hand_does_not_get_the_old_log(self):
+        for backup in (self.backup, self.stopped, self.in_use):
             data = shutil.copytree(self.data, backup.with_suffix(".data"))
             shutil.copy(backup, data / "journal.sqlite3")
             listed = await run("boardsvc", "matches", "--data", data)
@@ -87,12 +86,7 @@ class RestoreTests(TestCase):
             self.assertEqual(ids_in(data), [1])
             self.assertEqual(len(list(data.glob("replaced-*/journal.sqlite3-wal"))), 1)
 
-    async def test_copy_of_a_journal_in_use_is_left_alone_and_can_be_restored(self):
-        shutil.copy(self.in_use, self.data / "journal.sqlite3")
-        before = contents(self.data)
-        error = self.assertRaises(StartupError, DataFolder(self.data).claim)
-        self.assertRegex(str(error), "is sound, .*boardsvc restore")
-        self.assertEqual(contents(self.data), before)
+    async def test_copy_of_a_journal_in_use_can_be_restored(self):
         await self.restore(self.in_use)
         self.assertEqual(ids_in(self.data), [1])
 

@@ -10,3 +10,8 @@ END;
 CREATE TRIGGER finished AFTER UPDATE OF phase ON matches WHEN NEW.phase = 'finished' BEGIN
     UPDATE matches SET finished_run_time = (SELECT seconds FROM run_time) WHERE id = NEW.id;
 END;
+
+-- One row, which each commit changes. It ties a write-ahead log to its file: see sqlite_log.py.
+CREATE TABLE stamp (states TEXT NOT NULL);
+INSERT INTO stamp SELECT printf('%cstamp%024d%s%08X', char(1), 0, hex(randomblob(8)), schema_version)
+FROM pragma_schema_version;
