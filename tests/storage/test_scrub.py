@@ -1,5 +1,6 @@
 """A name that has been rewritten is in none of the database's files after a scrub."""
 
+from contextlib import closing
 from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
@@ -45,10 +46,14 @@ class ScrubTests(SynchronousTestCase):
             self.check(store, lambda: b"".join(map(Path.read_bytes, files)))
 
     def test_postgres(self):
+        from boardsvc.storage.session import Session
+
         disk = postgres.PostgresDisk(self)
 
         def contents():
-            disk.sql("CHECKPOINT")
+            # On a busy disk it takes longer than a node would wait.
+            with closing(Session(disk.url, patient=True)) as session, session.connected() as admin:
+                admin.execute("CHECKPOINT")
             sql = "SELECT oid FROM pg_database WHERE datname = current_database()"
             folder = postgres.shared_postgres().folder / "data" / "base"
             return b"".join(map(Path.read_bytes, folder.glob(f"{disk.sql(sql).fetchone()[0]}/*")))
