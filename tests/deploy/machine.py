@@ -112,7 +112,8 @@ class Machine:
         own = f"https://localhost:{self.https} {{\n\tbind 127.0.0.1\n"
         own += f"\ttls {certificate.chain} {certificate.key}"
         text = self.mapped(file.read_text())
-        self._test.assertEqual(text.count("{"), 1)
+        # Caddy would ask Let's Encrypt for any other site's certificate.
+        self._test.assertEqual(re.findall(r"(?m)^[^\s#}].*", text), ["localhost {"])
         file.write_text(CADDY_OPTIONS + text.replace("localhost {", own))
         environment = {"PATH": PATH, "HOME": str(self.root / "home")}
         return Child(self._test, "caddy", "run", "--config", file, env=environment)

@@ -56,7 +56,9 @@ class PageTests(TestCase):
         claim = f"--ipv4 --interface {CLIENT} -H 'X-Forwarded-For: 203.0.113.9'"
         socket = "-H 'Connection: Upgrade' -H 'Upgrade: websocket' -H 'Sec-WebSocket-Version: 13'"
         socket += " -H 'Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==' --http1.1"
-        await run(f"curl -fs {claim} {site}/matches")
+        await run(f"curl -fs --ipv4 --interface {CLIENT} {site}/matches")
+        # With that header, it may be a proxy further out.
+        self.assertIn("--trusted-proxies", await run(f"curl -s {claim} {site}/matches"))
         await run(f"curl -Ns {claim} {socket} {site}/ws/okey -o said & "
                   "until [ -s said ]; do sleep 0.1; done; kill $!")  # fmt: skip
         token = '-H "Authorization: Bearer $(cat /var/lib/boardsvc/operator-token)"'
