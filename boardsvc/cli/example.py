@@ -63,7 +63,8 @@ def run(arguments: Namespace) -> None:
             shutil.copy(file, target)
     except OSError as error:
         raise CommandError(f"cannot write to {folder}: {error.strerror}") from None
-    print(*copies, f"That is {kit.about}. Its guide is docs/{kit.guide}.md.", sep="\n")
+    guide = f"Its guide is docs/{kit.guide}.md, in boardsvc's repository."
+    print(*copies, f"That is {kit.about}. {guide}", sep="\n")
 
 
 def _examples() -> Path:
