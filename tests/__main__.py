@@ -1,4 +1,4 @@
-"""`python -m tests [NAME...]` runs each package of tests in a trial of its own, one for each core.
+"""`python -m tests [--slow | NAME...]` runs the tests in several trials, one for each core.
 
 `trial --jobs` would do, but there the death of one worker fails every test that is left.
 """
@@ -7,43 +7,71 @@ import re
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from boardsvc.core.system.limits import usable_cores
 
 TESTS = Path(__file__).parent
+#: Browsers, proxies, compilers and servers that are killed. The slowest come first.
+SLOW = (
+    "tests.console.",
+    "tests.cluster.",
+    "tests.deploy.",
+    "tests.examples.",
+    "tests.test_crash",
+    "tests.test_guides",
+    "tests.test_time",
+)
+#: They share one database server.
+KEPT_TOGETHER = ("tests.cluster.",)
 
 
-def every_name():
-    firsts = {path.relative_to(TESTS).with_suffix("").parts[0] for path in TESTS.rglob("test_*.py")}
-    return [f"tests.{first}" for first in sorted(firsts)]
+def every_module():
+    paths = sorted(path.relative_to(TESTS.parent) for path in TESTS.rglob("test_*.py"))
+    return [".".join(path.with_suffix("").parts) for path in paths]
 
 
-def run_trial(name):
+def batches(arguments):
+    """The names that each trial is given."""
+    if arguments and arguments != ["--slow"]:
+        return {name: [name] for name in arguments}
+    modules, found = every_module(), defaultdict(list)
+    if arguments:
+        for name in (name for start in SLOW for name in modules if name.startswith(start)):
+            found[name.rpartition(".")[0] if name.startswith(KEPT_TOGETHER) else name].append(name)
+    else:
+        for name in (name for name in modules if not name.startswith(SLOW)):
+            found[name.rpartition(".")[0]].append(name)
+    return found
+
+
+def run_trial(title, names):
     began = time.monotonic()
-    command = [sys.executable, "-m", "twisted.trial", f"--temp-directory=_trial_temp-{name}", name]
+    folder = f"--temp-directory=_trial_temp-{title}"
+    command = [sys.executable, "-m", "twisted.trial", folder, *names]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     ended = subprocess.run(command, encoding="utf-8", errors="replace", **streams)
-    return name, ended, time.monotonic() - began
+    return title, ended, time.monotonic() - began
 
 
-def main(names):
+def main(arguments):
     counts, summary, passed = Counter(), [], True
     with ThreadPoolExecutor(usable_cores()) as pool:
-        for future in as_completed([pool.submit(run_trial, name) for name in names]):
-            name, ended, seconds = future.result()
+        trials = [pool.submit(run_trial, *batch) for batch in batches(arguments).items()]
+        for future in as_completed(trials):
+            title, ended, seconds = future.result()
             print(ended.stdout, flush=True)
             verdicts = re.findall(r"(?m)^(?:PASSED|FAILED) \(.*\)$", ended.stdout)
             verdict = verdicts[-1] if verdicts else "no verdict"
             counts.update({word: int(count) for word, count in re.findall(r"(\w+)=(\d+)", verdict)})
             passed &= ended.returncode == 0 and verdict.startswith("PASSED")
-            summary.append(f"{name:24} {seconds:4.0f} s  {verdict}")
+            summary.append(f"{title:44} {seconds:4.0f} s  {verdict}")
     totals = ", ".join(f"{word}={count}" for word, count in sorted(counts.items()))
     print(*sorted(summary), f"\n{'PASSED' if passed else 'FAILED'} ({totals})", sep="\n")
     return 0 if passed else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or every_name()))
+    sys.exit(main(sys.argv[1:]))
