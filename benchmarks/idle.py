@@ -1,18 +1,22 @@
-"""What a connection costs while it sits silent in a running match, with turn clocks off."""
+"""What silent connections and feeds cost, with turn clocks off, and whether that is given back."""
 
 import argparse
 import resource
 import sys
 import time
 from contextlib import ExitStack
+from itertools import cycle
 
 from benchmarks import crowd
 from benchmarks.loads import boardsvc, cpu_seconds
+from benchmarks.players import http_request
 
 NO_CLOCKS = ("--arduino-turn-timeout", 0, "--okey-turn-timeout", 0)
 #: For each game: who sits there, and what each seat is told once its match has begun.
 GAMES = {"einstein": (crowd.Board, b"update"), "okey": (crowd.OkeyPlayer, b"Game Start")}
 AT_ONCE = 200
+FEEDS, ROOMS, POLLS = 3200, 400, 5200  # with the rooms' seats, a pass is 10,000 connections
+MOST_FEEDS_CPU, MOST_GROWTH = 0.03, 1.1
 MOST_KIB, MOST_CPU, SCALING_TARGET = 20, 0.02, 1.5
 
 
@@ -27,6 +31,48 @@ def seat(stack, port, game, count):
                 raise ConnectionError("the server hung up")
 
 
+def idle_share(server, seconds):
+    """Of a core."""
+    before = cpu_seconds(server.process)
+    time.sleep(seconds)
+    return (cpu_seconds(server.process) - before) / seconds
+
+
+def ask(server, path, feed=False):
+    client = crowd.connect(server.ports["http"])
+    client.send(http_request("GET", path, feed=feed))
+    if not client.recv(65536).startswith(b"HTTP/1.1 200"):
+        raise ConnectionError(f"{path} was refused")
+    return client
+
+
+def one_pass(server, seconds):
+    """Okey rooms are seated, polled and watched. Gives the idle share, and the MiB by then."""
+    with ExitStack() as stack:
+        for _ in range(ROOMS * crowd.OkeyPlayer.seats // AT_ONCE):
+            seat(stack, server.ports["okey"], "okey", AT_ONCE)
+        rooms = server.get(f"/api/v1/matches?kind=okey&limit={ROOMS}")["matches"]
+        paths = cycle(f"/api/v1/matches/{room['id']}" for room in rooms)
+        for _ in range(POLLS):
+            ask(server, next(paths)).close()
+        for _ in range(FEEDS):
+            stack.enter_context(ask(server, next(paths), feed=True))
+        cpu, mib = idle_share(server, seconds), server.process.memory_info().rss / 2**20
+    for room in rooms:  # or they would wait for their players to come back
+        server.post(f"/api/v1/operator/matches/{room['id']}/stop", {})
+    return cpu, mib
+
+
+def feeds(seconds):
+    """Whether the targets are met."""
+    with boardsvc(*NO_CLOCKS) as server:
+        (cpu, first), *later = (one_pass(server, each) for each in (seconds, 0.1, 0.1))
+    sizes = [first, *(mib for _, mib in later)]
+    print(f"{FEEDS:,} feeds of {ROOMS} rooms: {cpu:.2%} of a core")
+    print("three passes of 10,000 connections:", ", ".join(f"{mib:.0f} MiB" for mib in sizes))
+    return cpu < MOST_FEEDS_CPU and max(sizes) < first * MOST_GROWTH
+
+
 def measure(game, count, seconds):
     """KiB of resident memory for each connection, and the share of a core that all take."""
     with boardsvc(*NO_CLOCKS) as server, ExitStack() as stack:
@@ -34,9 +80,7 @@ def measure(game, count, seconds):
         empty = server.process.memory_info().rss
         for _ in range(count // AT_ONCE):
             seat(stack, server.ports[game], game, AT_ONCE)
-        before = cpu_seconds(server.process)
-        time.sleep(seconds)
-        cpu = (cpu_seconds(server.process) - before) / seconds
+        cpu = idle_share(server, seconds)
         kib = (server.process.memory_info().rss - empty) / count / 1024
     print(f"{game:9}{count:7,} connections: {kib:.1f} KiB each, {cpu:.2%} of a core", flush=True)
     return kib, cpu
@@ -49,7 +93,7 @@ def main():
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    missed = []
+    missed = [] if feeds(seconds) else ["feeds"]
     for game in GAMES:
         (kib, cpu), (tenth_kib, _) = (measure(game, count, seconds) for count in (10_000, 1_000))
         if kib >= MOST_KIB or cpu >= MOST_CPU or kib > SCALING_TARGET * tenth_kib:

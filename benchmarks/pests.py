@@ -7,6 +7,7 @@ import os
 import socket
 import struct
 import threading
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -14,8 +15,9 @@ from itertools import cycle
 
 from attrs import evolve, frozen
 
-from benchmarks import players
+from benchmarks import crowd, players
 from benchmarks.players import http_request
+from benchmarks.servers import Operator
 from boardsvc.core.http.body import MAX_URL_ENCODED
 from tests.games.okey.room import wired
 
@@ -101,10 +103,10 @@ class Pest:
                 except* (OSError, EOFError):
                     await asyncio.sleep(0)
 
-        async def crowd():
+        async def everyone():
             await asyncio.gather(*(again_and_again() for _ in range(count)))
 
-        asyncio.run(crowd())
+        asyncio.run(everyone())
 
     @asynccontextmanager
     async def _connected(self, ports):
@@ -131,6 +133,35 @@ class Control(Pest):
 
         for _ in range(os.cpu_count()):
             threading.Thread(target=spin).start()
+
+
+class RoundRobin(Pest):
+    """No bad client, but the largest tournament, played flat out. A crowd adds spectators."""
+
+    ENTRANTS, SPECTATORS = 128, 30
+
+    @classmethod
+    def begin(cls, ports):
+        entrants = [{"name": f"Team {n}", "key": f"key {n}"} for n in range(cls.ENTRANTS)]
+        terms = {"kind": "einstein", "format": "round-robin", "players": entrants}
+        Operator(ports["http"]).post("/api/v1/operator/tournaments", terms)
+
+    def run(self, ports, count):
+        def spectate(delay):
+            """As the projector's page does."""
+            http, since = Operator(ports["http"]), ""
+            time.sleep(delay)
+            while True:
+                since = http.get(f"/api/v1/tournaments/1?changes=true&since={since}")["version"]
+                time.sleep(1)
+
+        for number in range(self.SPECTATORS if count > 1 else 0):
+            threading.Thread(target=spectate, args=(number / self.SPECTATORS,)).start()
+        boards = crowd.Crowd()
+        for number in range(self.ENTRANTS):
+            keyed = type("Entrant", (crowd.Board,), {"opening": b"key,key %d," % number})
+            boards.add(crowd.seated(boards, keyed, ports["einstein"]))
+        boards.play(float("inf"))
 
 
 async def _together(*coroutines):
@@ -240,6 +271,7 @@ _ON_GAME_PORTS = {
 
 PESTS = {
     **_ON_GAME_PORTS,
+    "a round robin of 128": RoundRobin("einstein", None, prepare=RoundRobin.begin),
     "http pipelines": Pest("http", flood(_get("/healthz"))),
     "http pipelines errors": Pest("http", flood(_get("/nowhere"))),
     "http never reads": Pest("http", flood(_get("/api/v1/openapi.json"), reads=False)),

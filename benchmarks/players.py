@@ -18,18 +18,23 @@ NO_GAPS = ("--arduino-gap", 0, "--okey-gap", 0)
 
 
 class Client:
-    def __init__(self, port):
+    def __init__(self, port, tls=None):
         self.socket = socket.create_connection((HOST, port), TIMEOUT)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_hostname="localhost")
         self.send = self.socket.sendall
         self.close = self.socket.close
         self._buffer = b""
 
+    def receive(self):
+        if not (data := self.socket.recv(65536)):
+            raise EOFError
+        return data
+
     def until(self, terminator):
         while terminator not in self._buffer:
-            if not (data := self.socket.recv(65536)):
-                raise EOFError
-            self._buffer += data
+            self._buffer += self.receive()
         found, _, self._buffer = self._buffer.partition(terminator)
         return found
 
@@ -44,10 +49,10 @@ class Client:
                 yield
 
 
-def einstein(ports):
+def einstein(ports, connect=Client):
     """Both boards of a match. Nobody else may connect while they do."""
     with ExitStack() as stack:
-        pair = [stack.enter_context(closing(Client(ports["einstein"]))) for _ in range(2)]
+        pair = [stack.enter_context(closing(connect(ports["einstein"]))) for _ in range(2)]
         mover, other = pair
         while True:
             while (word := mover.until(b",")) != b"move":
@@ -76,10 +81,10 @@ def _hear(seat, *keys, action=None):
             return message
 
 
-def okey(ports, bots=0):
+def okey(ports, bots=0, connect=Client):
     """The people of a room, who throw what they draw."""
     with ExitStack() as stack:
-        seats = [stack.enter_context(closing(Client(ports["okey"]))) for _ in range(4 - bots)]
+        seats = [stack.enter_context(closing(connect(ports["okey"]))) for _ in range(4 - bots)]
         _ask(seats[0], "room", "create", bots=bots)
         room = _hear(seats[0], "token")["game_id"]
         for guest in seats[1:]:

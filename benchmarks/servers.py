@@ -12,8 +12,33 @@ import psutil
 
 from tests.support.process import BIN, PORT_FLAGS, free_ports
 
+TOKEN = os.environ.setdefault("BOARDSVC_OPERATOR_TOKEN", "the-operator")
 
-class Server:
+
+class Operator:
+    """A client of the HTTP port, which fails on any refusal."""
+
+    def __init__(self, port: int) -> None:
+        self._http = HTTPConnection("127.0.0.1", port)
+
+    def get(self, path: str) -> Any:
+        return json.loads(self.text(path))
+
+    def post(self, path: str, body: object) -> Any:
+        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        return json.loads(self.text(path, data))
+
+    def text(self, path: str, body: bytes | None = None) -> str:
+        headers = {"Authorization": f"Bearer {TOKEN}"}
+        self._http.request("GET" if body is None else "POST", path, body, headers)
+        reply = self._http.getresponse()
+        text = reply.read().decode()
+        if reply.status != 200:
+            raise RuntimeError(f"{path}: {reply.status} {text}")
+        return text
+
+
+class Server(Operator):
     def __init__(self, *flags: object, checkout: Path | None = None) -> None:
         """`checkout` holds another version of boardsvc, which runs in place of this one."""
         self._environment = os.environ | ({"PYTHONPATH": str(checkout)} if checkout else {})
@@ -21,7 +46,7 @@ class Server:
         ports = [part for kind, flag in PORT_FLAGS.items() for part in (flag, self.ports[kind])]
         twistd = [BIN / "twistd", "--nodaemon", "--pidfile=", "--logfile=/dev/null", "boardsvc"]
         self._command = [*twistd, "--interface", "127.0.0.1", *ports, *flags]
-        self._http = HTTPConnection("127.0.0.1", self.ports["http"])
+        super().__init__(self.ports["http"])
 
     def __enter__(self) -> Self:
         """Return once it has answered /healthz."""
@@ -41,10 +66,3 @@ class Server:
         self._http.close()
         self.process.terminate()
         self.process.wait()
-
-    def get(self, path: str) -> Any:
-        return json.loads(self.text(path))
-
-    def text(self, path: str) -> str:
-        self._http.request("GET", path)
-        return self._http.getresponse().read().decode()

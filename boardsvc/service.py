@@ -208,7 +208,8 @@ class Server(MultiService):
         rows = []
         for game, service in self.games.items():
             listener = self.listeners.get(game.record.kind)
-            where = listener.address if listener else "off" if game.port else url
+            portless = "by WebSocket only" if http and service.factory else "off"
+            where = listener.address if listener else portless if game.port else url
             rows.append((game.record.kind, where, service.note))
         rows += [("http", url, ""), ("data", self.storage.place if self.storage else "off", "")]
         if node := self.listeners.get("node"):

@@ -1,0 +1,113 @@
+"""Scenes of play: the wires, Zappy's world, chess, a crowded server and training."""
+
+from contextlib import ExitStack, closing
+from functools import partial
+from math import isqrt
+
+from benchmarks import crowd, envs, idle, players
+from benchmarks.players import NO_GAPS, Client
+from benchmarks.servers import Server
+from boardsvc.envs import einstein, okey
+from tests.support.certificates import Certificates
+from tests.support.process import PORT_FLAGS, free_ports
+
+
+class WebSocketClient(Client):
+    def __init__(self, server, game, _port):
+        super().__init__(server.ports["http"])
+        self._ending = b"\n" if game == "okey" else b""  # which a frame does without
+        self._wire = crowd.WebSocket(self.socket)
+        opening = self._wire.open(f"/api/v1/ws/{game}")
+        next(opening)
+        try:
+            opening.send(super().receive())
+        except StopIteration:
+            self.send = self._wire.send
+
+    def receive(self):
+        messages = self._wire.messages() or self._wire.messages(super().receive())
+        return b"".join(each.removesuffix(self._ending) + self._ending for each in messages)
+
+
+def on_each_wire(watch, folder, *flags):
+    """Each wire's name, its ports, and what gives a game's client on it."""
+    with Server("--data", folder / "data", *flags) as watch.server:
+        yield "TCP", watch.server.ports, lambda game: Client
+        yield "WebSocket", watch.server.ports, partial(partial, WebSocketClient, watch.server)
+    certificates = Certificates(folder / "tls")
+    ports = dict(zip(("einstein", "okey", "zappy"), free_ports(3), strict=True))
+    secure = [f"{PORT_FLAGS[game]}={certificates.endpoint(port)}" for game, port in ports.items()]
+    with Server("--data", folder / "data", *flags, *secure) as watch.server:
+        yield "TLS", ports, lambda game: partial(Client, tls=certificates.client_context())
+
+
+def wires(watch, scale, folder):
+    """5 and 50 games of EinStein, and 1 and 10 of Okey, one after another"""
+    for wire, ports, client in on_each_wire(watch, folder, *NO_GAPS):
+        for name, play, games in (("EinStein", players.einstein, 5), ("Okey", players.okey, 1)):
+            connect = client(name.lower())
+            with watch(f"play {name}", wire):
+                for _ in range(games * scale):
+                    list(play(ports, connect=connect))
+
+
+def world(watch, scale, folder):
+    """A Zappy world of 30×30, and of 94×94"""
+    side = isqrt(900 * scale)
+    size = ("--zappy-width", side, "--zappy-height", side)
+    for wire, ports, client in on_each_wire(watch, folder, *size):
+        with closing(client("zappy")(ports["zappy"])) as gui, watch("a GUI gets the map", wire):
+            gui.send(b"GRAPHIC\n")
+            while not gui.until(b"\n").startswith(b"bct %d %d " % (side - 1, side - 1)):
+                pass
+        if wire == "TCP":
+            watch.get("the world", "/api/v1/zappy/world")
+            watch.get("the world's story", "/api/v1/zappy/story", grows=False)
+            watch.get("a spectator's view", "/api/v1/matches/1")
+            watch.page("a spectator's view", "/match/1", "main canvas")
+
+
+def chess(watch, scale, folder):
+    """A game of chess of 80 plies, and of 800"""
+    with Server("--data", folder, "--games", "chess") as watch.server:
+        with watch("play it", "HTTP"):
+            players.long_chess_game(watch.server.ports, 80 * scale)
+        watch.get("its view", "/api/v1/matches/1")
+        watch.get("its events", "/api/v1/matches/1/events")
+        watch.get("its PGN", "/api/v1/matches/1/export")
+        watch.command("its PGN", "export", "--data", folder, 1)
+        watch.page("its board", "/match/1", "main svg")
+
+
+def crowded(watch, scale, folder):
+    """100 live matches, and 1,000"""
+    with Server("--data", folder, *NO_GAPS) as watch.server, ExitStack() as stack:
+        with watch("seat them", "TCP"):
+            for _ in range(scale):
+                idle.seat(stack, watch.server.ports["einstein"], "einstein", 200)
+        watch.get("the lobby", "/api/v1/lobby", grows=False)
+        watch.page("the lobby", "/", "main a[href^='#/match/']", grows=False)
+        watch.get("the inspector's clients", "/api/v1/operator/clients")
+        watch.page("the inspector's clients", "/inspector", "main a[href^='#/inspector/']")
+        watch.get("metrics", "/metrics")
+        watch.get("the OpenAPI document", "/api/v1/openapi.json", grows=False)
+
+
+def training(watch, scale, folder):
+    """2,000 steps of an environment, and 20,000"""
+    for name, steps in (
+        ("Zappy, one player", envs.zappy_gym),
+        ("Zappy, a team of six", envs.zappy_parallel),
+        ("EinStein", partial(envs.turns, einstein)),
+        ("Okey", partial(envs.turns, okey)),
+    ):
+        steps(10)  # it imports what it needs
+        with watch(name, "Python"):
+            steps(2000 * scale)
+
+
+def arena(watch, scale, folder):
+    """A game of Zappy of 300 ticks, and of 3,000"""
+    teams = ("--team", "red=builtin", "--team", "blue=builtin")
+    game = ("--games", 1, "--seed", 1, "--max-ticks", 300 * scale)
+    watch.command("two teams of bots in the arena", "arena", *teams, *game, "--data", folder)
