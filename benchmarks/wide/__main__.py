@@ -42,7 +42,7 @@ def compare(scene, watch):
         print(
             f"  {step.feature:40}{step.interface:10}{small.seconds * 1000:9,.1f}"
             f"{big.seconds * 1000:10,.1f}{growth:6.1f}x"
-            f"{small.server_cpu * 1000:9,.0f}{big.server_cpu * 1000:8,.0f}"
+            f"{small.cpu * 1000:9,.0f}{big.cpu * 1000:8,.0f}"
         )
         if growth > MOST_GROWTH[step.grows] and big.seconds > UNNOTICED:
             yield f"{step.feature} ({step.interface})"
@@ -55,7 +55,7 @@ def main():
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    print(f"{'usual ms':>61}{'large ms':>10}{'growth':>7}{'ms of server CPU':>17}")
+    print(f"{'usual ms':>61}{'large ms':>10}{'growth':>7}{'ms of CPU':>17}")
     with ExitStack() as stack:
         watch = Stopwatch(stack)
         missed = [miss for name in names for miss in compare(SCENES[name], watch)]

@@ -76,9 +76,9 @@ def tournament(watch, scale, folder):
         watch.command("its standings", "tournament", "show", "--data", folder, 1)
         watch.page("its standings", "/tournaments/1", PLAYER_LINK)
         names = [{"name": f"Team {n}", "key": f"key {n}"} for n in range(entrants)]
-        for format in ("round-robin", "swiss"):
-            terms = {"kind": "einstein", "format": format, "players": names, "update": True}
-            begun = watch.post(f"begin a {format}", TOURNAMENTS, terms)
+        for format, rounds in (("round-robin", None), ("swiss", 7)):
+            terms = {"kind": "einstein", "format": format, "rounds": rounds, "players": names}
+            begun = watch.post(f"begin a {format}", TOURNAMENTS, terms | {"update": True})
             watch.server.post(f"{TOURNAMENTS}/{begun['id']}/finish", {})
 
 

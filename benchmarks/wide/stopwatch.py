@@ -1,5 +1,6 @@
 """Times a user's steps: requests, commands and the console's pages."""
 
+import os
 import subprocess
 import time
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from benchmarks.servers import TOKEN
 from tests.console.harness import CHROMIUM
 from tests.support.process import BIN
 
-QUICK = 0.05  # a request that is quicker than this is timed several times
+QUICK = 0.5  # a request that is quicker than this is timed again, several times
 REPEATS = 5
 
 
@@ -28,7 +29,7 @@ class Step:
 @frozen
 class Timing:
     seconds: float
-    server_cpu: float
+    cpu: float  # of the server, the client and any command, but not of the browser
 
 
 class Stopwatch:
@@ -40,9 +41,9 @@ class Stopwatch:
 
     @contextmanager
     def __call__(self, feature, interface, grows=True, times=1):
-        cpu, began = self._server_cpu(), time.perf_counter()
+        cpu, began = self._cpu(), time.perf_counter()
         yield
-        seconds, cpu = time.perf_counter() - began, self._server_cpu() - cpu
+        seconds, cpu = time.perf_counter() - began, self._cpu() - cpu
         self.timings[Step(feature, interface, grows)] = Timing(seconds / times, cpu / times)
 
     def get(self, feature, path, grows=True):
@@ -78,6 +79,6 @@ class Stopwatch:
         playwright = self._stack.enter_context(sync_playwright())
         return self._stack.enter_context(playwright.chromium.launch(executable_path=CHROMIUM))
 
-    def _server_cpu(self):
+    def _cpu(self):
         running = self.server is not None and self.server.process.poll() is None
-        return cpu_seconds(self.server.process) if running else 0
+        return sum(os.times()[:4]) + (cpu_seconds(self.server.process) if running else 0)

@@ -3,7 +3,8 @@
 Through the codec, a move takes a tenth more CPU. Every other frame that comes is left to it.
 """
 
-from websockets.frames import Frame, Opcode, apply_mask
+from websockets.frames import Frame, Opcode
+from websockets.utils import apply_mask
 
 _FINAL = _MASKED = 0x80
 _LONGEST_SHORT = 125  # the second byte holds such a length itself
