@@ -110,6 +110,7 @@ def drag_by_finger(origin, target):
     )
     for step, points in (("touchStart", start), ("touchMove", end), ("touchEnd", [])):
         session.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": points})
+        origin.page.wait_for_timeout(150)  # after a flick, Chromium ignores the next tap
     session.detach()
 
 

@@ -119,8 +119,11 @@ class FirefoxTests(ServerCase):
 
         firefox.open(f"{self.url}#/tournaments/new")
         firefox.type("//textarea", "name,bot\nAnn,easy\nBob,easy")
-        for step in ("Look at the list", "Register 2 players", "Go on with 2 players", "Go on"):
-            firefox.press(step)
+        firefox.press("Look at the list")
+        firefox.press("Register 2 players")
+        firefox.find("//p[@class='done']")
+        firefox.press("Go on with 2 players")
+        firefox.click("//button[.='Go on']")
         firefox.press("Start with 2 players")
         firefox.find("//p[@role='status'][contains(., 'wins, with') or contains(., 'share first')]")
         firefox.press("Cross table")

@@ -144,7 +144,12 @@ class WatchingTests(ConsoleCase):
     def test_no_page_is_wider_than_a_phone(self):
         self.serve("--demo")
         page = self.browse(operator=True, viewport={"width": 360, "height": 740})
-        pages = {"/": ".row", "/history": ".row", "/inspector": ".clients", "/play/okey": ".entrance"}
+        pages = {
+            "/": ".row",
+            "/history": ".row",
+            "/inspector": ".clients",
+            "/play/okey": ".entrance",
+        }
         pages |= {"/play/chess": "form", "/play/einstein": ".stone"}
         for kind, mark in {"chess": ".chessman", "okey": ".seat", "zappy": ".plot"}.items():
             pages[f"/match/{self.match_of(kind)}"] = mark

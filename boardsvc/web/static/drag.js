@@ -19,9 +19,11 @@ export function followDrag(start, on) {
     gesture.abort();
     if (!dragging) return;
     // A drag that ends where it began would also be a click.
-    const swallow = (event) => event.stopPropagation();
-    addEventListener("click", swallow, { capture: true });
-    setTimeout(() => removeEventListener("click", swallow, { capture: true }));
+    const settled = new AbortController();
+    const options = { capture: true, signal: settled.signal };
+    addEventListener("click", (event) => event.stopPropagation(), options);
+    addEventListener("pointerdown", () => settled.abort(), options);
+    setTimeout(() => settled.abort());
     on.drop(element);
   };
   listen("pointermove", ({ clientX, clientY }) => {

@@ -184,12 +184,14 @@ export function drawBoard(view, header, given = {}) {
 }
 
 function sides({ opponent, person, elo, lichess }, { bottom = "" }) {
-  if (opponent === "board") return "Two people are playing on one board.";
+  if (opponent === "board") return "A game between two people on one board.";
   if (opponent === "lichess") {
     return `${bottom ? "You are" : "The robot's person is"} ${capital(person)}, in game ${lichess} on Lichess.`;
   }
   if (opponent === "engine") {
     return `${bottom ? "You are" : "The person is"} ${capital(person)}; the robot plays at elo ${elo}.`;
   }
-  return bottom ? `You are ${capital(bottom)}, against another person.` : "Two people are playing.";
+  return bottom
+    ? `You are ${capital(bottom)}, against another person.`
+    : "A game between two people.";
 }
