@@ -47,6 +47,12 @@ class SpeedTests(SynchronousTestCase):
             joined(server, "red", THEIRS)
             self.assertEqual(server.live.pace.freq, 10_000)
 
+    def test_another_loopback_address_is_a_stranger_like_any_other(self):
+        server = ZappyServer()
+        self.assertEqual(hurry(server, "127.0.0.2"), OBEYED)
+        joined(server, "red", "127.0.0.3")
+        self.assertEqual(hurry(server, "127.0.0.2"), IGNORED)
+
     def test_it_is_lent_while_every_ai_is_at_the_guis_address(self):
         server = ZappyServer("--zappy-bots", "blue")
         joined(server, "red", THEIRS).hang_up()

@@ -9,7 +9,6 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from boardsvc.core.lifecycle import Stopped, StopReason
-from boardsvc.core.ports.quota import is_loopback
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
 from boardsvc.core.scheduling.tasks import Timer
@@ -32,7 +31,7 @@ from boardsvc.games.zappy.match.progress import Progress
 from boardsvc.games.zappy.match.recording import RecordedGame, Recording, WorldMatch
 from boardsvc.games.zappy.match.reporter import Reporter
 from boardsvc.games.zappy.match.setup import Keep, Setup
-from boardsvc.games.zappy.match.speed_rights import SpeedRights
+from boardsvc.games.zappy.match.speed_rights import ALWAYS_OBEYED, SpeedRights
 from boardsvc.games.zappy.match.view import held_back_view, view_of
 from boardsvc.games.zappy.record import Began, BotsJoined, Disturbed, End, Ended, Ending, Won
 from boardsvc.games.zappy.rules import refusals
@@ -199,7 +198,7 @@ class LiveWorld(RecordedGame):
 
     def change_freq_for(self, address: str, freq: int) -> None:
         """As a GUI at `address` asks, or raise a Refusal."""
-        if self.setup.lab.obeys_any_gui or is_loopback(address):
+        if self.setup.lab.obeys_any_gui or address in ALWAYS_OBEYED:
             self.change_freq(freq)
         else:
             ais = (seat.address for player, seat in self._seats.items() if player.alive)

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 
+from boardsvc.core.ports.quota import LOCAL
 from boardsvc.core.refusal import Refusal
+
+# Not all of 127.0.0.0/8: tunnels and proxies use its other addresses to stand for other machines.
+ALWAYS_OBEYED = frozenset({"127.0.0.1", "::1", LOCAL})
 
 
 class SpeedRights:
@@ -17,8 +21,8 @@ class SpeedRights:
         if any(each not in (None, address) for each in ais):
             raise Refusal(
                 "freq-not-yours",
-                "AIs at other addresses are playing, so only a GUI on the server's own machine, "
-                "or the operator, may change the speed",
+                "AIs at other addresses are playing, so only a GUI at 127.0.0.1 or ::1, or the "
+                "operator, may change the speed",
             )
         if self._borrower is None:
             self._freq_before = freq
