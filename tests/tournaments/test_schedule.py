@@ -41,9 +41,16 @@ class RoundRobinTests(SynchronousTestCase):
             self.assertEqual(spread(history.seats.values()), 0)
 
     def test_tables_of_four_are_as_even_as_can_be_for_these_classes(self):
-        for count, meetings in {5: {3}, 7: {2}, 9: {3}, 10: {2, 3}, 11: {2, 3}, 16: {1}}.items():
-            history = History(games_of(round_robin(range(count), 4)))
-            self.assertEqual(set(history.pairs.values()), meetings, count)
+        for count in range(4, 33):
+            games = games_of(round_robin(range(count), 4))
+            met = History(games).pairs
+            self.assertEqual(len(met), count * (count - 1) // 2)
+            self.assertLessEqual(spread(met.values()), 1, count)
+            self.assertEqual(spread(Counter(p for game in games for p in game).values()), 0)
+
+    def test_thirty_at_tables_of_four_need_fifteen_rounds(self):
+        rounds = round_robin(range(30), 4)
+        self.assertEqual([len({p for game in one for p in game}) for one in rounds], [28] * 15)
 
     def test_a_latecomer_takes_the_free_place_of_each_round(self):
         taken = [(n, game) for n, games in enumerate(round_robin(range(5)), 1) for game in games]
