@@ -18,12 +18,12 @@ from boardsvc.core.registry import GameRegistry
 from boardsvc.core.text import fold
 from boardsvc.core.text.json import encode_json
 from boardsvc.tournaments import events
-from boardsvc.tournaments.events import Registered, Relabelled
+from boardsvc.tournaments.events import Created, Registered, Relabelled
 from boardsvc.tournaments.log import EventLog
 from boardsvc.tournaments.one_at_a_time import OneAtATime
 from boardsvc.tournaments.results import as_ruled
 
-NAME_FIELD = b'"name":'
+NAME_FIELD, TITLE_FIELD = b'"name":', b'"title":'
 
 
 @frozen
@@ -70,31 +70,56 @@ class Amendments:
         state = self._state
         until, erased = state.version, state.erased.intersection(state.misnamed)
         names = {player: state.players[player].name for player in state.misnamed}
-        old = {number: each async for number, each in self._registrations(erased)}
+        outdated = {number: each async for number, each in self._outdated(erased)}
+        old = {n: each for n, each in outdated.items() if isinstance(each, Registered)}
+        titled = {n: each for n, each in outdated.items() if isinstance(each, Created)}
         labels = Labels(names, {fold(each.name): names[each.player] for each in old.values()})
         after = (0, 0)
         while page := await self._journal.find_events(NAME_FIELD, after):
             after = page[-1][0], page[-1][1].number
             await self._relabel_matches(page, labels)
         if erased:
+            await self._retitle_matches(titled.values())
             # These go last, as a second attempt finds the old names in them.
             blank = {n: Registered(e.player, names[e.player], e.level) for n, e in old.items()}
             bodies = {number: events.encode(each) for number, each in blank.items()}
+            for number, each in titled.items():
+                bodies[number] = events.encode(state.tournaments[each.tournament].terms)
             await self._journal.rewrite(tournament_events=bodies)
             await self._journal.scrub()
         await self._log.commit(lambda _: [Relabelled(until)])
 
-    async def _registrations(
-        self, players: Collection[int]
-    ) -> AsyncIterator[tuple[int, Registered]]:
-        first = 0
-        while players and (page := await self._journal.tournament_events(first)):
+    async def _outdated(
+        self, erased: Collection[int]
+    ) -> AsyncIterator[tuple[int, Registered | Created]]:
+        """The stored events that name those players, by number."""
+        first, tournaments = 0, self._state.tournaments
+        while erased and (page := await self._journal.tournament_events(first)):
             for number, body in enumerate(page, first):
+                if NAME_FIELD not in body and TITLE_FIELD not in body:
+                    continue
                 with suppress(Exception):  # it is damaged, as the log has said
-                    event = events.decode(body) if NAME_FIELD in body else None
-                    if isinstance(event, Registered) and event.player in players:
-                        yield number, event
+                    match event := events.decode(body):
+                        case Registered() if event.player in erased:
+                            yield number, event
+                        case Created() if event != tournaments[event.tournament].terms:
+                            yield number, event
             first += len(page)
+
+    async def _retitle_matches(self, outdated: Collection[Created]) -> None:
+        """A game may store its tournament's title, as chess does for the PGN."""
+        retitled, after = {each.tournament for each in outdated}, (0, 0)
+        while retitled and (page := await self._journal.find_events(TITLE_FIELD, after)):
+            after, bodies = (page[-1][0], page[-1][1].number), []
+            for match, stored in page:
+                tournament, _ = self._state.begun.get(match, (None, None))
+                if tournament and tournament.id in retitled:
+                    with suppress(orjson.JSONDecodeError):
+                        if "title" in (fields := orjson.loads(stored.body)):
+                            body = encode_json({**fields, "title": tournament.terms.title})
+                            bodies.append((match, evolve(stored, body=body)))
+            if bodies:
+                await self._journal.rewrite(events=bodies)
 
     async def _relabel_matches(self, page: list[tuple[int, StoredEvent]], labels: Labels) -> None:
         changed: defaultdict[int, list[StoredEvent]] = defaultdict(list)

@@ -22,7 +22,7 @@ from boardsvc.tournaments.api import NOT_FOUND
 from boardsvc.tournaments.cards import qr_codes
 from boardsvc.tournaments.class_list import Choices, Role, read_entries
 from boardsvc.tournaments.entries import MAX_KEY, Entry, bad_player, read_class, read_entry
-from boardsvc.tournaments.events import Erased, Event, Registered
+from boardsvc.tournaments.events import Event, Registered
 from boardsvc.tournaments.keys import new_keys
 from boardsvc.tournaments.player_views import matching
 from boardsvc.tournaments.preview import look_at, preview_row
@@ -202,12 +202,28 @@ class RegisterRoutes:
         return {"players": enrolled}
 
     async def _erase(self, select: Callable[[State], Sequence[Registered]]) -> Done:
-        events = await self._service.command(lambda state: register.erase(state, select(state)))
-        for event in events:
-            for player in event.players if isinstance(event, Erased) else ():
-                self._inspector.forget_player(player)
-        await self._amend()
+        erased: list[Registered] = []
+
+        def decide(state: State) -> list[Event]:
+            erased[:] = select(state)
+            return register.erase(state, erased)
+
+        await self._service.command(decide)
+        try:
+            await self._amend()
+        finally:  # only now, as until then a client could still be sent the name
+            self._clear_inspector(erased)
         return {}
+
+    def _clear_inspector(self, erased: Sequence[Registered]) -> None:
+        """Anyone's traffic may hold a name, in any game's encoding, so all of it goes."""
+        inspector, names = self._inspector, {fold(each.name) for each in erased}
+        for each in erased:
+            inspector.forget_player(each.player)
+        for trace in list(inspector.traces.values()) if erased else ():
+            inspector.charge(trace, -trace.forget(keep=0))
+            if trace.player is None and fold(trace.name) in names:
+                trace.name = ""
 
     async def _amend(self) -> None:
         try:

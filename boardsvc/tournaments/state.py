@@ -2,6 +2,7 @@
 
 import hmac
 from collections import defaultdict
+from collections.abc import Sequence
 
 from attrs import evolve
 
@@ -20,6 +21,7 @@ from boardsvc.tournaments.events import (
     Salted,
     TournamentEvent,
 )
+from boardsvc.tournaments.titles import without_names, words_of
 from boardsvc.tournaments.tournament import Game, Tournament
 
 
@@ -47,6 +49,7 @@ class State:
         self.corrected: list[int] = []
         #: The players whose old names may still be stored, with the version that changed each.
         self.misnamed: dict[int, int] = {}
+        self._earlier_names: defaultdict[int, set[str]] = defaultdict(set)
 
     def player(self, player_id: int) -> Player:
         registered = self.players[player_id]
@@ -91,8 +94,7 @@ class State:
             case Registered():
                 self._register(event)
             case Erased(players):
-                for player in players:
-                    self._erase(player)
+                self._erase_all(players)
             case Relabelled(until):
                 self.misnamed = {who: at for who, at in self.misnamed.items() if at > until}
             case Created():
@@ -139,6 +141,7 @@ class State:
         if old := self.players.get(new.player):
             self._unlist(old)
             if old.name != new.name:
+                self._earlier_names[new.player].add(old.name)
                 self.misnamed[new.player] = self.names_version = self.version
         self.players[new.player] = new
         self.by_name.setdefault(fold(new.name), []).append(new.player)
@@ -150,6 +153,19 @@ class State:
             if holder := self.by_key_hash.get(new.key_hash):
                 self.players[holder] = evolve(self.players[holder], key_hash=None)
             self.by_key_hash[new.key_hash] = new.player
+
+    def _erase_all(self, players: Sequence[int]) -> None:
+        labels = {}
+        for player in players:
+            names = {self.players[player].name, *self._earlier_names.pop(player, ())}
+            self._erase(player)
+            labels |= dict.fromkeys(map(words_of, names), self.players[player].name)
+        for tournament in self.tournaments.values():
+            if without_names(title := tournament.terms.title, labels) != title:
+                # Where an entrant has the same name, the title is taken to mean that entrant.
+                kept = (self.players[each].name for each in tournament.entrants)
+                title = without_names(title, labels, kept)
+                tournament.terms = evolve(tournament.terms, title=title)
 
     def _erase(self, player: int) -> None:
         old = self.players[player]

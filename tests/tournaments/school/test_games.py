@@ -45,6 +45,17 @@ class ChessTests(GameCase):
             self.assertIn(tag, pgn)
         self.assertNotIn("pupil 1", self.stored().lower())
 
+    def test_an_erased_name_leaves_the_title_and_the_pgn(self):
+        begin(self.server, "chess", [pupil(1), HOUSE], title="PUPIL 1's cup")
+        self.lose()
+        self.do("players/1/rename", name="Ada")
+        self.do("players/1/erase")
+        for _ in range(2):
+            for path in ("tournaments", "tournaments/1", "matches/1/export"):
+                self.assertIn(b'"Former player 1\'s cup"', self.body(path))
+            self.assertNotIn("pupil", self.stored().lower())
+            self.server = self.server.restart()
+
     def test_only_a_game_from_the_start_at_a_levels_own_elo_is_rated(self):
         self.do("players", **pupil(1))
         self.lose(elo=100)

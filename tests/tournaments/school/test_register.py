@@ -155,6 +155,26 @@ class NameTests(RegisterCase):
         self.assertIn("Former player 1", points(self.server))
         self.assertIn(b"Bo Heron", self.body("matches/1/export"))
 
+    def test_a_title_keeps_longer_words_and_the_name_of_its_own_entrant(self):
+        self.send("name,class\nBo,Art\nBo Heron,Art")
+        begin(self.server, "einstein", [{"id": 1}, {"id": 2}], title="Bo Heron, bo and Bob")
+        self.do("players/erase", **{"class": "Art"})
+        title = self.server.get("/api/v1/tournaments/2")["title"]
+        self.assertEqual(title, "Bo Heron, Former player 3 and Bob")
+
+    def test_the_inspector_keeps_no_erased_name(self):
+        def inspected():
+            clients = operate(self.server, "clients", method="GET")
+            paths = [f"clients/{each['id']}" for each in clients.json()["clients"]]
+            bodies = [operate(self.server, path, method="GET").body for path in paths]
+            return b"".join([clients.body, *bodies]).lower()
+
+        self.refused("players/2/rename", name="Zoë Otter")
+        Board(self.server, says="name,Zoë Otter,Otter,")
+        self.assertIn(b"otter", inspected())
+        self.do("players/1/erase")
+        self.assertNotIn(b"otter", inspected())
+
     def test_a_crash_after_any_step_of_erasing_only_delays_the_rest(self):
         for steps in range(1, 5):
             self.setUp()
