@@ -222,6 +222,10 @@ class GuardedChannel(HTTPChannel):
             unread = self._inbox.take(len(self._inbox))
             self._inbox.throttle(self.transport)
             self.websocket.take_over(self, unread)
+            if self._last_request:  # its input ended while the handshake waited
+                self._last_request = False
+                self._held.cancel()
+                self.websocket.readConnectionLost()
             return
         self._answering = False
         self._body_may_follow = request.lacks_length

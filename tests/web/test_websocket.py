@@ -1,11 +1,12 @@
 """A game's TCP wire over a WebSocket."""
 
 import json
+from unittest.mock import patch
 
 from twisted.internet.protocol import Factory
 from twisted.protocols.basic import LineReceiver
 from twisted.trial.unittest import SynchronousTestCase
-from wsproto import events
+from wsproto import ConnectionType, WSConnection, events
 
 from boardsvc.core.connection.send_queue import MAX_BACKLOG
 from boardsvc.core.game import Game
@@ -57,6 +58,19 @@ class WireTests(SynchronousTestCase):
             leave(second)
             self.server.settle()
             self.assertEqual(list(self.server.connections.open), [self.protocol])
+
+    def test_client_that_closes_its_half_while_its_handshake_waits_is_served_and_let_go(self):
+        client = self.server.connect("192.0.2.8", self.server.site)
+        client.protocol.pauseProducing()
+        handshake = WSConnection(ConnectionType.CLIENT).send(events.Request("localhost", PATH))
+        client.send(handshake + b"\x81\x82\0\0\0\0" + b"7\n")
+        with patch.object(self.server.site._fair_queue, "run") as queue:
+            client.protocol.resumeProducing()
+            client.protocol.readConnectionLost()
+        self.server.site._fair_queue.run(*queue.call_args.args)
+        self.server.settle()
+        self.assertEqual((client.read()[:12], client.closed), (b"HTTP/1.1 101", True))
+        self.assertEqual(list(self.server.connections.open), [self.protocol])
 
     def test_what_was_sent_with_the_closing_frame_is_carried_out(self):
         self.socket.client.send(b"\x81\x82\0\0\0\0" + b"7\n" + b"\x88\x80\0\0\0\0\x89\x80\0\0\0\0")
