@@ -199,7 +199,7 @@ class MemoryServer:
         self._clients = []
         self._ports = count(50_000)
         self.clock = Clock()
-        self.clock.advance(now)
+        self.clock.step(now)
         self.disk = disk or Disk()
         #: `commits.hold()` keeps commits in flight until `commits.release()`.
         self.commits, self.reads = InlineThread(), InlineThread()

@@ -7,6 +7,7 @@ from functools import cache
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
+from twisted.internet.testing import MemoryReactorClock
 from twisted.logger import Logger
 
 from boardsvc.core.flags import Settings
@@ -68,9 +69,7 @@ def document(site=None):
 
 @cache
 def _whole():
-    from twisted.internet import reactor
-
-    return Server(reactor, find_games(), Settings({"data": None})).site
+    return Server(MemoryReactorClock(), find_games(), Settings({"data": None})).site
 
 
 def check_every_reply(site):
