@@ -10,7 +10,8 @@ from tests.support.namespace import add_adapter, in_own_network
 
 ADDRESS = "192.168.77.1"
 DARK_SQUARES = """(path, size) => Array.from({ length: size }, (_, y) =>
-    Array.from({ length: size }, (_, x) => +path.isPointInStroke(new DOMPoint(x + 0.5, y + 0.5))))"""
+    Array.from({ length: size }, (_, x) => +path.isPointInStroke(new DOMPoint(x + 0.5, y + 0.5)))
+)"""
 
 
 class InvitationTests(ConsoleCase, TestCase):

@@ -92,9 +92,9 @@ class RoomTests(OkeyCase):
         expect(button(page, "Draw")).to_be_enabled()
         say(loud, "noise")
         quiet.until("noise")
-        say(quiet, "sıra sende")
+        say(quiet, "hadi")
         button(page, "Chat: 1 new").click()
-        expect(page.get_by_role("log")).to_have_text("Can sıra sende")
+        expect(page.get_by_role("log")).to_have_text("Can hadi")
 
     def test_second_tab_gets_its_own_seat_and_a_stranger_gets_none(self):
         self.serve()

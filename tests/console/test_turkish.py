@@ -1,5 +1,7 @@
 """The lobby and Okey are in Turkish for a Turkish browser."""
 
+# ruff: noqa: RUF001
+
 import re
 from importlib.resources import files
 

@@ -84,7 +84,8 @@ export function participantsLine(participants = []) {
   return [t("Won by "), h("strong", {}, listed(winners)), against];
 }
 
-function seatsLine({ participants = [] }) {
+/** Who sits where, if anyone has a name. */
+export function seatsLine({ participants = [] }) {
   const named = participants.filter(
     ({ name, seat }) => name && name.toLowerCase() !== seat.toLowerCase(),
   );
@@ -108,6 +109,12 @@ export function matchHeading(game, match, ...actions) {
       headlineOf(match) &&
         h("p.muted", {}, match.headline, match.stopped && `. ${whatHappened(match)}.`),
       seatsLine(match),
+      match.corrected &&
+        h(
+          "p.notice",
+          {},
+          t("The operator has corrected the result. Below is the game as it was played."),
+        ),
     ),
     h("div.actions", {}, actions),
   ];

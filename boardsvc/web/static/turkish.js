@@ -56,6 +56,8 @@ export const TURKISH = {
   " against {names}": "; rakipler: {names}",
   "Won by ": "Kazanan: ",
   "Seat {seat}": "{seat}. koltuk",
+  "The operator has corrected the result. Below is the game as it was played.":
+    "Yönetici sonucu düzeltti. Aşağıda oyun, oynandığı haliyle gösteriliyor.",
   Download: "İndir",
   "Match #{id}": "Oyun #{id}",
   Position: "Konum",

@@ -2,7 +2,7 @@
 
 import { capital, h } from "../console/dom.js";
 import { drawInvitation } from "../console/invitation.js";
-import { ending, matchLink, problemLine } from "../console/parts.js";
+import { ending, matchLink, problemLine, seatsLine } from "../console/parts.js";
 import { soundSwitch } from "../console/sound.js";
 import { drawBoard, offered, pgnLink, verdict } from "./board.js";
 import { drawClocks } from "./clock.js";
@@ -67,6 +67,7 @@ function panel(game, act) {
   return [
     drawClocks(game.clock),
     h("p.status", { role: "status" }, status(game)),
+    view.opponent !== "engine" || view.tournament ? seatsLine(game.match) : null,
     !game.onScreen && h("p.muted", {}, "Make your moves on the robot's board. They appear here."),
     problemLine(game.problem),
     game.notice && h("p.notice", { role: "status" }, game.notice),

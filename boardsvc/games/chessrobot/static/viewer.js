@@ -46,7 +46,7 @@ export function show(root, { matchId, live, signal }) {
         h("p.notice", {}, `${capital(side)} offers ${offered(what)}.`);
       const header = [
         drawClocks(clock),
-        h("p.status", { role: "status" }, verdict(view)),
+        h("p.status", { role: "status" }, match.corrected && "As played: ", verdict(view)),
         view.offers.map(offer),
         h("div.actions", {}, ours && resume, match.recorded && pgnLink(matchId)),
       ];

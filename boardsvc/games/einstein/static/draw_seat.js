@@ -2,7 +2,7 @@
 
 import { h } from "../console/dom.js";
 import { drawInvitation } from "../console/invitation.js";
-import { ending, matchLink, problemLine, whatHappened } from "../console/parts.js";
+import { ending, matchLink, problemLine, seatsLine, whatHappened } from "../console/parts.js";
 import { soundSwitch } from "../console/sound.js";
 import { entrantLink, waitingText } from "../console/tournaments/entrant.js";
 import { drawBoard, EMPTY_BOARD } from "./board.js";
@@ -42,6 +42,7 @@ function drawPlaying(seat, page, act) {
   const giveUp = { onclick: act.giveUp, disabled: !connected || givingUp };
   return [
     h("p.status", { role: "status" }, status(seat)),
+    entrant && match && seatsLine(match),
     problemLine(seat.problem),
     entrant && !matchId && h("p.muted", {}, waitingText(entrant)),
     match?.state === "waiting" && !entrant && whileWaiting(page, act),

@@ -127,7 +127,7 @@ function drawer(seat, act) {
 /** @param {Seat} seat */
 function waitingRoom(seat, act) {
   const { connected, view, invitation, entrant } = seat;
-  if (entrant && !seat.me) return h("p.muted", {}, waitingText(entrant));
+  if (entrant && (!seat.me || entrant.paused)) return h("p.muted", {}, waitingText(entrant));
   if (!connected || !view || view.tournament) return null;
   const start = { onclick: act.start, "data-key": "start" };
   return [

@@ -158,7 +158,7 @@ function sit(root, page, request, entrant = null) {
     },
   };
   if (entrant) {
-    const isWaiting = () => !seat.state.okey && !seat.state.view?.tournament;
+    const isWaiting = () => !seat.state.okey && !seat.state.end;
     const news = (entrant) => seat.dispatch({ type: "entrant", entrant });
     watchEntrant(entrant, { ...page, signal }, isWaiting, { news, done: act.nextTable });
   }
