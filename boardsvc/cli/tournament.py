@@ -98,7 +98,8 @@ async def _start(server: OperatorClient, arguments: Namespace) -> None:
 
 
 def _size_text(size: JSONObject) -> str:
-    text = f"It makes {size['games']:,} games, and up to {size['games_each']:,} for a player."
+    games = "1 game" if size["games"] == 1 else f"{size['games']:,} games"
+    text = f"It makes {games}, and up to {size['games_each']:,} for a player."
     if swiss := size["swiss"]:
         flags = f"--format swiss --rounds {swiss['rounds']}"
         text += f" A Swiss makes {swiss['games']:,}, and {swiss['games_each']} each: {flags}"
@@ -133,7 +134,12 @@ async def _show(server: OperatorClient, arguments: Namespace) -> None:
         header = ("game", "round", *shown["seats"], "result", "match")
         print_table(header, [_game_row(game) for game in shown["pairings"]])
     else:
-        columns = ("rank", "name", "played", "points", "wins", "draws", "losses")
+        # With the tie-breaks, which say why equal points have different ranks.
+        ties = (
+            "buchholz" if shown["format"] == Format.SWISS else "head_to_head",
+            "sonneborn_berger",
+        )
+        columns = ("rank", "name", "played", "points", "wins", "draws", "losses", *ties)
         rows = [
             [*(row[column] for column in columns), "withdrawn" * row["withdrawn"]]
             for row in shown["standings"]

@@ -18,6 +18,8 @@ PLAYERS = "operator/players"
 CARDS_A_REQUEST = 1_000
 #: The server names these as its API does.
 FIELD = re.compile(r"`(update|reassign|class|encoding|columns|first-line)`")
+#: For a row of a preview that gives no key and no address, by its status.
+UNKNOWN_BY = {"new": "a new key", "namesake": "a new key", "known": "as before", "refused": ""}
 
 
 def configure(add: Callable[..., Parser]) -> None:
@@ -191,7 +193,7 @@ def _known_by(player: JSONObject) -> str:
     if player["bot"]:
         return f"a bot, {player['bot']}"
     ways = filter(None, (player["address"], player["has_key"] and "a key"))
-    return " or ".join(ways) or "nothing yet"
+    return " or ".join(ways) or UNKNOWN_BY.get(player.get("status", ""), "nothing yet")
 
 
 def _cards_page(cards: Sequence[JSONObject]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.tournaments.entries import Entry, read_entry, searchable
@@ -38,7 +38,8 @@ OTHER_HEADINGS = {
     Role.ADDRESS: "ipaddress ip address adresseip ipadresse ipadresi",
     Role.KEY: "key playerkey secret password clé anahtar schlüssel",
     Role.BOT: "bot",
-    Role.CLASS: "class classe klasse sinif sinifi section form group groups groupe groupes gruppe",
+    Role.CLASS: """class classe klasse clase sinif sinifi section form group groups groupe groupes
+        gruppe gruppen grupo grupos gruplar""",
 }
 #: Canvas puts rows of its own above the pupils, of which this is the last, and a mock pupil below.
 CANVAS_LAST_HEADING, CANVAS_MOCK_PUPIL = "pointspossible", "studenttest"
@@ -46,6 +47,7 @@ CANVAS_LAST_HEADING, CANVAS_MOCK_PUPIL = "pointspossible", "studenttest"
 HEADER_WITHIN = 10
 ADDRESS_LIKE = re.compile(r"[0-9]+(\.[0-9]+){2,}|[0-9a-fA-F]*:[0-9a-fA-F:.]*:[0-9a-fA-F.]*")
 ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+LIST_MARK = re.compile(r"([0-9]+[.)]|[-*\N{BULLET}])\s+(?=\S)")
 COLUMNS_NAMED = 12
 
 
@@ -101,6 +103,7 @@ def read_class_list(data: bytes, choices: Choices = Choices()) -> ClassList:
     if headers:  # the one that names the most columns, as the right delimiter gives that
         roles, header, rows = max(headers, key=lambda it: (_used(it[0]), len(it[0])))
         first, width = _first_pupil(rows, header), len(roles)
+        roles = _without_postal_address(roles, [row for row in rows if row.line >= first])
     else:
         rows = max(ways, key=lambda rows: sum(len(row.cells) > 1 for row in rows))
         first, width = choices.first_line or 1, None
@@ -111,7 +114,7 @@ def read_class_list(data: bytes, choices: Choices = Choices()) -> ClassList:
         for row in (rows if {Role.NAME, Role.SURNAME} & set(columns) else ())
         if row.line >= first and not (headers and _is_no_pupil(row, header))
     ]
-    pupils = [_pupil(row, columns, width, choices.group) for row in listed]
+    pupils = [_pupil(row, columns, width, choices.group) for row in _without_marks(listed)]
     if not (headers or choices.first_line) and (title := _title_length(listed)):
         cure = f"give `first-line`: {listed[title].line} if it is a title, or else {first}"
         problem = f"the row stands apart from the list; {cure}"
@@ -161,6 +164,26 @@ def _headers(ways: Sequence[list[Row]]) -> list[tuple[list[Role], Row, list[Row]
         for rows in ways
         for row in rows[:HEADER_WITHIN]
         if Role.NAME in (roles := _roles(row.cells))
+    ]
+
+
+def _without_postal_address(roles: list[Role], rows: Sequence[Row]) -> list[Role]:
+    """In a school's export, Address is where the pupil lives."""
+    if Role.ADDRESS in roles:
+        at = roles.index(Role.ADDRESS)
+        cells = [cell for row in rows for cell in row.cells[at : at + 1]]
+        if any(" " in cell for cell in cells) and not any(map(ADDRESS_LIKE.search, cells)):
+            return [*roles[:at], Role.UNUSED, *roles[at + 1 :]]
+    return roles
+
+
+def _without_marks(rows: Sequence[Row]) -> Sequence[Row]:
+    """A list that is pasted from a document has a number or a bullet before every row."""
+    if len(rows) < 2 or not all(LIST_MARK.match(row.cells[0]) for row in rows):
+        return rows
+    return [
+        evolve(row, cells=(LIST_MARK.sub("", row.cells[0], count=1), *row.cells[1:]))
+        for row in rows
     ]
 
 

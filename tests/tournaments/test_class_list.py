@@ -56,6 +56,16 @@ class ClassListTests(SynchronousTestCase):
             for encoding in ("utf-8", "utf-8-sig", "utf-16"):
                 self.assertEqual(read_entries(text.encode(encoding)), ENTRIES, text)
 
+    def test_numbers_bullets_and_postal_addresses_are_left_out(self):
+        for text in (
+            "1. Ada Otter\n2) Bo Heron",
+            "Name\n- Ada Otter\n\N{BULLET} Bo Heron",
+            "Name,Address\nAda Otter,12 High Street\nBo Heron,",
+        ):
+            self.assertEqual(read_entries(text.encode()), [Entry("Ada Otter"), Entry("Bo Heron")])
+        self.assertEqual(read_entries(b"1. FC Otter\nBo")[0].name, "1. FC Otter")
+        self.assertIn("line 3", self.refusal(b"Name,Address\nAda,10.0.0.7\nBo,not known"))
+
     def test_the_lists_that_teachers_have(self):
         moodle = '"First name","Last name","Email address",Groups\nEd,Stoat,ed@school.test,9b'
         for text, entry in {

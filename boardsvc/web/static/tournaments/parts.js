@@ -28,6 +28,8 @@ export const points = (number) =>
     ? String(number).replace(/^0?\.5$|\.5$/, "½")
     : String(Number(number.toFixed(2)));
 
+export const pointsText = (number) => `${points(number)} point${number > 1 ? "s" : ""}`;
+
 export const playerLink = (id, name) => h("a", { href: `#/players/${id}` }, name);
 
 export const ratingText = ({ rating, uncertainty }) =>

@@ -11,7 +11,7 @@ import { liveBoards } from "./live_boards.js";
 import {
   count,
   merge,
-  points,
+  pointsText,
   poll,
   section,
   tournamentHeading,
@@ -29,7 +29,7 @@ import {
 import { crossTable, standingsTable } from "./tables.js";
 
 const TURN_MS = 8000;
-const NAMES_IN_A_LINE = 6;
+const NAMES_IN_A_LINE = 4;
 /** As in style.css: where the wall fits the screen, and in em, a row and what is around a table. */
 const FITS_THE_SCREEN = "(min-width: 901px) and (min-height: 500px)";
 const [ROW, AROUND] = [1.75, 5.6];
@@ -43,8 +43,7 @@ function outcome(tournament) {
   const best = contenders(tournament).filter(({ rank }) => rank === 1);
   if (!best.length) return "It ended with no winner.";
   const verb = best.length === 1 ? "wins" : "share first place";
-  const total = `${points(best[0].points)} point${best[0].points > 1 ? "s" : ""}`;
-  return `${some(best.map(({ name }) => name))} ${verb}, with ${total}.`;
+  return `${some(best.map(({ name }) => name))} ${verb}, with ${pointsText(best[0].points)}.`;
 }
 
 function progress(tournament) {

@@ -2,7 +2,7 @@
 
 import { classes, h } from "../dom.js";
 import { listed } from "../language.js";
-import { points } from "./parts.js";
+import { points, pointsText } from "./parts.js";
 
 /** The first with a game to play, or else the last. */
 export function currentRound({ pairings, round }) {
@@ -75,7 +75,7 @@ export function podium(tournament) {
         {},
         there.slice(0, NAMES_ON_A_STEP).map(({ name }) => h("strong", {}, name)),
         more > 0 && `and ${more} more`,
-        h("div.step", {}, h("b", {}, rank), h("small", {}, points(there[0].points))),
+        h("div.step", {}, h("b", {}, rank), h("small", {}, pointsText(there[0].points))),
       )
     );
   };

@@ -115,6 +115,7 @@ export async function showSetup(root, signal) {
     patch(top, drawSteps(state, act));
     for (const [index, panel] of beside.entries()) panel.hidden = index !== step;
     tellClients(entrants);
+    if (before && before.step !== step) scrollTo(0, 0);
     if (step === 2 && (before?.step !== step || before.terms !== terms)) measure();
   }
 
