@@ -83,5 +83,13 @@ export function showCards(root, signal) {
     }
   }
 
-  return { add, reveal: () => root.scrollIntoView({ block: "nearest" }) };
+  function drop(isVoid) {
+    const cards = page.state.cards.filter((each) => !isVoid(each));
+    page.dispatch({ cards, unprinted: page.state.unprinted && cards.length > 0 });
+  }
+
+  const amend = (id, fields) =>
+    show(page.state.cards.filter((each) => each.id === id).map((each) => ({ ...each, ...fields })));
+
+  return { add, drop, amend, reveal: () => root.scrollIntoView({ block: "nearest" }) };
 }

@@ -4,7 +4,7 @@ import { capital, h } from "../dom.js";
 import { call, sentence } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
-import { gameTitle, merge, points, ratingText, section, table } from "./parts.js";
+import { gameTitle, merge, pointsText, ratingText, section, table } from "./parts.js";
 
 const PAGE = 200; // as the server sends them
 const RESULTS = { 1: "Won", 0.5: "Drew", 0: "Lost" };
@@ -29,7 +29,7 @@ export function ratingsTable({ player, installed }) {
 }
 
 function resultText(score, how) {
-  if (how === "bye") return `Bye, for ${points(score)}`;
+  if (how === "bye") return `Bye, for ${pointsText(score)}`;
   const note = { forfeit: " by forfeit", corrected: ", by the operator's ruling" }[how] ?? "";
   return score === null ? "Broken off" : `${RESULTS[score]}${note}`;
 }

@@ -108,6 +108,7 @@ export async function showRegister(root, signal) {
     rename: ({ id }, fields) =>
       post(`${id}/rename`, fields, [], () => {
         act.edit(null);
+        cards.amend(id, fields);
         return `Saved ${fields.name}.`;
       }),
     newKey: ({ id, name, has_key }) =>
@@ -117,10 +118,16 @@ export async function showRegister(root, signal) {
         `${id}/forget`,
         {},
         [`Forget the address and the key of ${name}?`, "Forget"],
-        () => `No client is known as ${name} now.`,
+        () => {
+          cards.drop((card) => card.id === id);
+          return `No client is known as ${name} now.`;
+        },
       ),
     erase: ({ id, name }) =>
-      post(`${id}/erase`, {}, [`The name ${name} ${GONE}`, "Erase"], () => "Erased."),
+      post(`${id}/erase`, {}, [`The name ${name} ${GONE}`, "Erase"], () => {
+        cards.drop((card) => card.id === id);
+        return "Erased.";
+      }),
     keys(replace) {
       const group = page.state.query.class;
       const question = replace && `The old keys of ${group} stop working.`;
@@ -129,6 +136,7 @@ export async function showRegister(root, signal) {
     eraseClass() {
       const group = page.state.query.class;
       return post("erase", { class: group }, [`Each name in ${group} ${GONE}`, "Erase"], () => {
+        cards.drop((card) => card.class.toLowerCase() === group.toLowerCase());
         page.dispatch({ query: { ...page.state.query, class: "", offset: 0 } });
         return "Erased.";
       });

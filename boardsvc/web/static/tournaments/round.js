@@ -67,13 +67,13 @@ const NAMES_ON_A_STEP = 4;
 export function podium(tournament) {
   const step = (rank) => {
     const there = contenders(tournament).filter((each) => each.rank === rank);
-    const more = there.length - NAMES_ON_A_STEP;
+    const more = there.length > NAMES_ON_A_STEP + 1 ? there.length - NAMES_ON_A_STEP : 0;
     return (
       there.length > 0 &&
       h(
         `li.place-${rank}`,
         {},
-        there.slice(0, NAMES_ON_A_STEP).map(({ name }) => h("strong", {}, name)),
+        there.slice(0, there.length - more).map(({ name }) => h("strong", {}, name)),
         more > 0 && `and ${more} more`,
         h("div.step", {}, h("b", {}, rank), h("small", {}, pointsText(there[0].points))),
       )
