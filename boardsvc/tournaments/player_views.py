@@ -123,7 +123,8 @@ def _held(tournament: Tournament, player: int) -> Iterator[tuple[int, Any]]:
     for game in tournament.entrants[player]:
         if game.scores is not None:
             how = "forfeit" if player in game.absent and game.match else str(game.decided)
-            shown = row(game.round, game.match, game.scores[game.players.index(player)], how)
+            match = game.match or game.adjudicated
+            shown = row(game.round, match, game.scores[game.players.index(player)], how)
             yield game.version, (shown, [each for each in game.players if each != player])
 
 

@@ -88,8 +88,9 @@ def void(state: State, match: int) -> list[Event]:
 
 def as_ruled(state: State, row: MatchRow) -> MatchRow:
     """The row of a tournament's match, with the result that counts now."""
-    played, seats = state.played[row.id], state.begun[row.id][0].terms.seats
-    scores = dict(zip(seats, state.scores(played) or (), strict=False))
+    tournament, game = state.begun[row.id]
+    counted = game.scores if row.id == game.adjudicated else state.scores(state.played[row.id])
+    scores = dict(zip(tournament.terms.seats, counted or (), strict=False))
     if all(each.score == scores.get(each.seat) for each in row.participants or ()):
         return row
     participants = tuple(

@@ -21,7 +21,7 @@ from boardsvc.tournaments.events import (
     Salted,
     TournamentEvent,
 )
-from boardsvc.tournaments.titles import without_names, words_of
+from boardsvc.tournaments.titles import Words, without_names, words_of
 from boardsvc.tournaments.tournament import Game, Tournament
 
 
@@ -108,7 +108,8 @@ class State:
 
     def _change(self, tournament: Tournament, event: TournamentEvent) -> None:
         if isinstance(event, Corrected):
-            match = tournament.games[event.game - 1].match
+            game = tournament.games[event.game - 1]
+            match = game.match or game.adjudicated
             self.corrected += [match] if match is not None and match in self.played else []
         tournament.apply(event, self.version)
         if isinstance(event, Began):
@@ -124,11 +125,12 @@ class State:
             for player in set(filter(None, played.players)):
                 self.friendlies[player].append((self.version, played))
             return
-        tournament, _ = self.begun[played.match]
+        tournament, game = self.begun[played.match]
         if played.match in tournament.running:
             tournament.end_game(played.match, played.scores, self.version)
             self._file(tournament)
-        if played.overruled or self.scores(played) != played.scores:
+        ruled = played.overruled or played.match == game.adjudicated
+        if ruled or self.scores(played) != played.scores:
             self.corrected.append(played.match)
 
     def _file(self, tournament: Tournament) -> None:
@@ -155,7 +157,7 @@ class State:
             self.by_key_hash[new.key_hash] = new.player
 
     def _erase_all(self, players: Sequence[int]) -> None:
-        labels = {}
+        labels: dict[Words, str] = {}
         for player in players:
             names = {self.players[player].name, *self._earlier_names.pop(player, ())}
             self._erase(player)

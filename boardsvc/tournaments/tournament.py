@@ -37,6 +37,8 @@ class Game:
     #: The tournament's `version` when it last changed.
     version: int
     match: int | None = None
+    #: The match that the operator broke off by giving a result. It has that result, unrated.
+    adjudicated: int | None = None
     scores: tuple[float, ...] | None = None
     decided: Decided | None = None
     #: Those who forfeit it. At a table of more than two, a bot plays in their place.
@@ -236,9 +238,12 @@ class Tournament:
             self._score(game, scores, Decided.FORFEIT)
 
     def _correct(self, game: Game, scores: tuple[float, ...] | None) -> None:
-        if scores is None or game.match in self.running:
+        if game.match in self.running:
+            game.adjudicated = game.match
             self._unlink(game)
         if scores is None:
+            game.adjudicated = None
+            self._unlink(game)
             game.absent.clear()
             self._settle(game)
             self._excuse_withdrawn(game, present=None)

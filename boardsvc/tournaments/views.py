@@ -114,7 +114,7 @@ def game_cells(state: State, tournament: Tournament, game: Game) -> list[object]
     return [
         *(game.number, game.round, *(state.players[each].name for each in game.players)),
         *(game.scores or blank),
-        *(_state_of(game), game.match),
+        *(_state_of(game), game.match or game.adjudicated),
         "forfeit" if game.decided is Decided.FORFEIT else ending,
         *((played and played.illegal_moves) or blank),
         *((played and played.seconds_a_move) or blank),
@@ -129,7 +129,7 @@ def _pairing(state: State, game: Game) -> PairingRow:
         "state": cast(Any, _state_of(game)),
         "absent": [state.players[player].name for player in sorted(game.absent)],
         "scores": None if game.scores is None else [*game.scores],
-        "match": game.match,
+        "match": game.match or game.adjudicated,
     }
 
 

@@ -103,7 +103,9 @@ class ChessTests(EntrantCase):
         move(white, "f2", "f3")
         move(black, "e7", "e5")
         expect(status(white)).to_have_text("White to move")
-        expect(white.locator(".stage .actions button:not(.tool):visible")).to_have_text(["Draw", "Resign"])
+        expect(white.locator(".stage .actions button:not(.tool):visible")).to_have_text(
+            ["Draw", "Resign"]
+        )
         screenshot(white, "entrant-chess")
         white.close()
         white = self.enter(players[first])  # in a browser that has no token

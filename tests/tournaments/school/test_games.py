@@ -45,6 +45,22 @@ class ChessTests(GameCase):
             self.assertIn(tag, pgn)
         self.assertNotIn("pupil 1", self.stored().lower())
 
+    def test_a_game_that_is_adjudicated_has_that_result_in_its_pgn_and_is_not_rated(self):
+        begin(self.server, "chess", [pupil(1), HOUSE])
+        for _ in range(2):
+            self.post("/api/robots/", sn="robot", player_key="key 1")
+        self.assertEqual(self.games()[0]["state"], "playing")
+        for scores, result in ([1, 0], b"1-0"), ([0.5, 0.5], b"1/2-1/2"):
+            self.do("tournaments/1/games/1/result", scores=scores)
+            self.server.advance(11)
+            self.assertIn(b'[Result "%s"]' % result, self.body("matches/1/export"))
+            page = self.own_page("key 1").json()
+            self.assertEqual(([it["match"] for it in page["games"]], page["ratings"]), ([1], []))
+            self.assertEqual(self.games()[0]["match"], 1)
+        self.do("tournaments/1/games/1/replay")
+        self.assertIn(b'[Result "*"]', self.body("matches/1/export"))
+        self.assertIsNone(self.games()[0]["match"])
+
     def test_an_erased_name_leaves_the_title_and_the_pgn(self):
         begin(self.server, "chess", [pupil(1), HOUSE], title="PUPIL 1's cup")
         self.lose()
