@@ -3,6 +3,7 @@
 from functools import lru_cache, partial
 from typing import Any, cast
 
+from twisted.internet.defer import Deferred
 from twisted.web import http
 
 from boardsvc.core.host import Host
@@ -57,7 +58,9 @@ class PublicRoutes:
         shown: dict[str, Any] = {**views.summary(tournament), "version": version}
         if since != version:
             tables = self._tables(tournament)
-            shown["standings"] = tables.standings(await self._service.desk.standings(tournament))
+            # One ranking wakes every spectator, and no game should wait for them all.
+            ranking = Deferred.fromCoroutine(self._service.desk.standings(tournament))
+            shown["standings"] = tables.standings(await self._fair_queue.relay(ranking))
             if query.changes and since is not None and state.names_version <= since < version:
                 shown |= {"pairings": tables.pairings(since), "kept": len(tournament.games)}
             else:
