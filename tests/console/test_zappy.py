@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import subprocess
 import tempfile
 import urllib.request
@@ -52,6 +53,20 @@ class ZappyTests(ConsoleCase):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(request, timeout=PATIENCE) as response:
             return json.load(response)
+
+    def watch(self, server_port):
+        """Make `boardsvc watch` the server that is browsed. Returns its output."""
+        [port] = free_ports(1)
+        data = self.enterContext(tempfile.TemporaryDirectory())
+        flags = [f"127.0.0.1:{server_port}", f"--http-port={port}", f"--data={data}"]
+        command = [BIN / "boardsvc", "watch", *flags]
+        variables = {**os.environ, "BOARDSVC_OPERATOR_TOKEN": TOKEN}
+        watch = self.enterContext(
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables)
+        )
+        self.addCleanup(watch.kill)
+        self.url = f"http://127.0.0.1:{port}/"
+        return watch.stdout
 
     def join(self, team="red"):
         ai = self.connect("zappy")
@@ -255,21 +270,29 @@ class ZappyTests(ConsoleCase):
         expect(page.get_by_label("Following")).to_contain_text("of red, level 1, on 4, 5")
         expect(page.locator(".news q")).to_have_text("salut")
 
+    def test_50_000_open_rituals_reach_the_page_in_a_few_frames(self):
+        listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
+        listener.settimeout(PATIENCE)
+        output = self.watch(listener.getsockname()[1])
+        upstream = self.enterContext(listener.accept()[0])
+        upstream.sendall(b"WELCOME\nmsz 20 20\nsgt 100\ntna A\npnw 0 1 1 1 1 A\n")
+        next(line for line in output if "as match 1" in line)
+        page, frames = self.browse("/history"), []
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(1)))
+        page.goto(f"{self.url}#/match/1")
+        expect(button(page, "Player 0")).to_be_visible()
+        rituals = (b"pic %d %d 1 0\n" % (n % 20, n // 20 % 20) for n in range(50_000))
+        upstream.sendall(b"".join(rituals) + b"pbc 0 last\n")
+        expect(page.locator(".news q")).to_have_text("last")
+        self.assertIn(len(frames), range(1, 1000))
+
     def test_another_server_s_world_has_stories_and_no_controls(self):
         self.serve("--zappy-like", "older", "--zappy-teams", "red,blue")
         self.operate("PATCH", "world", hunger=False)
         ai, number = self.join()
-        [port] = free_ports(1)
-        data = self.enterContext(tempfile.TemporaryDirectory())
-        flags = [f"127.0.0.1:{self.ports['zappy']}", f"--http-port={port}", f"--data={data}"]
-        command = [BIN / "boardsvc", "watch", *flags]
-        variables = {**os.environ, "BOARDSVC_OPERATOR_TOKEN": TOKEN}
-        watch = self.enterContext(
-            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables)
-        )
-        self.addCleanup(watch.kill)
-        next(line for line in watch.stdout if "as match 1" in line)
-        watched, self.url = self.url, f"http://127.0.0.1:{port}/"
+        watched = self.url
+        output = self.watch(self.ports["zappy"])
+        next(line for line in output if "as match 1" in line)
         page = self.browse("/match/1", operator=True)
         button(page, f"Player {number}").click()
         ai.send("Broadcast here\n")

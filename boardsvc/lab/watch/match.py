@@ -8,6 +8,7 @@ from twisted.internet.defer import Deferred
 from boardsvc.core.lifecycle import StopReason
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.roster import Roster
+from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.text.json import JSONObject
 from boardsvc.games.zappy.match.pace import MAX_FREQ
 from boardsvc.games.zappy.match.recording import RecordedGame, Recording, WorldMatch
@@ -36,6 +37,9 @@ class WatchedMatch(RecordedGame, SeenScene):
         self._stream = stream
         self._server = server
         self._guis: dict[GUI, None] = {}
+        # All the lines of one read go out in one write.
+        self._unsent: list[bytes] = []
+        self._after_read = Timer(self.recording.match.clock, self.catch_up)
         self._now = self.recording.match.clock.seconds
         self._ticks, self._heard_at, self._heard_freq = 0.0, self._now(), self.freq
         tiles = product(range(self.grid.width), range(self.grid.height))
@@ -75,11 +79,18 @@ class WatchedMatch(RecordedGame, SeenScene):
         raise Refusal("no-bots", "this world is on another server; see `boardsvc bot zappy`")
 
     def add(self, gui: GUI) -> None:
+        self.catch_up()
         self._guis[gui] = None
         gui.stream(map(gui.dialect.spell, self._snapshot()))
 
     def remove(self, gui: GUI) -> None:
         self._guis.pop(gui, None)
+
+    def catch_up(self) -> None:
+        self._after_read.cancel()
+        data, self._unsent = b"".join(self._unsent), []
+        for gui in list(self._guis):
+            gui.send(gui.dialect.spell(data))
 
     def set_freq(self, gui: GUI, freq: int) -> None:
         """Nothing is passed on to the watched server."""
@@ -107,8 +118,9 @@ class WatchedMatch(RecordedGame, SeenScene):
         self._stream.knows_every_ritual = self._ticks > Incantation.ticks + LONGEST_SILENCE
         data = sgt(self.freq) if line.name in ("sgt", "sst") else encode([line])
         self.recording.add(self._tick, data)
-        for gui in list(self._guis):
-            gui.send(gui.dialect.spell(data))
+        self._unsent.append(data)
+        if not self._after_read.running:
+            self._after_read.start(0)
         if line.name == "seg":
             self._end(Won(self._tick, as_text(line.text)))
         elif self.recording.needs_sequel:
@@ -117,6 +129,8 @@ class WatchedMatch(RecordedGame, SeenScene):
     def _end(self, event: Won | Ended) -> None:
         if not self.ended.called:
             self.recording.end(event)
+            self.catch_up()
+            self._after_read.close()
             for gui in list(self._guis):
                 gui.close()
             self.ended.callback(event)

@@ -81,6 +81,13 @@ class WatchTests(SynchronousTestCase):
         now = OPENING.replace("100", "50") + NEWBORN
         self.assertEqual(watcher.viewer().read().decode(), f"WELCOME\n{now}".replace("#", ""))
 
+    def test_a_viewer_that_comes_while_lines_are_unsent_is_told_each_once(self):
+        watcher = Watcher().hears(f"WELCOME\n{OPENING}")
+        watcher.gui.dataReceived(NEWBORN.encode())
+        viewer = watcher.viewer()
+        watcher.server.advance(0.3)
+        self.assertEqual(viewer.read().count(b"pnw"), 1)
+
     def test_ticks_follow_the_servers_speed(self):
         watcher = Watcher().hears(f"WELCOME\n{OPENING}", then=2.25).hears("sst 10\n", then=3)
         view = watcher.hears("smg now\n").server.get("/api/v1/matches/1")["view"]

@@ -152,6 +152,8 @@ class GUIConnection(CommandConnection[Message]):
         return None
 
     def frames(self, data: bytes) -> list[bytes]:
+        if not self.send_queue.framed:
+            return [data]
         return [line + b"\n" for line in data.split(b"\n")[:-1]]
 
     def explain(self, refusal: Refusal) -> None:
@@ -188,6 +190,9 @@ class GUIConnection(CommandConnection[Message]):
         self._gui = make_gui(self, scene, self._dialect)
         self.parser.parse_line = requests.parse_request
         self.engage("GUI", scene.match_id)
+        if self.trace.from_console:
+            # It cuts the lines apart itself, and a browser is slow to take a frame for each.
+            self.send_queue.framed = False
         gap = self._greeted_at + GREETING_GAP - self.clock.seconds()
         if gap > 0 and ITCPTransport.providedBy(self.transport):
             self.send_queue.pauseProducing()
