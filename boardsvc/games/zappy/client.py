@@ -103,7 +103,8 @@ class BotGroup:
                     break
                 if run.reactor.seconds() >= deadline:
                     raise BotFailure(f"team {run.settings[TEAM]} is full or unknown; see {TEAM}")
-            run.waiting_for(f"a free slot in team {run.settings[TEAM]}")
+            doubt = "" if self._admissions else ", which is full or unknown"
+            run.waiting_for(f"a free slot in team {run.settings[TEAM]}{doubt}")
             await self._wait_for_an_egg(run)
         return player
 

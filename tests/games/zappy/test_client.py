@@ -97,6 +97,7 @@ class ConversationTests(SynchronousTestCase):
             self.assertEqual(self.server.tell(b"WELCOME\nko\n"), b"red\n")
             self.assertNoResult(self.outcome)
             self.server.reactor.advance(RETRY_EVERY)
+        self.assertEqual(self.server.awaited, "a free slot in team red, which is full or unknown")
         self.server.tell(b"WELCOME\nko\n")
         self.assertEqual(self.failure(), "team red is full or unknown; see --team")
 

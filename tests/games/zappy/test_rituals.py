@@ -54,6 +54,9 @@ class NeedsTests(SynchronousTestCase):
         self.assertIn(
             "level 3 needs 1 more player of level 2 and 1 more sibur", game.refusals[0].reason
         )
+        game.put(5, 5, linemate=1, deraumere=0)
+        game.send(caster, "Incantation")
+        self.assertIn("of level 2, 1 more deraumere and 1 more sibur on", game.refusals[1].reason)
 
 
 class RitualTests(SynchronousTestCase):

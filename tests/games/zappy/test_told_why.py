@@ -5,6 +5,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from boardsvc.core.lifecycle import NO_WINNER
 from boardsvc.games.zappy.match import story
 from boardsvc.games.zappy.match.controls import Controls
+from boardsvc.games.zappy.match.post_mortem import post_mortem
 from tests.games.zappy.served import ONE_TILE, ZappyServer, lines
 from tests.games.zappy.test_variants import Scene
 from tests.support.memory import OPERATOR
@@ -90,6 +91,12 @@ class PostMortemTests(SynchronousTestCase):
         scene.other.hang_up()
         scene.server.tick(290)
         self.assertRegex(scene.ai.refusals[0][1], "ends; player 1 of blue disconnected on tick 10$")
+
+    def test_a_birth_is_no_meal(self):
+        server = ZappyServer()
+        server.ai()
+        told = post_mortem(server.live.world.player(0), server.live.setup.variant.parser)
+        self.assertEqual(told, "it never ate; it never took food; it finished no command")
 
     def test_a_death_gives_the_last_meal_and_commands(self):
         server = ZappyServer("--zappy-width", 1, "--zappy-height", 1)

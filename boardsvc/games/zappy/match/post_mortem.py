@@ -16,4 +16,6 @@ def post_mortem(player: Player, parser: CommandParser) -> str:
     food = "it never took food" if taken is None else f"it last took food on tick {taken}"
     recent = ", ".join(f"{shown(command)} on tick {tick}" for tick, command in player.recent)
     commands = f"its last commands were {recent}" if recent else "it finished no command"
-    return f"its last meal was on tick {player.last_meal}; {food}; {commands}"
+    has_eaten = player.last_meal > player.born
+    meal = f"its last meal was on tick {player.last_meal}" if has_eaten else "it never ate"
+    return f"{meal}; {food}; {commands}"

@@ -52,7 +52,9 @@ def shortfall(
         lacking.insert(0, f"{absent} more player{'s' * (absent > 1)} of level {level}")
     if not lacking:
         return None
-    wanted = f"level {level + 1} needs {' and '.join(lacking)} on the tile"
+    *others, last = lacking
+    listed = f"{', '.join(others)} and {last}" if others else last
+    wanted = f"level {level + 1} needs {listed} on the tile"
     if at_end:
         return Refusal("ritual-spoiled", f"{wanted}; everything must stay until the ritual ends")
     return Refusal(
