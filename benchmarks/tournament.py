@@ -14,7 +14,7 @@ from http.client import HTTPConnection
 from threading import Event
 
 from benchmarks.players import HOST, NO_GAPS, Client
-from benchmarks.servers import Operator, Server
+from benchmarks.servers import Server
 from tests.games.einstein.boards import answer
 
 TOKEN = "the-operator"
@@ -47,7 +47,7 @@ def begin(server, entrants):
 
 def spectate(server, over):
     """As the projector's page does."""
-    http, since = Operator(server.ports["http"]), ""  # a connection serves one thread
+    since = ""
     with closing(HTTPConnection(HOST, server.ports["http"])) as http:
         while not over.wait(1):
             http.request("GET", f"/api/v1/tournaments/1?changes=true&since={since}")
