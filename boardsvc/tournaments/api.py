@@ -60,7 +60,8 @@ class PublicRoutes:
             tables = self._tables(tournament)
             # One ranking wakes every spectator, and no game should wait for them all.
             ranking = Deferred.fromCoroutine(self._service.desk.standings(tournament))
-            shown["standings"] = tables.standings(await self._fair_queue.relay(ranking))
+            ranked = await self._fair_queue.relay(ranking)
+            shown["standings"] = tables.standings(ranked)
             if query.changes and since is not None and state.names_version <= since < version:
                 shown |= {"pairings": tables.pairings(since), "kept": len(tournament.games)}
             else:
