@@ -114,7 +114,7 @@ class Objections(SynchronousTestCase):
     def test_each_reason_names_what_is_wrong(self):
         for fen, text, why in [
             (START, "e3e4", "no piece on e3"),
-            (START, "e7e5", "the pawn on e7 is the robot's"),
+            (START, "e7e5", "the pawn on e7 is the opponent's; white is to move"),
             (START, "g1g3", "the knight on g1 cannot reach g3"),
             (START, "e2e2", "cannot reach e2"),
             (START, "e2e4q", "not a promotion"),
