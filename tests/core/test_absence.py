@@ -6,6 +6,7 @@ from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.task import deferLater
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
+from boardsvc.core.rooms import absence
 from boardsvc.games.einstein.plugin import GAME as EINSTEIN
 from tests.core.test_turnmatch import GAME as NIM
 from tests.core.test_turnmatch import RoomCase, say
@@ -50,6 +51,50 @@ class TwoSeatTests(SynchronousTestCase):
         self.assertEqual(shown(server)["awaited"], ["Ada"])
         play_out(Board(server, LAB), ben)
         self.assertEqual(sorted(points(server).values()), [0, 1])
+
+    def miss_the_start(self, server, says="", after=0):
+        client = server.connect(LAB)
+        if says:
+            client.send(says)
+        server.advance(after)
+        lose_power(server, client)
+        server.advance(62)
+
+    def test_an_entrant_who_resets_at_each_start_gets_one_replay_and_then_loses(self):
+        server = serve()
+        begin(server, "einstein", [ADA, BEN])
+        for expected in ({"Ada": 0, "Ben": 0}, {"Ada": 0, "Ben": 1}):
+            Board(server, BEN["address"])
+            self.miss_the_start(server)
+            self.assertEqual(points(server), expected)
+
+    def test_so_does_one_of_an_added_game(self):
+        server = MemoryServer(NIM)
+        begin(server, "nim", [ADA, HOUSE])
+        for expected in ({"Ada": 0, "House": 0}, {"Ada": 0, "House": 1}):
+            self.miss_the_start(server, "new\n")
+            self.assertEqual(points(server), expected)
+
+    def test_silence_is_always_excused_and_a_reset_again_later(self):
+        self.patch(absence, "HANG_UP_EVERY", 600)
+        server = serve()
+        begin(server, "einstein", [ADA, HOUSE])
+        for after in (25, 0, 25, 25):
+            self.miss_the_start(server, after=after)
+        server.advance(600)
+        self.miss_the_start(server)
+        self.assertEqual(server.get("/api/v1/matches/5")["stopped"], "interrupted")
+        self.assertEqual(points(server), {"Ada": 0, "House": 0})
+
+    def test_a_board_that_reboots_and_comes_back_keeps_its_excuse_for_another_game(self):
+        server = serve()
+        begin(server, "einstein", [ADA, BEN], games=2)
+        ben = Board(server, BEN["address"])
+        lose_power(server, server.connect(LAB))
+        play_out(Board(server, LAB), ben)
+        Board(server, BEN["address"])
+        self.miss_the_start(server)
+        self.assertEqual(server.get("/api/v1/matches/2")["stopped"], "interrupted")
 
     def test_a_game_that_nobody_comes_back_to_after_a_restart_is_played_again(self):
         server = MemoryServer(NIM)
@@ -161,6 +206,17 @@ class OkeyTableTests(RoomTestCase):
         self.assertEqual([second.hear()[-1]["discard"]], wired("yellow11"))
         self.server.advance(3600)
         self.assertEqual(self.scores(), [0, 0.5, 0.5, 0.5])
+
+    def test_an_entrant_who_resets_at_each_deal_gets_one_new_deal_and_then_scores_nothing(self):
+        self.serve()
+        begin(self.server, "okey", [ADA, *({"name": name, "bot": "easy"} for name in "BCD")])
+        for state in ("playing", "finished"):
+            player = self.player(LAB)
+            player.random()
+            lose_power(self.server, player.client)
+            self.server.advance(120)
+            self.assertEqual(shown(self.server)["state"], state)
+        self.assertEqual(points(self.server)["Ada"], 0)
 
     def test_the_clock_runs_though_all_have_gone(self):
         for player in self.enter():

@@ -6,6 +6,12 @@ cut off by the server's own restart and has not been back.
 
 from enum import Enum, StrEnum, auto
 
+#: A connection that ends this soon after the start has hung up, rather than fallen silent. TCP
+#: cannot tell a board that has rebooted from a client that read the start and disliked it.
+HUNG_UP_WITHIN = 2.0
+#: So hanging up excuses a player from only one game in this many seconds.
+HANG_UP_EVERY = 86400
+
 
 class Forfeit(StrEnum):
     """Why a player loses a game that was not played out."""

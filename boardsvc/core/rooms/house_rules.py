@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from secrets import token_hex
 from typing import Any, ClassVar, TypeAlias, cast
 
-from attrs import frozen
+from attrs import field, frozen
 
 from boardsvc.core.host import Host
 from boardsvc.core.host.players import Player
@@ -47,6 +47,8 @@ class Venue:
     #: Told when a match's people have changed.
     review: Callable[[Any], None]
     discard: Callable[[Any], None]
+    #: By registered player: until when hanging up at a game's start is no excuse.
+    no_excuse_until: dict[int, float] = field(factory=dict)
 
 
 class HouseRules(Match[State, Any]):
@@ -77,7 +79,7 @@ class HouseRules(Match[State, Any]):
         self.released = False
         #: If strangers may be sent here: what they must have asked for.
         self.terms: Hashable | None = None
-        self.attendance = Attendance()
+        self.attendance = Attendance(self.clock)
         self.clients = self.attendance.clients
         self.arrivals = self.attendance.arrivals
 

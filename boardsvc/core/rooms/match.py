@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
+from math import inf
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -127,6 +128,9 @@ class TurnMatch(HouseRules[State]):
         """Take a client from its seat, telling nobody."""
         arrival = self.attendance.remove(seat, mistaken=mistaken)
         arrival.match = None
+        player = self._who_hung_up(seat)
+        if player and self.clock.seconds() < self.venue.no_excuse_until.get(player, -inf):
+            self.attendance.end_excuse(seat)
         return arrival
 
     def note_identity(self, arrival: Arrival) -> None:
@@ -264,6 +268,13 @@ class TurnMatch(HouseRules[State]):
         self.await_absent()
         self._attendance_changed()
 
+    def _who_hung_up(self, seat: AnySeat) -> int | None:
+        """The registered player, if any, whose excuse rests on having hung up at the start."""
+        if seat not in self.attendance.hung_up or not self.attendance.is_excused(seat):
+            return None
+        person = self.seating.people.get(seat)
+        return None if person is None else person.player
+
     def _vacate(self, seat: AnySeat) -> None:
         self._vacated.clear()
         if seat in self.clients:
@@ -319,6 +330,8 @@ class TurnMatch(HouseRules[State]):
 
     def release(self) -> None:
         self.released = True
+        for player in filter(None, map(self._who_hung_up, self.attendance.hung_up)):
+            self.venue.no_excuse_until[player] = self.clock.seconds() + absence.HANG_UP_EVERY
         self.set_clocks()
         self._turn_clock.close()
         for timer in (self._bot_timer, self._wait_for_bots, self._wait_for_people):
