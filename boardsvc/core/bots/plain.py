@@ -136,7 +136,9 @@ async def _follow(
         match await socket.receive():
             case {"type": "seat", "seat": given}:
                 seat = given
-            case {"type": "waiting"} | {"state": "waiting"}:
+            case {"type": "waiting"}:
+                run.waiting_for("its next game in the tournament")
+            case {"state": "waiting"}:
                 run.waiting_for(_OPPONENT)
             case {"state": "finished", "headline": str(headline)}:
                 return f"{quote(headline, 200)[1:-1]} (it had seat {quote(str(seat))[1:-1]})"
