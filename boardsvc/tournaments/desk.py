@@ -1,6 +1,6 @@
 """Hands to the workers what would hold the reactor up: rankings, pairings and class lists."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -35,7 +35,7 @@ class Desk:
         result: T = outcome
         return result
 
-    async def standings(self, tournament: Tournament) -> list[Standing[int]]:
+    async def standings(self, tournament: Tournament) -> Sequence[Standing[int]]:
         """They count every result there is at the call. Callers share the work, and the list."""
         if not self._is_ranked(tournament):
             ranker = OneAtATime(partial(self._rank, tournament))
