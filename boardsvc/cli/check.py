@@ -99,12 +99,12 @@ def run(arguments: Namespace) -> None:
     if arguments.junit:
         write_output("--junit", arguments.junit, b"")
     results = known.mark(name, run_to_the_end(partial(_check, arguments, command, checks)))
+    if arguments.junit:
+        write_output("--junit", arguments.junit, report.as_junit(results, name))
     advice = report.HOW_TO_REPEAT if name == subjects.SERVER else report.HOW_TO_READ
     print(
         report.as_json(results) if arguments.json else report.as_text(results, advice), flush=True
     )
-    if arguments.junit:
-        write_output("--junit", arguments.junit, report.as_junit(results, name))
     if has_new_failure(results):
         sys.exit(1)
 
