@@ -13,6 +13,7 @@ from boardsvc.games.einstein.bridge import LOOK_EVERY, PAUSE, Bridge
 from boardsvc.games.einstein.bridge.debug_lines import MAX_SHOWN, DebugLines
 from boardsvc.games.einstein.bridge.device import Device
 from boardsvc.games.einstein.bridge.story import Story
+from boardsvc.games.einstein.bridge.trace import GATHER_SECONDS
 from tests.support.child import Child
 from tests.support.live import LiveServer, Socket
 from tests.support.process import BIN, eventually, free_ports, run
@@ -90,11 +91,13 @@ class BridgeTests(TestCase):
         server = await self.joined(trace=True)
         server.send("move,3,")
         await self.cable.until(b"move,3,")
-        self.cable.send(b"# sensor \x1b[2J abort,\r\nkey,sesame,")
-        self.assertEqual(await server.until(b"sesame,"), b"key,")
+        self.cable.send(b"# sensor \x1b[2J abort,\r\nke")
+        self.assertEqual(await server.until(b"ke"), b"")
+        self.cable.send(b"y,sesame,")
+        self.assertEqual(await server.until(b"sesame,"), b"y,")
+        self.clock.advance(GATHER_SECONDS)
         self.assertEqual(self.reports[2:4], ["server> move,3,", "board: # sensor \\x1b[2J abort,"])
-        traced = "".join(report.removeprefix("board> ") for report in self.reports[4:])
-        self.assertEqual(traced, "key,******,")
+        self.assertEqual(self.reports[4:], ["board> key,******,"])
 
     async def test_board_has_time_to_boot_before_it_is_given_a_seat(self):
         self.cable.plug_in()

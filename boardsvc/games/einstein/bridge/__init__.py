@@ -16,7 +16,7 @@ from zope.interface import implementer
 from boardsvc.core.ports import sockets
 from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.games.einstein import wire
-from boardsvc.games.einstein.bridge.debug_lines import DebugLines, readable
+from boardsvc.games.einstein.bridge.debug_lines import DebugLines
 from boardsvc.games.einstein.bridge.device import (
     BOOT_SECONDS,
     Device,
@@ -24,7 +24,7 @@ from boardsvc.games.einstein.bridge.device import (
     UnusableDevice,
 )
 from boardsvc.games.einstein.bridge.story import Story
-from boardsvc.games.einstein.introduction import KeyMask
+from boardsvc.games.einstein.bridge.trace import Trace
 
 PAUSE = BOOT_SECONDS  # before each connection
 LOOK_EVERY = 0.5
@@ -113,6 +113,7 @@ class Bridge:
         # Only our server takes a key, and so only it is asked.
         self._introduction = EXPLAIN * (b"key," in introduction) + introduction
         self._trace = trace
+        self._traces: dict[str, Trace] = {}
         self._last_report = ""
         self._has_opened = False
 
@@ -131,7 +132,7 @@ class Bridge:
 
     async def _await_board(self) -> _End:
         while True:
-            board = _End(lambda text: self._report(f"board: #{text}"))
+            board = _End(lambda text: self._tell(f"board: #{text}"))
             try:
                 self._device.open(board)
             except UnusableDevice as error:
@@ -173,23 +174,32 @@ class Bridge:
         self._say("the connection was lost")
 
     def _follower(self, speaker: str, tell: Callable[[bytes], None]) -> Callable[[bytes], None]:
-        keys = KeyMask()
+        trace = Trace(self._clock, lambda text: self._report(f"{speaker}> {text}"))
+        self._traces[speaker] = trace
 
         def follow(data: bytes) -> None:
-            tell(data)
             if self._trace:
-                self._report(f"{speaker}> {readable(keys.mask(data))}")
+                for other in self._traces.values():
+                    if other is not trace:
+                        other.flush()
+                trace.add(data)
+            tell(data)
 
         return follow
 
     def _refused(self, text: str) -> None:
         code, _, reason = text.partition(": ")
         if code in KEY_REFUSALS:
-            self._report(f"warning: the key was refused, so the board plays as a guest: {reason}")
+            self._tell(f"warning: the key was refused, so the board plays as a guest: {reason}")
         else:
             self._say(f"the server refused something: {reason or code}")
 
     def _say(self, news: str) -> None:
         if news != self._last_report:
             self._last_report = news
-            self._report(news)
+            self._tell(news)
+
+    def _tell(self, news: str) -> None:
+        for trace in self._traces.values():
+            trace.flush()
+        self._report(news)
