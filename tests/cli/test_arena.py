@@ -142,7 +142,7 @@ class ArenaTests(TestCase):
             "A client ended with status 1. Its last words:\n    | no such module",
             "Team alone\n  Time: Incantation 4",
             "For level 3 it lacked 1 more player of level 2, 1 linemate, 1 deraumere, 1 sibur (in",
-            "capped  late (1) v unbuilt (1) v alone (2) v stillborn (1)",
+            "capped  late (absent) v unbuilt (absent) v alone (2) v stillborn (absent)",
         ):
             self.assertIn(text, ended.stdout)
         self.assertFalse(Path(self.data, "arena-games").exists())

@@ -40,7 +40,10 @@ def _game(outcome: Outcome) -> JSONObject:
         "match": outcome.matches[0],
         "seed": outcome.seed,
         "teams": list(outcome.teams),
-        "levels": {name: max(tally.reached, default=1) for name, tally in outcome.teams.items()},
+        "levels": {
+            name: max(tally.reached, default=1 if tally.players else 0)
+            for name, tally in outcome.teams.items()
+        },
         "ending": outcome.ending,
         "winner": outcome.winner,
         "ticks": outcome.ticks,
@@ -162,7 +165,8 @@ def _hindsight(team: JSONObject) -> Iterator[str]:
         nothing = "only a ritual: it had the players, and they had held the stones"
         yield f"For level {level} it lacked {', '.join(missing) or nothing} (in {games})"
     for refusal in team["refusals"]:
-        yield f"Refused {refusal['count']:,} times, {refusal['code']}: {refusal['reason']}"
+        times = "once" if refusal["count"] == 1 else f"{refusal['count']:,} times"
+        yield f"Refused {times}, {refusal['code']}: {refusal['reason']}"
     if team["crash"]:
         said = ". Its last words:" * bool(team["last_words"])
         yield f"A client ended with {team['crash'].partition(':')[0]}{said}"
@@ -171,7 +175,9 @@ def _hindsight(team: JSONObject) -> Iterator[str]:
 
 def _who_played_whom(games: list[JSONObject]) -> Iterator[str]:
     def row(game: JSONObject) -> list[object]:
-        teams = " v ".join(f"{team} ({level})" for team, level in game["levels"].items())
+        teams = " v ".join(
+            f"{team} ({level or 'absent'})" for team, level in game["levels"].items()
+        )
         scores = "-".join(f"{score:g}" for score in game.get("scores", {}).values())
         ending = f"won by {game['winner']}" if game["winner"] else game["ending"]
         return [
