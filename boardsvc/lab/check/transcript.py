@@ -20,8 +20,12 @@ class Transcript:
         self._count = 0
 
     def add(self, line: str) -> None:
+        self.add_printable(shown(line))
+
+    def add_printable(self, line: str) -> None:
+        """For a short line with no control characters, whose accents are to be kept."""
         self._count += 1
-        (self._first if self._count <= FIRST_LINES else self._last).append(shown(line))
+        (self._first if self._count <= FIRST_LINES else self._last).append(line)
 
     def __str__(self) -> str:
         rest = list(self._last)

@@ -10,6 +10,7 @@ from boardsvc.lab.common.process import Exit
 MAX_SHOWN = 240  # characters of one line
 # Causes of failures.
 CRASH = "a crash after"
+NO_START = "no start"
 EARLY_DEATH = "early death"
 STARVED = "a player starved before the check was set up"
 

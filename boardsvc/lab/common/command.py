@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import frozen
@@ -58,6 +59,9 @@ class Command:
         name = os.path.expanduser(self.words[0])  # noqa: PTH111 - Path would drop a ./
         is_path = Path(name).name != name
         if found := shutil.which(base.absolute() / name if is_path else name):
+            if _has_windows_shebang(Path(found)):
+                why = "its `#!` line ends in CRLF; save it with LF line ends"
+                raise MissingProgram(f"cannot run {quote(name)}: {why}")
             return str(Path(found).absolute())
         if shutil.which(base.absolute() / name):
             raise MissingProgram(f"no program {quote(name)} is on the PATH; write ./{name}")
@@ -82,3 +86,10 @@ class Command:
     def or_with(self, arguments: Sequence[str]) -> "Command":
         """Those arguments are added if it has no placeholder."""
         return self if self.placeholders else Command((*self.words, *arguments), self.folder)
+
+
+def _has_windows_shebang(program: Path) -> bool:
+    """Unix would take the CR for a part of the interpreter's name."""
+    with suppress(OSError), program.open("rb") as file:
+        return os.name == "posix" and bool(re.fullmatch(rb"#!.*\r\n", file.readline(256)))
+    return False

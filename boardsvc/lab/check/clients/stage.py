@@ -21,7 +21,7 @@ from boardsvc.lab.check.attempt import (
 from boardsvc.lab.check.clients.targets import Client, Target
 from boardsvc.lab.check.connection import Conversation
 from boardsvc.lab.check.transcript import Transcript
-from boardsvc.lab.check.verdicts import Crash, Failure, HungUp, Silence, shown
+from boardsvc.lab.check.verdicts import NO_START, Crash, Failure, HungUp, Silence, shown
 from boardsvc.lab.common.process import Exit
 from boardsvc.lab.common.waiting import News
 
@@ -47,7 +47,7 @@ class Setup:
 
 class NeverCame(Failure):
     def __init__(self, got: str) -> None:
-        super().__init__("a connection to the given port", got, cause="start")
+        super().__init__("a connection to the given port", got, cause=NO_START)
 
 
 class Stage(Attempt):
@@ -100,7 +100,7 @@ class Stage(Attempt):
         if await self.await_work(find) is None:
             self.note_last_words()
             exit, waited = self.client.exit, self.clock.seconds() - began
-            raise NeverCame(shown(f"the client {exit}") if exit else f"none in {waited:.0f} s")
+            raise NeverCame(f"the client {exit}" if exit else f"none in {waited:.0f} s")
 
     async def await_work(self, find: Callable[[], T | None]) -> T | None:
         """What `find` gives, once it does. A program is starting for as long as it works."""
@@ -155,6 +155,7 @@ class Stage(Attempt):
     async def let_it_read(self, connection: Conversation, gap: float, limit: float = 1) -> bool:
         """Leave a gap, and a longer one if a busy machine has not let the client read yet."""
         deadline = self.clock.seconds() + limit
+        await self.pause(0)  # the reactor sends after this turn, which may outlast the gap
         await self.pause(gap)
         while not connection.closed and self.client.unread(connection.transport):
             if self.clock.seconds() >= deadline:
@@ -185,9 +186,7 @@ class Stage(Attempt):
             return failure
         self.note_last_words()
         last = self.transcript.last_input
-        got = shown(f"the client {exit}") + (
-            f"; the last that it was sent was {last}" if last else ""
-        )
+        got = f"the client {exit}" + (f"; the last that it was sent was {last}" if last else "")
         return Crash(failure.expected, got, shown(exit.last_words or last), exit)
 
     def set_transcript_aside(self) -> Transcript:
@@ -197,7 +196,7 @@ class Stage(Attempt):
 
     def note_last_words(self) -> None:
         for line in self.client.exit.last_lines if self.client.exit else ():
-            self.transcript.add(f"(it said) {line}")
+            self.transcript.add_printable(f"(it said) {line}")
 
     def _admit(self, kind: type[C], on_arrival: Callable[[C], object] | None) -> C | None:
         self._connections = [each for each in self._connections if not each.closed]

@@ -1,8 +1,6 @@
 """Where a client comes from: a program that is started, a port that it calls, or a serial line."""
 
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Protocol
 
 from twisted.internet import protocol
@@ -14,6 +12,7 @@ from twisted.python.failure import Failure
 from boardsvc.core.system.commands import join_command
 from boardsvc.games.einstein.bridge.debug_lines import DebugLines
 from boardsvc.games.einstein.bridge.device import BOOT_SECONDS, Device, UnusableDevice
+from boardsvc.lab.check.clients.receive_queue import unread_at
 from boardsvc.lab.common.command import Command
 from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.process import Exit, Process, Usage
@@ -76,16 +75,7 @@ class _ClientProcess(Process):
         self._port = port
 
     def unread(self, transport: Any) -> int:
-        """Linux lists both queues of each socket."""
-        if sys.platform != "linux" or not transport.connected:
-            return 0
-        ours, theirs = (f":{end.port:04X}" for end in (transport.getHost(), transport.getPeer()))
-        for table in map(Path, ("/proc/net/tcp", "/proc/net/tcp6")):
-            for row in table.read_text().splitlines() if table.exists() else ():
-                _, local, remote, _, queues, *_ = row.split()
-                if local.endswith(theirs) and remote.endswith(ours):
-                    return int(queues.partition(":")[2], 16)
-        return 0
+        return unread_at(transport.getPeer(), transport.getHost()) if transport.connected else 0
 
     async def stop(self) -> None:
         try:

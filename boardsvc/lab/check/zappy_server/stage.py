@@ -14,7 +14,7 @@ from twisted.internet.interfaces import IReactorTime
 from boardsvc.lab.check.attempt import POLL_SECONDS, SETTLE_SECONDS, WORK_SECONDS, Attempt
 from boardsvc.lab.check.connection import Connection
 from boardsvc.lab.check.transcript import Transcript
-from boardsvc.lab.check.verdicts import Failure, HungUp, Silence, Skipped, quoted, shown
+from boardsvc.lab.check.verdicts import NO_START, Failure, HungUp, Silence, Skipped, quoted
 from boardsvc.lab.check.zappy_server.figures import COSTS, MEAL_TICKS
 from boardsvc.lab.check.zappy_server.gui import Gui
 from boardsvc.lab.check.zappy_server.player import Player
@@ -45,8 +45,8 @@ class NotListening(Failure):
 
     def __init__(self, exit: Exit | None) -> None:
         late = f"nothing listened there after {START_SECONDS:.0f} s"
-        got = shown(f"the server {exit}") if exit else late
-        super().__init__("a server on the port given by `-p`", got, cause="start")
+        got = f"the server {exit}" if exit else late
+        super().__init__("a server on the port given by `-p`", got, cause=NO_START)
         self.attempts = 3 if exit else 1  # another program may have taken the port
 
 

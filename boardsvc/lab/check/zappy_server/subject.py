@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred
 
 from boardsvc.lab.check.attempt import EXIT_SECONDS
 from boardsvc.lab.check.catalogue import Check
-from boardsvc.lab.check.verdicts import STARVED, Crash, Disturbed, Failure, HungUp, shown
+from boardsvc.lab.check.verdicts import STARVED, Crash, Disturbed, Failure, HungUp
 from boardsvc.lab.check.zappy_server.stage import PATIENCE, NotListening, Setup, Stage
 from boardsvc.lab.check.zappy_server.survey import survey
 
@@ -88,7 +88,7 @@ class ZappyServer:
         elif exit := await stage.exit_within(EXIT_SECONDS if isinstance(failure, HungUp) else 0):
             ended = exit.how
             if exit.last_words:
-                stage.transcript.add(f"(its last words: {shown(exit.last_words)})")
+                stage.transcript.add_printable(f"(its last words: {exit.last_words})")
         else:
             return None
         culprit = last_input.split()[0].strip("`") if last_input.startswith("`") else last_input

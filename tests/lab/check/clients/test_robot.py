@@ -121,6 +121,12 @@ async def goes_on_to_the_next_move(send, path, fields):
         return await send(path, fields | {"move": "h2h3" if fields["move"] != "h2h3" else "a2a3"})
 
 
+async def insists(send, path, fields):
+    while path == PLAY:
+        await send(path, fields | {"move": "g1g3"})
+    return await send(path, fields)
+
+
 async def plays_on(send, path, fields):
     status, body = await send(path, fields)
     if path == PLAY and b"AI_MOVE" not in body:
@@ -133,8 +139,9 @@ FAULTS = (
     ("standby.first", asks(lambda path, fields: (path, {"serial": 1})), "status 400"),
     ("standby.again", crashes_at(b"200 {}"), "SIGSEGV"),
     ("games.white", asks(lambda path, fields: (path, fields | {"token": "x"})), "status 403"),
+    ("games.white", insists, "cannot reach g3"),
     ("games.black", crashes_at(b'"BLACK"'), "SIGSEGV"),
-    ("lost.game", never_retries, "the last that it was sent was no reply"),
+    ("lost.game", never_retries, "a hang-up in place of a reply"),
     ("lost.move", never_retries, "the same request again"),
     ("lost.move", goes_on_to_the_next_move, "another move"),
     ("replies.illegal", reads(b'"illegal"', b'"what"'), "another move after `illegal`"),
@@ -167,6 +174,10 @@ class RobotTests(TestCase):
     async def test_our_bot_passes_every_check(self):
         results = await self.check(sound, "*")
         self.assertEqual([each for each in results if each.verdict is not Verdict.PASS], [])
+
+    async def test_a_robot_that_cannot_play_black_fails_no_check_of_lost_replies(self):
+        [result] = await self.check(crashes_at(b'"BLACK"'), "lost.game")
+        self.assertEqual(result.verdict, Verdict.PASS, result)
 
     async def test_each_check_finds_its_fault(self):
         self.assertEqual(

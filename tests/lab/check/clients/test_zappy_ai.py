@@ -56,6 +56,22 @@ class Impatient(Fault):
         return text
 
 
+class Hurried(Fault):
+    """It dies of a line that a real socket would give it in one read with its ritual's first."""
+
+    _began = None
+
+    def read(self, text):
+        now = self.program.clock.seconds()
+        if self._began is not None and now - self._began < 0.01:
+            self.program.end(VALUE_ERROR)
+        self._began = now if text.startswith("Elevation") else None
+        return text
+
+    def wrote(self, text):
+        return text.replace("Forward", "Incantation")
+
+
 class Polls(Fault):
     def spins(self):
         return True
@@ -114,6 +130,14 @@ class AITests(SynchronousTestCase):
 
     def test_like_checks_it_in_french(self):
         results = ai(like="epitech-french").check("handshake.join", "events", like="epitech-french")
+        assert_all_pass(self, results)
+
+    def test_a_crash_names_the_event_as_well_as_the_reply_that_followed_it(self):
+        [result] = ai(Crashes("^eject", after=0.055)).check("events.eject").values()
+        self.assertRegex(result.got, "the last that it was sent was `.*`, after `eject: 1`")
+
+    def test_only_the_check_of_joined_lines_joins_one_to_a_rituals_first(self):
+        results = ai(Hurried()).check("events.message", "events.eject")
         assert_all_pass(self, results)
 
     def test_one_fault_fails_once(self):

@@ -44,7 +44,7 @@ class CrashesWhenLeft(Fault):
 
 FAULTS = {
     "lower case": (Writes("GRAPHIC", "graphic"), "start.graphic", "`graphic`"),
-    "a small buffer": (Crashes("(?s).{1024}"), "start.world", "`msz 10 10` and the 103 lines"),
+    "a small buffer": (Crashes("(?s).{1024}"), "start.world", "`msz 10 10`, or one of the 103"),
     "its font is missing": (dies_of("WELCOME", after=1), "start.world", "even with no line"),
     "a request of its own": (
         Answers("ebo 1", "hello\n"),

@@ -152,7 +152,8 @@ class Board:
             for cell in steps(piece, self.cells[piece])
         }
         where = f"{self.colour}'s piece {movable[0]} on cell {self.cells[movable[0]]}"
-        expected = f"{' or '.join(map(quoted, legal))} for {where}"
+        named = (quoted(text) for text, (piece, _) in legal.items() if piece == movable[0])
+        expected = f"{' or '.join(named)} for {where}"
         while (answer := await self.connection.line(expected)) == ASKS_AGAIN:
             if self._has_spoken:  # the first was answered on connecting
                 await self.say(self.connection, *prompt)

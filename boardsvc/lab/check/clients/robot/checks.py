@@ -97,7 +97,7 @@ async def game(stage: Stage) -> None:
         return handle
 
     robot = await Robot.met(stage, losing_one)
-    await robot.start_game("black")
+    await robot.start_game("white")
     await robot.collects()
     await robot.plays()
 

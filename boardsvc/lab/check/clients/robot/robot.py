@@ -49,6 +49,7 @@ class Robot:
         self._channels: set[Any] = set()
         self._fault: Failure | None = None
         self._is_standing_by = False
+        self._last_refusal = ""
 
     @classmethod
     async def met(
@@ -142,10 +143,12 @@ class Robot:
             seen = self.calls[PLAY], self.accepted_moves
             await self.until(has_moved, expected, MOVE_SECONDS)
             if self.calls[PLAY] - before > moves + MAX_REFUSED_MOVES:
-                raise Failure(expected, f"{MAX_REFUSED_MOVES} moves that were refused")
+                raise Failure(expected, f"{MAX_REFUSED_MOVES} refused moves{self._last_refusal}")
 
     async def forward(self, call: Call) -> Reply:
         reply = await self._exchange(call)
+        if call.path == PLAY and (reason := reply.headers.get(b"x-boardsvc-reason")):
+            self._last_refusal = f"; of the last, the server says: {shown(reason.decode())}"
         if reply.status in (400, 403, 404, 405, 413) and call.path.startswith("/api/"):
             error = shown(str(reply.fields.get("error", "")))
             got = f"{quoted(f'{call.method} {call.target}')} got status {reply.status}: {error}"
@@ -207,7 +210,7 @@ class Robot:
         self._stage.news.wake()
         if (reply := await self.handler(call)) is None:
             transcript.add("(the reply is lost: its connection is closed)")
-            transcript.last_input = "no reply"
+            transcript.last_input = "a hang-up in place of a reply"
             request.drop()
         else:
             text = f"{reply.status} {reply.body.decode('latin-1')}"

@@ -22,12 +22,13 @@ SCENE_TICKS = 30 * MEAL_TICKS
 HIGHEST_LEVEL = 7  # that a stranger's ritual gives it: at 8 an AI may rest
 
 PLAYING = ["commands.plays"]
+PLAYING_ALONE = [*PLAYING, "handshake.no-slots-left"]  # in its team's only slot
 handshake = Section("handshake", needs=["handshake.join"])
 commands = Section("commands", needs=["handshake.join"])
 reading = Section("reading", needs=PLAYING)
 events = Section("events", needs=PLAYING)
-ending = Section("ending", needs=PLAYING)
-scenes = Section("scenes", needs=PLAYING)
+ending = Section("ending", needs=PLAYING_ALONE)
+scenes = Section("scenes", needs=PLAYING_ALONE)
 
 STRANGE_TEXTS = (
     *b"dead ok ko 42 , [ ] {} : %s%n null".split(),
@@ -129,7 +130,7 @@ async def at_most_ten(stage: Stage) -> None:
 
 @commands.check(
     "An AI sleeps in `recv`, `select` or `poll` while it waits for a reply.",
-    needs=PLAYING,
+    needs=PLAYING_ALONE,
     fresh=True,
 )
 async def no_spinning(stage: Stage) -> None:

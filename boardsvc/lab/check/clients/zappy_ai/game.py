@@ -15,7 +15,7 @@ from boardsvc.games.zappy.variants import variant_named
 from boardsvc.games.zappy.wire.ai import AIWriter
 from boardsvc.games.zappy.wire.gui import GUIWriter
 from boardsvc.lab.check.attempt import POLL_SECONDS
-from boardsvc.lab.check.clients.stage import Stage
+from boardsvc.lab.check.clients.stage import GAP, Stage
 from boardsvc.lab.check.clients.targets import TEAM
 from boardsvc.lab.check.connection import Connection
 from boardsvc.lab.check.verdicts import Failure, HungUp, Silence, quoted, shown
@@ -58,6 +58,7 @@ class Game:
         self._others: dict[Player, Connection] = {}
         self._under_way = 0
         self._excess: Failure | None = None
+        self._event = ""  # that was told since the last reply
 
     @classmethod
     async def joined(cls, stage: Stage, **changes: Any) -> "Game":
@@ -118,13 +119,17 @@ class Game:
         self._under_way = 1
         self.world.submit(self.hero, self.waiting.popleft())
         await self._deliver()
-        if self.hero.ritual is not None and interruption is not None:
-            await interruption()
+        if self.hero.ritual is not None:
+            # No command shows that it has read the ritual's first line.
+            await self._stage.let_it_read(self.connection, GAP)
+            if interruption is not None:
+                await interruption()
         while self.hero.is_busy and self.hero.alive:
             await self._step()
 
     async def tell(self, *lines: bytes) -> None:
         await self._stage.say(self.connection, *map(_text, lines))
+        self._event = self._stage.transcript.last_input
 
     def message(self, direction: int, text: bytes) -> bytes:
         return self.words.message % (direction, text)
@@ -155,6 +160,9 @@ class Game:
         for player, data in self.writer.drain():
             if player is self.hero:
                 await self.say(self.connection, *data.decode("latin-1").split("\n")[:-1])
+                if self._event:
+                    self._stage.transcript.last_input += f", after {self._event}"
+                    self._event = ""
             elif connection := self._others.get(player):
                 connection.write(data.decode("latin-1"))
         for player, connection in list(self._others.items()):

@@ -8,7 +8,7 @@ from boardsvc.games.zappy.wire.parser import greeting, parse_hello
 from boardsvc.lab.check.attempt import POLL_SECONDS
 from boardsvc.lab.check.clients.stage import GAP, Stage, pieces
 from boardsvc.lab.check.connection import Connection
-from boardsvc.lab.check.verdicts import Crash, Failure, Silence, quoted, shown
+from boardsvc.lab.check.verdicts import Crash, Failure, Silence, quoted
 
 LINGER = 1.5  # seconds for a GUI to act on what it has read
 MAX_REPLIES = 20_000  # lines; past them a GUI that asks without end gets no more
@@ -171,11 +171,11 @@ async def outlives(
             fatal = sent
         trial = (harmless + fatal) // 2
     stage.transcript = transcript
-    how = shown(str(exit)) if exit else "closed the connection"
+    how = str(exit) if exit else "closed the connection"
     if not fatal:
         raise Crash("the GUI to go on", f"it {how}, even with no line after the greeting", "", exit)
     lines = viewer.spelt(steps[fatal - 1])
-    culprit = quoted(lines[0]) + (f" and the {len(lines) - 1:,} lines with it" if lines[1:] else "")
+    culprit = quoted(lines[0]) + f", or one of the {len(lines) - 1:,} after it" * bool(lines[1:])
     got = f"it {how}; the line that it dies of is {culprit}" + ", in pieces" * in_pieces
     got += ", or else a reply to what it asked after that" * viewer.polls
     raise Crash("the GUI to go on", got, lines[0].split()[0], exit)
