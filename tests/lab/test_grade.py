@@ -49,9 +49,9 @@ class CommandTests(TestCase):
 
     async def test_a_class_is_graded_with_weights_and_no_broken_build_stops_it(self):
         folder = Path(self.mktemp()).absolute()
-        for name, program in {"red": BOARD.read_text(), "broken": "<b>(", "flaky": FLAKY}.items():
+        for name, program in {"red": BOARD.read_text(), "broken": "<b>(é", "flaky": FLAKY}.items():
             (folder / name).mkdir(parents=True)
-            (folder / name / "board.py").write_text(program)
+            (folder / name / "board.py").write_text(program, "utf-8")
             shutil.copy(BOARD, folder / name / "red.py")
         teams = team("=1+1", "absent") + team("<i>", "broken") + team("Zoë", "red")
         teams += team("flaky", "flaky") + "[[team]]\nname = 'house'\ncommand = 'builtin'\n"
@@ -72,11 +72,14 @@ class CommandTests(TestCase):
                 ["flaky", "62.5", "100", "50"],
             ],
         )
-        self.assertEqual(rows[2][4], "einstein games.blue")
+        self.assertEqual(
+            [row[4] for row in rows[:3]], [*["einstein build"] * 2, "einstein games.blue"]
+        )
+        self.assertRegex(ended.stdout, r"\n<i> +0 +0 of 1 +0 of 2\n")
         page = (folder / "class-grades.html").read_text("utf-8")
         for text in (
             "&lt;i&gt;: 0",
-            "&lt;b&gt;(",
+            "&lt;b&gt;(é",
             "there is no folder",
             "FAIL games.blue",
             "alone",

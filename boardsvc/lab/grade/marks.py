@@ -3,18 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from boardsvc.lab.check import subjects
 from boardsvc.lab.check.known import KnownFailures
 from boardsvc.lab.check.runner import Runner
-from boardsvc.lab.check.verdicts import Result, Verdict, shown
+from boardsvc.lab.check.verdicts import NO_START, Result, Verdict, shown
 from boardsvc.lab.common.command import MissingProgram
 from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.teams import Entrant
 from boardsvc.lab.grade.course import Course, Part
 
 FULL_MARKS = 100
+BUILD = "build"
+BUILD_RULE = "The team's program has been built, and starts."
 
 
 @frozen
@@ -29,6 +31,8 @@ class Mark:
     @property
     def counted(self) -> int:
         """A check that another's failure kept from passing counts. Any other skip does not."""
+        if [result.name for result in self.results] == [BUILD]:
+            return len(self.part.checks)
         return sum(result.verdict is not Verdict.SKIP or result.blocked for result in self.results)
 
     @property
@@ -70,7 +74,10 @@ async def _check(team: Entrant, part: Part, jobs: int | None, reactor: Any) -> l
     try:
         subject = subjects.started(part.subject, part.command_of(team), reactor, part.like)
         jobs = jobs or subjects.usual_jobs(part.subject)
-        return await Runner(subject, part.checks, jobs, recheck=True).run()
+        results = await Runner(subject, part.checks, jobs, recheck=True).run()
     except (MissingProgram, LabError) as error:
-        rule = "The team's program has been built, and can be run."
-        return [Result("build", Verdict.FAIL, rule, "a program to run", shown(str(error)))]
+        return [Result(BUILD, Verdict.FAIL, BUILD_RULE, "a program to run", shown(str(error)))]
+    judged = [result for result in results if result.verdict is not Verdict.SKIP]
+    if judged and all(each.verdict is Verdict.FAIL and each.cause == NO_START for each in judged):
+        return [evolve(judged[0], name=BUILD, rule=BUILD_RULE)]
+    return results

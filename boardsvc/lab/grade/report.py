@@ -36,7 +36,7 @@ def as_spreadsheet(course: Course, grades: Sequence[Grade]) -> bytes:
             grade.team,
             grade.score,
             *(round(FULL_MARKS * mark.share, 1) for mark in grade.marks),
-            "; ".join(_failures(grade)),
+            "; ".join(dict.fromkeys(_failures(grade))),
         ]
         for grade in grades
     )
