@@ -15,7 +15,7 @@ from boardsvc.lab.check.zappy_server.stage import Setup
 from boardsvc.lab.check.zappy_server.subject import ZappyServer
 from boardsvc.lab.check.zappy_server.target import World
 from boardsvc.lab.common.process import Exit, Usage
-from tests.support.memory import EPOCH, MemoryServer
+from tests.support.memory import MemoryServer
 
 FLAGS = {"-x": "width", "-y": "height", "-n": "teams", "-c": "slots", "-f": "freq", "-t": "freq"}
 LATENCY = 0.0005
@@ -131,8 +131,9 @@ class SimulatedServer:
         ]
         seed = str(simulation.random.randrange(1 << 30))
         try:
-            now = simulation.clock.seconds()
-            self.memory = MemoryServer(GAME, *words, *simulation.flags, "--seed", seed, now=now)
+            self.memory = MemoryServer(GAME, *words, *simulation.flags, "--seed", seed)
+            #: How far the simulation's clock is ahead of this server's own.
+            self.offset = simulation.clock.seconds() - self.memory.clock.seconds()
         except SystemExit:  # a flag was refused
             self.exit = self.exit or Exit(84)
 
@@ -169,7 +170,6 @@ class Simulation:
         self.flags = flags
         self.random = Random(seed)
         self.clock = task.Clock()
-        self.clock.advance(EPOCH)
         self.fresh = running is None
         self._lag = lag
         self.servers = [SimulatedServer(self, running.split())] if running else []
@@ -202,9 +202,11 @@ class Simulation:
             server.memory.settle()
             for link in server.links:
                 link.deliver()
-        clocks = [self.clock, *(server.memory.clock for server in running)]
-        now = min(call.getTime() for clock in clocks for call in clock.getDelayedCalls())
-        for clock in clocks:
-            clock.rightNow = max(now, clock.rightNow)
-        for clock in reversed(clocks):
+        clocks = [(self.clock, 0), *((server.memory.clock, server.offset) for server in running)]
+        now = min(call.getTime() + offset for clock, offset in clocks for call in clock.calls)
+        for clock, offset in clocks:
+            # Rounding must not leave a clock just short of the call that is due.
+            due = [call.getTime() for call in clock.calls if call.getTime() + offset <= now]
+            clock.rightNow = max(now - offset, clock.rightNow, *due)
+        for clock, _ in reversed(clocks):
             clock.advance(0)
