@@ -51,6 +51,23 @@ class CommandConnection(Connection, Generic[Command]):
     half, answered.
     """
 
+    # As in Connection.
+    __slots__ = (
+        "__fair_queue",
+        "__has_read",
+        "__hung_up",
+        "__read_ahead",
+        "__receipt",
+        "__steps",
+        "_departed",
+        "_ended",
+        "_inbox",
+        "_silence",
+        "_silent",
+        "_throttled",
+        "parser",
+    )
+
     #: Whether the first command of a read is handled at once. All others wait in the fair queue.
     _is_urgent = True
 
