@@ -89,10 +89,7 @@ class ChessTournaments(Tournaments):
 
     async def enter(self, robot):
         while not self.over:
-            game = await robot.stand_by()
-            if "no registered player" in game.get("error", "") and not robot.games:
-                await pause(2)  # another node learns of its key within a second or so
-            elif game:
+            if game := await robot.stand_by():
                 await robot.play_game(game)
 
     async def is_friendly(self, match):
