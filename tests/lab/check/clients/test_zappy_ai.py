@@ -1,5 +1,9 @@
 """`boardsvc check zappy-ai`, on our own bot with and without faults."""
 
+from itertools import cycle
+
+from twisted.internet.defer import Deferred
+from twisted.protocols.basic import LineOnlyReceiver
 from twisted.trial.unittest import SynchronousTestCase
 
 from boardsvc.games.zappy.client import BotGroup
@@ -59,17 +63,33 @@ class Impatient(Fault):
 class Hurried(Fault):
     """It dies of a line that a real socket would give it in one read with its ritual's first."""
 
-    _began = None
+    rituals, _began = 0, None
 
     def read(self, text):
         now = self.program.clock.seconds()
         if self._began is not None and now - self._began < 0.01:
             self.program.end(VALUE_ERROR)
         self._began = now if text.startswith("Elevation") else None
+        self.rituals += self._began is not None
         return text
 
-    def wrote(self, text):
-        return text.replace("Forward", "Incantation")
+
+class Caster(LineOnlyReceiver):
+    delimiter = b"\n"
+
+    def connectionMade(self):
+        self._commands = cycle([b"Forward", b"Incantation"])
+
+    def lineReceived(self, line):
+        if line == b"WELCOME":
+            self.sendLine(b"red")
+        elif line.startswith((b"10 10", b"ok", b"ko", b"Current")):
+            self.sendLine(next(self._commands))
+
+
+async def cast_on_every_tile(run):
+    await run.connect(Caster())
+    await Deferred()
 
 
 class Polls(Fault):
@@ -137,8 +157,9 @@ class AITests(SynchronousTestCase):
         self.assertRegex(result.got, "the last that it was sent was `.*`, after `eject: 1`")
 
     def test_only_the_check_of_joined_lines_joins_one_to_a_rituals_first(self):
-        results = ai(Hurried()).check("events.message", "events.eject")
-        assert_all_pass(self, results)
+        caster = Simulation("zappy-ai", cast_on_every_tile, fault := Hurried())
+        assert_all_pass(self, caster.check("events.message", "events.eject"))
+        self.assertTrue(fault.rituals)
 
     def test_one_fault_fails_once(self):
         results = ai(TakesForAReply("message")).check("events", "reading.joined")
