@@ -8,7 +8,7 @@ TESTS = Path(__file__).resolve().parent
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 REAL_PARTS = {
     *("twisted.internet.reactor", "socket", "subprocess", "resource", "signal"),
-    *("playwright.sync_api", "psycopg", "pyspiel", "benchmarks"),
+    *("playwright.sync_api", "psycopg", "pyspiel", "benchmarks", "packaging"),
     "boardsvc.envs",  # needs the `learn` extra
 }
 
