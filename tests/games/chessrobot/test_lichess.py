@@ -3,10 +3,14 @@
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 from twisted.internet import defer, reactor, task
+from twisted.internet.interfaces import IReactorPluggableNameResolver
+from twisted.internet.testing import MemoryReactorClock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase, TestCase
+from zope.interface import directlyProvides
 
 from boardsvc.core.flags import StartupError
 from boardsvc.games.chessrobot.lichess import account, pairing, relay, service
@@ -166,6 +170,20 @@ class Starting(OnLichess):
             self.assertIn(saying, (await self.start(**fields))["error"])
 
 
+class Cancelling(SynchronousTestCase):
+    def test_a_request_that_is_cancelled_while_the_name_is_looked_up_is_not_a_failure(self):
+        """Or the relay of a finished game would try again, for ever."""
+        fake = MemoryReactorClock()
+        fake.nameResolver = SimpleNamespace(resolveHostName=lambda *_, **__: None)
+        directlyProvides(fake, IReactorPluggableNameResolver)
+        owner = account.Account(fake, fake, "http://localhost", TOKEN)
+        cancelled, late = (defer.ensureDeferred(owner.open("/api/stream/event")) for _ in range(2))
+        cancelled.cancel()
+        self.failureResultOf(cancelled, defer.CancelledError)
+        fake.advance(account.SILENCE_SECONDS)
+        self.failureResultOf(late, account.LichessAway)
+
+
 class Playing(OnLichess):
     async def test_a_whole_game_is_in_our_history_and_the_token_is_nowhere(self):
         logged = []
@@ -187,6 +205,9 @@ class Playing(OnLichess):
         everything = repr([stored, traces, logged, list(map(formatEvent, logged))])
         self.assertIn("game0000", everything)
         self.assertNotIn(TOKEN, everything)
+        self.assertNotIn(
+            f"<HostnameEndpoint {self.lichess.url.removeprefix('http://')}", everything
+        )
 
     async def test_the_opponents_mate_comes_with_its_move(self):
         await self.begin("f3 e5")

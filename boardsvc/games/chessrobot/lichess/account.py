@@ -5,12 +5,12 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
+from attrs import frozen
 from treq.client import HTTPClient
-from twisted.internet import error
 from twisted.internet.defer import CancelledError, Deferred, DeferredLock
-from twisted.internet.protocol import Protocol, connectionDone
+from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.python.failure import Failure
-from twisted.web.client import Agent
+from twisted.web.client import Agent, HTTPConnectionPool
 from twisted.web.http_headers import Headers
 
 from boardsvc.core.clock import IClock
@@ -101,9 +101,25 @@ class Lines(Protocol):
         self._arrived.set()
 
 
+@frozen
+class _QuietEndpoint:
+    endpoint: Any
+
+    def connect(self, factory: Factory) -> Any:
+        factory.noisy = False
+        return self.endpoint.connect(factory)
+
+
+class _QuietPool(HTTPConnectionPool):
+    """Twisted's own logs two lines for each connection, and so for each move."""
+
+    def getConnection(self, key: object, endpoint: object) -> Any:
+        return super().getConnection(key, _QuietEndpoint(endpoint))
+
+
 class Account:
     def __init__(self, reactor: Any, clock: IClock, url: str, token: str) -> None:
-        self._http = HTTPClient(Agent(reactor))
+        self._http = HTTPClient(Agent(reactor, pool=_QuietPool(reactor, persistent=False)))
         self._reactor = reactor
         self._clock = clock
         self._url = url
@@ -146,9 +162,7 @@ class Account:
             reactor=self._reactor,
         )
         try:
-            return await sent.addErrback(_plain_cancellation).addTimeout(
-                SILENCE_SECONDS, self._clock
-            )
+            return await _cancellable(sent).addTimeout(SILENCE_SECONDS, self._clock)
         except CancelledError:
             raise
         # Names, sockets, TLS and HTTP each fail in classes of their own.
@@ -166,9 +180,13 @@ class Account:
         return LichessAway(f"answered {status}")
 
 
-def _plain_cancellation(failure: Failure) -> Failure:
-    """Twisted reports a cancelled request as one that failed."""
-    causes = getattr(failure.value, "reasons", [failure])
-    if any(cause.check(CancelledError, error.ConnectingCancelledError) for cause in causes):
-        return Failure(CancelledError())
-    return failure
+def _cancellable(sent: Deferred[Any]) -> Deferred[Any]:
+    """Twisted reports a cancelled request as one that failed, even as a name that was not found."""
+
+    def cancel(outcome: Deferred[Any]) -> None:
+        outcome.errback(CancelledError())
+        sent.cancel()
+
+    outcome: Deferred[Any] = Deferred(cancel)
+    sent.addBoth(lambda result: None if outcome.called else outcome.callback(result))
+    return outcome
