@@ -2,9 +2,19 @@
 
 import chess
 
+PIECES = [
+    (chess.Piece(kind, colour).symbol(), kind, colour)
+    for kind in chess.PIECE_TYPES
+    for colour in chess.COLORS
+]
+
 
 def pieces_of(board):
-    return {chess.square_name(at): piece.symbol() for at, piece in board.piece_map().items()}
+    return {
+        chess.SQUARE_NAMES[at]: letter
+        for letter, kind, colour in PIECES
+        for at in chess.scan_forward(board.pieces_mask(kind, colour))
+    }
 
 
 def carry_out(pieces, steps):
@@ -22,9 +32,13 @@ def carry_out(pieces, steps):
 
 
 def sensed(board, colours=False):
-    marks = "wb." if colours else "110"
-    letters = str(board).split()
-    return "".join(marks[2 if each == "." else each.islower()] for each in letters)
+    def marks(squares):  # from a8 to h1
+        return f"{chess.flip_horizontal(squares):064b}"
+
+    if not colours:
+        return marks(board.occupied)
+    both = zip(marks(board.occupied), marks(board.occupied_co[chess.WHITE]), strict=True)
+    return "".join("w" if white == "1" else "b" if full == "1" else "." for full, white in both)
 
 
 def sensed_after(moves, colours=False):

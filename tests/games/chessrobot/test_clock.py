@@ -137,7 +137,8 @@ class Pausing(Conversation):
         for _ in range(2):
             self.assertEqual(self.ask("pause").json(), {"result": "PAUSED", "move": None})
         self.restart()
-        self.server.advance(2 * 86400)
+        for _ in range(48):  # by the hour, as a sweep for every 10 s of two days takes long
+            self.server.clock.advance(3600)
         self.assertEqual(self.ask("resume").json(), {"result": "RESUMED", "move": None})
         self.server.advance(10)
         self.ask("pause")

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from random import Random
 
 import chess
@@ -53,10 +55,12 @@ class Properties(SynchronousTestCase):
         self.assertEqual(len(kinds), 7 * 2, kinds)
 
     def test_steps_lead_to_the_next_position_and_backwards_to_the_last(self):
-        for before, move, after in every_legal_move():
-            steps, start, end = steps_to_make(before, move), pieces_of(before), pieces_of(after)
-            self.assertEqual(carry_out(start, of_steps(steps)), end)
-            self.assertEqual(carry_out(end, of_steps(backwards(steps))), start)
+        for before, turn in groupby(every_legal_move(), key=itemgetter(0)):
+            start = pieces_of(before)
+            for _, move, after in turn:
+                steps, end = steps_to_make(before, move), pieces_of(after)
+                self.assertEqual(carry_out(start, of_steps(steps)), end)
+                self.assertEqual(carry_out(end, of_steps(backwards(steps))), start)
 
     def test_a_move_is_recovered_from_its_occupancy_or_is_a_candidate(self):
         for before, move, after in every_legal_move():

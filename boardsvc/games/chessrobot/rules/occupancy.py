@@ -117,7 +117,10 @@ def misalignment(board: chess.Board, occupancy: Occupancy) -> str | None:
 
 def _moves_that_fit(board: chess.Board, occupancy: Occupancy) -> list[chess.Move]:
     vacated = board.occupied & ~occupancy.occupied
-    return [move for move in board.generate_legal_moves(vacated) if _fits(board, move, occupancy)]
+    # Only a capture fills no square. python-chess finds castling by the square of its rook.
+    targets = (occupancy.occupied & ~board.occupied or occupancy.occupied) | vacated
+    moves = board.generate_legal_moves(vacated, targets)
+    return [move for move in moves if _fits(board, move, occupancy)]
 
 
 def _fits(board: chess.Board, move: chess.Move, occupancy: Occupancy) -> bool:
