@@ -11,7 +11,7 @@ ADA = {"name": "Ada", "address": "10.0.0.1"}
 BO = {"name": "Bo", "address": "10.0.0.2"}
 CEM = {"name": "Cem", "key": "a long secret"}
 HOUSE = {"name": "House", "bot": "easy"}
-HALF_AN_HOUR = 1800
+HALF_AN_HOUR, INCREMENT = 1800, 30
 
 
 class TournamentCase(Conversation):
@@ -168,7 +168,7 @@ class OneGame(TournamentCase):
     def test_pulling_the_plug_loses_on_time_even_if_nobody_asks_after_a_restart(self):
         (first, _), (second, _) = self.open_game(ADA, CEM)
         self.restart(after=HALF_AN_HOUR)
-        self.server.advance(HALF_AN_HOUR - 1)
+        self.server.advance(HALF_AN_HOUR + INCREMENT - 1)
         self.assertEqual(shown(self.server)["state"], "playing")
         self.server.advance(2)
         self.assertEqual(points(self.server), {second["name"]: 1, first["name"]: 0})
@@ -181,12 +181,62 @@ class OneGame(TournamentCase):
         self.assertEqual(held.json(), {"result": "RESIGN", "move": None})
         self.assertEqual(points(self.server), {first["name"]: 1, absent: 0})
 
-    def test_a_game_that_nobody_began_lapses_and_is_staged_again(self):
-        _, lapsed = self.first_to_move(ADA, CEM)
-        self.server.advance(2 * HALF_AN_HOUR)
+
+class FirstMoves(TournamentCase):
+    """Ada is White."""
+
+    def setUp(self):
+        super().setUp()
+        begin(self.server, "chess", [CEM, ADA])
+
+    def assert_loses_after(self, seconds, loser, winner):
+        self.server.advance(seconds - 1)
+        self.assertEqual(shown(self.server)["state"], "playing")
+        self.server.advance(2)
+        self.assertEqual(points(self.server), {winner["name"]: 1, loser["name"]: 0})
+        self.assertEqual(self.server.get("/api/v1/matches/1")["view"]["ending"], "time")
+
+    def assert_staged_again(self):
+        self.server.advance(HALF_AN_HOUR + 60)
         (_, white), _ = self.open_game(ADA, CEM)
-        self.assertGreater(white["id"], lapsed["id"])
+        self.assertGreater(white["id"], 1)
         self.assertEqual(points(self.server), {"Ada": 0, "Cem": 0})
+
+    def answer_a_held_standby(self):
+        held = self.standby(ADA, wait=55)
+        self.server.advance(20)
+        self.standby(CEM)
+        return held.json()
+
+    def test_white_collects_the_game_and_loses_on_time_however_often_it_stands_by(self):
+        _, game = self.first_to_move(ADA, CEM)
+        self.server.advance(1000)
+        self.assertEqual(self.standby(ADA).json(), game)
+        self.assert_loses_after(800, ADA, CEM)
+
+    def test_blacks_time_runs_from_when_it_collects_the_game(self):
+        held = self.move(self.first_to_move(ADA, CEM)[1], "e2e4")
+        self.server.advance(600)
+        self.assertEqual(self.standby(CEM, detail=True).json()["clock"]["running"], "black")
+        self.assert_loses_after(HALF_AN_HOUR, CEM, ADA)
+        self.assertEqual(held.json(), {"result": "RESIGN", "move": None})
+
+    def test_the_flag_falls_after_a_restart_with_nobody_asking(self):
+        self.first_to_move(ADA, CEM)
+        self.restart(after=2 * HALF_AN_HOUR)
+        self.assert_loses_after(HALF_AN_HOUR, ADA, CEM)
+
+    def test_an_entrant_who_never_collected_the_game_is_awaited(self):
+        self.move(self.first_to_move(ADA, CEM)[1], "e2e4")
+        self.assert_staged_again()
+
+    def test_so_is_one_that_may_have_lost_power_while_its_standby_was_held(self):
+        self.assertEqual(self.answer_a_held_standby()["player"], "WHITE")
+        self.assert_staged_again()
+
+    def test_until_it_uses_its_token(self):
+        self.post("/api/games/events", **self.answer_a_held_standby())
+        self.assert_loses_after(HALF_AN_HOUR, ADA, CEM)
 
 
 class AtOneAddress(TournamentCase):
@@ -202,6 +252,55 @@ class AtOneAddress(TournamentCase):
         self.standby(ADA)
         self.server.advance(61)
         self.open_game(ADA | {"name": "Spare"}, BO)
+
+    def test_a_seat_that_was_never_collected_goes_to_the_robot_that_is_there(self):
+        begin(self.server, "chess", [ADA, BO])
+        self.standby(ADA, sn="Sister")
+        self.move(self.first_to_move(BO)[1], "e2e4")
+        self.restart()
+        self.assertEqual(self.standby(ADA).json(), {})
+        self.server.advance(61)
+        game = self.standby(ADA).json()
+        self.assertEqual((game["id"], game["move"]), (1, "e2e4"))
+        self.assertEqual(self.standby(ADA, sn="Sister").json(), {})
+        self.assertIn("token", self.start(sn="Sister").json())
+        self.move(game, "e7e5")
+        self.assertEqual(self.server.get("/api/v1/matches/1")["view"]["turn"], "white")
+
+    def test_a_robot_keeps_its_seat_while_it_stands_by_or_thinks(self):
+        begin(self.server, "chess", [BO, ADA])
+        held = self.standby(ADA, wait=55)
+        self.server.advance(20)
+        for _ in range(3):
+            self.standby(BO)
+            self.server.advance(50)
+            for entrant in ADA, BO:
+                self.assertEqual(self.standby(entrant, sn=entrant["address"]).json(), {})
+        self.move(held.json(), "e2e4")
+        self.assertEqual(self.standby(BO).json()["move"], "e2e4")
+
+    def test_a_key_takes_the_seat_from_a_robot_that_had_only_the_address(self):
+        with_key = ADA | {"key": "another long secret"}
+        begin(self.server, "chess", [HOUSE, with_key])
+        _, sisters = self.first_to_move(ADA | {"name": "Sister"})
+        game = self.standby(with_key).json()
+        self.assertEqual(self.move(sisters, "e2e4").status, 403)
+        self.restart()
+        self.assertEqual(self.standby(ADA).json(), {})
+        self.assertEqual(self.move(game, "e2e4").json()["result"], "AI_MOVE")
+        shown_events = self.server.request("GET", "/api/v1/matches/1/events").body.decode()
+        self.assertIn("reseated", shown_events)
+        self.assertNotIn(game["token"], shown_events)
+
+    def test_the_held_standby_of_a_robot_that_lost_the_seat_does_not_get_it(self):
+        with_key = ADA | {"key": "another long secret"}
+        begin(self.server, "chess", [with_key, BO])
+        sisters = self.standby(ADA, sn="Sister", wait=55)
+        _, white = self.first_to_move(BO)
+        self.standby(with_key)
+        self.move(white, "e2e4")
+        self.assertEqual(sisters.json(), {})
+        self.assertEqual(self.standby(with_key).json()["move"], "e2e4")
 
     def test_the_address_does_not_get_a_game_that_was_taken_with_the_key(self):
         with_key = ADA | {"key": "another long secret"}

@@ -101,6 +101,9 @@ class ChessMatch(Match[Game, Event]):
         self._released = True
         self._flag_timer.cancel()
 
+    def is_on(self, sn: str) -> bool:
+        return sn in self.state.terms.robots.values()
+
     def clock_reading(self) -> JSONObject | None:
         return clock.reading(self.state, self._waited())
 
@@ -173,6 +176,14 @@ class ChessMatch(Match[Game, Event]):
     async def follow(self, side: Colour) -> None:
         if offers.follow(self.state, side):
             await self.submit(lambda: offers.follow(self.state, side))
+
+    async def note_collection(self, side: Colour, certain: bool) -> None:
+        def decide() -> Sequence[Event]:
+            return clock.collect(self.state, side, certain, self.clock.date())
+
+        if self.state.terms.in_tournament and decide():
+            with suppress(JournalFailure):  # The entrant is then awaited, which costs it nothing.
+                await self.submit(decide)
 
     async def name(self, side: Colour, naming: Sequence[Event]) -> None:
         """Say who has a seat, unless the start has. Later, only games going well would be owned."""
@@ -267,7 +278,8 @@ class ChessMatch(Match[Game, Event]):
                 wanted = events[-1]
                 return []
             ends_turn = events and isinstance(events[-1], TakenBack | Ended | Paused | Resumed)
-            if ends_turn and self.state.timed and self.phase is Phase.PLAYING:
+            has_begun = self.phase is Phase.PLAYING or clock.is_running(self.state)
+            if ends_turn and self.state.timed and has_begun:
                 return [clock.interrupt(self.state, self._waited(), self.clock.date()), *events]
             return events
 

@@ -10,7 +10,7 @@ from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text.json import JSONObject
 from boardsvc.core.turnrecord.seating import Named
 from boardsvc.games.chessrobot.pgn import write_pgn
-from boardsvc.games.chessrobot.rules import events
+from boardsvc.games.chessrobot.rules import clock, events
 from boardsvc.games.chessrobot.rules.commands import Opponent
 from boardsvc.games.chessrobot.rules.events import Ended, Ending, Event
 from boardsvc.games.chessrobot.rules.game import Game
@@ -44,6 +44,8 @@ class ChessRecord(RecordFormat[Game, Event]):
         "ended": events.Ended,
         "named": Named,
         "paired": events.Paired,
+        "collected": events.Collected,
+        "reseated": events.Reseated,
         "hinted": events.Hinted,
         "refused": events.Refused,
         "paused": events.Paused,
@@ -101,7 +103,9 @@ class ChessRecord(RecordFormat[Game, Event]):
         return LEVEL_OF_ELO.get(state.terms.elo)
 
     def idle_limit(self, state: Game) -> float:
-        if state.phase is Phase.WAITING:
+        if state.phase is Phase.WAITING and not (
+            state.terms.invites_friend or clock.is_running(state)
+        ):
             return STAGED_SECONDS
         return PAUSED_SECONDS if state.paused else IDLE_SECONDS
 

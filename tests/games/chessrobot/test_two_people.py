@@ -242,3 +242,43 @@ class Friend(Conversation):
         self.assertEqual((self.ticket["token"], self.ticket["move"]), (game["token"], "e2e4"))
         self.play("e5")
         self.assertEqual(friend.json(), {"result": "AI_MOVE", "move": "e7e5"})
+
+    def invite(self):
+        """The friend is White, and is given as a ticket."""
+        game = self.begin_with("black", opponent="person").json()
+        return {"id": game["id"], "token": game["opponent_token"]}
+
+    def test_a_friend_who_comes_hours_later_gets_the_game(self):
+        friend = self.invite()
+        self.server.advance(3600)
+        self.assertEqual(self.stand_by(), {})
+        self.restart(after=3600)
+        self.assertEqual(self.post("/api/games/play", **friend, move="e4", wait=1).status, None)
+        self.assertEqual(self.stand_by()["move"], "e2e4")
+
+    def test_after_half_an_hour_the_invitation_makes_way_for_a_new_game(self):
+        self.invite()
+        self.server.advance(1790)
+        self.stand_by()
+        self.assertEqual(self.start().json(), NOT_AVAILABLE)
+        self.server.advance(20)
+        game = self.start().json()
+        self.assertEqual(self.stand_by()["token"], game["token"])
+        self.assertEqual(self.view()["ending"], "abandoned")
+
+    def test_and_for_the_robot_at_a_new_address_once_the_old_is_silent(self):
+        self.invite()
+        self.server.advance(1800)
+        self.stand_by()
+        self.assertIn("x-boardsvc-reason", self.post_from("10.0.0.7", "/api/robots/", sn=1).headers)
+        self.assertIsNone(self.view()["ending"])
+        self.server.advance(61)
+        self.post_from("10.0.0.7", "/api/robots/", sn=1)
+        game = self.start().json()
+        self.assertEqual(self.post_from("10.0.0.7", "/api/robots/", sn=1).json()["id"], game["id"])
+
+    def test_an_offer_that_a_friend_could_not_see_is_refused_with_the_cause(self):
+        friend = self.invite()
+        self.assert_error(self.ask("draw"), 409, "has not opened the link")
+        self.post("/api/games/play", **friend, move="e4")
+        self.assert_error(self.ask("draw"), 409, "does not show offers")

@@ -76,7 +76,7 @@ class Entrants:
     ) -> None:
         self._players = players
         self._clock = clock
-        self._standby_seconds = standby_seconds
+        self.standby_seconds = standby_seconds
         self._control = control
         self._places: dict[Player, _Place] = {}
 
@@ -93,9 +93,8 @@ class Entrants:
         claim = identify(self._players, address, introduction.player_key)
         return Identity(claim.player.name if claim else read_name(introduction.name), claim)
 
-    def identify_robot(self, address: str, standby: Standby, explain: Explain) -> Identity:
+    def identify_robot(self, who: Identity, standby: Standby, explain: Explain) -> Identity:
         """A second robot at an entrant's address is a guest while the first is there."""
-        who = self.identify(address, standby.who)
         place = self._places.get(who.claim.player) if who.claim and self.includes(who) else None
         if who.claim is None or place is None:
             return who
@@ -114,7 +113,7 @@ class Entrants:
 
     def stand_by(self, claim: Claim, sn: str, wait: float, explain: Explain) -> None:
         """A robot has one person, so of two entrants with one `sn`, only the later waits."""
-        player, seconds = claim.player, max(wait, self._standby_seconds)
+        player, seconds = claim.player, max(wait, self.standby_seconds)
         for other, place in list(self._places.items()):
             if place.sn == sn and other != player:
                 del self._places[other]
@@ -126,6 +125,12 @@ class Entrants:
             self._players.wait(RECORD.kind, player, sn, lambda: None, seconds)
         else:
             explain(Refusal("has-a-game", _HAS_A_GAME))
+
+    def place(self, claim: Claim, sn: str) -> None:
+        """The entrant's game is on that robot, to which its seat may have moved."""
+        if (place := self._places.get(claim.player)) and place.sn != sn:
+            until = self._clock.seconds() + self.standby_seconds
+            self._places[claim.player] = _Place(sn, claim.by_key, until)
 
     def require_free(self, sn: str) -> None:
         """Refuse a robot that an entrant is at."""

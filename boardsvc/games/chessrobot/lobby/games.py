@@ -1,6 +1,7 @@
 """Finding a game, by its id or its robot, and waiting for something to happen in it."""
 
 import math
+import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -29,8 +30,13 @@ from boardsvc.games.chessrobot.rules.turns import RULES
 CLUSTER_POLL_SECONDS = 0.25
 #: A robot's unfinished games are looked for among this many of the newest.
 MOST_GAMES_SEARCHED = 8
+TOKEN_BYTES = 16
 
 _NO_GAME = 0
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(TOKEN_BYTES)
 
 
 @frozen
@@ -42,6 +48,10 @@ class Seat:
     def at(cls, match: ChessMatch, sn: str) -> "Seat":
         [side] = (side for side, robot in match.state.terms.robots.items() if robot == sn)
         return cls(match, side)
+
+    def is_at(self, sn: str) -> bool:
+        """In a tournament, a seat may move to another robot while a request waits."""
+        return self.match.state.terms.robots.get(self.side) == sn
 
     @property
     def has_turn(self) -> bool:
@@ -81,7 +91,9 @@ class Games:
 
     async def admit(self, ticket: Ticket) -> Seat:
         match = await self.find(ticket.game_id)
-        return Seat(match, referee.admit(match.state, ticket))
+        side = referee.admit(match.state, ticket)
+        await match.note_collection(side, certain=True)
+        return Seat(match, side)
 
     async def readable(self, game_id: int) -> ChessMatch | None:
         """A damaged game must not keep its robot from having another."""
@@ -97,7 +109,7 @@ class Games:
         limit = 1 if fits is None else MOST_GAMES_SEARCHED
         for row in await self._journal.rows(Query(RECORD.kind, key=sn, limit=limit)):
             match = await self.readable(row.id)
-            if match and (fits is None or fits(Seat.at(match, sn))):
+            if match and match.is_on(sn) and (fits is None or fits(Seat.at(match, sn))):
                 return match
         return None
 

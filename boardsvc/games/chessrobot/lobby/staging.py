@@ -1,6 +1,5 @@
 """Starting a game on a robot: for a UI, for a tournament, or to take a mate back."""
 
-import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import reduce
@@ -15,7 +14,7 @@ from boardsvc.core.text.names import read_name
 from boardsvc.games.chessrobot.engines.engine import Engine
 from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
 from boardsvc.games.chessrobot.lobby.entrants import Entrants, Identity
-from boardsvc.games.chessrobot.lobby.games import Games, Seat
+from boardsvc.games.chessrobot.lobby.games import Games, Seat, new_token
 from boardsvc.games.chessrobot.lobby.robots import NotAvailable, Robots
 from boardsvc.games.chessrobot.lobby.standbys import IN_PLAY_SECONDS, Standbys
 from boardsvc.games.chessrobot.match import ChessMatch, engine_move
@@ -31,8 +30,6 @@ from boardsvc.games.chessrobot.rules.events import (
 )
 from boardsvc.games.chessrobot.rules.reopening import reopen
 from boardsvc.games.chessrobot.rules.turns import RULES
-
-TOKEN_BYTES = 16
 
 _IN_PLAY = (
     "that robot is in the middle of a game that was started from another address; end that game, "
@@ -86,7 +83,7 @@ class Staging:
         async with self._reserve(start.sn, starter) as address:
             person, terms = await find()
             staged = Staged(
-                start.sn, _new_token(), start.elo, person, None, address, starter.address
+                start.sn, new_token(), start.elo, person, None, address, starter.address
             )
             return await self._games.roster.begin(
                 starter.address, staged, *terms, *who.naming(person)
@@ -113,7 +110,7 @@ class Staging:
             person = start.person or self._rng.choice(list(Colour))
             events: list[Event] = [
                 Staged(
-                    start.sn, _new_token(), start.elo, person, start.nonce, address, starter.address
+                    start.sn, new_token(), start.elo, person, start.nonce, address, starter.address
                 )
             ]
             if start.setup != Configured():
@@ -132,6 +129,7 @@ class Staging:
     async def _reserve(self, sn: str, starter: Starter) -> AsyncIterator[str]:
         """Gives the address that the game is staged for."""
         self._entrants.require_free(sn)
+        await self._standbys.make_way(sn)
         match = await self._standbys.current_game(sn)
         in_play = match is not None and match.phase is Phase.PLAYING
         if (
@@ -148,17 +146,17 @@ class Staging:
         self, reservations: AsyncExitStack, sn: str | None, starter: Starter
     ) -> OpponentSeated:
         if sn is None:
-            return OpponentSeated(None, _new_token())
+            return OpponentSeated(None, new_token())
         try:
             if sn in self._robots.simulated:
                 raise NotAvailable('that robot collects no game; send "opponent": "person" instead')
             address = await reservations.enter_async_context(self._reserve(sn, starter))
         except NotAvailable as refusal:
             raise NotAvailable(f"`opponent_sn`: {refusal.reason}") from None
-        return OpponentSeated(sn, _new_token(), address)
+        return OpponentSeated(sn, new_token(), address)
 
     async def _stage_pairing(self, match: ChessMatch, entrants: Sequence[Entrant]) -> None:
-        events = await self._with_opening(self._entrants.pairing_events(entrants, _new_token))
+        events = await self._with_opening(self._entrants.pairing_events(entrants, new_token))
         for sn in (entrant.client for entrant in entrants if entrant.client is not None):
             if await self._standbys.collect(sn, available=False):
                 raise NotAvailable("that robot already has a game waiting")
@@ -173,7 +171,7 @@ class Staging:
 
     async def _reopen(self, seat: Seat, starter: Starter) -> ChessMatch:
         earlier, terms = seat.match, seat.match.state.terms
-        events = reopen(earlier.id, earlier.state, seat.side, _new_token(), starter.address)
+        events = reopen(earlier.id, earlier.state, seat.side, new_token(), starter.address)
         sn, address = terms.robots[seat.side], terms.seating.people[seat.side].address
         busy = OutOfStep("cannot-reopen", "the robot has been given another game since")
         if (newest := await self._games.newest(sn)) and newest.id > earlier.id:
@@ -193,7 +191,3 @@ class Staging:
                 return await self._games.roster.begin(starter.address, *events)
         except NotAvailable:
             raise busy from None
-
-
-def _new_token() -> str:
-    return secrets.token_urlsafe(TOKEN_BYTES)

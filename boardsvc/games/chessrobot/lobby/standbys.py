@@ -11,14 +11,17 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.core.scheduling.tasks import spawn
 from boardsvc.games.chessrobot.lobby.cluster_presence import ClusterPresence
 from boardsvc.games.chessrobot.lobby.entrants import Entrants, Explain, Identity
-from boardsvc.games.chessrobot.lobby.games import Games, Seat
+from boardsvc.games.chessrobot.lobby.games import Games, Seat, new_token
 from boardsvc.games.chessrobot.lobby.robots import Robots
 from boardsvc.games.chessrobot.match import ChessMatch
-from boardsvc.games.chessrobot.record import STAGED_SECONDS
+from boardsvc.games.chessrobot.record import RECORD, STAGED_SECONDS
 from boardsvc.games.chessrobot.rules.commands import Standby
+from boardsvc.games.chessrobot.rules.events import Colour, Reseated
 
 #: For this long after its last event, a game in play keeps its robot.
 IN_PLAY_SECONDS = 600.0
+#: A robot whose standby is answered within this time is taken to be there for the reply.
+PROMPT_SECONDS = 1.0
 
 _NOT_THE_ENTRANT = (
     "a tournament's game waits on that `sn` for another player; "
@@ -63,7 +66,7 @@ class Standbys:
         ]
         for row in sorted(playing, key=lambda row: row.updated) + waiting:
             self.game_changed(row)
-        spawn(self._games.start_clocks(playing))
+        spawn(self._games.start_clocks(playing + waiting))
 
     def game_changed(self, row: MatchRow, events: Sequence[object] = ()) -> None:
         self._robots.game_changed(row)
@@ -75,9 +78,13 @@ class Standbys:
 
         A robot is given its game only on its person's turn, as it then asks for a move.
         """
-        who = self._entrants.identify_robot(address, standby, explain)
+        arrived = self._clock.seconds()
+        who = self._entrants.identify(address, standby.who)
+        if (own := self._entrants.game_of(who)) is not None:
+            await self._bring_seat(own, _Claimant(standby.sn, address, has_key, who))
+        who = self._entrants.identify_robot(who, standby, explain)
         robot = _Claimant(standby.sn, address, has_key, who)
-        deadline = self._clock.seconds() + standby.wait
+        deadline = arrived + standby.wait
         seat = await self._resume(robot) if standby.resume else None
         objection = None if seat else await self._bind(robot, standby.wait)
         if seat is None and objection is None:
@@ -93,35 +100,80 @@ class Standbys:
         if seat is None:
             return None
         seat = await self._await_turn(seat, deadline - self._clock.seconds())
-        if not seat.has_turn or not (standby.resume or seat.match.phase is Phase.WAITING):
+        is_due = seat.has_turn and (standby.resume or seat.match.phase is Phase.WAITING)
+        if not (is_due and seat.is_at(robot.sn)):
             return None
         await seat.match.name(seat.side, who.naming(seat.side))
-        return seat
+        is_prompt = self._clock.seconds() - arrived < PROMPT_SECONDS
+        await seat.match.note_collection(seat.side, certain=is_prompt)
+        return seat if seat.is_at(robot.sn) else None
+
+    async def make_way(self, sn: str) -> None:
+        """A robot that stands by is not kept from a new game by a friend who has not come."""
+        match = await self.current_game(sn)
+        if match and self._is_overdue(match) and await self._robots.address_of(sn):
+            await _lapse(match)
+            await self._robots.stand_by(sn)
 
     async def current_game(self, sn: str) -> ChessMatch | None:
         """The game that is staged on that robot, or that it is in the middle of."""
         if (row := await self._robots.game_of(sn)) is None:
             return None
         if row.phase is Phase.WAITING:
-            return await self._still_staged(row.id)
+            match = await self._still_staged(row.id)
+            return match if match and match.is_on(sn) else None
         is_recent = self._games.quiet_for(row) < IN_PLAY_SECONDS
         return await self._games.readable(row.id) if is_recent else None
 
     async def collect(self, sn: str, available: bool) -> Seat | None:
         while (game_id := await self._robots.stand_by(sn, available)) is not None:
             if match := await self._still_staged(game_id):
-                return Seat.at(match, sn)
+                return Seat.at(match, sn) if match.is_on(sn) else None
             await self._robots.withdraw(game_id)
         return None
 
     async def _bind(self, robot: _Claimant, wait: float) -> Refusal | None:
         match = await self.current_game(robot.sn)
         if match and (objection := robot.objection_to(Seat.at(match, robot.sn))):
-            return objection
+            if not self._is_overdue(match) or await self._robots.address_of(robot.sn):
+                return objection
+            await _lapse(match)  # or a robot with a new address would be locked out for a day
+            match = None
         is_proven = robot.has_key or match is not None
         if await self._robots.bind(robot.sn, robot.address, wait, force=is_proven):
             return None
         return Refusal("sn-in-use", _SN_IN_USE)
+
+    async def _bring_seat(self, game_id: int, robot: _Claimant) -> None:
+        """Before its first move, an entrant's seat comes to this robot from one that has gone
+        without collecting it. A key also takes it from one that had only the address."""
+        match, claim = await self._games.readable(game_id), robot.who.claim
+        if match is None or claim is None or (pairing := match.state.terms.pairing) is None:
+            return
+        game, robots = match.state, match.state.terms.robots
+        side = next((each for each in robots if not robot.objection_to(Seat(match, each))), None)
+        if side is None:
+            return
+        if not match.is_on(robot.sn) and side not in game.begun:
+            outranks = claim.by_key and side not in pairing.keyed
+            if (outranks or await self._has_gone(match, side)) and await self._is_free(robot):
+                moved = Reseated(side, robot.sn, new_token(), outranks)
+                await match.submit(lambda: [moved] if match.state is game and not game.end else [])
+        if Seat(match, side).is_at(robot.sn):
+            self._entrants.place(claim, robot.sn)
+
+    async def _has_gone(self, match: ChessMatch, side: Colour) -> bool:
+        return (
+            side not in match.state.terms.collected
+            # A restart forgets who stood by, so the robot gets the time to do so again.
+            and self._games.quiet_for(match.row) >= self._entrants.standby_seconds
+            and await self._robots.address_of(match.state.terms.robots[side]) is None
+        )
+
+    async def _is_free(self, robot: _Claimant) -> bool:
+        is_own = await self._robots.address_of(robot.sn) in (None, robot.address)
+        is_real = robot.sn not in self._robots.simulated
+        return is_own and is_real and await self.current_game(robot.sn) is None
 
     async def _resume(self, robot: _Claimant) -> Seat | None:
         """An entrant goes back only to its tournament's game."""
@@ -165,8 +217,17 @@ class Standbys:
         if match is None or match.phase is not Phase.WAITING:
             return None
         # Standbys keep the match loaded, but must not keep it from lapsing.
-        if self._games.quiet_for(match.row) >= STAGED_SECONDS and not match.busy:
-            lapsed = Stopped(StopReason.ABANDONED)
-            await match.submit(lambda: [lapsed] if match.phase is Phase.WAITING else [])
+        if self._games.quiet_for(match.row) >= RECORD.idle_limit(match.state) and not match.busy:
+            await _lapse(match)
             return None
         return match
+
+    def _is_overdue(self, match: ChessMatch) -> bool:
+        """Whether it waits for a friend, past the time at which another staged game lapses."""
+        is_invitation = match.phase is Phase.WAITING and match.state.terms.invites_friend
+        return is_invitation and self._games.quiet_for(match.row) >= STAGED_SECONDS
+
+
+async def _lapse(match: ChessMatch) -> None:
+    lapsed = Stopped(StopReason.ABANDONED)
+    await match.submit(lambda: [lapsed] if match.phase is Phase.WAITING else [])

@@ -1,16 +1,21 @@
 """The chess clock. It is told for how many seconds the side to move has been `waited` for.
 
 It runs once every person has made a first move, as until then a robot may not have the game.
+In a tournament it also runs for a first move, once that entrant is certain to have the game.
 """
 
 from boardsvc.core.lifecycle import Phase
 from boardsvc.core.text.json import JSONObject
-from boardsvc.games.chessrobot.rules.events import Colour, Ended, Ending, Event, Timed
+from boardsvc.games.chessrobot.rules.events import Collected, Colour, Ended, Ending, Event, Timed
 from boardsvc.games.chessrobot.rules.game import Game
 
 
 def is_running(game: Game) -> bool:
-    return game.terms.setup.control is not None and game.phase is Phase.PLAYING and not game.paused
+    if game.terms.setup.control is None or game.paused:
+        return False
+    if game.phase is Phase.WAITING:
+        return game.terms.collected.get(game.turn, False)
+    return game.phase is Phase.PLAYING
 
 
 def flag_can_fall(game: Game) -> bool:
@@ -53,6 +58,16 @@ def press(game: Game, waited: float, now: float, engine_took: float | None = Non
 def interrupt(game: Game, waited: float, now: float) -> Timed:
     """The turn ends with no move. The time that it took stays spent."""
     return _timed(_times(game, waited), now)
+
+
+def collect(game: Game, side: Colour, certain: bool, now: float) -> list[Event]:
+    """Note that an entrant has its game. Its first turn begins when that is `certain`, and once."""
+    is_news = game.terms.collected.get(side) not in (True, certain)
+    is_awaited = game.phase is Phase.WAITING and game.turn is side
+    if not (game.terms.in_tournament and is_awaited and is_news):
+        return []
+    starts = certain and game.terms.setup.control is not None
+    return [*([interrupt(game, 0, now)] if starts else []), Collected(side, certain)]
 
 
 def fall_of_flag(game: Game, waited: float, now: float) -> list[Event]:

@@ -132,6 +132,28 @@ class Paired:
 
 
 @frozen
+class Collected:
+    """A tournament's game was sent to that side's robot.
+
+    It is not `certain` to have arrived if the standby had been held, as the robot may have lost
+    power meanwhile.
+    """
+
+    side: Colour
+    certain: bool
+
+
+@frozen
+class Reseated:
+    """An entrant's seat moves to the robot `sn`, with a new token. It is `keyed` if a key asked."""
+
+    side: Colour
+    sn: str = field(repr=False)
+    token: str = field(repr=False)
+    keyed: bool = False
+
+
+@frozen
 class Refused:
     """A side's move was against the rules. It is noted only in a tournament, for its report."""
 
@@ -228,6 +250,8 @@ Event: TypeAlias = (
     | Relayed
     | Named
     | Paired
+    | Collected
+    | Reseated
     | Refused
     | Hinted
     | Moved

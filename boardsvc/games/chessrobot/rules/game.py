@@ -10,6 +10,7 @@ from boardsvc.core.lifecycle import Phase, Stopped, StopReason
 from boardsvc.core.turnrecord.seating import Bot, Named, Person, Seating
 from boardsvc.games.chessrobot.rules.commands import Opponent
 from boardsvc.games.chessrobot.rules.events import (
+    Collected,
     Colour,
     Configured,
     Declined,
@@ -29,6 +30,7 @@ from boardsvc.games.chessrobot.rules.events import (
     Refused,
     Relayed,
     Reopened,
+    Reseated,
     Resumed,
     Staged,
     TakenBack,
@@ -54,6 +56,8 @@ class Terms:
     setup: Configured = field(factory=Configured)
     reopens: int | None = None
     pairing: Paired | None = None
+    #: The entrants to whom the game was sent, and whether it is certain to have arrived.
+    collected: Mapping[Colour, bool] = field(factory=dict)
     one_board: bool = False
     lichess: str | None = None  # the game's id there
     relayed: int = 0  # the half-moves that Lichess is known to have
@@ -70,6 +74,10 @@ class Terms:
     @property
     def in_tournament(self) -> bool:
         return self.pairing is not None
+
+    @property
+    def invites_friend(self) -> bool:
+        return self.opponent is Opponent.PERSON and self.starter.other not in self.robots
 
     @property
     def opponent(self) -> Opponent:
@@ -214,6 +222,8 @@ def _terms_after(terms: Terms, event: Event) -> Terms:
             return evolve(terms, setup=event)
         case Paired():
             return evolve(terms, pairing=event)
+        case Collected(side, certain):
+            return evolve(terms, collected={**terms.collected, side: certain})
         case Relayed(ply):
             return evolve(terms, relayed=ply)
         case Refused(side):
@@ -240,6 +250,15 @@ def _after_seating(terms: Terms, event: Event) -> Terms:
             return evolve(terms, seating=terms.seating.holding(second, Person()), one_board=True)
         case Linked(game):
             return evolve(terms, seating=terms.seating.holding(second, Person()), lichess=game)
+        case Reseated(side, sn, token, keyed) if terms.pairing:
+            person = evolve(terms.seating.people[side], token=token)
+            return evolve(
+                terms,
+                seating=terms.seating.holding(side, person),
+                robots={**terms.robots, side: sn},
+                pairing=evolve(terms.pairing, keyed=terms.pairing.keyed + (side,) * keyed),
+                followers=terms.followers - {side},
+            )
         case Named():
             return evolve(terms, seating=terms.seating.after(event))
     raise TypeError(event)

@@ -172,6 +172,8 @@ def _can_be_told(game: Game, side: Colour) -> bool:
 def _why_not_told(game: Game, side: Colour) -> str:
     if side in game.terms.robots:
         return "your opponent's board does not show offers, as it does not read the game's events"
+    if side in game.begun:
+        return "your friend's app does not show offers, as it does not read the game's events"
     return "your friend has not opened the link yet"
 
 
