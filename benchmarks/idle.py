@@ -10,6 +10,7 @@ from itertools import cycle
 from benchmarks import crowd
 from benchmarks.loads import boardsvc, cpu_seconds
 from benchmarks.players import http_request
+from boardsvc.core.http.feeds import HEARTBEAT
 
 NO_CLOCKS = ("--arduino-turn-timeout", 0, "--okey-turn-timeout", 0)
 #: For each game: who sits there, and what each seat is told once its match has begun.
@@ -63,10 +64,10 @@ def one_pass(server, seconds):
     return cpu, mib
 
 
-def feeds(seconds):
-    """Whether the targets are met."""
+def feeds():
+    """Whether the targets are met. The silence is long enough to hold each feed's heartbeat."""
     with boardsvc(*NO_CLOCKS) as server:
-        (cpu, first), *later = (one_pass(server, each) for each in (seconds, 0.1, 0.1))
+        (cpu, first), *later = (one_pass(server, each) for each in (HEARTBEAT, 0.1, 0.1))
     sizes = [first, *(mib for _, mib in later)]
     print(f"{FEEDS:,} feeds of {ROOMS} rooms: {cpu:.2%} of a core")
     print("three passes of 10,000 connections:", ", ".join(f"{mib:.0f} MiB" for mib in sizes))
@@ -93,7 +94,7 @@ def main():
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    missed = [] if feeds(seconds) else ["feeds"]
+    missed = [] if feeds() else ["feeds"]
     for game in GAMES:
         (kib, cpu), (tenth_kib, _) = (measure(game, count, seconds) for count in (10_000, 1_000))
         if kib >= MOST_KIB or cpu >= MOST_CPU or kib > SCALING_TARGET * tenth_kib:
