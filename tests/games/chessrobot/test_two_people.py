@@ -282,3 +282,9 @@ class Friend(Conversation):
         self.assert_error(self.ask("draw"), 409, "has not opened the link")
         self.post("/api/games/play", **friend, move="e4")
         self.assert_error(self.ask("draw"), 409, "does not show offers")
+
+    def test_the_view_shows_that_the_friend_has_opened_the_link(self):
+        friend = self.invite()
+        self.assertEqual(self.view()["followers"], [])
+        self.post("/api/games/events", **friend)
+        self.assertEqual(self.view()["followers"], ["white"])

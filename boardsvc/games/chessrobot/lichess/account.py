@@ -8,10 +8,12 @@ from typing import Any
 from attrs import frozen
 from treq.client import HTTPClient
 from twisted.internet.defer import CancelledError, Deferred, DeferredLock
-from twisted.internet.protocol import Factory, Protocol, connectionDone
+from twisted.internet.interfaces import IStreamClientEndpoint
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from twisted.web.client import Agent, HTTPConnectionPool
 from twisted.web.http_headers import Headers
+from zope.interface import implementer
 
 from boardsvc.core.clock import IClock
 from boardsvc.core.refusal import Refusal, Unavailable, quote
@@ -101,13 +103,14 @@ class Lines(Protocol):
         self._arrived.set()
 
 
+@implementer(IStreamClientEndpoint)
 @frozen
 class _QuietEndpoint:
     endpoint: Any
 
-    def connect(self, factory: Factory) -> Any:
-        factory.noisy = False
-        return self.endpoint.connect(factory)
+    def connect(self, protocolFactory: Any) -> Any:
+        protocolFactory.noisy = False
+        return self.endpoint.connect(protocolFactory)
 
 
 class _QuietPool(HTTPConnectionPool):

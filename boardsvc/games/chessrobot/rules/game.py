@@ -251,10 +251,10 @@ def _after_seating(terms: Terms, event: Event) -> Terms:
         case Linked(game):
             return evolve(terms, seating=terms.seating.holding(second, Person()), lichess=game)
         case Reseated(side, sn, token, keyed) if terms.pairing:
-            person = evolve(terms.seating.people[side], token=token)
+            holder = evolve(terms.seating.people[side], token=token)
             return evolve(
                 terms,
-                seating=terms.seating.holding(side, person),
+                seating=terms.seating.holding(side, holder),
                 robots={**terms.robots, side: sn},
                 pairing=evolve(terms.pairing, keyed=terms.pairing.keyed + (side,) * keyed),
                 followers=terms.followers - {side},

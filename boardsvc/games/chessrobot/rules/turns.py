@@ -81,6 +81,7 @@ class ChessRules(TurnRules[Game, Colour, chess.Move, Event, JSONObject]):
                 {"side": offer.side, "what": offer.what, "by_hand": offer.by_hand}
                 for offer in state.offers
             ],
+            "followers": [side for side in Colour if side in terms.followers],
             "clock": clock.reading(state, waited=0),
             "ending": state.ending,
             "winner": state.winner,
