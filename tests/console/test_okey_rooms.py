@@ -5,17 +5,70 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.console.harness import PHONE, agree, button
+from tests.console.harness import PHONE, SCREENS, agree, button
 from tests.console.test_okey import SCREEN, OkeyCase, own_seat, rack
 
 NAME = "<b>Ayşe</b>"
+LONG_NAME = "Muhammed Mustafa Kemal"
 
 
 def say(friend, text):
     friend.send(json.dumps({"action": "room", "command": "chat", "text": text}) + "\n")
 
 
+def leave(friend):
+    friend.send(json.dumps({"action": "room", "command": "leave"}) + "\n")
+
+
 class RoomTests(OkeyCase):
+    def test_long_names_stay_in_their_seats(self):
+        self.serve()
+        page = self.browse("/play/okey")
+        page.get_by_label("Your name").fill(LONG_NAME)
+        room = self.open_room(page)
+        for _ in range(2):
+            self.friend_joins(room, name=LONG_NAME)
+        self.start_with_bots(page)
+        self.look(page, "okey-long-names", *SCREEN)
+        for screen, size in SCREENS.items():
+            page.set_viewport_size(size)
+            spilt = page.locator(".seat").evaluate_all(
+                "seats => seats.filter((seat) => seat.scrollWidth > seat.clientWidth).length"
+            )
+            self.assertEqual(spilt, 0, screen)
+
+    def test_those_who_leave_keep_their_own_words_and_the_table_is_told(self):
+        self.serve()
+        page = self.browse("/play/okey", viewport=PHONE)
+        page.get_by_label("With partners").check()
+        room = self.open_room(page)
+        first, loud = (self.friend_joins(room, name=name) for name in ("Ali", "Veli"))
+        button(page, "Chat").click()
+        say(first, "selam")
+        expect(page.get_by_role("log")).to_have_text("Ali selam")
+        say(loud, "noise")
+        expect(page.get_by_role("log")).to_contain_text("Veli noise")
+        page.get_by_label("Mute Veli").check()
+        leave(first)
+        leave(loud)
+        expect(page.locator(".status")).to_have_text("1 of 4 seats taken")
+        _, partner = (self.friend_joins(room, name=name) for name in ("Ece", "Can"))
+        expect(page.get_by_label("Mute Can")).not_to_be_checked()
+        expect(page.get_by_role("log")).to_have_text("Ali selam")
+        expect(page.locator(".bubble")).to_have_count(0)
+        button(page, "Chat").click()
+
+        self.start_with_bots(page)
+        leave(partner)
+        expect(page.locator(".notices")).to_have_text("Can has left. A bot plays on.")
+        expect(page.locator(".seat.north header")).to_contain_text("Partner · Bot")
+        self.look(page, "okey-left", *SCREEN)
+        button(page, "Draw").click()
+        expect(page.locator(".notices")).to_be_empty()
+        button(page, "Leave").click()
+        agree(page, "Leave")
+        expect(own_seat(page)).to_have_text("Player 1Bot")
+
     def test_waiting_room_outlasts_a_reload_and_a_visit_to_the_lobby(self):
         self.serve()
         page = self.browse("/play/okey")

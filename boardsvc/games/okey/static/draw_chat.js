@@ -18,8 +18,8 @@ export function drawChat(seat, act) {
     event.preventDefault();
     act.say(event.currentTarget.elements[0].value);
   };
-  const line = ({ number, player, text }) =>
-    h("p", { "data-key": number }, h("strong", {}, nameOf(view, player)), " ", text);
+  const line = ({ number, player, formerName = null, text }) =>
+    h("p", { "data-key": number }, h("strong", {}, formerName ?? nameOf(view, player)), " ", text);
   const mute = (player) => {
     const onchange = () => act.dispatch({ type: "muted", player });
     const box = h("input", { type: "checkbox", checked: muted.includes(player), onchange });

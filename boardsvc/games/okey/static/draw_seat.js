@@ -33,7 +33,7 @@ export function drawSeat(seat, act) {
     roomBar(seat, act),
     end ? h("div.prompt", {}, drawEnding(seat, act)) : prompt(seat),
     table((me && view) || NOBODY_YET, me, reach(seat, act)),
-    h("div.notices", {}, !end && botReport(seat), problemLine(seat.problem)),
+    h("div.notices", {}, !end && [departures(seat), botReport(seat)], problemLine(seat.problem)),
     playing
       ? [h("div.holder", {}, drawRack(seat, act)), buttons(seat, act)]
       : h("div.below", {}, !okey && !end ? waitingRoom(seat, act) : view && scoreSheet(view)),
@@ -51,6 +51,7 @@ function reach(seat, act) {
     mustThrow,
     remove: isHost(seat) ? act.remove : null,
     chat: heardChat(seat),
+    hasLeft: seat.end?.cause === "left",
   };
 }
 
@@ -77,6 +78,12 @@ function prompt(seat) {
     deadline && h("span.badge", clock, t("{seconds} s left", { seconds })),
   );
 }
+
+/** @param {Seat} seat */
+const departures = ({ replaced }) =>
+  replaced.map((name) =>
+    h("p.notice", { role: "status" }, t("{name} has left. A bot plays on.", { name })),
+  );
 
 /** @param {Seat} seat */
 function botReport({ botTurns: { count, took, threw } }) {

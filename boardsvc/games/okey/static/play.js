@@ -101,7 +101,7 @@ function sit(root, page, request, entrant = null) {
       if (became(({ stale }) => stale)) line.send({ action: "game", command: "state" });
       if (became(({ leaving, connected }) => leaving && connected)) tellRoom("leave");
       if (became(({ me, matchId }) => me && matchId)) watchTable(state, seat.dispatch, signal);
-      if (state.chat !== before.chat && state.chat.at(-1).player === state.me) clearDraft();
+      if (state.chatHeard > before.chatHeard && state.chat.at(-1).player === state.me) clearDraft();
       if (state.nextSeat) {
         forgetSeat(state.room);
         saveSeat(state.nextSeat);

@@ -4,9 +4,18 @@ import { PASSING, problemOf, SEAT_IS_GONE } from "./problems.js";
 import * as racks from "./rack.js";
 import { fromWire } from "./tiles.js";
 import { t } from "./turkish.js";
+import { nameOf } from "./verdict.js";
 
 const FULL_RACK = 15;
 const CHAT_LINES = 100;
+
+/**
+ * @typedef {object} ChatLine
+ * @property {number} number
+ * @property {number} player
+ * @property {string} text
+ * @property {string} [formerName] Of a speaker who has left that seat.
+ */
 
 /**
  * @typedef {object} Seat
@@ -29,9 +38,11 @@ const CHAT_LINES = 100;
  * @property {boolean} hasPlayed Whether this seat has drawn or taken in this deal.
  * @property {number[]} rematch The seats that have asked for one.
  * @property {import("./saved.js").SavedSeat | null} nextSeat In that rematch.
- * @property {{number: number, player: number, text: string}[]} chat
+ * @property {ChatLine[]} chat
+ * @property {number} chatHeard How many lines have come.
  * @property {number} chatRead The number of the last line that was on the screen.
  * @property {number[]} muted
+ * @property {string[]} replaced Those whose seats bots have taken since this player last moved.
  * @property {"chat" | "sheet" | null} drawer The one that is open.
  * @property {number} throws How many have been heard, from any seat.
  * @property {import("./rack.js").Rack} rack
@@ -68,8 +79,10 @@ export const initialSeat = ({ room, token, matchId, slots, declares, isPublic, m
   rematch: [],
   nextSeat: null,
   chat: [],
+  chatHeard: 0,
   chatRead: 0,
   muted,
+  replaced: [],
   drawer: null,
   throws: 0,
   rack: racks.rackOf(slots),
@@ -100,7 +113,8 @@ export const isHost = ({ connected, isPublic, okey, end, view, me }) =>
   view.players.indexOf("person") + 1 === me;
 
 /** @param {Seat} seat */
-export const heardChat = ({ chat, muted }) => chat.filter(({ player }) => !muted.includes(player));
+export const heardChat = ({ chat, muted }) =>
+  chat.filter(({ player, formerName }) => formerName || !muted.includes(player));
 
 /** @param {Seat} seat */
 export const unreadChat = (seat) =>
@@ -137,11 +151,13 @@ export function reduce(seat, message) {
     case "match":
       return { ...seat, matchId: message.id };
     case "view":
-      return { ...seat, view: message.view };
+      return seeView(seat, message.view);
     case "event":
       return message.event.number > seat.lastEvent ? noteBotTurn(seat, message.event) : seat;
-    case "sent":
-      return { ...seat, problem: null, sent: { action: seat.prompt.action, slot: message.slot } };
+    case "sent": {
+      const sent = { action: seat.prompt.action, slot: message.slot };
+      return { ...seat, problem: null, replaced: [], sent };
+    }
     case "tick":
       return seat.prompt?.deadline ? { ...seat, now: message.now } : seat;
     case "slot-clicked":
@@ -160,6 +176,27 @@ export function reduce(seat, message) {
   }
 }
 
+/** Whoever takes that seat next is another person, who is not muted and has said nothing. */
+function partWith(seat, player) {
+  const formerName = nameOf(seat.view, player);
+  const chat = seat.chat.flatMap((line) => {
+    if (line.player !== player || line.formerName) return [line];
+    return seat.muted.includes(player) ? [] : [{ ...line, formerName }];
+  });
+  return { ...seat, chat, muted: seat.muted.filter((each) => each !== player) };
+}
+
+/** The view and the wire can overtake each other, so either may tell first of a leaver. */
+function seeView(seat, view) {
+  const leavers = [1, 2, 3, 4].filter(
+    (each) => seat.view?.players[each - 1] === "person" && view.players[each - 1] !== "person",
+  );
+  const replaced = leavers
+    .filter((each) => each !== seat.me && view.players[each - 1] === "bot" && seat.view.indicator)
+    .map((each) => nameOf(seat.view, each));
+  return { ...leavers.reduce(partWith, seat), view, replaced: [...seat.replaced, ...replaced] };
+}
+
 /** After a game that was played out, the connection stays for a rematch. @returns {Seat} */
 function ended(seat, end, problem = null) {
   const dismissed = end.cause !== "over" || Boolean(seat.entrant || seat.view?.tournament);
@@ -167,14 +204,14 @@ function ended(seat, end, problem = null) {
 }
 
 /** @param {Seat} seat @returns {Seat} */
-const readChat = (seat) =>
-  seat.drawer === "chat" ? { ...seat, chatRead: seat.chat.at(-1)?.number ?? 0 } : seat;
+const readChat = (seat) => (seat.drawer === "chat" ? { ...seat, chatRead: seat.chatHeard } : seat);
 
 /** @param {Seat} seat @returns {Seat} */
 function hearChat(seat, { player, text }) {
-  const line = { number: (seat.chat.at(-1)?.number ?? 0) + 1, player, text };
+  const line = { number: seat.chatHeard + 1, player, text };
   const problem = player === seat.me ? null : seat.problem;
-  return readChat({ ...seat, problem, chat: [...seat.chat, line].slice(-CHAT_LINES) });
+  const chat = [...seat.chat, line].slice(-CHAT_LINES);
+  return readChat({ ...seat, problem, chat, chatHeard: line.number });
 }
 
 /** @param {Seat} seat @returns {Seat} */
@@ -186,9 +223,7 @@ function hear(seat, said) {
   }
   if (!seat.token && said.reply === 0) return { ...seat, awaitsTable: true };
   if (said.action === "leave" && said.player === seat.me) return ended(seat, { cause: "left" });
-  // Whoever takes that seat next is another person.
-  if (said.action === "leave")
-    return { ...seat, muted: seat.muted.filter((p) => p !== said.player) };
+  if (said.action === "leave") return partWith(seat, said.player);
   if (said.action === "state") return hearState(seat, said);
   if (said.match_over === false)
     return { ...seat, dealOver: true, rack: racks.rackOf(), prompt: null, sent: null };

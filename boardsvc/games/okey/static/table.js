@@ -18,7 +18,8 @@ const PLACES = ["south", "east", "north", "west"];
  * @property {Function} [throwChosen]
  * @property {boolean} [mustThrow]
  * @property {(seat: number) => void} [remove]
- * @property {{number: number, player: number, text: string}[]} [chat]
+ * @property {import("./seat.js").ChatLine[]} [chat]
+ * @property {boolean} [hasLeft] Whether the seat at the bottom is no longer theirs.
  */
 
 const placeOf = (seat, me) => PLACES[(seat - (me ?? 1) + 4) % 4];
@@ -50,18 +51,18 @@ function roleOf(view, seat, me) {
   if (seat === me) return t("You");
   if (view.awaited?.includes(seat)) return t("Awaited");
   if (!player) return t("Empty");
-  if (view.partners && me && Math.abs(seat - me) === 2) return t("Partner");
-  return player === "bot" && t("Bot");
+  const partner = view.partners && me && Math.abs(seat - me) === 2;
+  return [partner && t("Partner"), player === "bot" && t("Bot")].filter(Boolean).join(" · ");
 }
 
 /** @param {Reach} reach */
 function seatPanel(view, seat, me, reach) {
-  const { remove, chat = [] } = reach;
+  const { remove, hasLeft, chat = [] } = reach;
   const [name, player] = [nameOf(view, seat), view.players[seat - 1]];
   const dropped = view.absent?.includes(seat) && !view.ending;
   const won = view.winners ? view.winners.includes(seat) : win(view)?.seat === seat;
   const active = view.turn === seat;
-  const said = chat.findLast((line) => line.player === seat);
+  const said = chat.findLast((line) => line.player === seat && !line.formerName);
   const removing = { "aria-label": t("Remove {name}", { name }), onclick: () => remove(seat) };
   return h(
     `section.seat.${placeOf(seat, me)}`,
@@ -70,7 +71,7 @@ function seatPanel(view, seat, me, reach) {
       "header",
       {},
       h("strong", {}, name),
-      h("span", {}, roleOf(view, seat, me)),
+      h("span", {}, roleOf(view, seat, hasLeft ? null : me)),
       view.scores && h("b.score", { title: t("Points left") }, view.scores[seat - 1]),
       view.shown === seat && h("span", {}, "Gösterge"),
       dropped && h("b.dropped", {}, t("Disconnected")),

@@ -104,6 +104,7 @@ const TURKISH = {
     "Oyundan ayrılıyor musun? Yerine bir bot oturur ve geri dönemezsin.",
   "Leave this room, and give up your seat in it?": "Odadan ayrılıp koltuğunu bırakıyor musun?",
   "Leaving… The server has not confirmed it yet.": "Ayrılıyorsun… Sunucu henüz onaylamadı.",
+  "{name} has left. A bot plays on.": "{name} ayrıldı. Yerine bir bot oynuyor.",
   "You left the table.": "Masadan ayrıldın.",
   "You left the game.": "Oyundan ayrıldın.",
   "You left the room.": "Odadan ayrıldın.",
