@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.console.harness import PHONE, ConsoleCase, agree, button, screenshot
+from tests.console.harness import PHONE, SIDEWAYS, ConsoleCase, agree, button, screenshot
 from tests.console.test_chess import move
 
 
@@ -27,12 +27,18 @@ class ChessExtrasTests(ConsoleCase):
         friend = self.browse(link.partition("#")[2], viewport=PHONE)
         expect(friend.get_by_text("You are Black")).to_be_visible()
         expect(host.get_by_role("alert")).to_have_count(0)
+        expect(host.get_by_text("Your friend has opened the link")).to_be_visible()
+        expect(host.locator(".invitation")).to_be_hidden()
         friend.close()
         friend = self.tab(friend, "/play/chess")
         friend.get_by_role("link", name="to which you were invited").click()
 
+        expect(host.get_by_text("Your turn")).to_be_visible()
+        expect(friend.get_by_text("Your turn")).to_have_count(0)
         move(host, "f2", "f3")
         expect(status(friend)).to_have_text("Black to move")
+        expect(friend.get_by_text("Your turn")).to_be_visible()
+        expect(host.get_by_text("Your turn")).to_have_count(0)
         move(friend, "e7", "e5")
         expect(friend.get_by_label("White's clock")).to_contain_text(re.compile(r"29:\d\d"))
         button(friend, "Draw").click()
@@ -55,11 +61,13 @@ class ChessExtrasTests(ConsoleCase):
         expect(status(friend)).to_have_text("Black to move")
         move(friend, "d8", "h4")
         expect(status(host)).to_have_text("Black wins by checkmate")
+        host.set_viewport_size(SIDEWAYS)
         button(host, "Review this game").click()
         worst = button(host, re.compile(r"2\. g4\?\? Blunder: \w+ was better"))
         expect(worst).to_have_attribute("aria-pressed", "true")
         expect(host.get_by_text("Before g4, in yellow.")).to_be_visible()
-        host.locator("figure").scroll_into_view_if_needed()
+        expect(host.locator("figure")).to_be_in_viewport(ratio=1)
+        expect(worst).to_be_in_viewport(ratio=1)
         screenshot(host, "chess-review")
         friend.get_by_role("link", name=re.compile("Match #")).click()
         button(friend, "Review this game").click()

@@ -6,7 +6,7 @@ import { ending, matchLink, problemLine, seatsLine } from "../console/parts.js";
 import { soundSwitch } from "../console/sound.js";
 import { drawBoard, offered, pgnLink, verdict } from "./board.js";
 import { drawClocks } from "./clock.js";
-import { atOneBoard, hasTurn, mayAct, movesMade, pendingMove } from "./game.js";
+import { atOneBoard, hasTurn, mayAct, mayMove, movesMade, pendingMove } from "./game.js";
 
 /** @typedef {import("./game.js").Game} Game */
 
@@ -66,7 +66,12 @@ function panel(game, act) {
   const mayPause = friendly && view.clock && !view.rated && !view.lichess && !view.paused;
   return [
     drawClocks(game.clock),
-    h("p.status", { role: "status" }, status(game)),
+    h(
+      "div.actions",
+      { "data-key": "status" },
+      h("p.status", { role: "status" }, status(game)),
+      mayMove(game) && !atOneBoard(game) && h("span.badge.yours", {}, "Your turn"),
+    ),
     view.opponent !== "engine" || view.tournament ? seatsLine(game.match) : null,
     !game.onScreen && h("p.muted", {}, "Make your moves on the robot's board. They appear here."),
     problemLine(game.problem),
@@ -94,8 +99,11 @@ function panel(game, act) {
 /** @param {Game} game */
 function invitation(game) {
   const drawn = drawInvitation(game.invitation, "Send your friend this link, or show the code:");
-  const friendHasMoved = game.match.view.moves.length > movesMade(game);
-  return friendHasMoved ? h("details", {}, h("summary", {}, "Your friend's link"), drawn) : drawn;
+  const { moves, followers } = game.match.view;
+  const friendHasCome =
+    followers.some((side) => side !== game.side) || moves.length > movesMade(game);
+  if (!friendHasCome) return drawn;
+  return h("details", {}, h("summary", {}, "Your friend has opened the link"), drawn);
 }
 
 /** @param {Game} game */

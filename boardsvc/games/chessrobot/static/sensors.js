@@ -50,7 +50,7 @@ function fault(square, mark, expected) {
   return `${square} reads another piece than a ${nameOf(expected)}.`;
 }
 
-function drawSensors(board, fen) {
+function drawSensors(board, fen, shared) {
   const { player, occupancy, kind, ignore, state, differs, reason, changes, counts } = board;
   const pieces = placement(fen);
   const markOf = (square) => occupancy[SQUARES.indexOf(square)];
@@ -74,7 +74,7 @@ function drawSensors(board, fen) {
     h(
       "div.panel",
       {},
-      h("h3", {}, `${player}'s board`),
+      h("h3", {}, shared ? "The board" : `${player}'s board`),
       h("p", { role: "status" }, STATES[state], reason && ` ${capital(reason)}.`),
       faults.length > 0 && h("ul.faults", {}, faults),
       changes.length > 0 && h("p.changes", {}, `Latest: ${changes.map(change).join(", ")}.`),
@@ -98,9 +98,9 @@ export function sensorSection(id, leaving) {
   const root = h("section.sensors");
   const ontoggle = ({ target }) => page.dispatch({ open: target.open });
   const page = runPage(root, leaving, {
-    initial: { boards: [], fen: null, open: false },
+    initial: { boards: [], fen: null, shared: false, open: false },
     reduce,
-    draw: ({ boards, fen }) =>
+    draw: ({ boards, fen, shared }) =>
       boards.length > 0 &&
       h(
         "details.card",
@@ -111,7 +111,7 @@ export function sensorSection(id, leaving) {
           "Sensors",
           boards.some(({ state }) => state === "wrong") && ": something is wrong",
         ),
-        boards.map((board) => drawSensors(board, fen)),
+        boards.map((board) => drawSensors(board, fen, shared)),
       ),
   });
 
@@ -131,9 +131,9 @@ export function sensorSection(id, leaving) {
     }
   }
 
-  function offer({ fen, ending }) {
+  function offer({ fen, ending, opponent }) {
     const first = !page.state.fen;
-    page.dispatch({ fen, ...(ending && { boards: [] }) });
+    page.dispatch({ fen, shared: opponent === "board", ...(ending && { boards: [] }) });
     if (ending) over.abort();
     else if (first) watch();
   }
