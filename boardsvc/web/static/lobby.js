@@ -93,18 +93,18 @@ function phoneCard({ invitation }) {
   );
 }
 
-function nextSteps() {
+function nextSteps({ games }) {
+  // `boardsvc watch` only shows another server's game.
+  const takesClients = games.some(
+    (game) => game.served && (game.port || game.transport === "http"),
+  );
+  const play = t("Press Play, point your client at a port above, or paste a line into a terminal.");
   const demo = t("To see bots play every game, start the server with --demo.");
   return h(
     "section.card.empty",
     {},
     h("h2", {}, t("Nothing is being played")),
-    h(
-      "p",
-      {},
-      t("Press Play, point your client at a port above, or paste a line into a terminal."),
-    ),
-    h("p", {}, wholeWords(demo)),
+    takesClients && [h("p", {}, play), h("p", {}, wholeWords(demo))],
   );
 }
 
@@ -123,7 +123,7 @@ function matchLists(lobby) {
     );
   const all = h("a", { href: "#/history", "data-key": "all" }, t("All"));
   return [
-    lobby.playing.length ? section(t("Live"), lobby.playing) : nextSteps(),
+    lobby.playing.length ? section(t("Live"), lobby.playing) : nextSteps(lobby),
     section(t("Waiting"), lobby.waiting),
     section(t("Past"), lobby.finished, all),
   ];

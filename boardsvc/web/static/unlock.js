@@ -6,14 +6,18 @@ import { call, operator, sentence } from "./net.js";
 import { runPage } from "./page.js";
 import { pasteLine, problemLine } from "./parts.js";
 
+const NO_FOLDER =
+  "A server without one printed the link when it started, or was given BOARDSVC_OPERATOR_TOKEN.";
+
 function draw({ title, openCommand, problem }, onsubmit) {
   const input = { type: "password", name: "token", required: true, autocomplete: "off" };
   return h(
     "form.card.narrow",
     { onsubmit },
     h("h1", {}, title),
-    h("p", {}, "Where the server runs, this prints the operator's link:"),
+    h("p", {}, "If the server has a data folder, this prints the operator's link there:"),
     pasteLine(openCommand),
+    h("p.muted", {}, NO_FOLDER),
     h("label", {}, "Token or link", h("input", input)),
     problemLine(problem),
     h("button.primary", {}, "Unlock"),

@@ -58,7 +58,7 @@ function drawPlaying(seat, page, act) {
 }
 
 function whileWaiting({ lobby: { bots_after: seconds }, invitation }, act) {
-  const soon = seconds === null ? "" : ` A bot takes the seat after ${seconds} s.`;
+  const soon = seconds === null ? "" : ` A bot takes the seat after ${seconds}\u00a0s.`;
   const caption = `Or wait: the next board or friend to come plays you.${soon}`;
   return [
     h("button.primary", { onclick: act.askForBot, "data-next": true }, "Play a bot"),
