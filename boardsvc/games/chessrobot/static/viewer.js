@@ -18,6 +18,8 @@ const UNSEEN = [
   "followed",
   "named",
   "paired",
+  "collected",
+  "reseated",
   "opponent-seated",
   "hinted",
   "refused",
