@@ -125,7 +125,7 @@ class JournalChecks:
         for amount in (1, 100, 1, 100):
             self.roster.open().add(amount)
             self.server.advance(1)
-        now = self.server.clock.seconds()
+        now = self.server.clock.date()
         self.journal.postpone(3, now + 2 * IDLE_LIMIT)
         for query, ids in (
             (Query(), [4, 3, 2, 1]),
