@@ -14,15 +14,26 @@ from pathlib import Path
 from boardsvc.core.system.limits import usable_cores
 
 TESTS = Path(__file__).parent
-#: Browsers, proxies, compilers and servers that are killed. The slowest come first.
+#: Browsers, proxies, compilers, engines, crowds, and servers that are killed. The slowest come first.
 SLOW = (
-    "tests.console.",
     "tests.cluster.",
+    "tests.test_guides",
+    "tests.test_crash",
+    "tests.console.",
     "tests.deploy.",
     "tests.examples.",
-    "tests.test_crash",
-    "tests.test_guides",
+    "tests.cli.test_arena",
+    "tests.cli.test_bot",
+    "tests.cli.test_bridge",
+    "tests.cli.test_zappy",
+    "tests.core.test_mdns",
+    "tests.games.chessrobot.test_engines",
+    "tests.lab.check.clients.test_command",
+    "tests.lab.check.zappy_server.test_command",
+    "tests.storage.test_faults",
+    "tests.test_limits",
     "tests.test_time",
+    "tests.tournaments.school.test_limit",
 )
 #: They share one database server.
 KEPT_TOGETHER = ("tests.cluster.",)
