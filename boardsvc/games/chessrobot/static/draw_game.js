@@ -67,8 +67,8 @@ function panel(game, act) {
   return [
     drawClocks(game.clock),
     h(
-      "div.actions",
-      { "data-key": "status" },
+      "div.turn",
+      {},
       h("p.status", { role: "status" }, status(game)),
       mayMove(game) && !atOneBoard(game) && h("span.badge.yours", {}, "Your turn"),
     ),
