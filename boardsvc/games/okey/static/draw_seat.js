@@ -80,10 +80,12 @@ function prompt(seat) {
 }
 
 /** @param {Seat} seat */
-const departures = ({ replaced }) =>
-  replaced.map((name) =>
-    h("p.notice", { role: "status" }, t("{name} has left. A bot plays on.", { name })),
-  );
+const departures = ({ leavers, view }) =>
+  leavers
+    .filter(({ player }) => view.players[player - 1] === "bot")
+    .map(({ name }) =>
+      h("p.notice", { role: "status" }, t("{name} has left. A bot plays on.", { name })),
+    );
 
 /** @param {Seat} seat */
 function botReport({ botTurns: { count, took, threw } }) {

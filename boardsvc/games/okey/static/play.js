@@ -197,7 +197,7 @@ function remember(seat, before) {
 function announce(seat, before) {
   const toGet = ({ prompt }) => prompt?.action === "get";
   const latest = (each) => heardChat(each).at(-1);
-  const spoke = seat.chat !== before.chat && latest(seat) !== latest(before);
+  const spoke = seat.chatHeard > before.chatHeard && latest(seat) !== latest(before);
   if (seat.throws > before.throws) playSound("move");
   if (toGet(seat) && !toGet(before)) playSound("turn");
   if (spoke && latest(seat)?.player !== seat.me) playSound("chat");

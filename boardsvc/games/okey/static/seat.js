@@ -42,7 +42,7 @@ const CHAT_LINES = 100;
  * @property {number} chatHeard How many lines have come.
  * @property {number} chatRead The number of the last line that was on the screen.
  * @property {number[]} muted
- * @property {string[]} replaced Those whose seats bots have taken since this player last moved.
+ * @property {{player: number, name: string}[]} leavers From the deal, since this player last moved.
  * @property {"chat" | "sheet" | null} drawer The one that is open.
  * @property {number} throws How many have been heard, from any seat.
  * @property {import("./rack.js").Rack} rack
@@ -82,7 +82,7 @@ export const initialSeat = ({ room, token, matchId, slots, declares, isPublic, m
   chatHeard: 0,
   chatRead: 0,
   muted,
-  replaced: [],
+  leavers: [],
   drawer: null,
   throws: 0,
   rack: racks.rackOf(slots),
@@ -156,7 +156,7 @@ export function reduce(seat, message) {
       return message.event.number > seat.lastEvent ? noteBotTurn(seat, message.event) : seat;
     case "sent": {
       const sent = { action: seat.prompt.action, slot: message.slot };
-      return { ...seat, problem: null, replaced: [], sent };
+      return { ...seat, problem: null, leavers: [], sent };
     }
     case "tick":
       return seat.prompt?.deadline ? { ...seat, now: message.now } : seat;
@@ -176,25 +176,28 @@ export function reduce(seat, message) {
   }
 }
 
-/** Whoever takes that seat next is another person, who is not muted and has said nothing. */
-function partWith(seat, player) {
+/** What was said from that seat keeps its speaker's name, whoever sits there next. */
+function signChat(seat, player) {
   const formerName = nameOf(seat.view, player);
   const chat = seat.chat.flatMap((line) => {
     if (line.player !== player || line.formerName) return [line];
     return seat.muted.includes(player) ? [] : [{ ...line, formerName }];
   });
-  return { ...seat, chat, muted: seat.muted.filter((each) => each !== player) };
+  return { ...seat, chat };
 }
 
-/** The view and the wire can overtake each other, so either may tell first of a leaver. */
+/** A view may tell of a leaver before the wire does, and may already show the next in that seat. */
 function seeView(seat, view) {
-  const leavers = [1, 2, 3, 4].filter(
-    (each) => seat.view?.players[each - 1] === "person" && view.players[each - 1] !== "person",
+  const before = seat.view;
+  const isSame = (each) =>
+    view.players[each - 1] === "person" && nameOf(view, each) === nameOf(before, each);
+  const gone = [1, 2, 3, 4].filter(
+    (each) => before?.players[each - 1] === "person" && !isSame(each),
   );
-  const replaced = leavers
-    .filter((each) => each !== seat.me && view.players[each - 1] === "bot" && seat.view.indicator)
-    .map((each) => nameOf(seat.view, each));
-  return { ...leavers.reduce(partWith, seat), view, replaced: [...seat.replaced, ...replaced] };
+  const leavers = gone
+    .filter((each) => each !== seat.me && view.indicator)
+    .map((player) => ({ player, name: nameOf(before, player) }));
+  return { ...gone.reduce(signChat, seat), view, leavers: [...seat.leavers, ...leavers] };
 }
 
 /** After a game that was played out, the connection stays for a rematch. @returns {Seat} */
@@ -223,7 +226,9 @@ function hear(seat, said) {
   }
   if (!seat.token && said.reply === 0) return { ...seat, awaitsTable: true };
   if (said.action === "leave" && said.player === seat.me) return ended(seat, { cause: "left" });
-  if (said.action === "leave") return partWith(seat, said.player);
+  // Whoever takes that seat next is another person.
+  if (said.action === "leave")
+    return { ...signChat(seat, said.player), muted: seat.muted.filter((p) => p !== said.player) };
   if (said.action === "state") return hearState(seat, said);
   if (said.match_over === false)
     return { ...seat, dealOver: true, rack: racks.rackOf(), prompt: null, sent: null };
