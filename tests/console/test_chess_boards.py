@@ -58,6 +58,19 @@ class BoardTests(ConsoleCase):
         sense("a1", "h5", "d2", "d4", ignore="a1,h5")
         expect(page.locator(".moves")).to_contain_text("d4")
 
+    def test_sensors_of_a_shared_board_are_neither_side_s(self):
+        self.serve()
+        self.http("api/robots/", {"sn": 7})
+        page = self.browse("/play/chess")
+        page.get_by_label("Serial number").fill("7")
+        page.get_by_label("Opponent").select_option("board")
+        button(page, "Start").click()
+        expect(page.locator(".status")).to_have_text("White to move")
+        game = self.http("api/robots/", {"sn": 7})
+        seat = {"id": game["id"], "token": game["token"]}
+        self.http("api/games/sense", seat | {"occupancy": reading()})
+        expect(page.locator(".sensors h3")).to_have_text("The board")
+
     def test_two_people_on_one_board_pause_take_back_and_say_who_resigns(self):
         self.serve("--demo")
         page = self.browse("/play/chess")
