@@ -286,6 +286,13 @@ class ZappyTests(ConsoleCase):
         expect(page.locator(".news q")).to_have_text("last")
         self.assertIn(len(frames), range(1, 1000))
 
+    def test_empty_lobby_of_watch_offers_no_play_and_no_port(self):
+        self.serve()
+        output = self.watch(self.ports["zappy"])
+        next(line for line in output if "as match 1" in line)
+        self.kill_server()
+        expect(self.browse().locator(".empty")).to_have_text("Nothing is being played")
+
     def test_another_server_s_world_has_stories_and_no_controls(self):
         self.serve("--zappy-like", "older", "--zappy-teams", "red,blue")
         self.operate("PATCH", "world", hunger=False)
