@@ -104,14 +104,16 @@ class Node(Service):
     def check(self) -> None:
         """Reach the database and make its tables, or raise StartupError."""
         try:
-            with closing(self._store(writes=True)) as store:
+            with closing(self._store(self._session(writes=True))) as store:
                 store.create()
         except StoreError as error:
             raise StartupError(f"--database: {self.place}: {error}") from None
 
     def open_stores(self) -> tuple[Store, Store]:
         self.check()
-        return self._store(writes=True), self._store()
+        writer, reader = self._session(writes=True), self._session(writes=False)
+        reader.follow(writer)  # a move after an outage reads first, and the clocks run by then
+        return self._store(writer), self._store(reader)
 
     def startService(self) -> None:
         self._info = self._make_info()
@@ -242,8 +244,8 @@ class Node(Service):
     def _make_database(self, job: str, writes: bool = False) -> AsyncSession:
         return AsyncSession(self._session(writes), StoreThread(self._reactor, f"cluster {job}"))
 
-    def _store(self, writes: bool = False) -> PostgresStore:
-        return PostgresStore(self._session(writes), self._identity.id, self._unleased)
+    def _store(self, session: Session) -> PostgresStore:
+        return PostgresStore(session, self._identity.id, self._unleased)
 
     def _session(self, writes: bool) -> Session:
         try:

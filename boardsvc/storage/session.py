@@ -82,6 +82,11 @@ class Session:
         self._connection: _Connection | None = None
         self._failure = ""
         self._retry_at = 0.0
+        self._followers: list[Session] = []
+
+    def follow(self, other: "Session") -> None:
+        """Once `other` has connected again, the database is back, so this one waits no longer."""
+        other._followers.append(self)
 
     def execute(self, sql: str, **parameters: object) -> list[Any]:
         with self.connected() as connection:
@@ -123,6 +128,8 @@ class Session:
             raise psycopg.OperationalError("commits are waiting for a synchronous standby")
         if self._patient:
             self.lift_time_limits()
+        for follower in self._followers:
+            follower._retry_at = 0.0
         return connection
 
     def _drop_if_closed(self, connection: _Connection) -> None:
