@@ -14,7 +14,7 @@ from pathlib import Path
 from boardsvc.core.system.limits import usable_cores
 
 TESTS = Path(__file__).parent
-#: Browsers, proxies, compilers, engines, crowds, and servers that are killed. The slowest come first.
+#: Browsers, proxies, compilers, engines, crowds and killed servers. The slowest come first.
 SLOW = (
     "tests.cluster.",
     "tests.test_guides",
