@@ -43,8 +43,8 @@ class InvitationTests(ConsoleCase, TestCase):
         host.goto(f"{self.url}#/play/chess")
         host.get_by_label("Opponent").select_option("friend")
         button(host, "Start").click()
+        self.look(host, "chess-invitation", ".qr")  # it folds once the friend has come
         friend = self.follow_invitation(host)
-        self.look(host, "chess-invitation", ".qr")
         move(host, "e2", "e4")
         expect(friend.get_by_label("e4, white pawn")).to_be_visible()
 

@@ -18,7 +18,10 @@ NET = """async () => {
     const heard = [];
     const message = (text) => heard.push(text);
     const listed = new Promise((resolve) => {
-        const state = ({ waiting }) => waiting.length && resolve(waiting[0].id);
+        const state = ({ waiting }) => {
+            // Zappy's world is waiting too.
+            for (const { id, kind } of waiting) if (kind === "einstein") resolve(id);
+        };
         follow("api/v1/lobby", { state }, { signal });
     });
     let send;

@@ -17,7 +17,7 @@ class FollowerTests(SynchronousTestCase):
         self.addCleanup(writer.close)
         self.addCleanup(reader.close)
         reader.follow(writer)
-        self.assertRaises(StoreError, reader.execute, "SELECT 1 / 0")
+        self.assertRaises(StoreError, reader.execute, "SELECT no_such_column")
         self.assertRaises(StoreError, reader.execute, "SELECT 1")
         writer.execute("SELECT 1")
         self.assertEqual(reader.execute("SELECT 1"), [(1,)])
