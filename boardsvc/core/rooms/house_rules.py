@@ -203,8 +203,9 @@ class HouseRules(Match[State, Any]):
         empty = [seat for seat in self.rules.seats if seat not in clients and seat not in bots]
         if not (absent := self.absent_seats):
             return empty
-        held = set(filter(self.is_held, absent))
-        return sorted((seat for seat in empty if seat not in held), key=absent.__contains__)
+        # The last first: after a crash, that is the one whose token may never have been sent.
+        vacated = [seat for seat in reversed(empty) if seat in absent and not self.is_held(seat)]
+        return [seat for seat in empty if seat not in absent] + vacated
 
     def after(self, events: Events, state: State) -> State:
         for event in events:

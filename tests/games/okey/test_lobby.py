@@ -178,3 +178,14 @@ class GuessingTests(RoomTestCase):
     def test_other_addresses_and_true_tokens_still_get_in(self):
         self.assertEqual(self.player().join(self.host)[0]["player_id"], 2)
         self.assertEqual(self.player("10.0.0.9").rejoin(self.host), [self.host.room])
+
+
+class LostTokenTests(RoomTestCase):
+    def test_one_whose_token_a_crash_kept_from_it_takes_no_seat_of_those_who_have_theirs(self):
+        self.serve()
+        first, second, third = self.gather(3)
+        self.server = self.server.restart()
+        self.assertEqual(self.player().join(first)[0]["player_id"], 4)
+        self.assertEqual(self.player().join(third)[0]["player_id"], 3)
+        for player in (first, second):
+            self.assertEqual(self.player().rejoin(player)[0], player.room)
