@@ -104,8 +104,9 @@ async def _let_fair_queues_finish():
         return isinstance(getattr(action, "__self__", None), FairQueue)
 
     for _ in range(100):
-        if any(map(is_a_pause, reactor.getDelayedCalls())):
-            await task.deferLater(reactor, LONGEST_PAUSE)
+        if not any(map(is_a_pause, reactor.getDelayedCalls())):
+            return
+        await task.deferLater(reactor, LONGEST_PAUSE)
 
 
 class LiveServer(Endpoints):
