@@ -8,7 +8,10 @@ from twisted.logger import LogEvent, Logger, formatEvent
 from boardsvc.core.scheduling.tasks import Timer
 
 ACCEPTS_PER_TURN = 16
-REST = 0.25
+#: While clients keep coming, a port rests this many times as long as it has worked.
+REST_RATIO = 2
+LONGEST_REST = 0.025
+BACK_OFF = 0.25
 WARN_EVERY = 60.0
 
 log = Logger()
@@ -17,8 +20,9 @@ log = Logger()
 class Acceptor:
     """Tames a port's accept loop. Until `start`, clients wait in the backlog.
 
-    Left alone, the loop takes ever more clients in one turn while they keep coming. Out of
-    descriptors, it logs a line for each client, or spins.
+    Left alone, the loop takes ever more clients in one turn while they keep coming, and its stream
+    of short system calls keeps the GIL from the journal's thread. Out of descriptors, it logs a
+    line for each client, or spins.
     """
 
     def __init__(self, port: Any, clock: IReactorTime) -> None:
@@ -39,12 +43,18 @@ class Acceptor:
 
     def _accept_some(self) -> None:
         self._port.numberAccepts = ACCEPTS_PER_TURN
+        began = self._now()
         self._accept()
+        if self._port.numberAccepts > ACCEPTS_PER_TURN:  # it raises that after a full batch
+            self._rest_for(min((self._now() - began) * REST_RATIO, LONGEST_REST))
+
+    def _rest_for(self, seconds: float) -> None:
+        self._port.stopReading()
+        self._rest.start(seconds)
 
     def _back_off(self, event: LogEvent) -> None:
         """The loop logs nothing but its failures."""
-        self._port.stopReading()
-        self._rest.start(REST)
+        self._rest_for(BACK_OFF)
         if self._now() - self._warned >= WARN_EVERY:
             self._warned = self._now()
             log.warn("New clients are being turned away: {cause}", cause=formatEvent(event))
