@@ -20,6 +20,8 @@ from attrs import frozen
 from benchmarks import players
 from benchmarks.pests import CONTROL, PESTS
 from benchmarks.servers import Server
+from tests.support.certificates import Certificates
+from tests.support.process import PORT_FLAGS
 
 EVERY = 0.01
 CALM = 0.5
@@ -30,10 +32,13 @@ RISE_TARGET = 25  # ms
 
 
 class LoggedServer(Server):
-    def __init__(self, folder, *flags):
-        super().__init__("--data", folder / "data", *flags)
+    def __init__(self, folder, pest):
+        super().__init__("--data", folder / "data", *players.NO_GAPS, *pest.flags)
         self._folder = folder
         self._command[self._command.index("--logfile=/dev/null")] = f"--logfile={folder}/log"
+        if pest.secure:
+            endpoint = Certificates(folder / "tls").endpoint(self.ports[pest.port])
+            self._command[self._command.index(PORT_FLAGS[pest.port]) + 1] = endpoint
 
     @property
     def log(self):
@@ -98,7 +103,7 @@ def pestered(pest, connections, server, replies, seconds):
 def measure(pest, options):
     with (
         tempfile.TemporaryDirectory() as folder,
-        LoggedServer(Path(folder), *players.NO_GAPS, *pest.flags) as server,
+        LoggedServer(Path(folder), pest) as server,
     ):
         for _ in players.okey(server.ports):
             pass

@@ -5,12 +5,13 @@ import hashlib
 import json
 import os
 import socket
+import ssl
 import struct
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import asynccontextmanager
-from functools import partial
+from contextlib import asynccontextmanager, suppress
+from functools import cache, partial
 from itertools import cycle
 
 from attrs import evolve, frozen
@@ -84,6 +85,8 @@ class Pest:
     #: Given a way to connect, it misbehaves until its connection ends.
     act: Callable[[Callable], Awaitable[None]]
     flags: tuple = ()
+    #: Whether its port speaks TLS.
+    secure: bool = False
     #: The path of the WebSocket that it comes by, and whether its bytes still need frames.
     websocket: str | None = None
     needs_frames: bool = False
@@ -203,6 +206,23 @@ async def churn(connect):
         link.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
 
 
+@cache
+def client_hello():
+    hello = ssl.MemoryBIO()
+    client = ssl.create_default_context().wrap_bio(ssl.MemoryBIO(), hello, False, "localhost")
+    with suppress(ssl.SSLWantReadError):
+        client.do_handshake()
+    return hello.read()
+
+
+async def churn_handshakes(connect):
+    """The same hello each time costs the client nothing, and the server a signature."""
+    async with connect() as link:
+        link.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        await link.send(client_hello())
+        await link.read()
+
+
 async def fork(connect):
     async with connect() as link:
         await link.send(b"red\n" + b"Fork\n" * 10)
@@ -272,6 +292,7 @@ _ON_GAME_PORTS = {
 PESTS = {
     **_ON_GAME_PORTS,
     "a round robin of 128": RoundRobin("einstein", None, prepare=RoundRobin.begin),
+    "tls opens and drops": Pest("zappy", churn_handshakes, secure=True),
     "http pipelines": Pest("http", flood(_get("/healthz"))),
     "http pipelines errors": Pest("http", flood(_get("/nowhere"))),
     "http never reads": Pest("http", flood(_get("/api/v1/openapi.json"), reads=False)),

@@ -6,7 +6,6 @@ A crowd that connects and drops would otherwise make every game wait for collect
 import gc
 import socket
 from collections import Counter
-from functools import partial
 
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
@@ -19,8 +18,9 @@ from tests.support.live import LiveServer
 from tests.support.process import eventually
 
 ROUNDS = 5
-# Twisted's thread pool leaves an empty closure behind for each call, the test's own too.
-CLOSURE = ("function", "cell", "tuple", "dict")
+# Twisted's thread pool leaves an empty closure behind for each call, the test's own too. Under
+# TLS, zope.interface declares each set of interfaces once, for all connections to share.
+NOT_A_CONNECTION_S = ("function", "cell", "tuple", "dict", "Provides")
 HANDSHAKE = (
     "GET {} HTTP/1.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -39,8 +39,8 @@ class CycleTests(TestCase):
     def wrap(self, plain):
         return plain
 
-    async def setUp(self):
-        self.server = await LiveServer.start(self, find_games())
+    async def setUp(self, *flags):
+        self.server = await LiveServer.start(self, find_games(), *flags)
         del self.server.service.site.getResourceFor  # the tests' own check of replies has cycles
 
     async def visit(self, kind, message, awaited):
@@ -71,7 +71,7 @@ class CycleTests(TestCase):
 
     async def assert_no_cycles(self, *visit):
         left = Counter(type(each).__name__ for each in await self.garbage_of(*visit))
-        self.assertEqual([kind for kind in left if kind not in CLOSURE], [])
+        self.assertEqual([kind for kind in left if kind not in NOT_A_CONNECTION_S], [])
 
     def test_einstein_board(self):
         return self.assert_no_cycles("einstein", b"", b"wait,")
@@ -87,17 +87,6 @@ class CycleTests(TestCase):
 
     def test_request(self):
         return self.assert_no_cycles("http", get("/healthz"), b"}")
-
-    async def test_request_over_tls(self):
-        certificates = Certificates(self.mktemp())
-        self.server = await LiveServer.start(self, [], "--http-port", certificates.endpoint())
-        del self.server.service.site.getResourceFor
-        self.wrap = partial(certificates.client_context().wrap_socket, server_hostname="localhost")
-        # Twisted's TLS keeps an error in a cycle of its own. Nothing of ours may hang on that.
-        left = {
-            type(each).__module__ for each in await self.garbage_of("http", get("/healthz"), b"}")
-        }
-        self.assertEqual([module for module in left if module.startswith("boardsvc")], [])
 
     def test_request_that_waits_for_the_journal(self):
         return self.assert_no_cycles("http", get("/api/v1/matches"), b"]}")
@@ -120,3 +109,13 @@ class CycleTests(TestCase):
         opening = HANDSHAKE.format("/api/v1/feeds").encode()
         follow = frame('{"id":1,"follow":"/api/v1/lobby"}')
         return self.assert_no_cycles("http", opening + follow, b"state")
+
+
+class SecureCycleTests(CycleTests):
+    def wrap(self, plain):
+        return self.certificates.client_context().wrap_socket(plain, server_hostname="localhost")
+
+    def setUp(self):
+        self.certificates = Certificates(self.mktemp())
+        flags = ["--http-port", *(game.port for game in find_games() if game.port)]
+        return super().setUp(*(f"{flag}={self.certificates.endpoint()}" for flag in flags))

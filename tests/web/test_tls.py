@@ -115,6 +115,22 @@ class PortTests(SecureTestCase):
             (await self.server.connect(kind)).send("GET / HTTP/1.1\r\n\r\n")
             await eventually(lambda kind=kind: (kind, "tls-failed") in refusals)
 
+    async def test_handshake_waits_its_turn_and_outlives_no_connection(self):
+        await self.serve()
+        jobs, handshakes = [], self.server.service.listeners["okey"]._port.factory.handshakes
+        held = self.patch(handshakes, "run", jobs.append)
+        (await self.server.connect("okey")).send(b"\x16")
+        await eventually(lambda: jobs)
+        [gone] = self.server.service.host.connections.open
+        gone.transport.abortConnection()
+        talk = self.converse("okey", CREATE.encode(), b"game_id")
+        await eventually(lambda: len(jobs) == 2)
+        self.assertNoResult(talk)
+        held.restore()
+        for job in jobs:
+            job()
+        self.assertIn(b"game_id", (await talk)[0])
+
     async def test_wrong_file_stops_the_start_and_is_named(self):
         key = self.certificates.key.read_bytes()
         self.certificates.renew()

@@ -11,7 +11,6 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IStreamServerEndpoint
 from twisted.internet.protocol import Factory
-from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.failure import Failure
 
 from boardsvc.core.flags import Flag, Settings, StartupError
@@ -21,6 +20,7 @@ from boardsvc.core.ports.accept_limit import Acceptor
 from boardsvc.core.ports.proxy_protocol import ProxiedFactory
 from boardsvc.core.ports.quota import address_of, is_loopback
 from boardsvc.core.ports.tls import split_off_tls
+from boardsvc.core.ports.tls_transport import TLSFactory
 from boardsvc.core.system.iocp import CompletionAcceptor
 
 PROXIED = "haproxy:"
@@ -109,7 +109,7 @@ class Listener(Service):
         factory.noisy = False
         if self._is_secure:
             endpoint, certificate = split_off_tls(self._reactor, str(self._where))
-            factory = TLSMemoryBIOFactory(certificate, False, factory, self._reactor)
+            factory = TLSFactory(certificate, factory, self._reactor)
         else:
             endpoint = self._endpoint()
         if self.is_proxied:
