@@ -24,7 +24,7 @@ class Client:
 
     def __init__(self, world, person, says):
         self.world, self.person, self.says = world, person, says
-        self.key_sent = None
+        self.key_sent = self.token_sent = None
         self.place = None
         #: It was shown a position in `place`.
         self.started = False

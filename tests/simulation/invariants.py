@@ -74,7 +74,8 @@ def nobody_has_anothers_seat(world):
             was_impostor = holder.claim is None or holder.claim.name != name
             if not (name in NAMES and (is_proven or was_impostor)):
                 assert _may_be_the_same(holder, client), taken
-                assert holder.left, f"{taken}, while it was connected"
+                has_token = client.token_sent is not None and client.token_sent == holder.token
+                assert holder.left or has_token, f"{taken}, while it was connected"
         world.ledger.holders[client.place] = client
 
 

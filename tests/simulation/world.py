@@ -71,6 +71,7 @@ class World:
     def arrive(self, kind, person, says, room=None, token=None):
         client = GAMES[kind](self, person, says)
         self.clients.append(client)
+        client.token_sent = token
         client.enter(room, token)
         self.observe()
         return client
