@@ -2,9 +2,11 @@
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
+import grimp
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from twisted.trial.unittest import SynchronousTestCase
@@ -44,3 +46,8 @@ class DependencyTests(SynchronousTestCase):
                 if found and part != "kits" and not found & have[EXTRAS.get(part, "")]:
                     missing.add((path.relative_to(PACKAGE).as_posix(), name))
         self.assertEqual(missing, set())
+
+    def test_no_module_imports_itself_by_way_of_others(self):
+        graph = grimp.build_graph("boardsvc", cache_dir=None)
+        imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+        self.assertCountEqual(TopologicalSorter(imports).static_order(), graph.modules)
