@@ -327,6 +327,7 @@ class Journal(Service):
             await self._drained
         super().stopService()
         self._probe.cancel()
+        self._readers.finish()
         with suppress(StoreError):
             await self._read_thread.run(self._reader.close)
         if self.writable:

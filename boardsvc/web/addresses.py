@@ -41,7 +41,7 @@ class AddressRoutes:
     @typed(internet=True)
     def addresses(self, request: Exchange) -> Addresses:
         """How clients reach this server"""
-        addresses = self._look() if is_private(request.address) and not request.relayed else {}
+        addresses = self._look() if is_private(request.address) and not request.outside else {}
         is_here = _is_from_this_machine(request)
         origin = self.lan_origin(request)
         # The paths name a user's folders, and are of no use on another machine.
@@ -97,7 +97,7 @@ def _is_from_this_machine(request: Exchange) -> bool:
     """A proxy on this machine connects from loopback too, but its users typed another name."""
     host = request.getHeader(b"Host") or b""
     named_locally = any(host == name or host.startswith(name + b":") for name in LOCAL_NAMES)
-    proxied = request.relayed or request.getHeader(b"X-Forwarded-For") is not None
+    proxied = request.outside or request.getHeader(b"X-Forwarded-For") is not None
     return is_loopback(request.address) and named_locally and not proxied
 
 

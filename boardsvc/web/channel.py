@@ -24,10 +24,9 @@ from boardsvc.core.ports.addresses import Network
 from boardsvc.core.ports.bans import Banned
 from boardsvc.core.ports.quota import address_of
 from boardsvc.core.refusal import Oversized, Refusal, Unavailable
-from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.core.scheduling.tasks import Timer
 from boardsvc.core.text.json import encode_json
-from boardsvc.web.forwarded import UNNAMED_PROXY, client_address, is_relayed
+from boardsvc.web.forwarded import UNNAMED_PROXY, client_address, why_outside
 from boardsvc.web.gate import Gate
 
 MAX_BODY = 64 * 1024
@@ -117,7 +116,6 @@ class GuardedChannel(HTTPChannel):
     def __init__(
         self,
         connections: Connections,
-        fair_queue: FairQueue,
         gate: Gate,
         proxies: Sequence[Network],
     ) -> None:
@@ -129,7 +127,7 @@ class GuardedChannel(HTTPChannel):
         self.gate = gate
         self._proxies = proxies
         self._connections = connections
-        self._fair_queue = fair_queue
+        self._fair_queue = connections.request_queue
         self._inbox = Inbox()
         self._has_job = False
         self._answering = False
@@ -162,8 +160,8 @@ class GuardedChannel(HTTPChannel):
                 self._connections.move(self, request.address)
         except Refusal as refusal:
             self._turn_away(refusal)
-        request.relayed = is_relayed(request, self._peer, self._proxies)
-        if request.relayed:
+        request.outside = why_outside(request, self._peer, self._proxies)
+        if request.outside == UNNAMED_PROXY:
             self._connections.inspector.of_http_client(request.address).warn(
                 "unnamed-proxy", UNNAMED_PROXY
             )

@@ -46,7 +46,7 @@ class Follower(Caller):
 
     def __init__(self, socket: websocket.WebSocket, target: str, token: str) -> None:
         path, _, query = target.encode().partition(b"?")
-        self.address, self.relayed = socket.address, socket.relayed
+        self.address, self.outside = socket.address, socket.outside
         self.bearer = token
         self.args = parse_qs(query, 1)
         self.parts = split(unquote_to_bytes(path))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from twisted.web.http import Request
 
@@ -15,6 +16,14 @@ UNNAMED_PROXY = (
     "this request came through a proxy that is not believed, or that sent no `X-Forwarded-For`, so "
     f"it counts as the internet's; name the proxy in {TRUSTED_PROXIES}, and have it send the header"
 )
+OUTSIDE_PAGE = (
+    "this request came from a page of a site on the internet, or from a file, so it counts as the "
+    "internet's; serve the page from `localhost` or your own network"
+)
+OUTSIDE_NAME = (
+    "this request reached loopback under a name of the internet's, so it counts as the internet's; "
+    "use `localhost`, or have your proxy send `X-Forwarded-For`"
+)
 
 _SIGNS_OF_A_PROXY = frozenset(
     (
@@ -24,7 +33,10 @@ _SIGNS_OF_A_PROXY = frozenset(
 )
 # Some proxies add the client's port.
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([^:]*):\d+")
-_OWN_NAME = re.compile(rb"((.+\.)?localhost|[\d.]+|\[.+\])(:\d+)?", re.IGNORECASE)
+# What the internet's DNS does not answer for.
+_LOCAL_NAME = re.compile(
+    r"[^.]+|.+\.(localhost|local|localdomain|lan|internal|home\.arpa|test)", re.IGNORECASE
+)
 _UNIX_SOCKET = "unix:"  # as nginx writes it
 
 
@@ -36,18 +48,26 @@ def client_address(request: Request, peer: str, proxies: Sequence[Network]) -> s
     entry = headers[-1].rpartition(b",")[2].strip().decode("latin-1")
     if entry == _UNIX_SOCKET:
         return LOCAL
-    ported = _WITH_PORT.fullmatch(entry)
     try:
-        return read_address(ported[1] or ported[2] or "" if ported else entry)
+        return read_address(_without_port(entry))
     except ValueError:
         reason = f"`X-Forwarded-For` must end with the client's IP address, not {quote(entry)}"
         raise Refusal("bad-forwarded-for", reason) from None
 
 
-def is_relayed(request: Exchange, peer: str, proxies: Sequence[Network]) -> bool:
-    """Whether its address, though private, is only that of a proxy. Anyone may be behind that."""
+def why_outside(request: Exchange, peer: str, proxies: Sequence[Network]) -> str:
+    """Why anyone at all may be behind its address, though that is private; or else nothing."""
     if not is_private(request.address):
-        return False
+        return ""
+    if _is_relayed(request, peer, proxies):
+        return UNNAMED_PROXY
+    if _is_from_an_outside_page(request):
+        return OUTSIDE_PAGE
+    is_direct = request.getHeader(b"X-Forwarded-For") is None
+    return OUTSIDE_NAME if is_direct and has_outside_name(request) else ""
+
+
+def _is_relayed(request: Exchange, peer: str, proxies: Sequence[Network]) -> bool:
     headers = request.requestHeaders
     if (lines := headers.getRawHeaders(b"X-Forwarded-For")) and _is_trusted(peer, proxies):
         # Any other entry was handed to our proxy by one further out.
@@ -67,11 +87,33 @@ def is_from_another_origin(request: Request) -> bool:
     return origin.lower().rpartition(b"://")[2] not in filter(None, hosts)
 
 
-def is_from_a_rebound_name(request: Exchange) -> bool:
-    """Whether a page has reached us by loopback under a name that anyone's DNS could point there.
+def has_outside_name(request: Exchange) -> bool:
+    """Whether it has reached us by loopback under a name that anyone's DNS could point there.
 
-    To its browser that is the page's own origin.
+    To a browser, a page under that name is of our own origin.
     """
-    if request.getHeader(b"Origin") is None or not is_loopback(request.address):
+    host = request.getHeader(b"Host")
+    return host is not None and is_loopback(request.address) and not _is_local(host)
+
+
+def _is_from_an_outside_page(request: Request) -> bool:
+    """Any site's page can have its visitor's browser ask, from that visitor's private address."""
+    if not is_from_another_origin(request):
         return False
-    return not _OWN_NAME.fullmatch(request.getHeader(b"Host") or b"")
+    scheme, _, host = (request.getHeader(b"Origin") or b"").lower().partition(b"://")
+    # A sandboxed frame says `null`. Other schemes are those of apps, and of boards' libraries.
+    return scheme == b"null" or (scheme in (b"http", b"https") and not _is_local(host))
+
+
+@lru_cache(256)
+def _is_local(host: bytes) -> bool:
+    name = _without_port(host.decode("latin-1"))
+    try:
+        return name == "0.0.0.0" or is_private(read_address(name))
+    except ValueError:
+        return not name or bool(_LOCAL_NAME.fullmatch(name))
+
+
+def _without_port(host: str) -> str:
+    ported = _WITH_PORT.fullmatch(host)
+    return ported[1] or ported[2] or "" if ported else host

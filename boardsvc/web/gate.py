@@ -14,7 +14,6 @@ from boardsvc.core.ports.guess_limit import GuessLimit
 from boardsvc.core.record.reader import RecordReader
 from boardsvc.core.refusal import Refusal, Unavailable
 from boardsvc.web.access import OperatorAccess
-from boardsvc.web.forwarded import UNNAMED_PROXY
 
 CLOSED = (
     "this server shows its lists, names, tournaments and metrics only to its own network, its "
@@ -49,7 +48,7 @@ class Gate:
 
     def _is_welcome(self, caller: Caller) -> bool:
         """Whether it may read everything without showing a player's key."""
-        is_local = self._connections.may_browse(caller.address, caller.relayed)
+        is_local = self._connections.may_browse(caller.address, caller.outside)
         return is_local or self.is_operator(caller.bearer)
 
     def check_access(self, caller: Caller) -> None:
@@ -61,7 +60,7 @@ class Gate:
                 return
         except Refusal as refusal:
             raise Forbidden(refusal.code, f"{CLOSED}; {refusal.reason}") from None
-        raise Forbidden("not-public", f"{CLOSED}; {UNNAMED_PROXY}" if caller.relayed else CLOSED)
+        raise Forbidden("not-public", f"{CLOSED}; {caller.outside}" if caller.outside else CLOSED)
 
     async def check_match(self, caller: Caller, match_id: int) -> None:
         if self._is_welcome(caller) or await self._holds_secret(caller, match_id):

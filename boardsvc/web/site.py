@@ -15,7 +15,6 @@ from boardsvc.core.http import Exchange, Routes
 from boardsvc.core.http.routes import Dispatcher
 from boardsvc.core.ports.addresses import Network
 from boardsvc.core.refusal import Refusal
-from boardsvc.core.scheduling.fair_queue import FairQueue
 from boardsvc.web.channel import GuardedChannel
 from boardsvc.web.gate import Gate, NotOperator
 
@@ -47,7 +46,6 @@ class Site(Factory[Any]):
         self.mounts: list[Mount] = []
         self._connections = connections
         self._proxies = proxies
-        self._fair_queue = FairQueue(connections.clock)
 
     def mount(self, routes: Routes) -> None:
         resource = routes.resource()
@@ -62,7 +60,7 @@ class Site(Factory[Any]):
         return [b"http/1.1"]
 
     def buildProtocol(self, addr: IAddress | None) -> GuardedChannel:
-        channel = GuardedChannel(self._connections, self._fair_queue, self.gate, self._proxies)
+        channel = GuardedChannel(self._connections, self.gate, self._proxies)
         channel.site = self  # type: ignore[attr-defined]
         channel.callLater = self._connections.clock.callLater  # type: ignore[method-assign,assignment]
         channel.timeOut = self._connections.idle_timeout or None  # type: ignore[assignment]

@@ -54,7 +54,7 @@ class WebSocket:
     _quick_writer: DirectWriter | ITransport
 
     def __init__(self, request: Exchange, connections: Connections) -> None:
-        self.address, self.relayed = request.address, request.relayed
+        self.address, self.outside = request.address, request.outside
         self.from_another_origin = is_from_another_origin(request)
         self.from_console = False
         self.connections = connections

@@ -1,5 +1,6 @@
 """A game's TCP wire carried over a WebSocket, so that a page is a client like any other."""
 
+import socket
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,11 +15,12 @@ from zope.interface import implementer
 from boardsvc.core.connection import Connection, Connections
 from boardsvc.core.host import Host
 from boardsvc.core.http import Exchange, Routes, json_app, typed
+from boardsvc.core.ports import sockets
 from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.text.json import encode_json
 from boardsvc.web import websocket
 from boardsvc.web.channel import GuardedChannel
-from boardsvc.web.forwarded import is_from_a_rebound_name
+from boardsvc.web.forwarded import has_outside_name
 from boardsvc.web.gate import Gate
 from boardsvc.web.served_game import ServedGame
 from boardsvc.web.websocket import TEXT
@@ -30,8 +32,8 @@ PREFIX = "/api/v1/ws"
 class Wire:
     """The transport of a game's protocol. It has room for output only while the page reads."""
 
-    def __init__(self, socket: "GameSocket") -> None:
-        self._socket = socket
+    def __init__(self, carrier: "GameSocket") -> None:
+        self._socket = carrier
 
     @property
     def disconnecting(self) -> bool:  # Twisted's LineReceiver asks
@@ -53,6 +55,10 @@ class Wire:
 
     def getHost(self) -> IAddress:
         return self._socket.transport.getHost()
+
+    def getHandle(self) -> socket.socket | None:
+        """What a proxy's TCP acknowledges says nothing of its client."""
+        return None if self._socket.is_proxied else sockets.socket_of(self._socket.transport)
 
     def loseConnection(self) -> None:
         self._socket.close()
@@ -89,7 +95,9 @@ class GameSocket(websocket.WebSocket):
         self.protocol: Protocol | None = protocol
         self.producer: IPushProducer | None = None
         self._gate = gate
-        self.from_another_origin |= is_from_a_rebound_name(request)
+        if request.getHeader(b"Origin") is not None:
+            self.from_another_origin |= has_outside_name(request)
+        self.is_proxied = request.getHeader(b"X-Forwarded-For") is not None
 
     def opened(self, channel: GuardedChannel) -> None:
         protocol = self.protocol
@@ -97,7 +105,7 @@ class GameSocket(websocket.WebSocket):
         if isinstance(protocol, Connection):
             protocol.use_frames()
             protocol.from_another_origin = self.from_another_origin
-            protocol.relayed = self.relayed
+            protocol.outside = self.outside
             if self.from_console:
                 protocol.on_seated = self._tell_seat
             self.connections.remove(channel)  # the game's protocol counts itself

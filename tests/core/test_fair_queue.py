@@ -31,6 +31,13 @@ class FairQueueTests(SynchronousTestCase):
         self.one_turn()
         self.assertEqual((self.done, self.clock.calls), (list("abcde"), []))
 
+    def test_finishing_does_what_is_left_and_leaves_no_timer(self):
+        for name in "abc":
+            self.run_job(name, 2 * LONG)
+        self.fair_queue.finish()
+        self.run_job("d", 2 * LONG)
+        self.assertEqual((self.done, self.clock.getDelayedCalls()), (list("abcd"), []))
+
     def test_long_job_is_followed_by_a_pause(self):
         for seconds, pause in ((2 * LONG, 2 * LONG), (60, LONGEST_PAUSE)):
             self.run_job("long", seconds)

@@ -5,6 +5,7 @@ from boardsvc.core.connection.inspector import (
     KEEP_IDLE,
     LOG_BURST,
     MAX_EXCERPTS,
+    MAX_GONE,
     MAX_NOTES,
     Inspector,
 )
@@ -64,6 +65,19 @@ class InspectorTests(SynchronousTestCase):
         self.clock.advance(1)
         self.inspector.forget_idle()
         self.assertEqual(list(self.inspector.traces), [staying.id])
+
+    def test_client_that_keeps_reconnecting_pushes_out_only_its_own_traces(self):
+        def visit(address):
+            trace = self.connected()
+            trace.address = address
+            trace.left()
+            return trace.id
+
+        neighbour, staying = visit("192.0.2.2"), self.connected()
+        staying.address = "192.0.2.1"
+        visits = [visit("192.0.2.1") for _ in range(3 * MAX_GONE)]
+        self.assertEqual(list(self.inspector.traces), [neighbour, staying.id, *visits[-MAX_GONE:]])
+        self.assertEqual(self.inspector.used, sum(t.cost for t in self.inspector.traces.values()))
 
     def test_refusals_cannot_fill_the_log(self):
         trace = self.connected()

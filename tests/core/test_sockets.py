@@ -4,16 +4,19 @@ import ctypes
 import socket
 import struct
 import sys
+from unittest.mock import Mock
 
 from twisted.internet import reactor, task
 from twisted.internet.protocol import Factory
 from twisted.trial.unittest import TestCase
 
+from boardsvc.core.commands.receipt import is_acknowledged
 from boardsvc.core.game import find_games
 from boardsvc.core.ports import sockets
-from boardsvc.core.ports.accept_limit import Acceptor
+from boardsvc.core.ports.accept_limit import ACCEPTS_PER_TURN, REST_RATIO, Acceptor
 from tests.support.live import LiveServer
 from tests.support.process import eventually
+from tests.web.test_cycles import HANDSHAKE
 
 SO_ATTACH_FILTER = 26
 # Classic BPF, which sees a segment from its TCP header on.
@@ -97,6 +100,25 @@ class SilentClientTests(TestCase):
         newcomer = await self.server.connect("einstein")
         self.assertRegex(await newcomer.rest(), rb"\Aupdate,[\d,]+abort,\Z")
 
+    async def test_websocket_s_board_is_known_to_have_missed_the_start(self):
+        await self.serve(hurried=False)
+        dead = await self.server.connect("http")
+        dead.send(HANDSHAKE.format("/api/v1/ws/einstein"))
+        await dead.until(b"wait,")
+        [board] = self.open
+        await eventually(lambda: is_acknowledged(board.transport))
+        attach_filter(dead, DROP_ALL)
+        await (await self.server.connect("einstein")).until(b"update,")
+        self.assertIs(is_acknowledged(board.transport), False)
+
+    async def test_what_a_proxy_acknowledges_says_nothing_of_its_client(self):
+        await self.serve()
+        proxy = await self.server.connect("http")
+        opening = HANDSHAKE.format("/api/v1/ws/einstein").removesuffix("\r\n")
+        proxy.send(f"{opening}X-Forwarded-For: 192.168.1.9\r\n\r\n")
+        await proxy.until(b"wait,")
+        self.assertEqual([is_acknowledged(each.transport) for each in self.open], [None])
+
     async def test_client_that_is_alive_but_not_reading_stays_and_misses_nothing(self):
         self.patch(sockets, "GONE_AFTER", 3)
         await self.serve("--zappy-width", 100, "--zappy-height", 100, hurried=False)
@@ -109,6 +131,24 @@ class SilentClientTests(TestCase):
         await gui.until(b"bct 99 99 ")
         limit = {1000 * sockets.GONE_AFTER}
         await eventually(lambda: self.options(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == limit)
+
+
+class RestTests(TestCase):
+    def test_port_rests_only_after_a_full_batch_and_for_longer_than_that_took(self):
+        def accept():
+            clock.rightNow += 0.001
+            port.numberAccepts = waiting if waiting < port.numberAccepts else waiting + 20
+
+        clock, port = task.Clock(), Mock(doRead=accept)
+        Acceptor(port, clock)
+        port.reset_mock()
+        for waiting, rests in ((ACCEPTS_PER_TURN - 1, 0), (ACCEPTS_PER_TURN, 1)):
+            port.doRead()
+            self.assertEqual(port.stopReading.call_count, rests, waiting)
+        clock.advance(0.0009 * REST_RATIO)
+        port.startReading.assert_not_called()
+        clock.advance(0.0002 * REST_RATIO)
+        port.startReading.assert_called_once()
 
 
 class PortMemberTests(TestCase):

@@ -3,10 +3,9 @@
 from collections import deque
 
 import treq
-from twisted.internet import defer, endpoints, protocol, reactor, task
+from twisted.internet import defer, endpoints, protocol, reactor
 from twisted.web.client import HTTPConnectionPool
 
-from boardsvc.core.scheduling.fair_queue import LONGEST_PAUSE, FairQueue
 from boardsvc.service import Server
 from tests.support.memory import OPERATOR_TOKEN, settings_for
 from tests.support.openapi import check_every_reply, document
@@ -96,19 +95,6 @@ class Endpoints:
         return await response.json()
 
 
-async def _let_fair_queues_finish():
-    """On a busy machine, one can be pausing after a long job when the server stops."""
-
-    def is_a_pause(call):
-        action = getattr(getattr(call.func, "__self__", None), "_action", None)
-        return isinstance(getattr(action, "__self__", None), FairQueue)
-
-    for _ in range(100):
-        if not any(map(is_a_pause, reactor.getDelayedCalls())):
-            return
-        await task.deferLater(reactor, LONGEST_PAUSE)
-
-
 class LiveServer(Endpoints):
     @classmethod
     async def start(cls, test, games, *arguments, data=None):
@@ -124,7 +110,6 @@ class LiveServer(Endpoints):
         service.startService()
         self = cls(test, {kind: each.port_number for kind, each in service.listeners.items()})
         self.service, self.data = service, data
-        test.addCleanup(_let_fair_queues_finish)
         test.addCleanup(self.stop)
         await service.ready
         return self

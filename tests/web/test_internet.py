@@ -57,6 +57,36 @@ class ReadingTests(ServerTestCase):
                     self.assertEqual(response.status, 403, (address, path))
                     self.assertIn("--public", response.json()["error"])
 
+    def test_page_of_a_site_on_the_internet_is_a_stranger_in_any_browser(self):
+        for origin in ("https://a.example", "http://localhost.a.example:81", "null"):
+            for address in (LAN, "127.0.0.1"):
+                headers = {"Host": "localhost:8080", "Origin": origin}
+                self.assertEqual(self.statuses(CLOSED, address, headers), {403}, origin)
+                self.assertIn("a page", self.get("/metrics", address, headers).json()["error"])
+            self.assertEqual(Window(self.server, Origin=origin).follow(OF_A_MATCH[0]).status, 403)
+
+    def test_such_a_page_still_plays(self):
+        page = WebSocketClient(self.server, WIRE, LAN, ["console"], Origin="https://a.example")
+        page.send(b"1\n")
+        self.assertIn("secret", json.loads(page.read()[0]))
+
+    def test_pages_of_the_server_s_own_network_read_everything(self):
+        for origin in (
+            *("http://localhost:5173", "http://192.168.1.5:3000", "http://[fd00::1]:81"),
+            *("http://laptop:81", "http://laptop.local", "file://", "https://games.example"),
+        ):
+            headers = {"Host": "games.example", "Origin": origin}
+            self.assertEqual(self.statuses(CLOSED, LAN, headers), {200, 404}, origin)
+
+    def test_name_of_the_internet_s_that_leads_to_loopback_is_a_stranger_s(self):
+        for host, status in (
+            *(("a.example:8080", 403), (f"{STRANGER}:8080", 403), ("localhost.a.example", 403)),
+            *(("localhost:8080", 200), ("[::1]:8080", 200), ("0.0.0.0:8080", 200), ("pi", 200)),
+        ):
+            self.assertEqual(self.statuses(["/metrics"], "127.0.0.1", {"Host": host}), {status})
+        behind_a_proxy = {"Host": "a.example", **forwarded("127.0.0.1")}
+        self.assertEqual(self.statuses(["/metrics"], "127.0.0.1", behind_a_proxy), {200})
+
     def test_feeds_on_the_socket_are_closed_too(self):
         window = Window(self.server, **forwarded(STRANGER))
         self.assertEqual({window.follow(path).status for path in OF_A_MATCH[:2]}, {403})

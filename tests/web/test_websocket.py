@@ -64,10 +64,10 @@ class WireTests(SynchronousTestCase):
         client.protocol.pauseProducing()
         handshake = WSConnection(ConnectionType.CLIENT).send(events.Request("localhost", PATH))
         client.send(handshake + b"\x81\x82\0\0\0\0" + b"7\n")
-        with patch.object(self.server.site._fair_queue, "run") as queue:
+        with patch.object(self.server.connections.request_queue, "run") as queue:
             client.protocol.resumeProducing()
             client.protocol.readConnectionLost()
-        self.server.site._fair_queue.run(*queue.call_args.args)
+        self.server.connections.request_queue.run(*queue.call_args.args)
         self.server.settle()
         self.assertEqual((client.read()[:12], client.closed), (b"HTTP/1.1 101", True))
         self.assertEqual(list(self.server.connections.open), [self.protocol])

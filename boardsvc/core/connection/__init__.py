@@ -60,8 +60,9 @@ class Connections(Service):
         self.inspector = inspector
         self.idle_timeout = settings[IDLE_TIMEOUT]
         self.rough = RoughNetwork(clock, settings[SEED]) if settings[ROUGH_NETWORK] else None
-        #: One share of the reactor for all backlogs of input, and one for all long output.
+        #: A share of the reactor each, for games' input, HTTP's requests, and all long output.
         self.fair_queue = FairQueue(clock)
+        self.request_queue = FairQueue(clock)
         self.output_queue = FairQueue(clock)
         self.backlogs = Backlogs()
         self.bans = Bans(clock)
@@ -94,9 +95,9 @@ class Connections(Service):
             else:
                 connection.shut_down()
 
-    def may_browse(self, address: str, relayed: bool) -> bool:
+    def may_browse(self, address: str, outside: str) -> bool:
         """Whether a client that shows no key may have lists, names and other people's matches."""
-        return self._settings[PUBLIC] or (is_private(address) and not relayed)
+        return self._settings[PUBLIC] or (is_private(address) and not outside)
 
     def let_linger(self, connection: Closable) -> bool:
         """Whether one that was not admitted may stay open for a moment, to read why."""
@@ -126,14 +127,20 @@ class Connections(Service):
                 room=room,
             )
 
-    def stopService(self) -> Deferred[None] | None:
+    def stopService(self) -> Deferred[None]:
         super().stopService()
-        if not self.open:
-            return None
-        all_closed = self._all_closed = Deferred()
+        all_closed: Deferred[None] = Deferred()
+        if self.open:
+            self._all_closed = all_closed
+        else:
+            all_closed.callback(None)
         for connection in list(self.open):
             connection.shut_down()
-        return all_closed
+        return all_closed.addCallback(self._finish_jobs)
+
+    def _finish_jobs(self, _: None) -> None:
+        for queue in (self.fair_queue, self.request_queue, self.output_queue):
+            queue.finish()
 
 
 class Connection(Protocol):
@@ -163,8 +170,8 @@ class Connection(Protocol):
     framed = False
     #: Whether it came by a WebSocket that a page of another origin opened.
     from_another_origin = False
-    #: Whether it came by a WebSocket, and `address` is only that of a proxy.
-    relayed = False
+    #: Of a WebSocket: why it counts as on the internet though `address` is private, if it does.
+    outside = ""
     #: Told of each role and match that the client takes up.
     on_seated: Callable[[str, int], None] | None = None
 
@@ -187,7 +194,7 @@ class Connection(Protocol):
 
     @property
     def may_browse(self) -> bool:
-        return self._connections.may_browse(self.address, self.relayed)
+        return self._connections.may_browse(self.address, self.outside)
 
     def opened(self) -> None:
         """The client is within the limits: greet it."""
@@ -308,10 +315,9 @@ class Connection(Protocol):
         if isinstance(self.transport, RoughTransport):
             self.transport.discard()
         self._deadline.close()
+        self.trace.left()
         if self._admitted:
             self._admitted = False
-            self.trace.unparsed = None
-            self.trace.touch()
             try:
                 self.closed()
             finally:

@@ -28,6 +28,9 @@ TRACE_COST = 1200
 # most notes leave the budget alone.
 LEAST_CREDIT = 1024
 KEEP_IDLE = 1800.0
+MAX_GONE = (
+    250  # from one address, so that a client which keeps reconnecting pushes out only its own
+)
 LOG_BURST = 100
 LOG_EVERY = 1.0
 
@@ -97,6 +100,12 @@ class Trace:
     def received(self, data: bytes) -> None:
         self.touch()
         self._note(_RECEIVED, data[:MAX_NOTE_BYTES], len(data))
+
+    def left(self) -> None:
+        """Its connection has ended."""
+        self.unparsed = None
+        self.touch()
+        self._inspector.note_gone(self)
 
     def touch(self) -> None:
         """The client has spoken, or left. At every note, this would cost 5% of a Zappy command."""
@@ -210,6 +219,7 @@ class Inspector:
         self.used = 0
         self._budget = budget
         self._named: dict[tuple[str, str], Trace] = {}
+        self._gone: dict[str, dict[int, Trace]] = {}  # by address, in the order of leaving
         self._ids = count(1)
         self._log_lines = TokenBucket(clock, LOG_BURST, LOG_EVERY)
         self._unlogged = 0
@@ -233,6 +243,13 @@ class Inspector:
         trace = self.named("http", f"{address} (console)" if from_console else address)
         trace.address, trace.from_console = address, from_console
         return trace
+
+    def note_gone(self, trace: Trace) -> None:
+        if trace.id in self.traces:
+            gone = self._gone.setdefault(trace.address, {})
+            gone[trace.id] = trace
+            if len(gone) > MAX_GONE:
+                self._drop(next(iter(gone.values())))
 
     def forget_player(self, player_id: int) -> None:
         for trace in [each for each in self.traces.values() if each.player == player_id]:
@@ -289,4 +306,6 @@ class Inspector:
         del self.traces[trace.id]
         if self._named.get((trace.kind, trace.client)) is trace:
             del self._named[trace.kind, trace.client]
+        if (gone := self._gone.get(trace.address)) and gone.pop(trace.id, None) and not gone:
+            del self._gone[trace.address]
         self.used -= trace.cost

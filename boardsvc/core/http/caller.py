@@ -18,8 +18,8 @@ class Gate(Protocol):
 class Caller:
     #: The client's own, also behind a proxy that the server believes.
     address: str
-    #: Whether `address` is only that of a proxy, and so does not make the client a local one.
-    relayed = False
+    #: Why it counts as on the internet though `address` is private, if it does.
+    outside = ""
     #: The parameters of the query string.
     args: Any
     #: What follows `Authorization: Bearer`: the operator's token, a player's key, a match's secret.

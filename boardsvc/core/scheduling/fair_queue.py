@@ -1,5 +1,6 @@
 """Work that clients can ask for without end, done a little in each turn of the reactor."""
 
+import math
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from typing import TypeAlias, TypeVar
@@ -34,6 +35,7 @@ class FairQueue:
         self._new: deque[Job] = deque()
         self._continued: deque[Job] = deque()
         self._new_is_next = False
+        self._share = SHARE
         self._spent = 0.0
         self._job_began = self._last_ended = 0.0
         self._working = False
@@ -42,7 +44,7 @@ class FairQueue:
     @property
     def has_time(self) -> bool:
         """Whether the caller is running as one of these jobs, and may go on."""
-        return self._working and self._spent + abs(self._now() - self._job_began) < SHARE
+        return self._working and self._spent + abs(self._now() - self._job_began) < self._share
 
     def run(self, job: Job) -> None:
         (self._continued if self._working else self._new).append(job)
@@ -56,6 +58,13 @@ class FairQueue:
         self._continued.append(job)
         if not (self._working or self._next_turn.running):
             self._next_turn.start(0)
+
+    def finish(self) -> None:
+        """The server is stopping, so there is nobody to give way to: do all that is left."""
+        self._share = math.inf
+        if self._next_turn.running:
+            self._next_turn.cancel()
+            self._work()
 
     def relay(self, source: Deferred[T]) -> Deferred[T]:
         """What follows an `await` of this is a job, up to its next wait."""
@@ -82,7 +91,7 @@ class FairQueue:
 
     def _work(self) -> None:
         self._working = True
-        while (self._new or self._continued) and self._spent < SHARE:
+        while (self._new or self._continued) and self._spent < self._share:
             is_new = bool(self._new) and (self._new_is_next or not self._continued)
             self._new_is_next = not is_new
             self._job_began = self._now()
