@@ -2,50 +2,57 @@
 
 from typing import TypeAlias
 
-import orjson
-from attrs import field, frozen
-from cattrs.preconf.json import make_converter
+from msgspec import Struct, json
+from msgspec.structs import asdict, force_setattr
 
 from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text.json import encode_json
 from boardsvc.tournaments.standings import Format
 
+SECRETS = ("salt", "address", "key_hash")
 
-@frozen
-class Salted:
+
+class _Stored(Struct, frozen=True, tag=str.lower, gc=False):
+    """An event's stored `type` is the name of its class, so none may be renamed.
+
+    A start decodes them all, which takes several times as long with attrs classes.
+    """
+
+    def __repr__(self) -> str:
+        shown = {name: value for name, value in asdict(self).items() if name not in SECRETS}
+        return f"{type(self).__name__}({shown})"
+
+
+class Salted(_Stored, frozen=True):
     """Every key is hashed with this."""
 
-    salt: str = field(repr=False)
+    salt: str
 
 
-@frozen
-class Registered:
+class Registered(_Stored, frozen=True):
     """A new player, or all of an old one anew. Whoever had its address or key loses that."""
 
     player: int
     name: str
     level: BotLevel | None = None
-    address: str | None = field(default=None, repr=False)
-    key_hash: str | None = field(default=None, repr=False)
+    address: str | None = None
+    key_hash: str | None = None
     group: str = ""  # its class
 
 
-@frozen
-class Erased:
+class Erased(_Stored, frozen=True):
     """Their games stay. Their names are then taken out of all that was stored before."""
 
     players: tuple[int, ...]
 
 
-@frozen
-class Relabelled:
+class Relabelled(_Stored, frozen=True):
     """Stored matches have the names that players had after the first `until` events."""
 
     until: int
 
 
-@frozen
-class Created:
+class Created(_Stored, frozen=True):
     tournament: int
     title: str
     kind: str
@@ -56,8 +63,7 @@ class Created:
     entrants: tuple[int, ...]
 
 
-@frozen
-class Paired:
+class Paired(_Stored, frozen=True):
     """The next round."""
 
     tournament: int
@@ -67,8 +73,7 @@ class Paired:
     relaxed: bool = False
 
 
-@frozen
-class Entered:
+class Entered(_Stored, frozen=True):
     """A latecomer. In a round robin, the games after number `kept` give way to new ones."""
 
     tournament: int
@@ -77,8 +82,7 @@ class Entered:
     games: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each with its round
 
 
-@frozen
-class Began:
+class Began(_Stored, frozen=True):
     """It is stored before the match is, so no match is played that the tournament does not know."""
 
     tournament: int
@@ -86,15 +90,14 @@ class Began:
     match: int
 
 
-@frozen
-class Played:
+class Played(_Stored, frozen=True):
     """A match of a registered player is over, in a tournament or not. Each tuple is by seat."""
 
     match: int
     kind: str
     players: tuple[int | None, ...]
     levels: tuple[BotLevel | None, ...]
-    scores: tuple[float, ...] | None  # None if it was broken off
+    scores: tuple[float | bool, ...] | None  # None if it was broken off
     rated: bool = True
     #: Whether the match itself gave other scores, as to a seat that had been forfeited.
     overruled: bool = False
@@ -103,9 +106,12 @@ class Played:
     illegal_moves: tuple[int, ...] | None = None
     seconds_a_move: tuple[float | None, ...] | None = None
 
+    def __post_init__(self) -> None:
+        if self.scores:  # a plugin may score with True and False, and format 2 stored those
+            force_setattr(self, "scores", tuple(map(float, self.scores)))
 
-@frozen
-class Forfeited:
+
+class Forfeited(_Stored, frozen=True):
     tournament: int
     game: int
     player: int
@@ -113,15 +119,13 @@ class Forfeited:
     present: tuple[int, ...] | None = None
 
 
-@frozen
-class Corrected:
+class Corrected(_Stored, frozen=True):
     tournament: int
     game: int
     scores: tuple[float, ...] | None  # None has it played again
 
 
-@frozen
-class Withdrew:
+class Withdrew(_Stored, frozen=True):
     tournament: int
     player: int
     #: The entrants who were there. The others' wins by this forfeit stand only if they turn up.
@@ -129,22 +133,19 @@ class Withdrew:
     present: tuple[int, ...] | None = None
 
 
-@frozen
-class Returned:
+class Returned(_Stored, frozen=True):
     """A withdrawal is undone."""
 
     tournament: int
     player: int
 
 
-@frozen
-class Paused:
+class Paused(_Stored, frozen=True):
     tournament: int
     paused: bool
 
 
-@frozen
-class Closed:
+class Closed(_Stored, frozen=True):
     """The operator ended it with games still to play."""
 
     tournament: int
@@ -153,36 +154,18 @@ class Closed:
 
 
 TournamentEvent: TypeAlias = (
-    Paired | Entered | Began | Forfeited | Corrected | Withdrew | Returned | Paused | Closed
+    Paired | Entered | Forfeited | Corrected | Withdrew | Returned | Paused | Closed
 )
-Event: TypeAlias = Salted | Registered | Erased | Relabelled | Created | Played | TournamentEvent
+Event: TypeAlias = (
+    Salted | Registered | Erased | Relabelled | Created | Began | Played | TournamentEvent
+)
 
-EVENTS: dict[str, type[Event]] = {
-    "salted": Salted,
-    "registered": Registered,
-    "erased": Erased,
-    "relabelled": Relabelled,
-    "created": Created,
-    "paired": Paired,
-    "entered": Entered,
-    "began": Began,
-    "played": Played,
-    "forfeited": Forfeited,
-    "corrected": Corrected,
-    "withdrew": Withdrew,
-    "returned": Returned,
-    "paused": Paused,
-    "closed": Closed,
-}
-
-_NAMES = {event_class: name for name, event_class in EVENTS.items()}
-_converter = make_converter()
+_decoder: json.Decoder[Event] = json.Decoder(Event)
 
 
 def encode(event: Event) -> bytes:
-    return encode_json({"type": _NAMES[type(event)], **_converter.unstructure(event)})
+    return encode_json({"type": event.__struct_config__.tag, **asdict(event)})
 
 
 def decode(body: bytes) -> Event:
-    fields = orjson.loads(body)
-    return _converter.structure(fields, EVENTS[fields["type"]])
+    return _decoder.decode(body)

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
+from msgspec.structs import replace
 
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.text import fold
@@ -68,7 +69,7 @@ class Enrolment:
         self._require_distinct(new, entry)
         if self._keys and (self._rekey or not (new.level or new.address or new.key_hash)):
             key = self.made[new.player] = next(self._keys)
-            new = evolve(new, key_hash=hash_key(self._salt, key))
+            new = replace(new, key_hash=hash_key(self._salt, key))
         self._last_id = max(self._last_id, new.player)
         self.players.append(new)
         return new
@@ -78,9 +79,9 @@ class Enrolment:
         for player in self.players:
             # What one entry takes from another of the same list must not go back to that one.
             if self._seen.get(("address", player.address), player).player != player.player:
-                player = evolve(player, address=None)
+                player = replace(player, address=None)
             if self._seen.get(("key", player.key_hash), player).player != player.player:
-                player = evolve(player, key_hash=None)
+                player = replace(player, key_hash=None)
             if player != self._state.players.get(player.player):
                 changed.append(player)
         return [*([] if self._state.salt or not changed else [Salted(self._salt)]), *changed]
@@ -159,7 +160,7 @@ def referring(state: State, entry: Entry) -> Entry:
 
 def edit(state: State, player_id: int, name: str | None, group: str | None) -> list[Event]:
     old = find_player(state, player_id)
-    new = evolve(old, name=name or old.name, group=old.group if group is None else group)
+    new = replace(old, name=name or old.name, group=old.group if group is None else group)
     require_own_name(state, new)
     for tournament in state.tournaments_of.get(player_id, ()):
         for other in state.named(new.name):

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote as percent_encode
 
 import multipart  # type: ignore[import-untyped]
-from attrs import evolve
+from msgspec.structs import replace
 from twisted.web import http
 
 from boardsvc.core.host import Host
@@ -173,7 +173,7 @@ class RegisterRoutes:
     async def forget(self, request: Exchange, player_id: int) -> Done:
         """Drop a player's key and address"""
         await self._service.command(
-            lambda state: [evolve(find_player(state, player_id), address=None, key_hash=None)]
+            lambda state: [replace(find_player(state, player_id), address=None, key_hash=None)]
         )
         return {}
 

@@ -7,6 +7,7 @@ from statistics import median
 from typing import Any
 
 from attrs import evolve, frozen
+from msgspec.structs import replace
 
 from boardsvc.core.interfaces.journal import IJournal
 from boardsvc.core.interfaces.rows import MatchRow
@@ -41,8 +42,10 @@ async def read_account(journal: IJournal, record: RecordFormat[Any, Any], match:
         end = reader.state
         # The median, as a restart or a step of the date may fall within a turn.
         seconds = {str(seat): round(median(each), 3) for seat, each in turns.items()}
-        illegal = {str(seat): count for seat, count in record.illegal_moves(end).items()}
-        return Account(record.rated(end), record.level(end), record.cause(end), illegal, seconds)
+        # These come from a plugin, and an event is read back only if its types are exact.
+        illegal = {str(seat): int(count) for seat, count in record.illegal_moves(end).items()}
+        rated, cause = bool(record.rated(end)), str(record.cause(end))
+        return Account(rated, record.level(end), cause, illegal, seconds)
     return Account()
 
 
@@ -71,7 +74,7 @@ def note_match(state: State, row: MatchRow, account: Account, level: BotLevel) -
         else scores[seat]
         for seat, player in zip(seats, game.players, strict=True)
     )
-    played = evolve(
+    played = replace(
         _played(state, row.id, counted),
         overruled=counted != tuple(scores[seat] for seat in seats),
         ending=account.cause,

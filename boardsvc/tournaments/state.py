@@ -4,7 +4,7 @@ import hmac
 from collections import defaultdict
 from collections.abc import Sequence
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from boardsvc.core.host.players import Player
 from boardsvc.core.text import fold
@@ -89,6 +89,12 @@ class State:
     def apply(self, event: Event) -> None:
         """`version` has counted it already."""
         match event:
+            case Began():  # this and the next are nearly all of them
+                tournament = self.tournaments[event.tournament]
+                game = tournament.begin_game(event.game, event.match, self.version)
+                self.begun[event.match] = tournament, game
+            case Played():
+                self._add_match(event)
             case Salted(salt):
                 self.salt = salt
             case Registered():
@@ -101,8 +107,6 @@ class State:
                 self.tournaments[event.tournament] = tournament = Tournament(event, self.version)
                 for player in event.entrants:
                     self.tournaments_of[player].append(tournament)
-            case Played():
-                self._add_match(event)
             case _:
                 self._change(self.tournaments[event.tournament], event)
 
@@ -112,9 +116,7 @@ class State:
             match = game.match or game.adjudicated
             self.corrected += [match] if match is not None and match in self.played else []
         tournament.apply(event, self.version)
-        if isinstance(event, Began):
-            self.begun[event.match] = tournament, tournament.running[event.match]
-        elif isinstance(event, Entered):
+        if isinstance(event, Entered):
             self.tournaments_of[event.player].append(tournament)
         self._file(tournament)
 
@@ -149,11 +151,11 @@ class State:
         self.by_name.setdefault(fold(new.name), []).append(new.player)
         if new.address is not None:
             if holder := self.by_address.get(new.address):
-                self.players[holder] = evolve(self.players[holder], address=None)
+                self.players[holder] = replace(self.players[holder], address=None)
             self.by_address[new.address] = new.player
         if new.key_hash is not None:
             if holder := self.by_key_hash.get(new.key_hash):
-                self.players[holder] = evolve(self.players[holder], key_hash=None)
+                self.players[holder] = replace(self.players[holder], key_hash=None)
             self.by_key_hash[new.key_hash] = new.player
 
     def _erase_all(self, players: Sequence[int]) -> None:
@@ -167,7 +169,7 @@ class State:
                 # Where an entrant has the same name, the title is taken to mean that entrant.
                 kept = (self.players[each].name for each in tournament.entrants)
                 title = without_names(title, labels, kept)
-                tournament.terms = evolve(tournament.terms, title=title)
+                tournament.terms = replace(tournament.terms, title=title)
 
     def _erase(self, player: int) -> None:
         old = self.players[player]

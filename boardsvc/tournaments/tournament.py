@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from enum import StrEnum
 
-from attrs import define, field
+from attrs import define
 
 from boardsvc.core.turnrules import LOSS, WIN
 from boardsvc.tournaments.events import (
-    Began,
     Closed,
     Corrected,
     Created,
@@ -21,6 +20,9 @@ from boardsvc.tournaments.events import (
     Withdrew,
 )
 from boardsvc.tournaments.standings import Format, ScoreSheet
+
+# Nearly all games share it. Empty sets of their own would take most of their memory.
+NOBODY: frozenset[int] = frozenset()
 
 
 class Decided(StrEnum):
@@ -42,9 +44,9 @@ class Game:
     scores: tuple[float, ...] | None = None
     decided: Decided | None = None
     #: Those who forfeit it. At a table of more than two, a bot plays in their place.
-    absent: set[int] = field(factory=set)
+    absent: frozenset[int] = NOBODY
     #: Those of them who had a seat in its match.
-    unseated: set[int] = field(factory=set)
+    unseated: frozenset[int] = NOBODY
 
 
 class Tournament:
@@ -126,17 +128,12 @@ class Tournament:
         )
 
     def apply(self, event: TournamentEvent, version: int) -> None:
-        self.version = version
-        self.results_version = self.results_version if isinstance(event, Began) else version
+        self.version = self.results_version = version
         match event:
             case Paired():
                 self._add_round(event)
             case Entered():
                 self._enter(event)
-            case Began(_, number, match):
-                game = self.games[number - 1]
-                game.match, game.version, self.running[match] = match, version, game
-                game.unseated.clear()
             case Forfeited(_, number, player, present):
                 self._forfeit(self.games[number - 1], player, present)
             case Corrected(_, number, scores):
@@ -149,6 +146,12 @@ class Tournament:
                 self.paused = paused
             case Closed(_, without_bye):
                 self._close(without_bye)
+
+    def begin_game(self, number: int, match: int, version: int) -> Game:
+        game = self.running[match] = self.games[number - 1]
+        self.version = game.version = version
+        game.match, game.unseated = match, NOBODY
+        return game
 
     def end_game(self, match: int, scores: tuple[float, ...] | None, version: int) -> None:
         """With no scores, it is played again."""
@@ -205,7 +208,7 @@ class Tournament:
             is_open = had_won or not self.is_swiss or game.round == self.round
             untouched = game.match is None and game.decided in (None, Decided.FORFEIT)
             if is_open and untouched and player in game.absent:
-                game.absent.remove(player)
+                game.absent -= {player}
                 self._settle(game)
 
     def _close(self, without_bye: bool) -> None:
@@ -216,8 +219,8 @@ class Tournament:
             self._unlink(game)
 
     def _forfeit(self, game: Game, player: int, present: Collection[int] | None) -> None:
-        game.absent.add(player)
-        game.unseated.add(player)
+        game.absent |= {player}
+        game.unseated |= {player}
         if present is None:
             self._unlink(game)
         self._settle(game)
@@ -244,7 +247,7 @@ class Tournament:
         if scores is None:
             game.adjudicated = None
             self._unlink(game)
-            game.absent.clear()
+            game.absent = NOBODY
             self._settle(game)
             self._excuse_withdrawn(game, present=None)
         else:
