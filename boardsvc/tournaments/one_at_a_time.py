@@ -1,10 +1,12 @@
 """Work that many may ask for at once, and that brings something up to date."""
 
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from twisted.internet.defer import Deferred
-from twisted.python.failure import Failure
+
+from boardsvc.core.scheduling.shared_result import SharedResult
 
 T = TypeVar("T")
 
@@ -15,25 +17,20 @@ class OneAtATime(Generic[T]):
 
     def __init__(self, work: Callable[[], Coroutine[Deferred[Any], Any, T]]) -> None:
         self._work = work
-        self._waiting: list[Deferred[T]] = []
+        self._next: SharedResult[T] | None = None
         self.running = False
 
     def __call__(self) -> Deferred[T]:
-        outcome: Deferred[T] = Deferred(lambda _: None)
-        self._waiting.append(outcome)
+        self._next = self._next or SharedResult()
+        outcome = self._next.outcome()
         if not self.running:
             self.running = True
             Deferred.fromCoroutine(self._run())
         return outcome
 
     async def _run(self) -> None:
-        while self._waiting:
-            served, self._waiting = self._waiting, []
-            try:
-                result: T | Failure = await self._work()
-            except Exception:
-                result = Failure()
-            for outcome in served:
-                if not outcome.called:
-                    outcome.callback(result)
+        while self._next:
+            shared, self._next = self._next, None
+            with suppress(Exception):  # those who asked have it
+                await shared.run(self._work())
         self.running = False
