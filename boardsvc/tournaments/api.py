@@ -1,9 +1,11 @@
 """The routes by which anyone follows tournaments and players."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, cast
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.task import deferLater
 from twisted.web import http
 
 from boardsvc.core.host import Host
@@ -20,7 +22,10 @@ TOURNAMENTS = "/api/v1/tournaments"
 ONE = f"{TOURNAMENTS}/<int:tournament_id>"
 PLAYERS = "/api/v1/players"
 MAX_LISTED = 200
-GAMES_A_STEP = 200
+# All the games of the largest tournament are a megabyte. A move takes several turns of the
+# reactor, so it would wait for several such answers if they followed each other at once.
+MANY_GAMES = 2_000
+BETWEEN_LARGE_ANSWERS = 0.015
 CSV = "text/csv; charset=utf-8"
 NOT_FOUND = dict.fromkeys(("no-tournament", "no-player", "no-game", "no-class"), http.NOT_FOUND)
 FORBIDDEN = dict.fromkeys(("unknown-key", "too-many-guesses"), http.FORBIDDEN)
@@ -34,6 +39,8 @@ class PublicRoutes:
         self._state = service.state
         self._inspector = host.inspector
         self._fair_queue = host.connections.fair_queue
+        self._clock = host.clock
+        self._large_answers = DeferredLock()
         self._ratings = Ratings(service.state)
         self._tables = lru_cache(MAX_UNFINISHED)(partial(views.EncodedTables, service.state))
         self.routes = Routes((TOURNAMENTS, PLAYERS), self.app, cors=True)
@@ -56,16 +63,23 @@ class PublicRoutes:
         state, tournament = self._state, await self._find(tournament_id)
         version, since = max(tournament.version, state.names_version), query.since
         shown: dict[str, Any] = {**views.summary(tournament), "version": version}
+
+        def changes_will_do() -> bool:
+            return query.changes and since is not None and state.names_version <= since < version
+
         if since != version:
-            tables = self._tables(tournament)
             # One ranking wakes every spectator, and no game should wait for them all.
             ranking = Deferred.fromCoroutine(self._service.desk.standings(tournament))
             ranked = await self._fair_queue.relay(ranking)
+            if len(tournament.games) > MANY_GAMES and not changes_will_do():
+                await self._large_answers.run(deferLater, self._clock, BETWEEN_LARGE_ANSWERS)
+            tables = self._tables(tournament)
+            await self._finish(tables.step)
             shown["standings"] = tables.standings(ranked)
-            if query.changes and since is not None and state.names_version <= since < version:
-                shown |= {"pairings": tables.pairings(since), "kept": len(tournament.games)}
+            if changes_will_do():
+                shown |= {"pairings": tables.pairings(since or 0), "kept": len(tournament.games)}
             else:
-                shown["pairings"] = tables.pairings(since=0)
+                shown["pairings"] = tables.pairings()
             shown |= {"byes": views.byes(state, tournament), "relaxed": tournament.relaxed}
         awaited = [state.players[each].name for each in self._service.awaited(tournament)]
         return cast(shapes.TournamentInFull, {**shown, "awaited": awaited})
@@ -86,7 +100,7 @@ class PublicRoutes:
         tournament, rows = await self._find(tournament_id), []
         for game in list(tournament.games):
             rows.append(views.game_cells(self._state, tournament, game))
-            if game.number % GAMES_A_STEP == 0:
+            if game.number % views.GAMES_A_STEP == 0:
                 await self._fair_queue.give_way()
         body = await self._service.desk.run(views.games_csv, rows, tournament.terms.seats)
         return _download(request, f"tournament-{tournament_id}-games.csv", body, CSV)
@@ -156,10 +170,14 @@ class PublicRoutes:
 
     async def _rate(self) -> Ratings:
         await self._service.log.catch_up()
-        while self._ratings.step():
+        await self._finish(self._ratings.step)
+        return self._ratings
+
+    async def _finish(self, step: Callable[[], bool]) -> None:
+        """Nothing else runs between the last step and the return."""
+        while step():
             if not self._fair_queue.has_time:
                 await self._fair_queue.give_way()
-        return self._ratings
 
 
 def _download(request: Exchange, name: str, body: bytes, media: str) -> bytes:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from enum import StrEnum
+from itertools import takewhile
 
 from attrs import define
 
@@ -37,7 +38,7 @@ class Game:
     round: int
     players: tuple[int, ...]  # by seat
     #: The tournament's `version` when it last changed.
-    version: int
+    version: int = 0
     match: int | None = None
     #: The match that the operator broke off by giving a result. It has that result, unrated.
     adjudicated: int | None = None
@@ -75,6 +76,8 @@ class Tournament:
         self.unplayed: defaultdict[int, list[Game]] = defaultdict(list)
         #: The wins by forfeit of each player who was away too, and has not played since.
         self._unclaimed: defaultdict[int, list[Game]] = defaultdict(list)
+        #: A game for each time that one has changed, in that order.
+        self._changes: list[Game] = []
 
     @property
     def is_swiss(self) -> bool:
@@ -110,8 +113,13 @@ class Tournament:
         """Whether that player has a game to play, or may get one in a later round."""
         return self.has(player) and bool(self.unplayed[player] or self.round < self.rounds)
 
+    def changed_since(self, version: int) -> set[int]:
+        """The numbers of those games. It does not look at the others."""
+        recent = takewhile(lambda game: game.version > version, reversed(self._changes))
+        return {game.number for game in recent}
+
     def score_sheet(self) -> ScoreSheet:
-        terms = self.terms
+        terms, forfeit = self.terms, Decided.FORFEIT
         return ScoreSheet(
             format=terms.format,
             seats=len(terms.seats),
@@ -119,7 +127,7 @@ class Tournament:
             rounds=self.rounds,
             players=list(self.entrants),
             games=[
-                (game.round, game.players, game.scores, game.decided is Decided.FORFEIT)
+                (game.round, game.players, game.scores, game.decided is forfeit)
                 for game in self.games
             ],
             byes=dict(self.byes),
@@ -149,8 +157,8 @@ class Tournament:
 
     def begin_game(self, number: int, match: int, version: int) -> Game:
         game = self.running[match] = self.games[number - 1]
-        self.version = game.version = version
-        game.match, game.unseated = match, NOBODY
+        self.version, game.match, game.unseated = version, match, NOBODY
+        self._touch(game)
         return game
 
     def end_game(self, match: int, scores: tuple[float, ...] | None, version: int) -> None:
@@ -176,7 +184,8 @@ class Tournament:
             self._add_game(self.round, table)
 
     def _add_game(self, round: int, table: tuple[int, ...]) -> Game:
-        self.games.append(game := Game(len(self.games) + 1, round, table, self.version))
+        self.games.append(game := Game(len(self.games) + 1, round, table))
+        self._touch(game)
         for player in table:
             self.entrants[player].append(game)
             self.unplayed[player].append(game)
@@ -184,7 +193,7 @@ class Tournament:
 
     def _enter(self, entered: Entered) -> None:
         del self.games[entered.kept :]
-        for games in (*self.entrants.values(), *self.unplayed.values()):
+        for games in (*self.entrants.values(), *self.unplayed.values(), self._changes):
             games[:] = [game for game in games if game.number <= entered.kept]
         for lost in self.withdrawn.values():
             lost[:] = [each for each in lost if each[0].number <= entered.kept]
@@ -260,7 +269,8 @@ class Tournament:
                 self._forfeit(game, player, present)
 
     def _score(self, game: Game, scores: tuple[float, ...] | None, how: Decided | None) -> None:
-        game.scores, game.decided, game.version = scores, how, self.version
+        game.scores, game.decided = scores, how
+        self._touch(game)
         for player in game.players:
             unplayed = self.unplayed[player]
             if game in unplayed:
@@ -272,4 +282,9 @@ class Tournament:
     def _unlink(self, game: Game) -> None:
         if game.match is not None:
             self.running.pop(game.match, None)
-            game.match, game.version = None, self.version
+            game.match = None
+            self._touch(game)
+
+    def _touch(self, game: Game) -> None:
+        game.version = self.version
+        self._changes.append(game)

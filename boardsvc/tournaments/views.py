@@ -14,6 +14,7 @@ from boardsvc.tournaments.standings import Standing
 from boardsvc.tournaments.state import State
 from boardsvc.tournaments.tournament import Decided, Game, Tournament
 
+GAMES_A_STEP = 400
 STANDING_COLUMNS = (
     *("rank", "name", "played", "points", "wins", "draws", "losses"),
     *("head_to_head", "buchholz", "sonneborn_berger", "byes", "withdrawn"),
@@ -38,36 +39,45 @@ def summary(tournament: Tournament) -> TournamentSummary:
 
 
 class EncodedTables:
-    """One tournament's tables as JSON. A row is made again only when it has changed, so an event
-    costs as much in the largest tournament as in the smallest, however many are looking."""
+    """One tournament's tables as JSON. A row is made again only when it has changed, however many
+    are looking."""
 
     def __init__(self, state: State, tournament: Tournament) -> None:
         self._state = state
         self._tournament = tournament
         self._names_version = state.names_version
-        self._games: dict[Game, tuple[int, Fragment]] = {}
+        self._rows: list[bytes] = []  # in the order of the games
+        #: The numbers of the games that had changed by `_version`, and are still to be encoded.
+        self._due: set[int] = set()
+        self._version = 0
         self._standings: tuple[object, Fragment] | None = None
 
-    def pairings(self, since: int) -> list[Fragment]:
-        self._forget_old_names()
-        return [self._game(game) for game in self._tournament.games if game.version > since]
+    def step(self) -> bool:
+        """Encode a few of the games that have changed. False once all are up to date."""
+        if self._names_version != self._state.names_version:
+            self._names_version, self._version, self._standings = self._state.names_version, 0, None
+        self._due |= self._tournament.changed_since(self._version)
+        self._version, games = self._tournament.version, self._tournament.games
+        del self._rows[len(games) :]
+        self._rows += [b""] * (len(games) - len(self._rows))
+        for _ in range(min(len(self._due), GAMES_A_STEP)):
+            if (number := self._due.pop()) <= len(games):
+                self._rows[number - 1] = encode_json(_pairing(self._state, games[number - 1]))
+        return bool(self._due)
+
+    def pairings(self, since: int = 0) -> list[Fragment]:
+        """Straight after the last step. All are in one fragment, which is copied the fastest."""
+        rows = self._rows
+        if since:
+            rows = [rows[number - 1] for number in sorted(self._tournament.changed_since(since))]
+        return [Fragment(b",".join(rows))]
 
     def standings(self, rows: Sequence[Standing[int]]) -> Fragment:
-        self._forget_old_names()
+        """Straight after the last step."""
         if self._standings is None or self._standings[0] is not rows:
             shown = standing_rows(self._state, self._tournament, rows)
             self._standings = rows, Fragment(encode_json(shown))
         return self._standings[1]
-
-    def _game(self, game: Game) -> Fragment:
-        if (known := self._games.get(game)) is None or known[0] != game.version:
-            encoded = Fragment(encode_json(_pairing(self._state, game)))
-            known = self._games[game] = game.version, encoded
-        return known[1]
-
-    def _forget_old_names(self) -> None:
-        if self._names_version != self._state.names_version:
-            self._names_version, self._games, self._standings = self._state.names_version, {}, None
 
 
 def standing_rows(

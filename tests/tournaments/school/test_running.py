@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from boardsvc.games.okey.plugin import GAME as OKEY
+from boardsvc.tournaments.api import BETWEEN_LARGE_ANSWERS
 from tests.support.memory import MemoryServer
 from tests.tournaments.school.case import SchoolCase, pupil
 from tests.tournaments.served import operate, points, shown
@@ -131,6 +132,44 @@ class SpectatorTests(SchoolCase):
         self.do("players/1/rename", name="Ada")
         self.assertEqual(self.server.get(path)["pairings"], self.games())
         self.assertIn("Ada", points(self.server))
+
+    def test_changes_add_up_to_the_games_that_a_new_server_shows(self):
+        self.server = MemoryServer(OKEY)
+        self.begin(8, "okey")
+        seen = shown(self.server)
+        games = seen["pairings"]
+        for path, fields in (
+            ("games/1/result", {"scores": [1, 0, 0, 0]}),
+            ("withdraw", {"player": "Pupil 2"}),
+            ("enter", pupil(9)),
+            ("reinstate", {"player": "Pupil 2"}),
+            ("games/1/replay", {}),
+        ):
+            self.do(f"tournaments/1/{path}", **fields)
+            seen = self.server.get(f"/api/v1/tournaments/1?changes=true&since={seen['version']}")
+            known = {each["game"]: each for each in (*games, *seen["pairings"])}
+            games = [known[number] for number in range(1, seen["kept"] + 1)]
+            self.assertEqual(games, self.games(), path)
+        self.server = self.server.restart()
+        self.assertEqual(games, self.games())
+
+    def test_all_games_of_a_large_one_go_to_one_spectator_at_a_time(self):
+        self.begin(64)
+        asking = [self.server.request("GET", "/api/v1/tournaments/1") for _ in range(3)]
+        asking.pop(1).client.hang_up()
+        self.server.advance(1.5 * BETWEEN_LARGE_ANSWERS)
+        self.assertEqual([each.status for each in asking], [200, None])
+        first = asking[0].json()
+        self.assertEqual([each["game"] for each in first["pairings"]], [*range(1, 2017)])
+
+        self.do("tournaments/1/games/7/result", scores=[1, 0])
+        changes = self.server.get(f"/api/v1/tournaments/1?changes=true&since={first['version']}")
+        self.assertEqual([each["game"] for each in changes["pairings"]], [7])
+
+        self.do("players/1/rename", name="Ada")
+        self.server.advance(BETWEEN_LARGE_ANSWERS)
+        self.assertIn(b'"Ada"', asking[1].body)
+        self.assertNotIn(b'"Pupil 1"', asking[1].body)
 
     def test_standings_are_worked_out_once_for_all_who_ask_meanwhile(self):
         self.begin(4)
