@@ -1,7 +1,8 @@
 """A list of players, as a school's system exports it, a spreadsheet saves it, or it is pasted."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from attrs import evolve, frozen
@@ -77,7 +78,7 @@ class ClassList:
     #: Empty if it is not known which hold the name.
     columns: Sequence[Role]
     first_line: int
-    pupils: Sequence[Pupil]
+    pupils: Iterable[Pupil]
 
     def entries(self) -> list[Entry]:
         """All of them, or a Refusal that names the first problem."""
@@ -92,9 +93,9 @@ class ClassList:
         for pupil in self.pupils:
             if pupil.problem:
                 raise bad_list(f"on line {pupil.line}, {pupil.problem}")
-        if not self.pupils:
+        if not (entries := [pupil.entry for pupil in self.pupils if pupil.entry]):
             raise bad_list("it names no player")
-        return [pupil.entry for pupil in self.pupils if pupil.entry]
+        return entries
 
 
 def read_class_list(data: bytes, choices: Choices = Choices()) -> ClassList:
@@ -233,12 +234,13 @@ def _are_names(cells: Sequence[str]) -> bool:
 
 
 def _pupil(row: Row, columns: Sequence[Role], width: int | None, group: str) -> Pupil:
-    def cells(*roles: Role) -> list[str]:
-        placed = list(zip(columns, row.cells, strict=False))
-        return [cell for role in roles for held, cell in placed if held is role and cell]
+    cells: defaultdict[Role, list[str]] = defaultdict(list)
+    for role, cell in zip(columns, row.cells, strict=False):
+        if cell:
+            cells[role].append(cell)
 
     def text(role: Role) -> str:
-        return " ".join(cells(role))
+        return " ".join(cells[role])
 
     if width is not None and any(row.cells[width:]):
         if width > 1 or not row.typed_comma:
@@ -247,7 +249,7 @@ def _pupil(row: Row, columns: Sequence[Role], width: int | None, group: str) -> 
     if ROUNDED_NUMBER.fullmatch(text(Role.KEY)):
         return Pupil(row.line, None, "the spreadsheet rounded the key; make that column text")
     as_typed = row.typed_comma and width is None and Role.SURNAME not in columns
-    name = (", " if as_typed else " ").join(cells(Role.NAME, Role.SURNAME))
+    name = (", " if as_typed else " ").join(cells[Role.NAME] + cells[Role.SURNAME])
     try:
         address, key, bot = map(text, (Role.ADDRESS, Role.KEY, Role.BOT))
         return Pupil(row.line, read_entry(name, address, key, bot, group or text(Role.CLASS)))

@@ -7,6 +7,7 @@ from attrs import evolve
 from boardsvc.core.refusal import Refusal
 from boardsvc.tournaments.class_list import Choices, ClassList, Pupil, read_class_list
 from boardsvc.tournaments.entries import Entry
+from boardsvc.tournaments.parcels import Parcels
 from boardsvc.tournaments.register import Enrolment
 from boardsvc.tournaments.shapes import CodePage, PreviewRow
 from boardsvc.tournaments.sheets import CODE_PAGES, NotUnicode
@@ -18,7 +19,8 @@ NAMES_A_CODE_PAGE = 6
 def look_at(data: bytes, choices: Choices) -> tuple[ClassList, list[CodePage]]:
     """The list or, if it is not Unicode, how its names read in each code page. For a worker."""
     with suppress(NotUnicode):
-        return read_class_list(data, choices), []
+        found = read_class_list(data, choices)
+        return evolve(found, pupils=Parcels(found.pupils)), []
     pages: list[CodePage] = []
     for encoding, title in CODE_PAGES.items():
         with suppress(Refusal):

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 from urllib.parse import quote as percent_encode
 
@@ -24,6 +24,7 @@ from boardsvc.tournaments.class_list import Choices, Role, read_entries
 from boardsvc.tournaments.entries import MAX_KEY, Entry, bad_player, read_class, read_entry
 from boardsvc.tournaments.events import Event, Registered
 from boardsvc.tournaments.keys import new_keys
+from boardsvc.tournaments.parcels import in_parcels
 from boardsvc.tournaments.player_views import matching
 from boardsvc.tournaments.preview import look_at, preview_row
 from boardsvc.tournaments.register import Consent, Enrolment, find_class, find_player
@@ -58,14 +59,10 @@ class RegisterRoutes:
         """The registered players, how each is known, and the classes"""
         await self._service.log.catch_up()
         found = matching(self._state, query)
-        spelled = {fold(each.group): each.group for each in self._state.listed() if each.group}
-        sizes = Counter(fold(each.group) for each in self._state.listed())
         return {
             "players": [*map(_listed, found[query.offset :][: query.limit])],
             "total": len(found),
-            "classes": [
-                {"name": spelled[each], "players": sizes[each]} for each in sorted(spelled)
-            ],
+            "classes": [{"name": name, "players": size} for name, size in _classes(self._state)],
         }
 
     @app.route(PLAYERS, methods=["POST"])
@@ -81,7 +78,9 @@ class RegisterRoutes:
     async def add_class_list(self, request: Exchange) -> shapes.Enrolled:
         """The same, from a class list: CSV, pasted text or .xlsx, by itself or in a form"""
         data, choices, consent = _upload(request)
-        entries = await self._service.desk.run(read_entries, data, choices)
+        entries: Iterable[Entry] = await self._service.desk.run(
+            in_parcels, read_entries, data, choices
+        )
         return await self._enrol(entries, consent)
 
     @app.route(f"{PLAYERS}/preview", methods=["POST"])
@@ -182,7 +181,7 @@ class RegisterRoutes:
         return await self._enrol(entries, Consent(), rekey=True)
 
     async def _enrol(
-        self, entries: Sequence[Entry], consent: Consent, rekey: bool = False
+        self, entries: Iterable[Entry], consent: Consent, rekey: bool = False
     ) -> shapes.Enrolled:
         enrolled: list[shapes.EnrolledPlayer] = []
 
@@ -250,6 +249,15 @@ def _selected(state: State, selection: shapes.Selection) -> list[Registered]:
     if selection.players is None:
         return find_class(state, read_class(str(selection.group)))
     return [find_player(state, each) for each in dict.fromkeys(selection.players)]
+
+
+def _classes(state: State) -> list[tuple[str, int]]:
+    """Each with its size. Spellings that differ only in case are one class."""
+    spelled, sizes = {}, Counter[str]()
+    for group, size in Counter([each.group for each in state.listed()]).items():
+        spelled[fold(group)] = group
+        sizes[fold(group)] += size
+    return [(spelled[each], sizes[each]) for each in sorted(sizes) if spelled[each]]
 
 
 def _listed(player: Registered) -> shapes.ListedPlayer:

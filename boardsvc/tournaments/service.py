@@ -56,7 +56,7 @@ class Tournaments(Players, Service):
         self, registry: GameRegistry, clock: IClock, settings: Settings, workers: WorkerPool
     ) -> None:
         self.registry = registry
-        self.log = EventLog(registry.journal, registry.cluster.shared, self._changed)
+        self.log = EventLog(registry.journal, clock, registry.cluster.shared, self._changed)
         self.state = self.log.state
         self.desk = Desk(workers)
         self.pairing = Pairing(self.log, self.desk, clock)

@@ -53,8 +53,10 @@ def sheets(data: bytes, encoding: str | None) -> list[list[list[Row]]]:
     if data.startswith(ZIP):
         return [[_kept(rows)] for rows in _workbook(data) if rows] or [[[]]]
     text = _text(data, encoding)
+    # All the delimiters that it lacks would divide it in the same way.
+    distinct = {each if each in text else None: each for each in DELIMITERS}.values()
     try:
-        return [[_kept(_text_rows(text, delimiter)) for delimiter in DELIMITERS]]
+        return [[_kept(_text_rows(text, delimiter)) for delimiter in distinct]]
     except csv.Error as error:
         raise bad_list(f"it is not CSV: {error}") from None
 
@@ -77,7 +79,7 @@ def _text_rows(text: str, delimiter: str) -> list[Row]:
     return [
         Row(
             reader.line_num,
-            tuple(cell.strip() for cell in cells[:MAX_COLUMNS]),
+            tuple(map(str.strip, cells[:MAX_COLUMNS])),
             delimiter == "," and lines[reader.line_num - 1].count(", ") == len(cells) - 1 > 0,
         )
         for cells in islice(filter(any, reader), MAX_ROWS + 1)

@@ -40,6 +40,29 @@ class ListTests(RegisterCase):
         self.assertEqual((names, page["total"]), (["Pupil 990", "Pupil 991"], 111))
         self.assertIn("at most 10,000", self.send("One More").json()["error"])
 
+    def test_other_work_goes_on_while_a_long_list_is_taken_in_but_no_page_shows_a_part(self):
+        self.server.commits.hold()
+        sent = self.send("\n".join(f"Pupil {number}" for number in range(1000)))
+        state, pages = self.server.tournaments.state, []
+
+        def meanwhile():
+            pages.append((len(state.players), self.server.request("GET", "/api/v1/players")))
+
+        self.server.commits.release()
+        self.server.clock.callLater(0, meanwhile)
+        self.server.settle()
+        [(taken_in, page)] = pages
+        self.assertTrue(0 < taken_in < 1000, taken_in)
+        self.assertEqual((sent.status, page.json()["total"]), (200, 1000))
+
+    def test_classes_are_counted_whatever_their_case(self):
+        self.send("name,class\nAda,9b\nBo,9A\nCy,9B\nDi,\nEd,9B\nFay,10")
+        self.do("players/6/erase")
+        self.assertEqual(
+            operate(self.server, "players?limit=1", method="GET").json()["classes"],
+            [{"name": "9A", "players": 1}, {"name": "9B", "players": 3}],
+        )
+
     def test_a_preview_registers_nobody_and_marks_who_is_new(self):
         self.send("name,key,class\nAda,k1,9a\nBo,k2,9b")
         found = self.send("name,key\nAda,\nBo,\nCy,k1\nDi,\n,k5", "class=9b", "preview").json()
