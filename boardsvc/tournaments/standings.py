@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Generic, TypeAlias
 
 from attrs import define, frozen
+from msgspec import msgpack
 
 from boardsvc.core.turnrules import DRAW, WIN
 from boardsvc.tournaments.schedule import P
@@ -34,6 +35,10 @@ class ScoreSheet:
     withdrawn: Collection[int] = ()
     finished: bool = False
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It goes to a worker after each result, and pickle itself is slow with many tuples."""
+        return _unpack, (msgpack.encode(self),)
+
     @property
     def active(self) -> list[int]:
         return [player for player in self.players if player not in self.withdrawn]
@@ -44,6 +49,10 @@ class ScoreSheet:
         score = bye_score(self.seats)
         byes = [(player, score) for players in self.byes.values() for player in players]
         return standings(self.players, results, self.format, byes * self.games_a_pairing)
+
+
+def _unpack(packed: bytes) -> ScoreSheet:
+    return msgpack.decode(packed, type=ScoreSheet)
 
 
 def bye_score(seats: int) -> float:

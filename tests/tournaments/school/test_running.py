@@ -1,9 +1,13 @@
 """What the operator does while a tournament is on."""
 
+import pickle
 from collections import Counter
 from itertools import combinations
 
+from attrs import evolve
+
 from boardsvc.games.okey.plugin import GAME as OKEY
+from boardsvc.tournaments import arbiter
 from boardsvc.tournaments.api import BETWEEN_LARGE_ANSWERS
 from tests.support.memory import MemoryServer
 from tests.tournaments.school.case import SchoolCase, pupil
@@ -170,6 +174,17 @@ class SpectatorTests(SchoolCase):
         self.server.advance(BETWEEN_LARGE_ANSWERS)
         self.assertIn(b'"Ada"', asking[1].body)
         self.assertNotIn(b'"Pupil 1"', asking[1].body)
+
+    def test_a_worker_gets_the_whole_score_sheet(self):
+        self.begin(7, format="swiss", rounds=3)
+        self.do("tournaments/1/withdraw", player="Pupil 2")
+        self.do("tournaments/1/pause")
+        self.decide_round()
+        sheet = self.server.tournaments.state.tournaments[1].score_sheet()
+        sent = pickle.loads(pickle.dumps(sheet))
+        self.assertEqual(sent, evolve(sheet, byes={1: [7]}, withdrawn=[2]))
+        self.assertEqual(arbiter.rank(sent), arbiter.rank(sheet))
+        self.assertEqual(arbiter.pair(sent, 2), arbiter.pair(sheet, 2))
 
     def test_standings_are_worked_out_once_for_all_who_ask_meanwhile(self):
         self.begin(4)
