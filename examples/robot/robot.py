@@ -22,10 +22,8 @@ WAIT_SECONDS = 25
 REPLY_SECONDS = WAIT_SECONDS + 10
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5.0
 SCAN_SECONDS = 0.01
-#: The server takes a reading that is undone within 0.05 s for a flicker.
-SECONDS_BETWEEN_READINGS = 0.06
-#: With nothing new, the reading is sent again this often, to keep the lights right.
-REFRESH_SECONDS = 1.0
+#: The server plays a move once the readings show that the pieces have rested for 0.3 s.
+REPEAT_MILLISECONDS = 320
 
 
 class Refused(Exception):
@@ -68,6 +66,10 @@ def exchange(request):
         return response.status, response.read().decode()
 
 
+def millis():
+    return round(1000 * time.monotonic())
+
+
 def collect_game(server, sn, **fields):
     """With `resume`, a robot that has lost power gets its game back."""
     print(f"robot {sn} is standing by")
@@ -94,11 +96,11 @@ class Game:
 
     def play(self):
         seen = self.catch_up()
-        self.reading = self.table.read_sensors()
-        self.start_thread(self.scan, self.reading)
+        first = self.table.read_sensors(), millis()
+        self.start_thread(self.scan, *first)
         self.start_thread(self.listen, seen)
         try:
-            self.report()
+            self.report(*first)
             while self.now.get("type") != "end":
                 self.take_news()
         finally:
@@ -129,13 +131,15 @@ class Game:
 
         threading.Thread(target=run, daemon=True).start()
 
-    def scan(self, reported):
-        """A change counts once two scans agree on it."""
+    def scan(self, reported, reported_at):
+        """A change counts once two scans agree on it. With no change, the reading is repeated."""
         last = reported
         while not self.is_over.wait(SCAN_SECONDS):
-            reading = self.table.read_sensors()
-            if reading == last != reported:
-                self.news.put(reported := reading)
+            reading, now = self.table.read_sensors(), millis()
+            is_due = now - reported_at >= REPEAT_MILLISECONDS and self.news.empty()
+            if reading == last and (reading != reported or is_due):
+                reported, reported_at = reading, now
+                self.news.put((reading, now))
             last = reading
 
     def listen(self, seen):
@@ -152,21 +156,18 @@ class Game:
         ]
 
     def take_news(self):
-        try:
-            news = self.news.get(timeout=REFRESH_SECONDS)
-        except queue.Empty:
-            news = self.reading
-        match news:
-            case str():
-                self.reading = news
-                self.report()
+        match news := self.news.get():
+            case tuple():
+                self.report(*news)
             case dict():
                 self.follow(news)
             case Exception():
                 raise news
 
-    def report(self):
-        sense = {**self.ticket, "occupancy": self.reading, "ignore": self.ignore}
+    def report(self, reading, read_at):
+        """With the time of the scan, a slow network cannot make a passing piece seem to rest."""
+        self.reading = reading
+        sense = {**self.ticket, "occupancy": reading, "millis": read_at, "ignore": self.ignore}
         reply = self.server.post("/api/games/sense", **sense)
         if "state" in reply:
             self.table.light(reply["state"], reply["differs"])
@@ -174,7 +175,6 @@ class Game:
             raise Refused(reply["error"])
         if reply.get("state") == "ready" and self.prompted_at is not self.now:
             self.prompt()
-        time.sleep(SECONDS_BETWEEN_READINGS)
 
     def prompt(self):
         path = f"/api/v1/matches/{self.ticket['id']}"

@@ -8,8 +8,9 @@ from collections import deque
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 SQUARES = [file + rank for rank in "87654321" for file in "abcdefgh"]
-#: How many scans of the sensors pass between two acts of a hand, or of the arm.
-SCANS_AN_ACT = 4
+#: How many scans of the sensors pass between two acts of a hand, or of the arm. The server takes
+#: a change that is undone within 0.05 s for a flicker.
+SCANS_AN_ACT = 7
 
 
 def square_index(square):

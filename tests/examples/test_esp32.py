@@ -134,6 +134,7 @@ class SwitchesTests(TestCase):
         self.robot = Child(self, build(self.sketch), env=environment, stdin=subprocess.PIPE)
 
     async def hand(self, square, mark, lights):
+        await pause(0.1)  # any sooner, and it could be a flicker
         seen = self.robot.output.count(f"lights: {lights}\n")
         with self.switches.open("r+") as file:
             file.seek(8 * (8 - int(square[1])) + "abcdefgh".index(square[0]))

@@ -22,14 +22,14 @@ const uint8_t RowPins[] = {13, 14, 25, 26, 27, 32, 33, 15};
 const uint8_t ColumnPins[] = {4, 5, 16, 17, 18, 19, 21, 22};
 
 constexpr uint32_t PollMilliseconds = 400;
-constexpr uint32_t MillisecondsBetweenReadings = 60;  // the server takes less for a flicker
 
 ChessServer server(Host, Port);
 Switches switches(RowPins, ColumnPins);
 
 struct Game {
   int id = 0;
-  std::string token, player, reading;
+  std::string token, player;
+  Reading reading{};
   int ply = 0;
   int eventsSeen = 0;
   int promptedAt = -1;
@@ -135,14 +135,15 @@ void readEvents(bool arePast = false) {
   }
 }
 
-// The server works out when a move is over, and plays it.
+// The server plays a move once the readings show that the pieces have rested. It goes by their
+// `millis`, so a slow network cannot make a passing piece seem to rest.
 void sendReading() {
   const Json request = withTicket();
-  cJSON_AddStringToObject(request.get(), "occupancy", game.reading.c_str());
+  cJSON_AddStringToObject(request.get(), "occupancy", game.reading.squares.c_str());
+  cJSON_AddNumberToObject(request.get(), "millis", game.reading.at);
   cJSON_AddStringToObject(request.get(), "ignore", DeadSquares);
   const Json reply = ask("sense", request);
   if (*textOf(reply.get(), "state")) light(reply.get());
-  delay(MillisecondsBetweenReadings);
 }
 
 void sendLine(const std::string &line) {
@@ -221,10 +222,12 @@ void loop() {
     const std::string line = readLine();
     if (!line.empty()) {
       sendLine(line);
-    } else if (switches.take(game.reading)) {
+    } else if (switches.hasChanged()) {
+      game.reading = switches.take();
       sendReading();
     } else if (millis() - polled >= PollMilliseconds) {
-      sendReading();  // The same again changes nothing, and keeps the lights right.
+      game.reading = switches.take();
+      sendReading();
       readEvents();
       polled = millis();
     }

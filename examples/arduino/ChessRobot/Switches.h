@@ -11,6 +11,11 @@
 #include <string>
 #include <thread>
 
+struct Reading {
+  std::string squares;  // from a8 to h1, as 0 and 1
+  uint32_t at;          // millis() when they were scanned
+};
+
 class Switches {
  public:
   // Rows are ranks 8 to 1, and columns files a to h. Each diode's cathode is on its row.
@@ -23,29 +28,35 @@ class Switches {
       digitalWrite(rows_[line], HIGH);
       pinMode(columns_[line], INPUT_PULLUP);
     }
-    steady_ = scan();
+    steady_.squares = scan();
+    steady_.at = millis();
     std::thread([this] { watch(); }).detach();
   }
 
-  // The squares from a8 to h1, as 0 and 1. Changes that have not been taken are forgotten.
-  std::string restart() {
+  // The latest reading. Changes that have not been taken are forgotten.
+  Reading restart() {
     const std::lock_guard<std::mutex> guard(lock_);
     changes_.clear();
     return steady_;
   }
 
-  // Gives the oldest change that has not been taken, if there is one.
-  bool take(std::string &reading) {
+  bool hasChanged() {
     const std::lock_guard<std::mutex> guard(lock_);
-    if (changes_.empty()) return false;
-    reading = changes_.front();
+    return !changes_.empty();
+  }
+
+  // The oldest change that has not been taken, or else the latest reading.
+  Reading take() {
+    const std::lock_guard<std::mutex> guard(lock_);
+    if (changes_.empty()) return steady_;
+    const Reading oldest = changes_.front();
     changes_.pop_front();
-    return true;
+    return oldest;
   }
 
   // Whether the square that `name` begins with, such as e2, has a piece.
-  static bool isOccupied(const std::string &reading, const char *name) {
-    return reading[8 * ('8' - name[1]) + name[0] - 'a'] == '1';
+  static bool isOccupied(const Reading &reading, const char *name) {
+    return reading.squares[8 * ('8' - name[1]) + name[0] - 'a'] == '1';
   }
 
  private:
@@ -68,10 +79,13 @@ class Switches {
   void watch() {
     for (std::string last;; delay(10)) {
       const std::string reading = scan();
+      const uint32_t now = millis();
       const std::lock_guard<std::mutex> guard(lock_);
-      if (reading == last && reading != steady_) {
-        if (changes_.size() == MostChanges) changes_.pop_front();
-        changes_.push_back(steady_ = reading);
+      if (reading == last) {
+        const bool isNew = reading != steady_.squares;
+        steady_ = {reading, now};
+        if (isNew) changes_.push_back(steady_);
+        if (changes_.size() > MostChanges) changes_.pop_front();
       }
       last = reading;
     }
@@ -79,8 +93,8 @@ class Switches {
 
   const uint8_t *rows_, *columns_;
   std::mutex lock_;
-  std::string steady_;
-  std::deque<std::string> changes_;
+  Reading steady_;
+  std::deque<Reading> changes_;
 };
 
 #endif

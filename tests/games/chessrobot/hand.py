@@ -23,12 +23,21 @@ from boardsvc.games.chessrobot.rules.turns import RULES
 
 LIFT, PUT = False, True
 MOST_PLIES = 80
+STALL = 5
+#: Just past each of the recogniser's waits.
+REPEATS = (0.31, 2.01, 3.01)
 
 
 class Bench:
-    """A game, its recogniser and a clock, joined as the server joins them."""
+    """A game, its recogniser and a clock, joined as the server joins them.
 
-    def __init__(self, fen=chess.STARTING_FEN, person=Colour.WHITE, one_board=False, ignore=0):
+    A board that `stamps` its readings repeats them, and its network stalls before each.
+    """
+
+    def __init__(
+        self, fen=chess.STARTING_FEN, person=Colour.WHITE, one_board=False, ignore=0, stamps=False
+    ):
+        self.stamps, self.lag = stamps, 0
         self.game = apply(apply(Game(), Staged("1", "token", 1200, person)), Configured(fen))
         if one_board:
             self.game = apply(self.game, OneBoard())
@@ -42,8 +51,10 @@ class Bench:
         self.send()
 
     def send(self, occupancy=None):
-        sense = Sense(occupancy or Occupancy(self.occupied), self.ignore, self.promotion)
-        self.recogniser.read(sense, self.now)
+        millis = round(1000 * self.now) + 1 if self.stamps else 0
+        sense = Sense(occupancy or Occupancy(self.occupied), self.ignore, self.promotion, millis)
+        self.recogniser.read(sense, self.now + self.lag)
+        self.lag += STALL * self.stamps
         self.look()
 
     def set(self, square, full):
@@ -52,6 +63,10 @@ class Bench:
 
     def wait(self, seconds):
         end = self.now + seconds
+        if self.stamps:
+            for moment in (*(self.now + each for each in REPEATS if each < seconds), end):
+                self.now = moment
+                self.send()
         while self.verdict.expires is not None and self.now + self.verdict.expires < end:
             self.now += self.verdict.expires + 1e-6
             self.look()
@@ -59,7 +74,7 @@ class Bench:
         self.look()
 
     def look(self):
-        self.verdict = self.recogniser.judge(self.now)
+        self.verdict = self.recogniser.judge(self.now + self.lag)
         if self.verdict.move:
             self.recognised.append(self.verdict.move)
             self.happen(*RULES.play(self.game, self.game.turn, self.verdict.move, None))
@@ -97,7 +112,8 @@ class Hand:
     def __init__(self, seed):
         self.random = random = Random(seed)
         self.one_board = random.random() < 0.4
-        self.bench = Bench(person=random.choice(list(Colour)), one_board=self.one_board)
+        person = random.choice(list(Colour))
+        self.bench = Bench(person=person, one_board=self.one_board, stamps=bool(seed % 2))
         self.board = chess.Board()
         self.meant = []
         self.in_a_row = 0

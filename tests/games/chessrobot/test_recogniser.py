@@ -81,7 +81,19 @@ class OwnMoves(Hands):
     def test_a_rooks_move_that_could_begin_castling_waits(self):
         self.check("-h1 +f1 1.9", "", fen=CASTLING)
         self.then("0.2", "h1f1")
-        self.check("-h1 +g1 0.31", "h1g1", fen=CASTLING)
+        self.check("-h1 +g1 0.31", "h1g1", fen=CASTLING, stamps=True)
+
+    def test_with_no_stamps_a_piece_that_could_be_passing_waits(self):
+        for script, move, fen in (
+            ("-e2 +e3", "e2e3", chess.STARTING_FEN),
+            ("-a1 +a5", "a1a5", CASTLING),
+            ("-e1 +f1", "e1f1", CASTLING),
+        ):
+            self.check(f"{script} 1.9", "", "moving", fen=fen)
+            self.then("0.2", move)
+            self.check(f"{script} 0.31", move, fen=fen, stamps=True)
+        self.check("-e1 -h1 +g1 +f1 0.31", "e1g1", fen=CASTLING)
+        self.check("-e2 +e3 -d7 0.31", "e2e3", one_board=True)
 
     def test_a_pawn_becomes_a_queen_unless_another_piece_was_chosen(self):
         self.check("-a7 +a8 1", "a7a8q", fen=PROMOTION)

@@ -45,6 +45,37 @@ class Sense(Conversation):
         self.sense("e4 d5 exd5")
         self.assertEqual(self.played(), "e4 d5 exd5 Qxd5")
 
+    def test_a_stall_in_mid_slide_is_no_move_however_long_and_often_it_is_retried(self):
+        self.begin_with(opponent="board")
+        self.sense(millis=1000)
+        for _ in range(3):
+            self.sense("e3", millis=2000)
+            self.assertEqual(self.played(60), "")
+        self.sense(without="e2", millis=2100)
+        self.sense("e4", millis=2200)
+        self.sense("e4", millis=2490)
+        self.assertEqual(self.played(60), "")
+        self.sense("e4", millis=2510)
+        self.assertEqual(self.played(0), "e4")
+
+    def test_with_no_stamps_a_short_stall_in_mid_slide_is_no_move(self):
+        self.begin_with(opponent="board")
+        self.sense("e3")
+        self.assertEqual(self.played(1.9), "")
+        self.sense(without="e2")
+        self.sense("e4")
+        self.assertEqual(self.played(), "e4")
+
+    def test_a_boards_clock_may_wrap_round_or_start_anew(self):
+        self.begin_with(opponent="board")
+        self.sense("e3", millis=2**32 - 100)
+        self.sense("e3", millis=100)
+        self.assertEqual(self.played(60), "")
+        self.sense("e3", millis=50)
+        self.assertEqual(self.played(60), "")
+        self.sense("e3", millis=160)
+        self.assertEqual(self.played(0), "e3")
+
     def test_a_move_waits_for_the_journal(self):
         self.engine_plays(*["e7e5"] * 20)
         self.begin()
@@ -58,7 +89,7 @@ class Sense(Conversation):
         self.begin_with(opponent="board")
         for moves in "f3", "f3 e5", "f3 e5 g4", "f3 e5 g4 Qh4#":
             self.sense(moves, without="a1", ignore="A1, h3")
-            self.assertEqual(self.played(), moves)
+            self.assertEqual(self.played(2.1 if moves == "f3" else 0.31), moves)
         over = self.sense("f3 e5 g4 Qh4#")
         self.assertEqual((over.status, over.json()["result"]), (409, "CHECKMATE"))
 
@@ -80,7 +111,12 @@ class Sense(Conversation):
 
     def test_bad_fields_change_nothing(self):
         self.begin()
-        for fields in {"ignore": "a9"}, {"promotion": "k"}, {"occupancy": "1" * 63}:
+        for fields in (
+            {"ignore": "a9"},
+            {"promotion": "k"},
+            {"occupancy": "1" * 63},
+            {"millis": 1.5},
+        ):
             self.assert_error(self.sense("e4", **fields), 400, f"`{next(iter(fields))}`")
         self.assertEqual(self.sense("e4", token="guess").status, 403)
         self.assertEqual(self.played(), "")

@@ -70,6 +70,7 @@ class ChessSense(ChessTicket, total=False):
     occupancy: Required[Sensors]
     ignore: Annotated[str, about("The squares whose sensors are dead, such as a1,h3.")]
     promotion: Literal["q", "r", "b", "n"]
+    millis: Annotated[int, about("The board's own clock, in milliseconds, as it read the sensors.")]
 
 
 class ChessFollow(ChessTicket, total=False):

@@ -97,11 +97,15 @@ class Play:
 
 @frozen
 class Sense:
-    """What the sensors show now. Those of the squares to `ignore` are dead."""
+    """What the sensors show now. Those of the squares to `ignore` are dead.
+
+    `millis` is the board's own clock as it read them, or 0 if it does not say.
+    """
 
     occupancy: Occupancy
     ignore: chess.Bitboard = chess.BB_EMPTY
     promotion: chess.PieceType | None = None
+    millis: int = 0
 
 
 @frozen

@@ -11,6 +11,7 @@ from boardsvc.games.chessrobot.rules.events import Colour, Moved, TakenBack
 from boardsvc.games.chessrobot.rules.game import Game
 from boardsvc.games.chessrobot.rules.occupancy import Occupancy, misalignment
 from boardsvc.games.chessrobot.rules.positions import board_at
+from boardsvc.games.chessrobot.rules.sensor_time import SensorTime
 from boardsvc.games.chessrobot.rules.trail import (
     Change,
     Reading,
@@ -73,6 +74,7 @@ class Recogniser:
         self.live = chess.BB_ALL
         self._promotion: chess.PieceType | None = None
         self._progress = _Progress()
+        self._time = SensorTime()
         self._followed = self._tried = 0
         self.follow(game)
 
@@ -96,6 +98,7 @@ class Recogniser:
         self._progress, self._followed = progress, len(game.history)
 
     def read(self, sense: Sense, now: float) -> None:
+        now = self._time.advance(sense.millis, now)
         self.live = chess.BB_ALL & ~sense.ignore
         self._promotion = sense.promotion or self._promotion
         reading, trail = Reading(now, sense.occupancy.within(self.live)), self._progress.trail
@@ -110,6 +113,10 @@ class Recogniser:
             self._progress = evolve(progress, trail=(*progress.trail, reading))
 
     def judge(self, now: float) -> Verdict:
+        verdict = self._judge(self._time.at(now))
+        return evolve(verdict, expires=None) if self._time.is_the_boards else verdict
+
+    def _judge(self, now: float) -> Verdict:
         progress = self._caught_up(now)
         differs = self._mismatch(self.occupancy, self._board)
         quiet, self._tried = now - progress.trail[-1].at, 0
@@ -118,7 +125,7 @@ class Recogniser:
         runs = self._runs(progress)
         if len(runs) == 1:
             [run] = runs
-            left = self._quiet_needed(run[-1], progress) - quiet
+            left = self._quiet_needed(run, progress) - quiet
             if left > 0:
                 return Verdict(BoardState.MOVING, differs, expires=left)
             return Verdict(BoardState.MOVING, differs, run[0].move)
@@ -258,11 +265,16 @@ class Recogniser:
         owed = self._change(progress.owed[-1]) if progress.owed else None
         return owed if owed and owed.is_swap(self.occupancy) else None
 
-    def _quiet_needed(self, change: Change, progress: _Progress) -> float:
+    def _quiet_needed(self, run: list[Change], progress: _Progress) -> float:
+        change = run[-1]
         hidden = change.squares & ~self.live or self._unseen_capture(progress)
         reach = change.before.attacks_mask(change.move.from_square)
-        could_be_victim = reach & self._mismatch(self.occupancy, change.after)
-        in_doubt = hidden or could_be_victim or change.could_begin_castling
+        lifted = self._mismatch(self.occupancy, change.after)
+        could_be_victim = reach & lifted
+        # With no stamps, the quiet may be the network's, unless the answer has begun.
+        is_proven = self._time.is_the_boards or lifted or len(run) > 1
+        could_be_passing = not is_proven and change.could_slide_on
+        in_doubt = hidden or could_be_victim or could_be_passing or change.could_begin_castling
         return DOUBT_SECONDS if in_doubt else QUIET_SECONDS
 
     def _behind(self, progress: _Progress, differs: chess.Bitboard, quiet: float) -> Verdict:

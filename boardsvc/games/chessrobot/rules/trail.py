@@ -121,6 +121,14 @@ class Change:
             return False
         return any(self.before.generate_castling_moves(to_mask=self.origin))
 
+    @property
+    def could_slide_on(self) -> bool:
+        """Whether its piece could be only passing over the target."""
+        others = (
+            each for each in self.before.generate_legal_moves(self.origin) if each != self.move
+        )
+        return any(Change(self.before, each, self.live).path & self.target for each in others)
+
 
 def unexplained(run: Sequence[Change], trail: Trail) -> set[chess.Square]:
     """The squares whose sensors changed, though those moves neither touch nor pass over them."""

@@ -47,6 +47,7 @@ _EXPECTED = {
     "letters), or the pieces of a FEN",
     "ignore": "the squares whose sensors are dead, such as a1,h3",
     "promotion": "one of q, r, b and n",
+    "millis": "the board's own clock, in whole milliseconds",
     "from": "a position as FEN",
     "fen": "a position as FEN",
     "clock": f"minutes and the seconds added for a move, such as 5+3, each up to {MOST_MINUTES}",

@@ -108,7 +108,8 @@ def read_play(fields: JSONObject) -> Play:
 def read_sense(fields: JSONObject) -> Sense:
     chosen = field.given(fields, "promotion")
     promotion = field.choice(fields, "promotion", _PROMOTIONS) if chosen else None
-    return Sense(_occupancy(fields), _dead_squares(fields), promotion)
+    millis = field.count(fields, "millis")
+    return Sense(_occupancy(fields), _dead_squares(fields), promotion, millis)
 
 
 def read_position(fields: JSONObject, name: str) -> chess.BaseBoard:
