@@ -13,7 +13,7 @@ SIDES = ("white", "black")
 class AnyOrder(TwoRobots):
     def act(self, rng):
         side, board = rng.choice(SIDES), chess.Board(self.position())
-        switches = rng.choice([{}, {}, {"accept": True}, {"decline": True}])
+        switches = rng.choice([{}, {}, {"accept": True}, {"decline": True}, {"ply": board.ply()}])
         match rng.choice(["move"] * 6 + ["takeback"] * 4 + ["draw", "wait", "restart"]):
             case "move" if not board.is_game_over():
                 return self.move(side, rng.choice(list(board.legal_moves)).uci(), detail=True)

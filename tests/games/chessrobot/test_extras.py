@@ -198,9 +198,17 @@ class Takeback(Conversation):
         self.assertEqual(self.take_back(ply=2).json()["ply"], 0)
         self.assert_error(self.take_back(ply=4), 409, "0 half-moves are played")
 
+    def test_with_no_ply_a_retry_undoes_no_more_and_is_told_how_to_get_its_reply(self):
+        self.play_through(EXCHANGE, "white")
+        lost = self.take_back()
+        self.restart()
+        self.assert_error(self.take_back(), 409, "`ply` 4 if it is, or 2 if it is new")
+        self.assertEqual(self.fen(), after("e4 d5").fen)
+        self.assertEqual(self.take_back(ply=4).body, lost.body)
+
     def test_it_goes_back_as_far_as_the_robots_opening(self):
         self.play_through("e4 e5 Nf3 Nc6 Bb5", "black")
-        self.assertEqual([self.take_back().json()["ply"] for _ in range(2)], [3, 1])
+        self.assertEqual([self.take_back(ply=ply).json()["ply"] for ply in (None, 3)], [3, 1])
         self.assert_error(self.take_back(), 409, "no move to take back")
         self.assertEqual(self.stand_by(), {})
 

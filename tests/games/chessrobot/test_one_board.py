@@ -36,6 +36,15 @@ class OneBoard(Conversation):
             self.assertEqual(reply, WAITING | {"played": "g1f3"})
         self.assertEqual(self.fen(), after("e4 e5 Nf3").fen)
 
+    def test_a_move_that_could_be_either_sides_is_not_guessed(self):
+        opening = "e4 e5 Nf3 Nf6 Bc4 Bc5 O-O"
+        self.moves(opening)
+        self.assert_error(self.play("O-O"), 409, "`ply` 6 if it is, or 7 if it is new")
+        self.assertEqual(self.play("O-O", ply=6).json(), WAITING)
+        self.assertEqual(self.fen(), after(opening).fen)
+        self.play("O-O", ply=7)
+        self.assertEqual(self.fen(), after(f"{opening} O-O").fen)
+
     def test_each_side_has_its_clock_from_whites_first_move(self):
         self.server.advance(100)
         self.moves("e4")

@@ -194,6 +194,13 @@ class Offers(TwoRobots):
         self.ask("black", "takeback")
         self.assertEqual(self.ask("white", "takeback").json()["ply"], 3)
 
+    def test_a_retried_offer_and_a_retried_consent_do_not_agree_on_another_takeback(self):
+        self.ask("black", "takeback"), self.ask("white", "takeback")
+        for side in "white", "black":
+            self.assert_error(self.ask(side, "takeback"), 409, "may be a retry")
+        self.assertEqual(self.ask("black", "takeback", ply=3).json()["result"], "OFFERED")
+        self.assertEqual(self.ask("white", "takeback").json()["ply"], 1)
+
     def test_asking_twice_is_not_agreeing(self):
         for route in "takeback", "draw":
             results = [self.ask("white", route).json()["result"] for _ in range(2)]

@@ -149,6 +149,16 @@ class NotInATournament(OutOfStep):
         super().__init__("tournament-game", f"a tournament's game has no {what}")
 
 
+class PlyNeeded(OutOfStep):
+    """The request could be new, or could be the retry of one that was made at `earlier`."""
+
+    def __init__(self, sent: str, earlier: int, played: int) -> None:
+        super().__init__(
+            "ply-needed",
+            f"{sent} may be a retry; add `ply` {earlier} if it is, or {played} if it is new",
+        )
+
+
 class WrongPly(OutOfStep):
     def __init__(self, sent: str, ply: int | None, played: int) -> None:
         super().__init__(

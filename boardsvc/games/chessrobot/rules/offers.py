@@ -12,6 +12,7 @@ from boardsvc.games.chessrobot.rules.commands import (
     NotInATournament,
     Opponent,
     OutOfStep,
+    PlyNeeded,
     WrongPly,
 )
 from boardsvc.games.chessrobot.rules.events import (
@@ -69,6 +70,8 @@ def take_back(game: Game, side: Colour, ask: Ask) -> Ruling:
     asker = offer.side if offer else game.last_mover(side)
     if (kept := game.last_ply_of(asker)) < 0:
         raise OutOfStep("nothing-to-take-back", "there is no move to take back")
+    if last and ask.ply is None and offer is None:
+        raise PlyNeeded("the takeback", last.ply + len(last.undone), game.ply)
     if asker is side and _needs_consent(game):
         return _offer(game, ask, Offered(side, Proposal.TAKEBACK))
     return Ruling(Outcome.DONE, [TakenBack(kept, game.fen_at(kept))])

@@ -14,6 +14,7 @@ from boardsvc.games.chessrobot.rules.commands import (
     Opponent,
     OutOfStep,
     Play,
+    PlyNeeded,
     Start,
     Ticket,
     WrongPly,
@@ -87,9 +88,14 @@ def judge(game: Game, side: Colour, play: Play) -> chess.Move | None:
         refusal = OutOfStep("paused", "the game is paused until both players agree to resume")
     elif in_step and (game.turn is side or game.terms.one_board):
         try:
-            return _read(game, game.fen, side, play)
+            move = _read(game, game.fen, side, play)
         except IllegalMove as illegal:
             refusal = illegal
+        else:
+            # At one board, White's O-O sent twice would castle for Black too.
+            if game.terms.one_board and play.ply is None and _is_retry(game, game.turn.other, play):
+                raise PlyNeeded("the move", game.ply - 1, game.ply)
+            return move
     elif game.ending is not None:
         refusal = GameOver(game.ending)
     elif in_step:

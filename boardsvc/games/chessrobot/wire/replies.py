@@ -30,6 +30,7 @@ _CONFLICTS = (
     "engine-thinking",
     "not-your-turn",
     "wrong-ply",
+    "ply-needed",
     "taken-back",
     "nothing-to-take-back",
     "no-offer",
