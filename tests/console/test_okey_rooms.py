@@ -63,6 +63,10 @@ class RoomTests(OkeyCase):
         expect(page.locator(".notices")).to_have_text("Can has left. A bot plays on.")
         expect(page.locator(".seat.north header")).to_contain_text("Partner · Bot")
         self.look(page, "okey-left", *SCREEN)
+        for screen, size in SCREENS.items():
+            page.set_viewport_size(size)
+            notice, felt = (page.locator(part).bounding_box() for part in (".notice", ".felt"))
+            self.assertLessEqual(notice["y"] + notice["height"], felt["y"], screen)
         button(page, "Draw").click()
         expect(page.locator(".notices")).to_be_empty()
         button(page, "Leave").click()
