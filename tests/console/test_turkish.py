@@ -14,6 +14,11 @@ from tests.console.test_okey import SCREEN
 ENTRY = re.compile(r'^  (?:"([^"]+)"|(\w+)):\s+"([^"]+)",$', re.MULTILINE)
 USE = re.compile(r'\bt\(\s*"([^"]+)"')
 BLANK = re.compile(r"\{\w+\}")
+WORD_A_PROBLEM = """async (said) => {
+    const { name } = performance.getEntriesByType("resource").find(
+        (each) => each.name.endsWith("okey/problems.js"));
+    return (await import(name)).problemOf(said);
+}"""
 GAME_TITLES = {"Chess robots"}
 
 
@@ -31,6 +36,15 @@ class DictionaryTests(SynchronousTestCase):
 
 
 class TurkishTests(ConsoleCase):
+    def test_no_refusal_of_okey_is_in_the_server_s_english(self):
+        self.serve()
+        page = self.browse("/play/okey", locale="tr-TR")
+        page.get_by_label("Adın").fill("Ay\u202eşe")
+        button(page, "Üç botla oyna").click()
+        expect(page.get_by_role("alert")).to_contain_text("görünmeyen bir karakter")
+        said = page.evaluate(WORD_A_PROBLEM, {"code": "rare", "error": "in English"})
+        self.assertEqual(said, "Sunucu bunu kabul etmedi (rare).")
+
     def test_okey_is_played_from_the_lobby_and_another_page_stays_in_english(self):
         self.serve("--bot-level", "easy", "--okey-bot-pace", "0")
         page = self.browse("/", locale="tr-TR", viewport=PHONE)

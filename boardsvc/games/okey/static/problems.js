@@ -1,5 +1,6 @@
 // The wire's errors, in a player's words.
 
+import { pageLanguage } from "../console/language.js";
 import { sentence } from "../console/net.js";
 import { t } from "./turkish.js";
 
@@ -28,6 +29,8 @@ export function problemOf({ code, error, hint }) {
     case "out-of-turn":
     case "already-drawn":
     case "not-drawn":
+    case "deal-over":
+    case "too-late-to-show":
       return t("That came too late: the turn had moved on.");
     case "not-a-win":
       return t("Those tiles do not win. Arrange them again, or just throw.");
@@ -36,7 +39,31 @@ export function problemOf({ code, error, hint }) {
     case "shutdown":
     case "moved":
       return t("The server is stopping. Try again in a moment.");
+    case "withdrawn":
+      return t("The operator has withdrawn you from the tournament.");
+    case "tournament-over":
+      return t("You have no more games in this tournament.");
+    case "unknown-key":
+      return t("No registered player has that key.");
+    case "game-over":
+      return t("That game is over.");
+    case "not-host":
+      return t("Only the host can do that.");
+    case "too-many-guesses":
+      return t("Too many wrong tries came from your address. Wait a moment.");
+    case "server-full":
+    case "address-full":
+      return t("The server has no room for you just now. Try again later.");
+    case "banned":
+      return t("The operator has banned your address for a time.");
+    case "dropped":
+      return t("The operator has closed your connection.");
+    case "bad-name":
+    case "bad-text":
+      return t("That text is too long, or has a character that does not show.");
     default:
-      return sentence(hint ?? error);
+      // The server's own words are English, and are for a client's author.
+      if (pageLanguage() === "en") return sentence(hint ?? error);
+      return t("The server refused that ({code}).", { code });
   }
 }

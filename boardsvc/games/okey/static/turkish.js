@@ -125,6 +125,20 @@ const TURKISH = {
     "Bu taşlarla el bitmiyor. Yeniden diz ya da yalnızca taş at.",
   "Wait a moment before you say more.": "Yeniden yazmadan önce biraz bekle.",
   "The server is stopping. Try again in a moment.": "Sunucu kapanıyor. Birazdan yeniden dene.",
+  "The operator has withdrawn you from the tournament.": "Yönetici seni turnuvadan çıkardı.",
+  "You have no more games in this tournament.": "Bu turnuvada başka oyunun kalmadı.",
+  "No registered player has that key.": "Bu anahtarla kayıtlı bir oyuncu yok.",
+  "That game is over.": "O oyun bitti.",
+  "Only the host can do that.": "Bunu yalnızca oda sahibi yapabilir.",
+  "Too many wrong tries came from your address. Wait a moment.":
+    "Adresinden çok fazla yanlış deneme geldi. Biraz bekle.",
+  "The server has no room for you just now. Try again later.":
+    "Sunucuda şu an yer yok. Daha sonra yeniden dene.",
+  "The operator has banned your address for a time.": "Yönetici adresini bir süreliğine engelledi.",
+  "The operator has closed your connection.": "Yönetici bağlantını kapattı.",
+  "That text is too long, or has a character that does not show.":
+    "Bu yazı çok uzun ya da görünmeyen bir karakter içeriyor.",
+  "The server refused that ({code}).": "Sunucu bunu kabul etmedi ({code}).",
   "The connection broke before your move arrived. Make it again.":
     "Hamlen ulaşmadan bağlantı koptu. Yeniden oyna.",
   "The room was opened": "Oda açıldı",
