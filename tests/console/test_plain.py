@@ -1,9 +1,12 @@
 """A game from outside is played on the plain page, which it did not write."""
 
+import os
 import re
+import subprocess
 
 from playwright.sync_api import expect
 
+from boardsvc.core.system.commands import split_command
 from tests.console.harness import PHONE, ConsoleCase, Link, button
 from tests.examples.test_nim import EXAMPLE
 from tests.support.plugins import installed
@@ -14,6 +17,14 @@ def moves(page):
 
 
 class PlainTests(ConsoleCase):
+    def test_card_has_a_bot_s_line_that_works_as_pasted(self):
+        self.serve("--nim-port=0", "--bots-after=0", environment=installed(EXAMPLE))
+        line = self.browse("/").locator("[data-key=nim] code", has_text="bot nim").inner_text()
+        said = subprocess.check_output(
+            split_command(line), env=os.environ | installed(EXAMPLE), text=True, timeout=120
+        )
+        self.assertIn("won (it had seat 1)", said)
+
     def open_nim(self, **options):
         self.serve("--nim-port=0", environment=installed(EXAMPLE))
         page = self.browse("/", **options)

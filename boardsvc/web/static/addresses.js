@@ -20,5 +20,5 @@ export function readLocation() {
   return { host, port, secure, origin: location.origin, path: location.pathname };
 }
 
-export const botLine = (command, game, host, port) =>
-  `${command} bot ${game.bot} --host ${host} --port ${port}`;
+export const botLine = (command, bot, host, port) =>
+  `${command} bot ${bot} --host ${host} --port ${port}`;

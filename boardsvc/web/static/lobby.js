@@ -33,10 +33,16 @@ function connecting(game, viewer, { addresses, command, here }) {
   const http = game.transport === "http";
   const { host, origin } = here;
   const port = http ? here.port : game.port;
-  if (!port) return h("p.muted", {}, t("No TCP port"));
+  // A game that brings no bot has the plain one, which plays on the HTTP port.
+  const plainBot =
+    game.plain &&
+    !game.bot &&
+    !here.secure &&
+    pasteLine(botLine(command, game.kind, host, here.port));
+  if (!port) return [h("p.muted", {}, t("No TCP port")), plainBot];
   const onTheLan = addresses[http ? "http" : game.kind] ?? [];
   const hosts = LOOPBACK.test(host) && onTheLan.length ? onTheLan : [host];
-  // Windows has no nc, so it is offered only for a game that has no other line.
+  // Windows has no nc, so it is offered only where no other line speaks the game's own wire.
   const netcat = !http && !game.bot && `nc ${host} ${port}`;
   const connectLine = viewer.connectLine?.({ host, port, origin }) ?? netcat;
   const address = (each, index) => [
@@ -54,7 +60,8 @@ function connecting(game, viewer, { addresses, command, here }) {
     game.note ? h("p.muted.note", { lang: "en" }, game.note) : null,
     h("p.address", {}, t("Connect to "), hosts.map(address)),
     connectLine && pasteLine(connectLine),
-    game.bot && !(http && here.secure) && pasteLine(botLine(command, game, host, port)),
+    game.bot && !(http && here.secure) && pasteLine(botLine(command, game.bot, host, port)),
+    plainBot,
   );
 }
 
