@@ -1,10 +1,10 @@
 """A player as the operator lists it."""
 
 import unicodedata
-from ipaddress import ip_address
 
 from attrs import field, frozen
 
+from boardsvc.core.ports.addresses import read_address
 from boardsvc.core.refusal import Refusal, quote
 from boardsvc.core.strategy import BotLevel
 from boardsvc.core.text import fold, is_readable
@@ -68,11 +68,10 @@ def searchable(text: str) -> str:
 
 def _address(name: str, text: str) -> str:
     try:
-        address = ip_address(text)
+        return read_address(text)
     except ValueError:
         reason = f"the address of {quote(name)} must be one like 10.0.0.7, not {quote(text)}"
         raise bad_player(reason) from None
-    return str(getattr(address, "ipv4_mapped", None) or address)
 
 
 def bad_player(reason: str) -> Refusal:

@@ -36,6 +36,7 @@ class HeaderTests(SynchronousTestCase):
             (b"PROXY UNKNOWN\r\n", BALANCER),
             (v2(0x21, 0x11, addresses("192.0.2.1", "192.0.2.9") + b"\4\0\1x"), "192.0.2.1"),
             (v2(0x21, 0x21, addresses("2001:db8::1", "2001:db8::9")), "2001:db8::1"),
+            (v2(0x21, 0x21, addresses("::ffff:192.0.2.1", "::1")), "192.0.2.1"),
             (v2(0x20, 0, b""), BALANCER),
         ):
             for cut in range(len(header)):
@@ -54,6 +55,7 @@ class HeaderTests(SynchronousTestCase):
             b"PROXY TCP4 nowhere 192.0.2.9 1 2\r\n",
             b"PROXY TCP4 192.0.2.1 192.0.2.9 \xff 2\r\n",
             b"PROXY TCP4\r\n",
+            b"PROXY TCP6 fe80::1%\n\x1b[2J ::1 1 2\r\n",
             v2(0x21, 0x11, b"short"),
             v2(0x31, 0x11, bytes(12)),
             v2(0x21, 0x11, bytes(5000)),

@@ -175,6 +175,7 @@ class ProxyTests(ServerTestCase):
             ("10.9.1.1", "[2001:DB8:0::7]:4711", OTHER),
             ("10.0.0.5", f"::ffff:{STRANGER}", STRANGER),
             ("10.0.0.5", f"{STRANGER}, 10.9.1.1", "10.9.1.1"),
+            ("10.0.0.5", "fe80::1%eth0.7", "fe80::1%eth0.7"),
             ("10.0.0.6", "127.0.0.1", "10.0.0.6"),
             (STRANGER, "127.0.0.1", STRANGER),
         ):
@@ -187,7 +188,7 @@ class ProxyTests(ServerTestCase):
 
     def test_entry_that_is_no_address_is_refused_and_never_taken_for_the_proxy(self):
         self.serve()
-        for header in ("unknown", "", f"{STRANGER},", "[]"):
+        for header in ("unknown", "", f"{STRANGER},", "[]", "fe80::1%\x1b[2J", "fe80::1%a b"):
             response = self.get("/metrics", "127.0.0.1", forwarded(header))
             self.assertEqual(response.status, 400)
             self.assertIn("X-Forwarded-For", response.json()["error"])

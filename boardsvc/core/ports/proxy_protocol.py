@@ -4,7 +4,7 @@ Twisted's `haproxy:` endpoint calls `connectionMade` before the header has come,
 address would count the balancer. Here the protocol is not made until the header is in.
 """
 
-from ipaddress import IPv4Address, ip_address
+from ipaddress import ip_address
 from struct import Struct
 from typing import Any, cast
 
@@ -22,6 +22,7 @@ from twisted.python.failure import Failure
 from zope.interface import alsoProvides, directlyProvides, providedBy
 
 from boardsvc.core.ports import sockets
+from boardsvc.core.ports.addresses import read_address
 from boardsvc.core.scheduling.tasks import Timer
 
 HEADER_WITHIN = 5.0
@@ -72,9 +73,9 @@ def _read_v2(data: bytes) -> tuple[IAddress | None, int] | None:
 
 
 def _client(host: str | bytes, port: int) -> IAddress:
-    parsed = ip_address(host)
-    kind = address.IPv4Address if isinstance(parsed, IPv4Address) else address.IPv6Address
-    return kind("TCP", str(parsed), port)
+    text = read_address(str(ip_address(host)))
+    kind = address.IPv6Address if ":" in text else address.IPv4Address
+    return kind("TCP", text, port)
 
 
 class ProxiedFactory(Factory[Any]):
