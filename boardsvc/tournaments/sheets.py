@@ -16,6 +16,7 @@ from boardsvc.core.text import decode
 DELIMITERS = "\t;,|"
 MAX_ROWS = 20_000
 MAX_COLUMNS = 64  # a gradebook has hundreds, after those that name the pupil
+LAST_SHEET_ROW = 1_048_576
 MAX_UNPACKED = 64 * 1024 * 1024
 ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 #: What Excel's plain CSV may be saved in. It depends on the language of the computer.
@@ -110,9 +111,16 @@ def _workbook(data: bytes) -> list[list[Row]]:
 
 def _rows_of(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # some programs write them wrongly
-    values = enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1)
-    filled = ((line, cells) for line, cells in values if set(cells) - {None})
-    return [Row(line, _cells(cells)) for line, cells in islice(filled, MAX_ROWS + 1)]
+    rows: list[Row] = []
+    for line, cells in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
+        # openpyxl gives an empty row for each number that is skipped, however many those are.
+        if line > LAST_SHEET_ROW:
+            raise ValueError("no sheet has such a row")
+        if cells.count(None) < len(cells):
+            rows.append(Row(line, _cells(cells)))
+        if len(rows) > MAX_ROWS:
+            break
+    return rows
 
 
 def _cells(values: tuple[object, ...]) -> tuple[str, ...]:

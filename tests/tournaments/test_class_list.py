@@ -1,6 +1,7 @@
 """Class lists, as schools' systems export them, spreadsheets save them and people paste them."""
 
 import io
+import zipfile
 
 import openpyxl
 from twisted.trial.unittest import SynchronousTestCase
@@ -95,6 +96,17 @@ class ClassListTests(SynchronousTestCase):
         data = workbook(["Class 9b"], [], ["First name", "Last name", "Key"], ["Zoë", "Öz", 4711])
         self.assertEqual(read_entries(data), [Entry("Zoë Öz", key="4711")])
         self.assertIn("no .xlsx workbook", self.refusal(data[:200]))
+
+    def test_a_row_past_a_sheet_s_last_is_refused_and_not_counted_up_to(self):
+        sound, damaged = zipfile.ZipFile(io.BytesIO(workbook(["Name"], ["Ada"]))), io.BytesIO()
+        with zipfile.ZipFile(damaged, "w") as book:
+            for name in sound.namelist():
+                book.writestr(name, sound.read(name).replace(b'<row r="2"', b'<row r="9999999"'))
+        self.assertIn("no .xlsx workbook", self.refusal(damaged.getvalue()))
+
+    def test_an_address_s_zone_is_an_interface_s_name(self):
+        self.assertEqual(read_entries(b"name,ip\nA,fe80::1%en0"), [Entry("A", "fe80::1%en0")])
+        self.assertIn("the address of `A`", self.refusal(b"name,ip\nA,fe80::1%\x1b[2J"))
 
     def test_the_operator_says_what_the_list_does_not(self):
         data = "Wer;Nr;Wort\nŞule;7;k1\n".encode("cp1254")
