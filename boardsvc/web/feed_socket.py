@@ -95,7 +95,8 @@ class FeedSocket(websocket.WebSocket):
                 if feed_id in self._tasks:
                     self._tasks[feed_id].cancel()
             case {"id": int(feed_id), "follow": str(target)} if (
-                0 <= feed_id < MAX_ID
+                type(feed_id) is int
+                and 0 <= feed_id < MAX_ID
                 and feed_id not in self._followers
                 and len(target) <= MAX_TARGET
             ):

@@ -69,7 +69,7 @@ class FeedSocketTests(SynchronousTestCase):
         self.assertEqual(statuses, [404, 404, 404, 404, 400, *[200] * MAX_FEEDS, 503])
 
     def test_message_that_is_none_of_its_own_closes_the_socket(self):
-        for message in ("{", "[]", '{"id":-1,"follow":"/"}', b"\xff"):
+        for message in ("{", "[]", '{"id":-1,"follow":"/"}', '{"id":true,"follow":"/"}', b"\xff"):
             socket = WebSocketClient(self.server, PATH)
             socket.send(message)
             self.assertEqual((socket.read(), socket.close_code), ([], 1008))

@@ -85,6 +85,17 @@ class TypedTests(SynchronousTestCase):
         ):
             self.assertEqual(self.post({"name": "Ada", **fields}), {"error": reason})
 
+    def test_number_that_json_cannot_hold_is_refused(self):
+        for fields, place in (
+            ({"tip": "nan"}, "tip"),
+            ({"tip": "-inf"}, "tip"),
+            ({"extras": {"a": "9" * 20}}, "extras[...]"),
+        ):
+            error = self.post({"name": "Ada", **fields})["error"]
+            self.assertEqual(error, f"`{place}` is too large, or is not a number")
+        largest = convert({"name": "a", "extras": {"a": str(2**64 - 1)}}, Order)
+        self.assertEqual(largest.extras, {"a": 2**64 - 1})
+
     def test_secret_body_is_quoted_nowhere(self):
         for body in ({"name": ["hunter2"]}, {"name": "a", "hunter2": 1}):
             self.assertNotIn("hunter2", self.post(body, "/shop/secret")["error"])

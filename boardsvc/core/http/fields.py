@@ -1,7 +1,8 @@
 """Reading a query or a body into a typed class, with msgspec, and saying what is wrong with it."""
 
+import math
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -41,9 +42,37 @@ def convert(given: Mapping[str, Any], wanted: type[T], *, secret: bool = False) 
     types = _fields(shape)
     values = {name: _as_typed(value, types.get(name)) for name, value in given.items()}
     try:
-        return msgspec.convert(values, wanted, strict=False)
+        read = msgspec.convert(values, wanted, strict=False)
     except msgspec.ValidationError as error:
         raise _explain(str(error), shape, given, secret) from None
+    if (place := _beyond_json(read)) is not None:
+        raise Refusal("wrong-field", f"{quote(place[1:])} is too large, or is not a number")
+    return read
+
+
+def _beyond_json(value: Any) -> str | None:
+    """The place of a number that JSON cannot hold. Text can: `nan`, or twenty digits."""
+    parts: Iterable[tuple[object, Any]]
+    match value:
+        case None | str():
+            return None
+        case int():
+            return None if -(2**63) <= value < 2**64 else ""
+        case float():
+            return None if math.isfinite(value) else ""
+        case msgspec.Struct():
+            names = value.__struct_encode_fields__
+            step, parts = ".{}", zip(names, msgspec.structs.astuple(value), strict=True)
+        case list() | tuple():
+            step, parts = "[{}]", enumerate(value)
+        case dict():
+            step, parts = "[...]", value.items()
+        case _:
+            return None
+    for key, part in parts:
+        if (place := _beyond_json(part)) is not None:
+            return step.format(key) + place
+    return None
 
 
 @cache
