@@ -5,6 +5,7 @@ from boardsvc.core.refusal import Refusal
 from boardsvc.games.chessrobot.rules.commands import Play, Ticket
 from boardsvc.games.chessrobot.rules.events import Colour
 from boardsvc.games.chessrobot.wire.fields import serial_number
+from boardsvc.games.chessrobot.wire.lichess import RemoteGame, read_control, read_game_start
 from boardsvc.games.chessrobot.wire.requests import read_play, read_start, read_ticket
 
 
@@ -54,3 +55,20 @@ class Fields(SynchronousTestCase):
         self.assertEqual(read_play({"move": "e4", "ply": "2"}), Play("e4", 2))
         self.assert_refused(read_play, {"move": 5}, "move")
         self.assert_refused(read_play, {"move": "e4", "ply": -1}, "ply")
+
+
+class LichessLines(SynchronousTestCase):
+    def started(self, **more):
+        game = {"gameId": "a1", "color": "white", **more}
+        return read_game_start({"type": "gameStart", "game": game})
+
+    def test_a_game_whose_kind_cannot_be_read_is_passed_over(self):
+        usual = {"variant": {"key": "standard"}, "compat": {"board": True}}
+        self.assertEqual(self.started(**usual), RemoteGame("a1", Colour.WHITE))
+        for name in usual:
+            for value in None, "atomic", [], 1:
+                self.assertIsNone(self.started(**{name: value}))
+
+    def test_a_negative_clock_is_none(self):
+        for initial, increment in (-1, 0), (1, -1):
+            self.assertIsNone(read_control({"clock": {"initial": initial, "increment": increment}}))

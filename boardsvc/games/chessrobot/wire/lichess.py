@@ -76,19 +76,21 @@ def read_game_start(line: JSONObject) -> RemoteGame | None:
     """Only a live game of standard chess, which a board may play."""
     match line:
         case {"type": "gameStart", "game": {"gameId": str(game_id), "color": colour} as game}:
-            fits = (
-                game.get("speed") != "correspondence"
-                and game.get("variant", {}).get("key", "standard") == "standard"
-                and game.get("compat", {}).get("board", True)
-            )
-            if fits and _GAME_ID.fullmatch(game_id) and colour in tuple(Colour):
+            if _is_playable(game) and _GAME_ID.fullmatch(game_id) and colour in tuple(Colour):
                 return RemoteGame(game_id, Colour(colour))
     return None
 
 
+def _is_playable(game: JSONObject) -> bool:
+    match game.get("variant", {}), game.get("compat", {}):
+        case dict(variant), dict(compat) if game.get("speed") != "correspondence":
+            return variant.get("key", "standard") == "standard" and bool(compat.get("board", True))
+    return False
+
+
 def read_control(full: JSONObject) -> TimeControl | None:
     match full.get("clock"):
-        case {"initial": int(base), "increment": int(increment)}:
+        case {"initial": int(base), "increment": int(increment)} if min(base, increment) >= 0:
             return TimeControl(base / 1000, increment / 1000)
     return None
 
