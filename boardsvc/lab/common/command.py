@@ -53,7 +53,8 @@ class Command:
 
     def program(self) -> str:
         """The whole path of its first word. Raises MissingProgram."""
-        if self.folder is not None and not self.folder.is_dir():
+        # Path's own methods raise for a name that is too long, or a folder that is closed to us.
+        if self.folder is not None and not os.path.isdir(self.folder):  # noqa: PTH112
             raise MissingProgram(f"there is no folder {quote(str(self.folder), 200)}")
         base = self.folder or Path()
         name = os.path.expanduser(self.words[0])  # noqa: PTH111 - Path would drop a ./
@@ -65,7 +66,7 @@ class Command:
             return str(Path(found).absolute())
         if shutil.which(base.absolute() / name):
             raise MissingProgram(f"no program {quote(name)} is on the PATH; write ./{name}")
-        exists = (base / name).exists()
+        exists = os.path.exists(base / name)  # noqa: PTH110
         why = "it is not an executable file" if exists else "there is no such program"
         raise MissingProgram(f"cannot run {quote(name)}: {why}")
 

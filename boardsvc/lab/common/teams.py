@@ -128,3 +128,5 @@ def _require_kinds(table: Mapping[str, Any], keys: Mapping[str, type]) -> None:
         fits = type(value) is keys[key] or (keys[key], type(value)) in ((float, int), (list, str))
         if not fits or (type(value) is list and not all(type(each) is str for each in value)):
             raise ValueError(f"`{key}` must be {_KINDS[keys[key]]}")
+        if type(value) is str and "\0" in value:  # which no path or argument can hold
+            raise ValueError(f"`{key}` must have no NUL character")

@@ -1,6 +1,5 @@
 """What a class is graded on: its teams, and the weighted parts of its `[[check]]` tables."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.teams import TEAMS, Entrant, TeamsFile
 
 USUAL_SUBJECT = "zappy-ai"
+MAX_WEIGHT = 1_000_000
 
 _KEYS = {"name": str, "subject": str, "command": str, "only": list, "weight": float, "like": str}
 
@@ -43,8 +43,8 @@ class Part:
             raise ValueError(f"`subject` must be one of {', '.join(subjects.SUBJECTS)}")
         if like not in (None, *VARIANTS):
             raise ValueError(f"`like` must be one of {', '.join(VARIANTS)}")
-        if not 0 < (weight := table.get("weight", 1)) < math.inf:
-            raise ValueError("`weight` must be above 0")
+        if not 0 < (weight := table.get("weight", 1)) <= MAX_WEIGHT:
+            raise ValueError(f"`weight` must be above 0, and at most {MAX_WEIGHT:,}")
         checks = chosen(subjects.checks_for(subject), only or ["*"])
         try:
             command = Command.parse(table["command"]) if "command" in table else None

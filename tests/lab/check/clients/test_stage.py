@@ -66,6 +66,10 @@ class StageTests(TestCase):
                 self.assertEqual((unread_at(*ends), unread_at(*reversed(ends))), (3, 0))
         self.assertEqual(unread_at(*ends), 0)
 
+    def test_a_name_that_no_file_can_have_is_a_missing_program(self):
+        for command in Command(("a" * 300,)), Command(("a",), Path("a" * 300)):
+            self.assertIn("there is no", str(self.assertRaises(MissingProgram, command.program)))
+
     def test_a_script_that_was_saved_on_windows_is_named_as_that(self):
         if os.name != "posix":
             raise SkipTest("only Unix reads `#!`")
