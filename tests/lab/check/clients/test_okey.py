@@ -123,6 +123,12 @@ class ClientTests(SynchronousTestCase):
     def test_our_bot_passes_every_check(self):
         assert_all_pass(self, client().check())
 
+    def test_a_key_is_not_shown_even_in_an_object_that_is_never_closed(self):
+        for key in '"hunter2"', '"a\\"hunter2', "4711":
+            fault = Writes(".+", lambda _, key=key: f'{{"player_key": {key}')
+            result = client(fault).check("start.room")["start.room"]
+            self.assertEqual(result.got, 'an object that is still open: `{"player_key": "*"`')
+
     def test_a_client_of_the_first_server_is_checked_in_its_dialect(self):
         results = client(Crashes(OTHERS_THROW)).check("start", "turns", "rack.draw")
         self.assertEqual(having(Verdict.WARN, results), ["start.dialect"])

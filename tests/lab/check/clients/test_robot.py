@@ -6,7 +6,7 @@ from random import Random
 from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, Deferred, maybeDeferred
 from twisted.internet.task import deferLater
-from twisted.trial.unittest import TestCase
+from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from boardsvc.core.bots import BotFailure, BotRun
 from boardsvc.core.flags import Settings
@@ -14,6 +14,7 @@ from boardsvc.core.workers import WorkerPool
 from boardsvc.games.chessrobot import client
 from boardsvc.lab.check import subjects
 from boardsvc.lab.check.catalogue import chosen
+from boardsvc.lab.check.clients.robot.front import Call
 from boardsvc.lab.check.clients.stage import Setup
 from boardsvc.lab.check.clients.subject import ClientUnderTest
 from boardsvc.lab.check.runner import Runner
@@ -152,6 +153,23 @@ FAULTS = (
     ("endings.robot-draws", crashes_at(b'STALEMATE", "move": "'), "SIGSEGV"),
     ("endings.resigned-elsewhere", crashes_at(b"409 "), "SIGSEGV"),
 )
+
+
+class CallTests(SynchronousTestCase):
+    def test_a_body_is_read_as_the_server_reads_it(self):
+        for body in b"move=e4&wait=9&key=k", b'{"move":"e4","wait":9,"key":"k"}\0':
+            call = Call("POST", PLAY, body)
+            self.assertEqual(call.move, ("e4", None))
+            self.assertEqual(call.with_fields("wait").body, b'{"move": "e4", "key": "k"}')
+
+    def test_a_key_is_never_shown(self):
+        for body, shown in (
+            (b"sn=1", "sn=1"),
+            (b"{sn:1}", "{sn:1}"),
+            (b"sn=1&key=hunter2&player_key=hunter2", '{"sn": "1"}'),
+            (b"{key:hunter2}", "(13 bytes, not shown)"),
+        ):
+            self.assertEqual(Call("POST", PLAY, body).shown, shown)
 
 
 class RobotTests(TestCase):

@@ -34,6 +34,7 @@ PLAIN_HAND = (
 MAX_ASIDES = 20  # requests in one turn that are no part of it
 
 _TILE = re.compile(r'\{\\?"color\\?": ?\\?"(\w+)\\?", ?\\?"number\\?": ?(\d+)\}')
+_KEY = re.compile(r'("player_key"\s*:\s*)("(\\.|[^"])*"?|\w+)', re.DOTALL)
 _UNREADABLE = "unreadable: "
 
 
@@ -65,6 +66,7 @@ class Messages(Conversation):
         self.news.wake()
 
     def abridged(self, line: str) -> str:
+        line = _KEY.sub(r'\1"*"', line)  # of an object that was never closed
         return _TILE.sub(lambda tile: "-" if tile[1] == "empty" else tile[1] + tile[2], line)
 
 

@@ -9,7 +9,10 @@ from attrs import evolve, field, frozen
 from twisted.internet.protocol import Factory
 from twisted.web import http
 
+from boardsvc.core.http.body import read_fields
+from boardsvc.core.refusal import Refusal
 from boardsvc.core.text.json import JSONObject
+from boardsvc.games.chessrobot.wire.fields import KEYS
 
 MAX_BODY = 64 * 1024
 
@@ -28,12 +31,20 @@ class Call:
     @property
     def move(self) -> object:
         """What a request to play is about."""
-        fields = _object_in(self.body)
+        fields = _fields_in(self.body)
         return (fields.get("move"), fields.get("occupancy")) if fields else self.body
 
+    @property
+    def shown(self) -> str:
+        """Its body for a transcript, with no key."""
+        fields = _fields_in(self.body)
+        if not fields and "key" in self.body.decode("latin-1").replace("\0", "").lower():
+            return f"({len(self.body)} bytes, not shown)"
+        return (self.with_fields(*KEYS) if KEYS & fields.keys() else self).body.decode("latin-1")
+
     def with_fields(self, *dropped: str, **changes: object) -> "Call":
-        """Unchanged if its body is not JSON."""
-        if not (fields := _object_in(self.body)):
+        """As JSON. Unchanged if the server could not read its body."""
+        if not (fields := _fields_in(self.body)):
             return self
         kept = {key: value for key, value in fields.items() if key not in dropped}
         return evolve(self, body=json.dumps(kept | changes).encode())
@@ -47,7 +58,7 @@ class Reply:
 
     @property
     def fields(self) -> JSONObject:
-        return _object_in(self.body)
+        return _fields_in(self.body)
 
     def with_fields(self, **changes: object) -> "Reply":
         return evolve(self, body=json.dumps(self.fields | changes).encode())
@@ -103,8 +114,7 @@ class _Channel(http.HTTPChannel):
         super().connectionLost(reason)
 
 
-def _object_in(body: bytes) -> JSONObject:
-    with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(body), dict):
-            return value
+def _fields_in(body: bytes) -> JSONObject:
+    with suppress(Refusal):
+        return read_fields(body)
     return {}

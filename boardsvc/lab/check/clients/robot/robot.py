@@ -202,8 +202,7 @@ class Robot:
 
     async def _answer(self, call: Call, request: Request) -> None:
         transcript = self._stage.transcript
-        shown_body = call.with_fields("key", "player_key").body.decode("latin-1")
-        transcript.add(f"R< {call.method} {call.target} {shown_body}".rstrip())
+        transcript.add(f"R< {call.method} {call.target} {call.shown}".rstrip())
         self.has_called, self._is_standing_by = True, call.path == STANDBY
         if call.path in self.calls:
             self.calls[call.path] += 1
