@@ -3,7 +3,6 @@
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
-from random import Random
 
 from boardsvc.core.flags import Settings, StartupError
 from boardsvc.core.game import find_games
@@ -11,7 +10,7 @@ from boardsvc.games.chessrobot.api.keys import read_keys
 from boardsvc.games.zappy.match.setup import Lab
 from boardsvc.games.zappy.options import SCENARIO, setup_from
 from boardsvc.options import ServerOptions
-from tests.fuzz.target import Target
+from tests.fuzz.target import Target, saved_by_notepad
 from tests.games.zappy.served import ZappyServer
 
 GAMES = find_games()
@@ -37,9 +36,8 @@ def _outcome(read, data, flag):
 def _read_however_saved(read, data, flag):
     """What `read` makes of the file, which is the same when Notepad has saved it again."""
     outcome = _outcome(read, data, flag)
-    if data.isascii() and b"\0" not in data and b"\r" not in data:
-        encoding = Random(data).choice(["utf-8-sig", "utf-16", "utf-32"])
-        assert _outcome(read, data.decode().replace("\n", "\r\n").encode(encoding), flag) == outcome
+    if saved := saved_by_notepad(data):
+        assert _outcome(read, saved, flag) == outcome
     return outcome
 
 

@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 from types import FunctionType
 from zlib import crc32
 
@@ -19,10 +20,12 @@ import coverage
 from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 
 import boardsvc
+from tests.fuzz.target import with_another_value
 
 PARSER_RUNS = 2_000_000
 SERVER_SECONDS = 600
 THOROUGH_ONE_IN = 32
+WHOLE_VALUE_ONE_IN = 4
 
 
 def fuzz(name, target, flags):
@@ -34,10 +37,11 @@ def fuzz(name, target, flags):
         (corpus / f"seed-{number}").write_bytes(seed)
     escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in target.words)
     words.write_text("".join(f'"{word}"\n' for word in escaped))
+    is_quick = target.parts and not target.slow
     arguments = [
         *(name, str(corpus), f"-dict={words}", f"-artifact_prefix={folder}/"),
         *("-timeout=30", f"-max_len={target.longest}", "-print_final_stats=1"),
-        f"-runs={PARSER_RUNS}" if target.parts else f"-max_total_time={SERVER_SECONDS}",
+        f"-runs={PARSER_RUNS}" if is_quick else f"-max_total_time={SERVER_SECONDS}",
         *flags,
     ]
     # libFuzzer ends its process.
@@ -75,8 +79,14 @@ def _run_libfuzzer(target, folder, arguments):
                 patched[code] = atheris.patch_code(code, trace_dataflow=False, nested=True)
             function.__code__ = patched[code]
     gc.freeze()
-    atheris.Setup(arguments, _carrying_on(target, folder))
+    atheris.Setup(arguments, _carrying_on(target, folder), custom_mutator=_mutate)
     atheris.Fuzz()
+
+
+def _mutate(data, longest, seed):
+    """A change to a few bytes nearly always leaves JSON or TOML malformed."""
+    changed = not seed % WHOLE_VALUE_ONE_IN and with_another_value(data, Random(seed))
+    return changed[:longest] if changed else atheris.Mutate(data, longest)
 
 
 def _carrying_on(target, folder):

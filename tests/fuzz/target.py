@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from random import Random
 
 from attrs import frozen
 from twisted.logger import LogLevel, formatEvent, globalLogPublisher
+
+from boardsvc.core.refusal import Refusal
 
 #: An input is steps with this between them. A step's first byte chooses who acts, and how.
 STEP = b"\x1e"
@@ -17,6 +20,12 @@ AWKWARD = (
     *(b"-1", b"1e999", b"1e30", b"0.5", b"9" * 19, b"9" * 20, b"nan", b"inf"),
     *(b"null", b"true", b"[]", b"{}", b'""', b"[" * 17, b"]" * 17),
 )
+VALUES = (
+    *(b"null", b"true", b"[]", b"{}", b"[1]", b'["a"]', b'{"a":1}', b"0", b"-1", b"0.5", b"1e308"),
+    *(b"nan", b"9" * 9, b"9" * 19, b"9" * 20),
+    *(b'"%s"' % text for text in (b"", b" ", b"a", b"nan", b"9" * 9, b"\\u0000", b"\\u001b")),
+)
+_VALUE = re.compile(rb'[:=,\[](?=("[^"]*"|\{[^{}]*\}|\[[^\[\]]*\]|[\w.+-]+))')
 
 
 @frozen
@@ -28,6 +37,8 @@ class Target:
     #: A slower check, which a fuzzer makes of only some inputs.
     thorough_check: Callable[[bytes], None] | None = None
     longest: int = 2048
+    #: Whether it runs far more than its parts, so that it gets a time and not a count of inputs.
+    slow: bool = False
 
     @property
     def words(self):
@@ -53,6 +64,14 @@ class Target:
         assert not errors, "\n".join(errors)
 
 
+def with_another_value(data, random):
+    """One value of its JSON, TOML, XML or form is replaced whole. None if it has no value."""
+    if not (places := [each.span(1) for each in _VALUE.finditer(data)]):
+        return None
+    start, end = random.choice(places)
+    return data[:start] + random.choice(VALUES) + data[end:]
+
+
 def lines_of(text):
     """Seeds, one to a line. Each may have escapes, as in a Python string."""
     lines = (line.strip().encode() for line in text.strip().split("\n"))
@@ -68,10 +87,30 @@ def parsed(parser, pieces):
     return [*(each for piece in pieces for each in parser.feed(piece)), *parser.flush()]
 
 
-def assert_cuts_make_no_difference(make_parser, data):
+def cut_up(data):
     cuts = [*range(0, len(data), max(1, len(data) // 7)), len(data)]
-    whole, cut = [data], [data[start:end] for start, end in pairwise(cuts)]
-    assert repr(parsed(make_parser(), whole)) == repr(parsed(make_parser(), cut))
+    return [data[start:end] for start, end in pairwise(cuts)]
+
+
+def assert_cuts_make_no_difference(make_parser, data):
+    assert repr(parsed(make_parser(), [data])) == repr(parsed(make_parser(), cut_up(data)))
+
+
+def unless_refused(read, *arguments, **options):
+    """What `read` gives, or None if it refuses in plain words."""
+    try:
+        return read(*arguments, **options)
+    except Refusal as refusal:
+        assert_plain(refusal)
+        return None
+
+
+def saved_by_notepad(data):
+    """None unless it is ASCII with bare line feeds."""
+    if not data.isascii() or b"\0" in data or b"\r" in data:
+        return None
+    encoding = Random(data).choice(["utf-8-sig", "utf-16", "utf-32"])
+    return data.decode().replace("\n", "\r\n").encode(encoding)
 
 
 def script(*parts):

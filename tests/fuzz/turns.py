@@ -1,11 +1,14 @@
-"""The Arduino and Okey wires, from clients in the middle of a game."""
+"""The Arduino, Okey and plain wires, from clients in the middle of a game."""
 
 import json
 
 from boardsvc.core.commands import SILENCE
+from boardsvc.core.lines import LineParser
 from boardsvc.core.refusal import Refusal
+from boardsvc.core.rooms import plain
 from boardsvc.games.einstein.rules import START
 from boardsvc.games.okey.plugin import GAME as OKEY_GAME
+from tests.core.test_turnmatch import GAME as NIM
 from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
 from tests.games.einstein import boards
 from tests.games.okey.hands import WINNING
@@ -73,6 +76,26 @@ def check_okey(data):
     assert_all_can_leave(server, [player.client for player in players])
 
 
+def check_plain(data):
+    server = MemoryServer(NIM)
+    clients = [server.connect(factory=server.host.plain_wires["nim"]) for _ in range(3)]
+    clients[0].send('{"command":"open"}\n')
+    seat = json.loads(clients[0].read_writes()[0])
+    watched = [Watched(server, client) for client in clients]
+    for choice, text in steps(data, most=12):
+        text = fill(text, ROOM=seat["room"], TOKEN=seat["token"])
+        watched[choice % 8 % len(clients)].send(text, choice & THEN_SILENCE)
+    for client in clients:
+        for message in map(json.loads, client.read().splitlines()):
+            assert message["type"] in ("seat", "waiting", "position", "error"), message
+            assert message.get("error", "").isprintable(), message
+    assert_all_can_leave(server, clients)
+
+
+def _ask(who, command, more=""):
+    return f'{who}{{"command":"{command}"{more}}}\n'
+
+
 def _play(command, more=""):
     return f'{{"action":"game","command":"{command}","game_id":$ROOM{more}}}'
 
@@ -88,6 +111,22 @@ ARDUINO = Target(
         script("0start,start,", "8MOVE 3 7", "8move,3;7", "1AT+CIPSEND=9\r\nmove,+7,-1,"),
         script("0mo", "0ve,1,", "87", "1move,move,", "9abort"),
     ),
+)
+PLAIN = Target(
+    check_plain,
+    (
+        script(
+            _ask(1, "join", ',"room":"$ROOM"'),
+            _ask(0, "move", ',"position":2,"index":2'),
+            _ask(1, "move", ',"position":2,"index":3'),
+        ),
+        script(_ask(0, "bots"), _ask(0, "move", ',"position":2,"index":0'), _ask(8, "move")),
+        script(_ask(1, "random", ',"key":"k"'), _ask(2, "random"), _ask(2, "open", ',"key":7')),
+        script(_ask(2, "join", ',"room":"$ROOM","token":"$TOKEN"'), '1{"comm', '1and":"x"}\n[]\n'),
+    ),
+    (plain, LineParser),
+    longest=256,
+    slow=True,
 )
 OKEY = Target(
     check_okey,

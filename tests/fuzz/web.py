@@ -1,10 +1,13 @@
-"""The chess API's bodies, and HTTP itself."""
+"""The chess API's bodies, HTTP itself, and the feed socket."""
 
+import json
 import re
 
 from boardsvc.games.chessrobot.plugin import GAME
+from boardsvc.web import feed_socket
 from tests.fuzz.target import Target, assert_all_can_leave, fill, record_of, script, steps
 from tests.support.memory import OPERATOR_TOKEN, MemoryServer
+from tests.support.websocket import WebSocketClient
 
 ROUTES = (
     "/api/robots/",
@@ -51,6 +54,25 @@ def check_http(data):
     assert_all_can_leave(server, [client])
 
 
+def check_feeds(data):
+    """Following changes nothing, and each message is about a feed by its own number."""
+    server, _ = _serve()
+    before, page = record_of(server), WebSocketClient(server, feed_socket.PATH)
+    for _, message in steps(data, most=8):
+        page.send(fill(message, OPERATOR=OPERATOR_TOKEN))
+        for reply in map(json.loads, page.read()):
+            assert reply == {"pong": True} or type(reply["id"]) is int, reply
+            assert reply.get("status") != 500 and reply.get("error", "").isprintable(), reply
+        if page.close_code:
+            break
+    assert record_of(server) == before
+    assert_all_can_leave(server, [page.client])
+
+
+def _follow(number, path, more=""):
+    return f'0{{"id":{number},"follow":"/api/v1/{path}"{more}}}'
+
+
 def _ticket(more=""):
     return f'{{"id":1,"token":"$TOKEN"{more}}}'
 
@@ -85,6 +107,19 @@ CHESS = Target(
         script("0%7B%22sn%22%3A+3%7D=", "1" + _PART.format("sn", 3) + "--b--\r\n"),
         script(b"0" + '{"sn": 4}'.encode("utf-16"), "1sn=4&player[]=random&elo=900"),
     ),
+)
+FEEDS = Target(
+    check_feeds,
+    (
+        script(_follow(1, "lobby"), '0{"ping":1}', '0{"id":1,"cancel":true}', _follow(1, "%6dat")),
+        script(_follow("true", "lobby")),
+        script(_follow(2, "matches/1/events?after=0&views=on"), _follow(3, "matches/2/events")),
+        script(_follow(4, "operator/clients?kind=chess&search=a", ',"token":"$OPERATOR"')),
+        script(_follow(5, "operator/clients"), _follow(6, "matches/1"), '0{"id":-1}'),
+    ),
+    (feed_socket,),
+    longest=200,
+    slow=True,
 )
 HTTP = Target(
     check_http,

@@ -73,7 +73,13 @@ POSITIONS = Target(
         4k3/8/8/8/8/8/4P3/4K3 w - - 0 1
         r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6
         7k/5Q2/6K1/8/8/8/8/8 b
+        [FEN "4k3/8/8/8/8/8/4P3/4K3_w_-_-"]
+        https://a/b?fen=4k3/8/8/8/8/8/4P3/4K111%20w&c=d
+        4k3/8/8/3pP3/8/8/8/R3K3 w Q - hmvc 3; fmvn 9;
+        position startpos
+        1r2k3/8/8/8/8/8/4P3/1R2K3 w Bb -
+        r3k3/8/8/3pP3/8/8/8/R3K3
     """),
-    (fens.read_start, fens._fault),
+    (fens,),
     longest=104,
 )

@@ -1,9 +1,11 @@
 """What comes to the HTTP port: requests, their bodies, and WebSocket frames."""
 
+import re
 from types import SimpleNamespace
 
 from twisted.internet.error import ConnectionDone
 from twisted.python.failure import Failure
+from websockets import headers
 from websockets.frames import Frame
 from websockets.protocol import Protocol
 from wsproto import Connection, ConnectionType, events
@@ -14,9 +16,10 @@ from boardsvc.core.http import body
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.text import json as jsontext
 from boardsvc.games.chessrobot.wire import fields, requests
+from boardsvc.web import frames, websocket
 from boardsvc.web.channel import GuardedChannel, GuardedRequest
 from boardsvc.web.websocket import WebSocket
-from tests.fuzz.target import Target, assert_plain, lines_of
+from tests.fuzz.target import Target, assert_plain, lines_of, unless_refused
 from tests.support.clock import Clock
 from tests.support.memory import Transport, settings_for
 
@@ -29,6 +32,7 @@ _HANDSHAKE = {
     "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
     "Sec-WebSocket-Version": "13",
 }
+_SUBPROTOCOL = b"Sec-WebSocket-Protocol"
 _READERS = (
     *(requests.read_standby, requests.read_start, requests.read_ticket),
     *(requests.read_play, requests.read_ask, requests.read_follow),
@@ -58,7 +62,7 @@ def check_body_thoroughly(data):
 
 def _channel():
     nobody = SimpleNamespace(is_operator=lambda bearer: False)
-    return GuardedChannel(_connections, _connections.fair_queue, nobody, ())
+    return GuardedChannel(_connections, nobody, ())
 
 
 class _Listener(WebSocket):
@@ -66,15 +70,39 @@ class _Listener(WebSocket):
         self.messages.append(message)
 
 
+def request_with(headers):
+    channel = _channel()
+    channel.transport = channel.writer = Transport("::1", 1)
+    request = _Answered(channel, _connections.inspector)
+    request.method, request.path = b"GET", b"/"
+    for name, value in headers:
+        request.requestHeaders.addRawHeader(name, value)
+    return request
+
+
+def check_handshake(data):
+    """Each line is a header of subprotocols or, after a digit, stands for another header."""
+    others, offers = dict(_HANDSHAKE), []
+    for line in data.splitlines():
+        if line[:1].isdigit():
+            others[list(others)[line[0] % len(others)]] = line[1:].strip()
+        else:
+            offers.append(line.strip())
+    request = request_with([*others.items(), *((_SUBPROTOCOL, each) for each in offers)])
+    socket = WebSocket(request, _connections)
+    if unless_refused(socket.accept, request) is None:
+        assert request.code != 101 and not request.responseHeaders.hasHeader(_SUBPROTOCOL)
+        return
+    first = re.findall(rb"[^, \t]+", b",".join(offers))[:1]
+    assert request.responseHeaders.getRawHeaders(_SUBPROTOCOL, []) == first
+    assert all(re.fullmatch(rb"[!-~]+", each) for each in first)
+    assert socket.from_console == (first == [b"console"])
+
+
 def _over_a_websocket(pieces):
     """The messages that were received, and the bytes that were sent in reply."""
-    transport = Transport("::1", 1)
-    channel = _channel()
-    channel.transport = channel.writer = transport
-    handshake = _Answered(channel, _connections.inspector)
-    handshake.method, handshake.path = b"GET", b"/"
-    for name, value in _HANDSHAKE.items():
-        handshake.requestHeaders.addRawHeader(name, value)
+    handshake = request_with(_HANDSHAKE.items())
+    channel, transport = handshake.channel, handshake.channel.transport
     socket = _Listener(handshake, _connections)
     socket.messages = []
     socket.accept(handshake)
@@ -167,8 +195,21 @@ WEBSOCKET = Target(
     (
         *(Frame.parse, Protocol.recv_frame, WebSocket.dataReceived, WebSocket._carry_on),
         *(WebSocket._parse, WebSocket._read, WebSocket._gather, WebSocket._reply),
+        *(WebSocket._deliver, frames),
     ),
     check_frames_thoroughly,
+    longest=32,
+)
+HANDSHAKE = Target(
+    check_handshake,
+    lines_of(r"""
+        console
+        binary, chat.v2\n,console
+        a b;"c"
+        0WebSocket\n1keep-alive, Upgrade
+        2AAAAAAAAAAAAAAAAAAAAAB==\n313
+    """),
+    (WebSocket.accept, websocket._agree, headers.parse_list, headers.parse_token),
     longest=32,
 )
 REQUESTS = Target(

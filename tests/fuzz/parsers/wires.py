@@ -74,7 +74,8 @@ def check_proxy_header(data):
     except ValueError:
         return
     if header is not None:
-        _, length = header
+        peer, length = header
+        assert peer is None or peer.host.isprintable(), "that goes to a log"
         assert proxy_protocol.read_header(data[:length]) == header
         assert proxy_protocol.read_header(data[: length - 1]) is None
 
@@ -182,7 +183,7 @@ PROXY_HEADER = Target(
     check_proxy_header,
     lines_of(r"""
         PROXY TCP4 10.0.0.7 10.0.0.1 5000 80\r\nx
-        PROXY TCP6 ::7 ::1 5000 80\r\n
+        PROXY TCP6 fe80::7%a ::1 5000 80\r\n
         PROXY UNKNOWN\r\n
         \r\n\r\n\0\r\nQUIT\n\x21\x11\0\x0caaaabbbbccdd
         \r\n\r\n\0\r\nQUIT\n\x20\0\0\0
