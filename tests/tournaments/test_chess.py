@@ -59,6 +59,16 @@ class WholeTournaments(TournamentCase):
         self.first_to_move(ADA, BO)
         self.assertEqual(shown(self.server)["awaited"], [])
 
+    def test_a_friend_who_has_not_come_does_not_hold_a_tournament_up(self):
+        self.standby(ADA)
+        friendly = self.ask(ADA, "/api/games/", sn="Ada", player="black", opponent="person").json()
+        begin(self.server, "chess", [ADA, BO])
+        self.play_to_mate(ADA, BO)
+        self.assertEqual(shown(self.server)["state"], "finished")
+        self.assertEqual(
+            self.server.get(f"/api/v1/matches/{friendly['id']}")["stopped"], "abandoned"
+        )
+
     def test_a_double_round_robin_with_a_restart_in_every_game(self):
         begin(self.server, "chess", [ADA, BO, CEM], format="round-robin", games=2)
         games = []

@@ -197,6 +197,9 @@ class Standbys:
     async def _await_game(self, robot: _Claimant, wait: float, explain: Explain) -> Seat | None:
         available = not self._entrants.includes(robot.who)
         seat = await self.collect(robot.sn, available)
+        if seat and not (available or seat.has_turn or seat.match.state.terms.pairing):
+            await _lapse(seat.match)  # or its tournament would wait for a friend who never comes
+            seat = await self.collect(robot.sn, available)
         if seat is None and robot.who.claim and not available:
             self._entrants.stand_by(robot.who.claim, robot.sn, wait, explain)
         if seat is None and wait:
