@@ -1,6 +1,6 @@
 """One script of every AI command, GUI request and console command, on ours and on the reference.
 
-It fails on any difference that docs/zappy-lab.md does not list. In what it prints, a line
+It fails on any difference that docs/zappy-variants.md does not list. In what it prints, a line
 after - is the reference's alone, and one after + is ours.
 """
 

@@ -44,7 +44,7 @@ _LEFT_BEHIND = ("__pycache__", "build", "*.egg-info", "dropin.cache")
 
 def configure(parser: Parser) -> None:
     kinds = "; ".join(f"{name}: {kit.about}" for name, kit in KITS.items())
-    parser.add_argument("name", choices=KITS, metavar="NAME", help=kinds)
+    parser.add_argument("name", choices=KITS, metavar="|".join(KITS), help=kinds)
     parser.add_argument("folder", type=Path, metavar="DIR", help="it is made if need be")
 
 
@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> None:
     except OSError as error:
         raise CommandError(f"cannot write to {folder}: {error.strerror}") from None
     guide = f"Its guide is docs/{kit.guide}.md, in boardsvc's repository."
-    print(*copies, f"That is {kit.about}. {guide}", sep="\n")
+    print(*copies, f"You now have {kit.about}. {guide}", sep="\n")
 
 
 def _examples() -> Path:

@@ -15,13 +15,15 @@ from twisted.web.client import HTTPConnectionPool, ResponseFailed
 from twisted.web.http_headers import Headers
 
 from boardsvc.cli.common.arguments import CommandError, Parser
-from boardsvc.cli.common.find_server import NEEDS_HTTP, add_server_flags, locate
+from boardsvc.cli.common.find_server import add_server_flags, locate
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.http.feeds import EVENT_STREAM
 from boardsvc.core.text.json import JSONObject
 
 MARKS = {"received": "->", "understood": "  =", "sent": "<-", "refused": "!!", "warning": " ?"}
 RED, PLAIN = "\x1b[31m", "\x1b[0m"
+
+NEEDS_HTTP = "the server needs an --http-port, which `boardsvc zappy` lacks by default"
 
 
 def configure(parser: Parser) -> None:

@@ -1,7 +1,8 @@
-"""The private members of Twisted that the HTTP port relies on. Each test names one that went."""
+"""The private members of Twisted that HTTP and TLS rely on. Each test names one that went."""
 
 import inspect
 
+from twisted.protocols.tls import TLSMemoryBIOProtocol
 from twisted.trial.unittest import SynchronousTestCase
 from twisted.web.http import HTTPChannel
 
@@ -20,3 +21,8 @@ class PrivateMemberTests(SynchronousTestCase):
         self.assertEqual(private_names(GuardedChannel) & private_names(HTTPChannel), set(callers))
         for name, caller in callers.items():
             self.assertIn(f".{name}(", inspect.getsource(caller))
+
+    def test_tls_still_has_what_its_transport_reads_and_overrides(self):
+        self.assertIn("._handshakeDone", inspect.getsource(TLSMemoryBIOProtocol.dataReceived))
+        reading = inspect.getsource(TLSMemoryBIOProtocol._flushReceiveBIO)
+        self.assertIn("._tlsShutdownFinished(", reading)

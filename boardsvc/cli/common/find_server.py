@@ -7,8 +7,6 @@ from boardsvc.core.flags import StartupError
 from boardsvc.core.flags.server import DATA
 from boardsvc.web.access import VARIABLE, OperatorAccess
 
-NEEDS_HTTP = "the server needs an --http-port, which `boardsvc zappy` lacks by default"
-
 
 def add_server_flags(parser: Parser) -> None:
     parser.add_flag(DATA)
@@ -24,7 +22,8 @@ def locate(arguments: Namespace) -> tuple[str, OperatorAccess]:
     url: str | None = arguments.url or published
     if url is None:
         problem = f"no server with a console has run on {arguments.data}"
-        raise CommandError(f"{problem}; {NEEDS_HTTP}, and the same --data")
+        cure = "give it that --data and an --http-port, as `boardsvc zappy` has neither by default"
+        raise CommandError(f"{problem}; {cure}")
     if not access.token:
         raise CommandError(f"there is no token in {arguments.data}; use --data, or set {VARIABLE}")
     if url == "/":

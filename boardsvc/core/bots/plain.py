@@ -32,7 +32,7 @@ PLAYER_KEY = flags.Flag[str | None]("player-key", str, None, "a registered playe
 RETRY_AFTER = 1.0
 MAX_UNREAD = 16 * 2**20  # bytes
 _TOO_LATE = (STALE, "out-of-turn", "not-playing", "still-there")
-_OPPONENT = "an opponent; run another bot, or give the server --bots-after"
+_OPPONENT = "an opponent: another client, or a bot if the server has --bots-after"
 
 
 def bots_of(games: Sequence[IGame]) -> Iterator[tuple[IGame, BotClient]]:

@@ -90,7 +90,9 @@ async def _play(run: BotRun, server: _Connection) -> str:
     while True:
         match await server.receive():
             case Waiting():
-                run.waiting_for("an opponent; run another bot, or give the server --bots-after")
+                run.waiting_for(
+                    "an opponent: another client, or a bot if the server has --bots-after"
+                )
             case Prompt(cells, piece):
                 if cells == answered:  # the server could not take the move, as on a full disk
                     await deferLater(run.reactor, RETRY_AFTER)

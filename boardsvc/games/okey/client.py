@@ -25,7 +25,7 @@ GAME_ID = flags.Flag[int | None](
 PLAYER_KEY = flags.Flag[str | None]("player-key", str, None, "a registered player's key", "KEY")
 
 RETRY_AFTER = 1.0
-_MORE_PLAYERS = "more players; run more bots with --count, or give the server --bots-after"
+_MORE_PLAYERS = "more players: other clients, --count, or bots if the server has --bots-after"
 
 
 async def play(run: BotRun) -> str:
