@@ -1,7 +1,8 @@
 """A game as PGN, with or without its review."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from itertools import zip_longest
 from typing import Any
 
 import chess
@@ -30,18 +31,56 @@ _NAGS = {
 
 
 def write_pgn(row: MatchRow, game: Game, review: Review | None = None) -> bytes:
-    pgn = chess.pgn.Game()
-    pgn.setup(game.terms.setup.fen)
-    pgn.headers.update(_headers(row, game))
-    pgn.add_line(chess.Move.from_uci(moved.uci) for moved in game.moves)
+    """The exporter is given the stored SAN. Given a tree of moves, it would play the game again."""
+    start = chess.pgn.Game()
+    start.setup(game.terms.setup.fen)
+    start.headers.update(_headers(row, game))
+    pgn = chess.pgn.StringExporter()
+    for name, value in start.headers.items():
+        pgn.visit_header(name, value)
+    pgn.end_headers()
+    scores = review.scores[1:] if review else ()
+    mistakes = {mistake.ply: mistake for mistake in review.mistakes} if review else {}
+    for ply, (moved, seconds, score) in enumerate(zip_longest(game.moves, _clocks(game), scores)):
+        _write_move(pgn, game.fen_at(ply), moved.san)
+        if mistake := mistakes.get(ply):
+            pgn.visit_nag(_NAGS[mistake.severity])
+        if seconds is not None or score is not None:
+            pgn.visit_comment(_comments(seconds, score))
+        if mistake:
+            pgn.begin_variation()
+            _write_move(pgn, game.fen_at(ply), mistake.better_san)
+            pgn.end_variation()
+    pgn.visit_result(start.headers["Result"])
+    pgn.end_game()
+    return f"{pgn.result()}\n\n".encode()
+
+
+def _write_move(pgn: chess.pgn.StringExporter, fen_before: str, san: str) -> None:
+    number = fen_before.rpartition(" ")[2]
+    if Colour.to_move_in(fen_before) is Colour.WHITE:
+        pgn.write_token(f"{number}. ")
+    elif pgn.force_movenumber:
+        pgn.write_token(f"{number}... ")
+    pgn.write_token(f"{san} ")
+    pgn.force_movenumber = False
+
+
+def _clocks(game: Game) -> Iterator[float]:
+    """The seconds that each move left to its side, in a game with a clock."""
     if control := game.terms.setup.control:
-        for node, entry in zip(pgn.mainline(), game.line(), strict=True):
-            is_white = node.turn() == chess.BLACK
-            timed = entry.timed or Timed(control.base, control.base, row.started)
-            node.set_clock(round(timed.white if is_white else timed.black, 1))
-    if review is not None:
-        _annotate(pgn, review)
-    return f"{pgn.accept(chess.pgn.StringExporter())}\n\n".encode()
+        for moved, entry in zip(game.moves, game.line(), strict=True):
+            timed = entry.timed or Timed(control.base, control.base, 0)
+            yield round(timed.white if moved.side is Colour.WHITE else timed.black, 1)
+
+
+def _comments(seconds: float | None, score: int | None) -> list[str]:
+    node = chess.pgn.Game()  # only a node knows how they are spelt
+    if seconds is not None:
+        node.set_clock(seconds)
+    if score is not None:
+        node.set_eval(chess.engine.PovScore(_score(score), chess.WHITE))
+    return node.comments
 
 
 def _headers(row: MatchRow, game: Game) -> dict[str, str]:
@@ -80,16 +119,6 @@ def _termination(game: Game) -> str:
     if game.ending is Ending.TIME:
         return "time forfeit"
     return "normal" if game.end else "unterminated"
-
-
-def _annotate(pgn: chess.pgn.Game, review: Review) -> None:
-    nodes = list(pgn.mainline())
-    for node, score in zip(nodes, review.scores[1:], strict=False):
-        node.set_eval(chess.engine.PovScore(_score(score), chess.WHITE))
-    for mistake in review.mistakes:
-        node = nodes[mistake.ply]
-        node.nags.add(_NAGS[mistake.severity])
-        node.parent.add_variation(mistake.better)
 
 
 def _score(score: int) -> chess.engine.Score:
