@@ -5,7 +5,7 @@ from argparse import Namespace
 from datetime import datetime
 
 from boardsvc.cli.common.arguments import CommandError, Parser, checked
-from boardsvc.cli.common.open_journal import add_source, completed, records, source
+from boardsvc.cli.common.open_journal import add_source, completed, record_of, records, source
 from boardsvc.cli.common.table import print_table
 from boardsvc.core.flags import whole_number
 from boardsvc.core.interfaces.rows import MAX_MATCH_ID, MatchRow, Query
@@ -39,10 +39,8 @@ def run(arguments: Namespace) -> None:
             search_depth=None,
         )
         rows = completed(store, store.rows(query, _warn))
-    if arguments.kind and not rows:
-        kinds = records()
-        if arguments.kind not in kinds:
-            raise CommandError(f"--kind must be one of {', '.join(kinds)}")
+    if arguments.kind and not rows and record_of(arguments.kind) is None:
+        raise CommandError(f"--kind must be one of {', '.join(records())}")
     if arguments.json:
         print(encode_json({"matches": [row_json(row) for row in rows]}).decode())
         return

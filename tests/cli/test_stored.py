@@ -8,7 +8,8 @@ from pathlib import Path
 import chess.pgn
 from twisted.trial.unittest import TestCase
 
-from boardsvc.core.game import find_games
+from boardsvc.cli.common.open_journal import BUNDLED, record_of
+from boardsvc.core.game import find_games, is_bundled
 from tests.support.live import LiveServer
 from tests.support.process import run
 
@@ -42,6 +43,17 @@ class StoredTests(TestCase):
         self.assertIn("chess  playing", listed.stdout)
         self.assertIn("boardsvc.storage.sqlite", listed.stderr)
         self.assertNotRegex(listed.stderr, r"\| +(twisted|boardsvc\.games)")
+
+    async def test_export_imports_only_its_own_games_record(self):
+        command = ("-X", "importtime", "-m", "boardsvc.cli", "export", "--data", self.server.data)
+        exported = await run("python", *command, self.game["id"])
+        self.assertIn("1. e4", exported.stdout)
+        self.assertIn("boardsvc.games.chessrobot.pgn", exported.stderr)
+        self.assertNotRegex(exported.stderr, r"\| +(klein|boardsvc\.games\.(okey|zappy))")
+
+    def test_each_bundled_kind_has_its_plugins_record(self):
+        bundled = {game.record.kind: game.record for game in filter(is_bundled, find_games())}
+        self.assertEqual({kind: record_of(kind) for kind in BUNDLED}, bundled)
 
     async def test_export_is_pgn_or_json_lines_without_secrets(self):
         pgn = (await self.boardsvc("export", self.game["id"])).stdout

@@ -8,6 +8,7 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
 
     from boardsvc.core.record.reader import RecordReader
     from boardsvc.storage.postgres import PostgresStore
+
+#: The package of each kind. No plugin can take one of these kinds over.
+BUNDLED = {"chess": "chessrobot", "einstein": "einstein", "okey": "okey", "zappy": "zappy"}
 
 
 @contextmanager
@@ -87,9 +91,17 @@ def find_match(store: Store, match_id: int) -> tuple[MatchRow, RecordFormat[Any,
     row = store.row(match_id)
     if row is None:
         raise CommandError(f"there is no match {match_id}; `boardsvc matches` lists them")
-    if (record := records().get(row.kind)) is None:
+    if (record := record_of(row.kind)) is None:
         raise CommandError(f"match {match_id} is of {row.kind}, which is not installed")
     return row, record
+
+
+def record_of(kind: str) -> RecordFormat[Any, Any] | None:
+    """A bundled game's comes alone, as the plugins bring every game's server with them."""
+    if kind not in BUNDLED:
+        return records().get(kind)
+    record: RecordFormat[Any, Any] = import_module(f"boardsvc.games.{BUNDLED[kind]}.record").RECORD
+    return record
 
 
 def records() -> dict[str, RecordFormat[Any, Any]]:
@@ -114,10 +126,8 @@ def completed(store: Store, rows: Sequence[MatchRow]) -> list[MatchRow]:
 
     from boardsvc.core.record.reader import complete_row
 
-    by_kind = records()
-
     async def complete() -> list[MatchRow]:
-        return [await complete_row(_ReadOnly(store), by_kind.get(row.kind), row) for row in rows]
+        return [await complete_row(_ReadOnly(store), record_of(row.kind), row) for row in rows]
 
     outcomes: list[list[MatchRow] | Failure] = []
     Deferred.fromCoroutine(complete()).addBoth(outcomes.append)  # it never has to wait
