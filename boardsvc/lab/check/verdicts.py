@@ -82,7 +82,8 @@ class Crash(Failure):
     """The program ended, and `culprit` is the kind of input that it had last."""
 
     def __init__(self, expected: str, got: str, culprit: str, exit: Exit | None) -> None:
-        super().__init__(expected, got, f"{CRASH} {culprit}")
+        place = f" at {exit.place}" if exit and exit.place else ""
+        super().__init__(expected, got, f"{CRASH} {culprit}{place}")
         # A machine that is short of memory sends SIGKILL.
         self.certain = exit is not None and exit.signal not in (None, "SIGKILL")
 

@@ -15,6 +15,7 @@ from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
 from boardsvc.core.system.children import spawn_child
+from boardsvc.lab.common.backtrace import place_of_crash
 
 KEPT_BYTES = 2000  # of each stream
 LAST_LINES = 6
@@ -36,6 +37,8 @@ class Exit:
     signal: str | None = None
     #: The end of its standard error or, if it wrote none, of its standard output.
     last_lines: tuple[str, ...] = ()
+    #: Where in its source it crashed, if it left a backtrace.
+    place: str = ""
 
     def __str__(self) -> str:
         return self.how + (f" (it said: {self.last_words})" if self.last_words else "")
@@ -128,11 +131,13 @@ def exit_of(end: Any, output: bytes) -> Exit:
     """`end` is Twisted's ProcessDone or ProcessTerminated."""
     number = end.signal
     name = Signals(number).name if number in set(Signals) else number and f"signal {number}"
-    lines = [line[:MAX_LINE] for line in plain_lines(output) if line.strip()]
+    whole = plain_lines(output)
+    lines = [line[:MAX_LINE] for line in whole if line.strip()]
     earlier, last = lines[:-LAST_LINES], lines[-LAST_LINES:]
     # A long backtrace must not push out the line that says what happened.
     telling = [line for line in earlier if line.startswith("SUMMARY: ") or _UNCAUGHT.search(line)]
-    return Exit(end.exitCode, name or None, (*telling[-1:], *last))
+    place = place_of_crash("\n".join(whole))
+    return Exit(end.exitCode, name or None, (*telling[-1:], *last), place)
 
 
 def plain_lines(output: bytes) -> list[str]:

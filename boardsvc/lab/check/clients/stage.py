@@ -21,7 +21,7 @@ from boardsvc.lab.check.attempt import (
 from boardsvc.lab.check.clients.targets import Client, Target
 from boardsvc.lab.check.connection import Conversation
 from boardsvc.lab.check.transcript import Transcript
-from boardsvc.lab.check.verdicts import NO_START, Crash, Failure, HungUp, Silence, shown
+from boardsvc.lab.check.verdicts import NO_START, Crash, Failure, HungUp, Silence
 from boardsvc.lab.common.process import Exit
 from boardsvc.lab.common.waiting import News
 
@@ -187,7 +187,9 @@ class Stage(Attempt):
         self.note_last_words()
         last = self.transcript.last_input
         got = f"the client {exit}" + (f"; the last that it was sent was {last}" if last else "")
-        return Crash(failure.expected, got, shown(exit.last_words or last), exit)
+        # What it said before a signal that it did not raise itself may be any line of its log.
+        is_explained = exit.place or (exit.last_words and exit.signal in (None, "SIGABRT"))
+        return Crash(failure.expected, got, exit.last_words if is_explained else last, exit)
 
     def set_transcript_aside(self) -> Transcript:
         """Begin a new one, for trials that no reader needs to see."""

@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+from attrs import evolve
 from twisted.internet.defer import Deferred
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.trial.unittest import SynchronousTestCase
@@ -144,6 +145,20 @@ FAULTS = {
 }
 
 
+class CrashesTwice(Fault):
+    """Of a broadcast, and of an ejection."""
+
+    def __init__(self, first, second):
+        self._exits = {"message": first, "eject": second}
+
+    def read(self, text):
+        for word, exit in self._exits.items():
+            if word in text:
+                self.program.clock.callLater(0, self.program.end, exit)
+                return ""
+        return text
+
+
 class AITests(SynchronousTestCase):
     def test_our_bot_passes_every_check(self):
         assert_all_pass(self, ai().check())
@@ -160,6 +175,19 @@ class AITests(SynchronousTestCase):
         caster = Simulation("zappy-ai", cast_on_every_tile, fault := Hurried())
         assert_all_pass(self, caster.check("events.message", "events.eject"))
         self.assertTrue(fault.rituals)
+
+    def test_two_crashes_with_the_same_last_line_are_two_unless_they_are_at_one_place(self):
+        here, there = (evolve(VALUE_ERROR, place=f'"ai.py", line {line}') for line in (3, 9))
+        logged = Exit(None, "SIGSEGV", ("connected",))
+        asserted = Exit(None, "SIGABRT", ("ai.c:3: Assertion `n' failed.",))
+        both = ["events.message", "events.eject"]
+        for exits, failed in (
+            ((here, there), both),
+            ((here, here), both[:1]),
+            ((logged, logged), both),
+            ((asserted, asserted), both[:1]),
+        ):
+            self.assertEqual(having(Verdict.FAIL, ai(CrashesTwice(*exits)).check(*both)), failed)
 
     def test_one_fault_fails_once(self):
         results = ai(TakesForAReply("message")).check("events", "reading.joined")
