@@ -59,8 +59,8 @@ def started(
 ) -> Subject:
     """The subject of a `completed` command. Raises MissingProgram."""
     if name == SERVER:
-        return ZappyServer(stage.Setup(servers.Program(reactor, command), reactor, like))
-    setup = Setup(targets.Program(reactor, command), reactor, patience or PATIENCE, like)
+        return ZappyServer(stage.Setup(servers.ServerProgram(reactor, command), reactor, like))
+    setup = Setup(targets.ClientProgram(reactor, command), reactor, patience or PATIENCE, like)
     return ClientUnderTest(suite_of(name), setup)
 
 

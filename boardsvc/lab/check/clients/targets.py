@@ -13,7 +13,7 @@ from boardsvc.core.system.commands import join_command
 from boardsvc.games.einstein.bridge.debug_lines import DebugLines
 from boardsvc.games.einstein.bridge.device import BOOT_SECONDS, Device, UnusableDevice
 from boardsvc.lab.check.clients.receive_queue import unread_at
-from boardsvc.lab.common.command import Command
+from boardsvc.lab.check.program import Program
 from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.process import Exit, Process, Usage
 
@@ -45,15 +45,7 @@ class Target(Protocol):
         """The client's connections go to `factory` until it is stopped."""
 
 
-class Program:
-    fresh = True
-
-    def __init__(self, reactor: Any, command: Command) -> None:
-        """Raises MissingProgram."""
-        self._reactor = reactor
-        self._path = command.program()
-        self._command = command
-
+class ClientProgram(Program):
     async def start(self, factory: protocol.Factory, on_exit: Callable[[], None]) -> Client:
         port = self._reactor.listenTCP(0, factory, interface=LOOPBACK)
         values = {"host": LOOPBACK, "port": port.getHost().port, "team": TEAM, "seed": 1}
@@ -61,10 +53,10 @@ class Program:
         client = _ClientProcess(self._reactor, f"$ {join_command(words)}", port)
         client.on_exit = lambda _: on_exit()
         try:
-            client.start([self._path, *words[1:]], self._command.folder)
-        except OSError as error:
+            self._run(client, words)
+        except LabError:
             await port.stopListening()
-            raise LabError(f"cannot run {words[0]}: {error.strerror}") from None
+            raise
         return client
 
 

@@ -8,9 +8,9 @@ from twisted.internet.endpoints import HostnameEndpoint, TCP4ClientEndpoint
 from twisted.internet.interfaces import IStreamClientEndpoint
 
 from boardsvc.core.system.commands import join_command
+from boardsvc.lab.check.program import Program
 from boardsvc.lab.check.verdicts import Skipped
 from boardsvc.lab.common.command import Command
-from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.process import Process, Usage
 
 LOOPBACK = "127.0.0.1"
@@ -20,14 +20,9 @@ _LETTERS = {"-x": "width", "-y": "height", "-n": "teams", "-c": "slots", "-f": "
 PLACEHOLDERS = ("host", "port", "width", "height", "teams", "team", "slots", "freq")
 
 
-class Program:
-    fresh = True
-
+class ServerProgram(Program):
     def __init__(self, reactor: Any, command: Command) -> None:
-        """Raises MissingProgram."""
-        self._reactor = reactor
-        self._path = command.program()
-        self._command = command
+        super().__init__(reactor, command)
         self._used_ports: set[int] = set()
 
     def start(self, arguments: Sequence[str]) -> "ServerProcess":
@@ -37,11 +32,8 @@ class Program:
         else:
             words = [*self._command.words, "-p", str(port), *arguments]
         server = ServerProcess(self._reactor, join_command(words), port)
-        try:
-            # A server that logs each command must not be held up by its reader.
-            server.start([self._path, *words[1:]], self._command.folder, discard_output=True)
-        except OSError as error:
-            raise LabError(f"cannot run {words[0]}: {error.strerror}") from None
+        # A server that logs each command must not be held up by its reader.
+        self._run(server, words, discard_output=True)
         return server
 
     def _free_port(self) -> int:
