@@ -15,7 +15,7 @@ from boardsvc.core.system.terminal import open_terminal
 from boardsvc.games.zappy import options
 from boardsvc.games.zappy.match.setup import Lab
 from boardsvc.games.zappy.terminal import Terminal
-from boardsvc.lab.common.zappy_server import serving
+from boardsvc.lab.common.zappy_server import prepare_to_serve, serving
 
 
 async def stand_in(
@@ -29,6 +29,7 @@ async def stand_in(
     if listening is not None:
         endpoint = AdoptedEndpoint(reactor, listening)
         settings = Settings({**settings.given, options.PORT.name: endpoint})
+    prepare_to_serve(reactor)
     async with serving(reactor, settings, lab, open_terminal()) as (_, worlds):
         quit: Deferred[None] = Deferred()
         terminal = Terminal(lambda: worlds.current, lambda: reactor.callLater(0, quit.cancel))

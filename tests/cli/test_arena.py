@@ -52,7 +52,7 @@ class ArenaTests(TestCase):
         mine = f"A={FORAGER} -p {{port}} -n {{team}} -h {{host}} --seed {{seed}}"
         flags = ["--team", mine, "--team", "B=builtin", "-c", 2, *SMALL, "--clock", "lockstep"]
         flags += ["--think-limit", 60, "--max-ticks", 700]
-        first = await self.arena(*flags, "--games", 2, "--seed", 7)
+        first = await self.arena(*flags, "--games", 2, "--seed", 7, "--jobs", 1)
         again = await self.arena(*flags, "--games", 1, "--seed", 8)
         game = {"ending": "capped", "winner": None, "ticks": 700, "repeatable": True}
         played = first["games"] + again["games"]
@@ -115,6 +115,12 @@ class ArenaTests(TestCase):
         self.assertEqual(spin["ticks"].keys() - {"idle"}, {"Right"})
         self.assertEqual((spin["food_taken"], spin["food_eaten"]), (0, 9))
         self.assertEqual(spin["lacked"], [{"level": 2, "games": 1, "missing": {"linemate": 1}}])
+
+    async def test_a_games_clients_and_daemons_are_gone_before_the_next_game_begins(self):
+        flags = ("-c", 1, "--games", 3, "--jobs", 1, "--max-ticks", 20)
+        result = await self.arena(self.unruly("lonely"), *flags)
+        self.assertEqual([game["ending"] for game in result["games"]], ["capped"] * 3)
+        self.assertEqual((len(self.started()), self.left_behind()), (6, []))
 
     async def test_a_missing_or_broken_build_stops_nobody_and_the_report_says_why(self):
         file = Path(self.mktemp())

@@ -10,8 +10,12 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 habit, port, team, folder = sys.argv[1:]
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
+if habit == "lonely" and any(psutil.pid_exists(int(each.name)) for each in Path(folder).iterdir()):
+    sys.exit("another is still running")
 Path(folder, str(os.getpid())).touch()
 if habit == "stillborn":
     sys.exit("no such module")

@@ -1,4 +1,4 @@
-"""Moving each game from the journal of its own process into the data folder's."""
+"""Moving each game from a journal of its own into the data folder's."""
 
 import shutil
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """One game: starting its clients, keeping its tallies, and knowing when it is over."""
 
-from collections import Counter, deque
+from collections import deque
 from random import Random
 from typing import Any
 
@@ -20,6 +20,7 @@ from boardsvc.lab.common.command import MissingProgram
 from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.process import Exit, Process
 from boardsvc.lab.common.teams import Entrant
+from boardsvc.lab.common.waiting import together
 
 HOST = "127.0.0.1"
 JOIN_WITHIN = 20.0
@@ -45,7 +46,7 @@ class Game:
         self._commands = {each.team: each for each in plan.entrants if each.command}
         self._team_of: dict[int, str] = {}  # by player
         self._efforts = {team: BestEffort() for team in self.teams}
-        self._running: Counter[str] = Counter()
+        self._running: dict[str, set[Process]] = {team: set() for team in self.teams}
         self._to_hatch: deque[Entrant] = deque()
         self._awaited: tuple[str, Deferred[bool]] | None = None
         self._over: Deferred[Ending] = Deferred()
@@ -79,6 +80,9 @@ class Game:
                 self.teams[name].held_back = idle_time.share(team)
                 self.teams[name].held_back_by = {player.number: share for player, share in worst}
         return ending
+
+    async def stop_clients(self) -> None:
+        await together(*[client.stop() for clients in self._running.values() for client in clients])
 
     def saw(self, tick: int, lines: bytes) -> None:
         for line in lines.split(b"\n") if self._ending is None else ():
@@ -147,8 +151,8 @@ class Game:
             tally.absence = None if tally.players else str(error)
             return
         joined = self._await_join(team, JOIN_WITHIN)
-        self._running[team] += 1
-        client.on_exit = lambda exit: self._exited(exit, team, joined)
+        self._running[team].add(client)
+        client.on_exit = lambda exit: self._exited(client, exit, team, joined)
         await joined
 
     def _await_join(self, team: str, seconds: float) -> Deferred[bool]:
@@ -156,8 +160,8 @@ class Game:
         self._awaited = team, joined
         return joined.addTimeout(seconds, self._reactor, lambda late, _: False)
 
-    def _exited(self, exit: Exit, team: str, joined: Deferred[bool]) -> None:
-        self._running[team] -= 1
+    def _exited(self, client: Process, exit: Exit, team: str, joined: Deferred[bool]) -> None:
+        self._running[team].remove(client)
         if exit.status != 0 and self._ending is None:  # with 0, it may have left a daemon to play
             self.teams[team].crashes += 1
             self.teams[team].last_crash = exit
@@ -188,7 +192,7 @@ class Game:
     async def _hatch_all(self) -> None:
         while self._to_hatch and self._ending is None:
             team = self._live.world.teams[self._to_hatch[0].team]
-            if team.free_slots and self._running[team.name] < MAX_RUNNING:
+            if team.free_slots and len(self._running[team.name]) < MAX_RUNNING:
                 await self._start_client(self._to_hatch[0])
             self._to_hatch.popleft()
         self._resume()

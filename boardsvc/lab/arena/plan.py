@@ -1,9 +1,12 @@
-"""What the arena asks of the process that plays one game, and what it gets back."""
+"""What the arena asks of the process that plays a game, and what it gets back."""
 
+import pickle
+from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from attrs import Factory, define, frozen
 
@@ -70,3 +73,11 @@ class Outcome:
     matches: Sequence[int]
     client_output: str
     log: Path | None = None  # where that has been written, if there was any
+
+
+def to_line(message: object) -> bytes:
+    return b64encode(pickle.dumps(message)) + b"\n"
+
+
+def from_line(line: bytes | bytearray) -> Any:
+    return pickle.loads(b64decode(line))

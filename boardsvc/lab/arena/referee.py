@@ -1,6 +1,5 @@
-"""The program that plays one game: a pickled Plan and folder in, an Outcome or LabError out."""
+"""The program that plays games in turn: a Plan and folder in, an Outcome or LabError out."""
 
-import pickle
 import sys
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,9 @@ from boardsvc.games.zappy.options import LIKE, PORT, STRICT_SLOTS
 from boardsvc.games.zappy.record import RECORD
 from boardsvc.games.zappy.variants import variant_named
 from boardsvc.lab.arena.game import HOST, Game
-from boardsvc.lab.arena.plan import Outcome, Plan
+from boardsvc.lab.arena.plan import Outcome, Plan, from_line, to_line
 from boardsvc.lab.common.errors import LabError
-from boardsvc.lab.common.zappy_server import serving
+from boardsvc.lab.common.zappy_server import prepare_to_serve, serving
 
 
 async def _play(reactor: Any, plan: Plan, data: Path) -> Outcome:
@@ -36,7 +35,7 @@ async def _play(reactor: Any, plan: Plan, data: Path) -> Outcome:
     async with serving(reactor, Settings(given), lab) as (server, worlds):
         live = worlds.current
         ending = await game.play(live, server.listeners[RECORD.kind].port_number or 0)
-        return Outcome(
+        outcome = Outcome(
             number=plan.number,
             seed=plan.seed,
             ending=ending,
@@ -48,24 +47,28 @@ async def _play(reactor: Any, plan: Plan, data: Path) -> Outcome:
             matches=range(live.first_id, live.id + 1),
             client_output=game.log.as_text(),
         )
+    await game.stop_clients()
+    return outcome
 
 
-async def _report(reactor: Any, plan: Plan, data: Path) -> None:
-    result: Outcome | LabError
-    try:
-        result = await _play(reactor, plan, data)
-    except LabError as error:
-        result = error
-    pickle.dump(result, sys.stdout.buffer)
+async def _play_each(reactor: Any) -> None:
+    prepare_to_serve(reactor)
+    for line in sys.stdin.buffer:  # between two games, the reactor has nothing else to do
+        result: Outcome | LabError
+        try:
+            with leaving_no_process():
+                result = await _play(reactor, *from_line(line))
+        except LabError as error:
+            result = error
+        sys.stdout.buffer.write(to_line(result))
+        sys.stdout.buffer.flush()
 
 
 def main() -> None:
-    plan, data = pickle.load(sys.stdin.buffer)
-
     def start(reactor: Any) -> Deferred[None]:
         # Only once the reactor runs does it reap child processes.
         running: Deferred[None] = task.deferLater(reactor, 0)
-        return running.addCallback(lambda _: Deferred.fromCoroutine(_report(reactor, plan, data)))
+        return running.addCallback(lambda _: Deferred.fromCoroutine(_play_each(reactor)))
 
     with leaving_no_process():
         task.react(start)

@@ -1,18 +1,17 @@
-"""Playing each game in a process of its own, a few at a time."""
+"""Playing a few games at a time, each in a process that goes on to the next."""
 
-import pickle
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import DeferredQueue
 from twisted.internet.protocol import ProcessProtocol
 from twisted.python.failure import Failure
 
 from boardsvc.core.system.children import spawn_child
 from boardsvc.lab.arena.archive import Archive
-from boardsvc.lab.arena.plan import Outcome, Plan
+from boardsvc.lab.arena.plan import Outcome, Plan, from_line, to_line
 from boardsvc.lab.common.errors import LabError
 from boardsvc.lab.common.process import KEPT_BYTES, Exit, exit_of
 from boardsvc.lab.common.waiting import together
@@ -30,39 +29,40 @@ async def play_all(
     waiting = iter(plans)
 
     async def work() -> None:
+        referee = _Referee()  # its start costs as much as a whole game of bots
+        spawn_child(reactor, referee, REFEREE, cleans_up=True)
         for plan in waiting:
-            finished(archive.keep(await _play(reactor, plan, archive.scratch(plan.number))))
+            finished(archive.keep(await referee.play(plan, archive.scratch(plan.number))))
+        referee.transport.closeStdin()
 
-    await together(*(work() for _ in range(jobs)))
-
-
-async def _play(reactor: Any, plan: Plan, data: Path) -> Outcome:
-    referee = _Referee()
-    spawn_child(reactor, referee, REFEREE, cleans_up=True)
-    referee.transport.write(pickle.dumps((plan, data)))
-    exit = await referee.ended
-    if exit.status != 0 or not referee.output:
-        raise LabError(f"the game of seed {plan.seed} {exit}")
-    result: Outcome | LabError = pickle.loads(referee.output)
-    if isinstance(result, LabError):
-        raise result
-    return result
+    await together(*(work() for _ in range(min(jobs, len(plans)))))
 
 
 class _Referee(ProcessProtocol):
     transport: Any
 
     def __init__(self) -> None:
-        self.output = bytearray()
-        self.ended: Deferred[Exit] = Deferred()
+        self._output = bytearray()
         self._errors = b""
+        self._answers: DeferredQueue[Outcome | LabError | Exit] = DeferredQueue()
+
+    async def play(self, plan: Plan, data: Path) -> Outcome:
+        self.transport.write(to_line((plan, data)))
+        answer = await self._answers.get()
+        if isinstance(answer, Exit):
+            raise LabError(f"the game of seed {plan.seed} {answer}")
+        if isinstance(answer, LabError):
+            raise answer
+        return answer
 
     def outReceived(self, data: bytes) -> None:
-        self.output += data
+        self._output += data
+        if data.endswith(b"\n"):
+            line, self._output = self._output, bytearray()
+            self._answers.put(from_line(line))
 
     def errReceived(self, data: bytes) -> None:
         self._errors = (self._errors + data)[-KEPT_BYTES:]
 
     def processEnded(self, reason: Failure) -> None:
-        if not self.ended.called:  # else waiting for it was cancelled
-            self.ended.callback(exit_of(reason.value, self._errors))
+        self._answers.put(exit_of(reason.value, self._errors))

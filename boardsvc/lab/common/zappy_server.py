@@ -39,17 +39,21 @@ def explaining() -> Iterator[None]:
         raise LabError(message) from None
 
 
+def prepare_to_serve(reactor: Any) -> None:
+    """Once in a process, however many servers follow one another in it."""
+    keep_steady(reactor)
+    tune_interpreter()
+
+
 @asynccontextmanager
 async def serving(
     reactor: Any, settings: Settings, lab: Lab, terminal: TextIO | None = None
 ) -> AsyncIterator[tuple[Server, Worlds]]:
     game = evolve(GAME, serve=partial(ZappyService, lab=lab))
     with explaining():
-        keep_steady(reactor)
         server = Server(reactor, [game], settings, terminal)
         if server.folder is not None:
             server.folder.claim()
-        tune_interpreter()
         server.startService()
     try:
         await server.ready
