@@ -11,9 +11,11 @@ from boardsvc.cli.common.open_journal import add_source, source
 from boardsvc.core.interfaces.rows import Query
 from boardsvc.core.lifecycle import Phase
 from boardsvc.storage.folder import DataFolder
-from boardsvc.storage.pruning import MATCHES_AT_A_TIME
 from boardsvc.storage.sqlite import SQLiteStore
 from boardsvc.storage.store import Store
+
+#: Enough to fill each step, which waits for the disk. The store limits the events of one.
+MATCHES_AT_A_TIME = 200
 
 
 def configure(parser: Parser) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from twisted.trial.unittest import TestCase
 
+from boardsvc.cli.prune import MATCHES_AT_A_TIME
 from boardsvc.core.interfaces.rows import Query
 from boardsvc.storage.folder import DataFolder
 from tests.storage import test_version2
@@ -95,11 +96,11 @@ class PruneTests(TestCase):
     async def test_only_matches_that_finished_before_the_date_go_though_a_server_runs(self):
         data = test_version2.make_folder(self.mktemp())
         with writing(data) as store:
-            for _ in range(25):
+            for _ in range(MATCHES_AT_A_TIME + 5):
                 store_world(store, ["of 1970"])
-            for day, said in (("2027-01-10", "25 matches"), ("2027-01-20", "13 matches")):
+            for day, count in (("2027-01-10", MATCHES_AT_A_TIME + 5), ("2027-01-20", 13)):
                 pruned = await run("boardsvc", "prune", "--before", day, "--data", data)
-                self.assertEqual(pruned.stdout, f"Deleted {said}.\n")
+                self.assertEqual(pruned.stdout, f"Deleted {count} matches.\n")
             self.assertEqual({row.phase for row in store.rows(Query())}, {"waiting", "playing"})
             self.assertEqual(store.events(1, 0), [])
         refused = await run("boardsvc", "prune", "--before", "1/2/2027", "--data", data)
