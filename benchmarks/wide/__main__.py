@@ -1,6 +1,6 @@
 """Each feature through each interface, on a usual input and on one ten times as large.
 
-It needs the `bench` extra and Chromium. It fails if a cost grows faster than its job.
+It needs the `bench` extra, Chromium and PostgreSQL. It fails if a cost grows faster than its job.
 """
 
 import argparse
@@ -10,13 +10,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.wide import games, school, stored
+from benchmarks.wide import boards, database, games, lab, school, stored
 from benchmarks.wide.stopwatch import Stopwatch
 
 SCENES = {
     scene.__name__: scene
     for scene in (
-        *(games.wires, games.world, games.chess, games.crowded, games.training, games.arena),
+        *(games.wires, games.world, games.spectators, games.tail, games.bots, games.crowded),
+        *(games.training, boards.chess, boards.robot, boards.bridge),
+        *(lab.check, lab.grade, lab.arena, lab.recording, database.postgres, database.cluster),
         *(stored.history, school.register, school.tournament, school.results),
     )
 }
@@ -26,7 +28,7 @@ UNNOTICED = 0.05  # seconds
 
 
 def run(scene, watch, scale):
-    watch.timings, watch.server = {}, None
+    watch.timings, watch.server, watch.processes = {}, None, []
     with TemporaryDirectory() as folder:
         scene(watch, scale, Path(folder))
     return watch.timings

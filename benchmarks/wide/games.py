@@ -1,4 +1,4 @@
-"""Scenes of play: the wires, Zappy's world, chess, a crowded server and training."""
+"""Scenes of play: the wires, Zappy's world, spectators, bots, a crowded server and training."""
 
 from contextlib import ExitStack, closing
 from functools import partial
@@ -7,7 +7,7 @@ from math import isqrt
 from benchmarks import crowd, envs, idle, players
 from benchmarks.players import NO_GAPS, Client
 from benchmarks.servers import Server
-from boardsvc.envs import einstein, okey
+from boardsvc.envs import einstein, okey, zappy
 from tests.support.certificates import Certificates
 from tests.support.process import PORT_FLAGS, free_ports
 
@@ -67,16 +67,47 @@ def world(watch, scale, folder):
             watch.page("a spectator's view", "/match/1", "main canvas")
 
 
-def chess(watch, scale, folder):
-    """A game of chess of 80 plies, and of 800"""
-    with Server("--data", folder, "--games", "chess") as watch.server:
-        with watch("play it", "HTTP"):
-            players.long_chess_game(watch.server.ports, 80 * scale)
-        watch.get("its view", "/api/v1/matches/1")
-        watch.get("its events", "/api/v1/matches/1/events")
-        watch.get("its PGN", "/api/v1/matches/1/export")
-        watch.command("its PGN", "export", "--data", folder, 1)
-        watch.page("its board", "/match/1", "main svg")
+def spectators(watch, scale, folder):
+    """A game of Okey with 20 spectators, and with 200"""
+    flags = ("--games", "okey", "--seed", 1, *NO_GAPS)
+    with Server("--data", folder, *flags) as watch.server, ExitStack() as stack:
+        next(game := players.okey(watch.server.ports))
+        feeds = [
+            stack.enter_context(closing(Client(watch.server.ports["http"])))
+            for _ in range(20 * scale)
+        ]
+        with watch("follow its events", "HTTP"):
+            for feed in feeds:
+                feed.send(players.http_request("GET", "/api/v1/matches/1/events", feed=True))
+            list(game)
+            for feed in feeds:
+                feed.until(b"event: end")
+        watch.get("its events, with views", "/api/v1/matches/1/events?views=true", grows=False)
+        watch.page("its replay", "/match/1/replay/0", "main input[type=range]", grows=False)
+
+
+def tail(watch, scale, folder):
+    """5 games of EinStein in the inspector, and 50"""
+    with (
+        Server("--data", folder, *NO_GAPS) as watch.server,
+        watch.running("tail", "--data", folder, "--refusals") as until,
+    ):
+        until("Following")
+        with watch("tail, as far as a refusal after them", "command"):
+            for _ in range(5 * scale):
+                list(players.einstein(watch.server.ports))
+            with closing(Client(watch.server.ports["okey"])) as client:
+                client.send(b"{}\n")
+                until("!!")
+        watch.command("open", "open", "--data", folder, grows=False)
+
+
+def bots(watch, scale, folder):
+    """1 game of `boardsvc bot`, and 10 at once"""
+    with Server("--data", folder, "--seed", 1, *NO_GAPS) as watch.server:
+        for game, seats in (("einstein", 2), ("okey", 4)):
+            where = ("--host", players.HOST, "--port", watch.server.ports[game])
+            watch.command(f"bot {game}", "bot", game, *where, "--seed", 1, "--count", seats * scale)
 
 
 def crowded(watch, scale, folder):
@@ -104,10 +135,9 @@ def training(watch, scale, folder):
         steps(10)  # it imports what it needs
         with watch(name, "Python"):
             steps(2000 * scale)
-
-
-def arena(watch, scale, folder):
-    """A game of Zappy of 300 ticks, and of 3,000"""
-    teams = ("--team", "red=builtin", "--team", "blue=builtin")
-    game = ("--games", 1, "--seed", 1, "--max-ticks", 300 * scale)
-    watch.command("two teams of bots in the arena", "arena", *teams, *game, "--data", folder)
+    env = zappy.gym_env(bots=(), hunger=False, max_ticks=10**6)
+    env.reset(seed=0)
+    for action in envs.script(2000 * scale):
+        env.step(action)
+    with watch("save a Zappy episode", "Python"):
+        env.unwrapped.save(folder)

@@ -1,15 +1,15 @@
 """Times a user's steps: requests, commands and the console's pages."""
 
 import os
-import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from subprocess import DEVNULL, PIPE, STDOUT, run
 
+import psutil
 from attrs import frozen
 from playwright.sync_api import sync_playwright
 
-from benchmarks.loads import cpu_seconds
 from benchmarks.servers import TOKEN
 from tests.console.harness import CHROMIUM
 from tests.support.process import BIN
@@ -29,7 +29,18 @@ class Step:
 @frozen
 class Timing:
     seconds: float
-    cpu: float  # of the server, the client and any command, but not of the browser
+    cpu: float  # of the server, PostgreSQL, the client and any command, but not of the browser
+
+
+def boardsvc(*arguments):
+    return [str(BIN / "boardsvc"), *map(str, arguments)]
+
+
+def run_command(*arguments):
+    ended = run(boardsvc(*arguments), stdin=DEVNULL, capture_output=True, text=True)
+    if ended.returncode:
+        raise RuntimeError(f"boardsvc {arguments[0]} failed:\n{ended.stdout}{ended.stderr}")
+    return ended.stdout
 
 
 class Stopwatch:
@@ -38,6 +49,8 @@ class Stopwatch:
         self.timings = {}
         #: The scene's server, whose CPU time is counted.
         self.server = None
+        #: Any others whose CPU time is counted.
+        self.processes = []
 
     @contextmanager
     def __call__(self, feature, interface, grows=True, times=1):
@@ -59,9 +72,26 @@ class Stopwatch:
             return self.server.post(path, body)
 
     def command(self, feature, *arguments, grows=True):
-        command = [BIN / "boardsvc", *map(str, arguments)]
         with self(feature, "command", grows):
-            subprocess.run(command, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+            run_command(*arguments)
+
+    @contextmanager
+    def running(self, *arguments):
+        """A command that goes on until it is stopped. It gives `until(text)`, which reads it."""
+        pipes = {"stdin": DEVNULL, "stdout": PIPE, "stderr": STDOUT}
+
+        def until(text):
+            for line in process.stdout:
+                if text in line:
+                    return
+            raise RuntimeError(f"boardsvc {arguments[0]} ended before it said {text!r}")
+
+        with psutil.Popen(boardsvc(*arguments), text=True, **pipes) as process:
+            self.processes.append(process)
+            try:
+                yield until
+            finally:
+                process.terminate()
 
     def page(self, feature, path, shown, grows=True):
         """From a click in a console that is open, until something that matches `shown` is."""
@@ -80,5 +110,12 @@ class Stopwatch:
         return self._stack.enter_context(playwright.chromium.launch(executable_path=CHROMIUM))
 
     def _cpu(self):
-        running = self.server is not None and self.server.process.poll() is None
-        return sum(os.times()[:4]) + (cpu_seconds(self.server.process) if running else 0)
+        started = [*self.processes, *([self.server.process] if self.server else [])]
+        return sum(os.times()[:4]) + sum(map(_cpu_seconds, started))
+
+
+def _cpu_seconds(process):
+    """With its children. Once a process has been waited for, its time is its parent's."""
+    with suppress(psutil.NoSuchProcess):
+        return sum(process.cpu_times()[:4]) + sum(map(_cpu_seconds, process.children()))
+    return 0
