@@ -120,7 +120,9 @@ def _rows_of(sheet: Any) -> list[Row]:
             rows.append(Row(line, _cells(cells)))
         if len(rows) > MAX_ROWS:
             break
-    return rows
+    # As in the sheet's CSV, a column with no heading has an empty one.
+    width = max((len(row.cells) for row in rows), default=0)
+    return [Row(row.line, row.cells + ("",) * (width - len(row.cells))) for row in rows]
 
 
 def _cells(values: tuple[object, ...]) -> tuple[str, ...]:

@@ -97,6 +97,10 @@ class ClassListTests(SynchronousTestCase):
         self.assertEqual(read_entries(data), [Entry("Zoë Öz", key="4711")])
         self.assertIn("no .xlsx workbook", self.refusal(data[:200]))
 
+    def test_a_workbook_s_column_with_no_heading_is_unused_as_in_its_csv(self):
+        for data in workbook(["Name"], ["Ada", "absent"], ["Bo"]), b"Name,\nAda,absent\nBo,":
+            self.assertEqual(read_entries(data), [Entry("Ada"), Entry("Bo")])
+
     def test_a_row_past_a_sheet_s_last_is_refused_and_not_counted_up_to(self):
         sound, damaged = zipfile.ZipFile(io.BytesIO(workbook(["Name"], ["Ada"]))), io.BytesIO()
         with zipfile.ZipFile(damaged, "w") as book:

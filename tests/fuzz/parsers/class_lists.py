@@ -73,12 +73,15 @@ def _workbook(rows):
 
 def check_workbook(data):
     """The input is a sheet's XML. Or it is cells as they are pasted, which give the same list."""
-    if not re.fullmatch(rb"[\w\t\n .:@#*()-]+", data):
+    if not re.fullmatch(rb"[\w\t\n .:@#*()-]+", data) or data.count(b"\t") >= sheets.MAX_COLUMNS:
         _entries(_workbook(data))
         return
     cell = b'<c t="str"><v>%s</v></c>'
-    rows = (b"".join(cell % each for each in line.split(b"\t")) for line in data.split(b"\n"))
-    assert _entries(_workbook(b"".join(b"<row>%s</row>" % row for row in rows))) == _entries(data)
+    rows = [line.rstrip(b"\t").split(b"\t") for line in data.split(b"\n")]
+    sheet = b"".join(b"<row>%s</row>" % b"".join(cell % each for each in row) for row in rows)
+    width = max(map(len, rows))
+    pasted = b"\n".join(b"\t".join(row) + b"\t" * (width - len(row)) for row in rows)
+    assert _entries(_workbook(sheet)) == _entries(pasted)
 
 
 def check_table(data):
