@@ -199,7 +199,7 @@ class Tournament:
             lost[:] = [each for each in lost if each[0].number <= entered.kept]
         self.entrants[entered.player] = []
         for round, table in entered.games:
-            self._excuse_withdrawn(self._add_game(round, table), present=())
+            self._excuse_withdrawn(self._add_game(round, table))
         self.round = max((game.round for game in self.games), default=0)
 
     def _withdraw(self, player: int, present: Collection[int] | None) -> None:
@@ -258,15 +258,15 @@ class Tournament:
             self._unlink(game)
             game.absent = NOBODY
             self._settle(game)
-            self._excuse_withdrawn(game, present=None)
+            self._excuse_withdrawn(game)
         else:
             self._score(game, scores, Decided.CORRECTED)
 
-    def _excuse_withdrawn(self, game: Game, present: Collection[int] | None) -> None:
+    def _excuse_withdrawn(self, game: Game) -> None:
         for player in game.players:
             if player in self.withdrawn:
                 self.withdrawn[player].append((game, False))
-                self._forfeit(game, player, present)
+                self._forfeit(game, player, present=())
 
     def _score(self, game: Game, scores: tuple[float, ...] | None, how: Decided | None) -> None:
         game.scores, game.decided = scores, how

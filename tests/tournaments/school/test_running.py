@@ -28,6 +28,20 @@ class WithdrawalTests(SchoolCase):
             self.server = self.server.restart()
             self.assertEqual([*self.results().values()], [[0, 0]])
 
+    def test_so_do_they_if_their_game_was_to_be_played_again_meanwhile(self):
+        self.begin(3)
+        game = next(
+            each["game"]
+            for each in self.server.get("/api/v1/tournaments/1")["pairings"]
+            if "Pupil 3" not in each["players"]
+        )
+        self.do(f"tournaments/1/games/{game}/result", scores=[1, 0])
+        self.withdraw(1)
+        self.do(f"tournaments/1/games/{game}/replay")
+        self.withdraw(2)
+        pairings = self.server.get("/api/v1/tournaments/1")["pairings"]
+        self.assertEqual(pairings[game - 1]["scores"], [0, 0])
+
     def test_so_do_two_who_forfeit_in_turn(self):
         self.begin(2)
         for number in (1, 2):
