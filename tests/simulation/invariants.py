@@ -75,7 +75,9 @@ def nobody_has_anothers_seat(world):
             if not (name in NAMES and (is_proven or was_impostor)):
                 assert _may_be_the_same(holder, client), taken
                 has_token = client.token_sent is not None and client.token_sent == holder.token
-                assert holder.left or has_token, f"{taken}, while it was connected"
+                # No connection holds a chess seat: one address and `sn` make one robot.
+                is_one_robot = client.kind == "chess" and client.room == holder.room
+                assert holder.left or has_token or is_one_robot, f"{taken}, while it was connected"
         world.ledger.holders[client.place] = client
 
 
@@ -132,7 +134,7 @@ def nobody_loses_by_the_servers_fault(world, match):
 def nobody_holds_a_game_up(world):
     for match in world.ledger.matches.values():
         if match.phase == "playing" and match.id in world.counted:
-            waited = world.now - max(match.last_move_at, world.restarted_at)
+            waited = world.now - max(match.last_move_at, world.restarted_at, world.down_at)
             banked = CHESS_CLOCK + TURN * len(match.moves) if match.kind == "chess" else 0
             assert waited <= banked + 2 * TURN + SLACK, f"match {match.id} has waited {waited} s"
 

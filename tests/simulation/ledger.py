@@ -52,7 +52,9 @@ class Ledger:
         self._changes = changes
         rows = disk.sql("SELECT id, kind, phase, stopped, participants, event_count FROM matches")
         rows = rows.fetchall()
-        assert self.matches.keys() <= {row[0] for row in rows}, "a stored match is gone"
+        for match_id in self.matches.keys() - {row[0] for row in rows}:
+            gone = self.matches.pop(match_id)  # a room that never began leaves no trace
+            assert gone.phase == "waiting" and not gone.moves, f"stored match {match_id} is gone"
         for match_id, kind, phase, stopped, seats, count in rows:
             match = self.matches.setdefault(match_id, Stored(match_id, kind, now))
             if count != len(match.events):

@@ -33,6 +33,8 @@ class World:
         self.clients, self.powerless = [], []
         #: Seconds in which the server could serve.
         self.now = self.restarted_at = 0.0
+        #: When the journal last could not write. A turn that ran out then is given again.
+        self.down_at = 0.0
         #: By id, as their pages show them.
         self.tournaments = {}
         #: The last page of each that agreed with every other account.
@@ -49,6 +51,8 @@ class World:
 
     def observe(self):
         self.server.settle()
+        if not self.server.journal.writable:
+            self.down_at = self.now
         for client in self.connected:
             client.listen()
             if client.place and not client.gone:
