@@ -84,6 +84,22 @@ class SetupTests(TournamentCase):
         expect(button(page, "Go on with 30 players")).to_be_enabled()
         self.look(page, "setup-players")
 
+    def test_operator_who_stays_to_print_the_cards_is_told_that_it_has_begun(self):
+        self.serve()
+        page = self.browse("/tournaments/new", operator=True)
+        page.get_by_label("Or paste it").fill("Ada\nCy")
+        button(page, "Look at the list").click()
+        button(page, "Register 2 players").click()
+        button(page, "Go on with 2 players").click()
+        button(page, "Go on").click()
+        button(page, "Start with 2 players").click()
+        expect(page.get_by_role("dialog")).to_contain_text("The tournament has begun.")
+        agree(page, "Cancel")
+        expect(page.locator(".key-card")).to_have_count(2)
+        expect(page.get_by_role("link", name="Go to it")).to_have_attribute(
+            "href", "#/tournaments/1"
+        )
+
 
 class RegisterTests(TournamentCase):
     def test_a_namesake_a_new_name_a_new_key_and_an_erased_class(self):

@@ -6,6 +6,7 @@ import { askBeforeLeaving, runPage } from "../page.js";
 import { count, merge, PLAYERS, section } from "./parts.js";
 
 const A_REQUEST = 200;
+const BEGUN = "The tournament has begun. ";
 const UNPRINTED = "The keys that were made here are not shown again. Leave without printing them?";
 
 const drawCard = ({ id, name, class: group, key, link, size, path }) =>
@@ -28,10 +29,11 @@ const drawCard = ({ id, name, class: group, key, link, size, path }) =>
       ),
   );
 
-function draw({ cards }, act) {
+function draw({ cards, begun }, act) {
   if (!cards.length) return null;
   return section(
     "Cards",
+    begun && h("p", {}, BEGUN, h("a", { href: begun }, "Go to it"), " once these are printed."),
     h(
       "div.heading",
       {},
@@ -54,13 +56,16 @@ export function showCards(root, signal) {
     putAway: () => page.dispatch({ cards: [], unprinted: false }),
   };
   const page = runPage(root, signal, {
-    initial: { cards: [], unprinted: false },
+    initial: { cards: [], unprinted: false, begun: null },
     reduce: merge,
     draw: (state) => draw(state, act),
   });
   root.classList.add("printed");
   addEventListener("afterprint", () => page.dispatch({ unprinted: false }), { signal });
-  askBeforeLeaving(signal, () => (page.state.unprinted ? UNPRINTED : ""));
+  askBeforeLeaving(signal, () => {
+    const { unprinted, begun } = page.state;
+    return unprinted ? (begun ? BEGUN : "") + UNPRINTED : "";
+  });
 
   function show(cards) {
     const all = new Map([...page.state.cards, ...cards].map((each) => [each.id, each]));
@@ -91,5 +96,13 @@ export function showCards(root, signal) {
   const amend = (id, fields) =>
     show(page.state.cards.filter((each) => each.id === id).map((each) => ({ ...each, ...fields })));
 
-  return { add, drop, amend, reveal: () => root.scrollIntoView({ block: "nearest" }) };
+  const reveal = () => root.scrollIntoView({ block: "nearest" });
+
+  /** For an operator who stays to print them, although a tournament has begun at that address. */
+  function noteStart(begun) {
+    page.dispatch({ begun });
+    reveal();
+  }
+
+  return { add, drop, amend, reveal, noteStart };
 }

@@ -2,7 +2,7 @@
 
 import { playerKey } from "../credentials.js";
 import { h } from "../dom.js";
-import { listed, translator } from "../language.js";
+import { listed, pageLanguage, translator } from "../language.js";
 import { call, Refused, sentence } from "../net.js";
 import { runPage } from "../page.js";
 import { problemLine } from "../parts.js";
@@ -117,7 +117,9 @@ export function asEntrant(root, page, begin, { atOnce = false } = {}) {
       });
       dispatch({ checking: false, problem: null, notice: entrant.tournament ? null : done });
     } catch (error) {
-      dispatch({ checking: false, problem: sentence(error), notice: null });
+      const isWrongKey = error.status === 403 && pageLanguage() === "tr";
+      const problem = isWrongKey ? t("No registered player has that key.") : sentence(error);
+      dispatch({ checking: false, problem, notice: null });
     }
   }
 

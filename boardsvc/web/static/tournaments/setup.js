@@ -92,7 +92,9 @@ export async function showSetup(root, signal) {
       },
     );
     page.dispatch({ entrants: [], step: 0, terms: { ...terms, title: "" } });
-    if (!signal.aborted) location.hash = `#/tournaments/${id}`;
+    if (signal.aborted) return;
+    cards.noteStart(`#/tournaments/${id}`);
+    location.hash = `#/tournaments/${id}`;
   }
 
   const act = {

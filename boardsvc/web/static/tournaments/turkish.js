@@ -13,5 +13,6 @@ export const TURKISH = {
   "Next you play {opponents}.": "Sıradaki oyunun: {opponents} ile.",
   "The next round begins when this one has ended.": "Sonraki tur, bu tur bitince başlar.",
   "You sit this round out.": "Bu turda oynamıyorsun.",
+  "No registered player has that key.": "Bu anahtarla kayıtlı bir oyuncu yok.",
   "The tournament is paused.": "Turnuvaya ara verildi.",
 };
