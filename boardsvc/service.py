@@ -1,7 +1,7 @@
 """Settings in, one service out: the only place that wires the parts together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TextIO
@@ -68,10 +68,12 @@ class Server(MultiService):
         terminal: TextIO | None = None,
         *,
         announce: bool = False,
+        on_recovered: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__()
         self._reactor = reactor
         self._terminal = terminal
+        self._on_recovered = on_recovered
         data, self.node = settings[DATA], _node(reactor, settings)
         self.folder = None if data is None or self.node else DataFolder(data.absolute())
         self.storage = self.node or self.folder
@@ -178,6 +180,7 @@ class Server(MultiService):
         for recover in (self.registry.recover, self.tournaments.recover, *games):
             with suppress(JournalFailure):  # the journal has logged it
                 await recover()
+        self._on_recovered()
         if self.running:
             for listener in self.listeners.values():
                 listener.accept()

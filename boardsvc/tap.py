@@ -52,6 +52,7 @@ class ServerPlugin:
                 options.settings,
                 open_terminal(),
                 announce=_announces(options),
+                on_recovered=gc.freeze,  # no collection need walk a school's results again
             )
             if server.folder and not _changes_user(options):
                 server.folder.claim()

@@ -131,8 +131,8 @@ class SQLiteStore:
     def tournament_events(self, start: int) -> list[bytes]:
         if self._format() < 2:
             return []
-        sql = "SELECT body FROM tournament_events WHERE number >= ? ORDER BY number LIMIT ?"
-        return [body for (body,) in self._page(sql, start, PAGE_EVENTS)]
+        sql = "SELECT body FROM tournament_events WHERE number >= ? ORDER BY number"
+        return [body for (body,) in self._page(sql, start)]
 
     def back_up(self, path: Path) -> None:
         """Copy the journal, as it is at one moment, into an empty file."""
