@@ -1,7 +1,5 @@
 """A scene of the journal: lists, searches and upkeep."""
 
-from datetime import date
-
 from benchmarks.history import fill
 from benchmarks.servers import Server
 
@@ -19,4 +17,3 @@ def history(watch, scale, folder):
         watch.command("export one", "export", "--data", data, 11, grows=False)
         watch.command("backup", "backup", "--data", data, folder / "backup")
     watch.command("restore", "restore", "--data", folder / "restored", folder / "backup")
-    watch.command("prune", "prune", "--data", data, "--before", date.today())
