@@ -232,15 +232,12 @@ class Tournament:
         game.unseated |= {player}
         if present is None:
             self._unlink(game)
-        self._settle(game)
-        for other in game.players:
-            if present is not None and other not in present and self._won_by_forfeit(game, other):
-                self._unclaimed[other].append(game)
+        self._settle(game, present)
 
     def _won_by_forfeit(self, game: Game, player: int) -> bool:
         return game.decided is Decided.FORFEIT and player not in game.absent
 
-    def _settle(self, game: Game) -> None:
+    def _settle(self, game: Game, present: Collection[int] | None = ()) -> None:
         """It is played if at least two are left for it."""
         if len(game.players) - len(game.absent) > 1:
             self._score(game, None, None)
@@ -248,6 +245,8 @@ class Tournament:
             self._unlink(game)
             scores = tuple(LOSS if each in game.absent else WIN for each in game.players)
             self._score(game, scores, Decided.FORFEIT)
+            for winner in () if present is None else {*game.players} - game.absent - {*present}:
+                self._unclaimed[winner].append(game)
 
     def _correct(self, game: Game, scores: tuple[float, ...] | None) -> None:
         if game.match in self.running:

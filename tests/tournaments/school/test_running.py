@@ -42,6 +42,15 @@ class WithdrawalTests(SchoolCase):
         pairings = self.server.get("/api/v1/tournaments/1")["pairings"]
         self.assertEqual(pairings[game - 1]["scores"], [0, 0])
 
+    def test_so_do_they_if_one_was_reinstated_meanwhile(self):
+        self.begin(4)
+        self.withdraw(1, 2)
+        self.do("tournaments/1/reinstate", player="Pupil 2")
+        self.withdraw(2)
+        pairings = self.server.get("/api/v1/tournaments/1")["pairings"]
+        [theirs] = [each for each in pairings if {*each["players"]} == {"Pupil 1", "Pupil 2"}]
+        self.assertEqual(theirs["scores"], [0, 0])
+
     def test_so_do_two_who_forfeit_in_turn(self):
         self.begin(2)
         for number in (1, 2):
