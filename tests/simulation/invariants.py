@@ -53,7 +53,9 @@ def nobody_has_anothers_secret(world):
 def _may_be_the_same(one, other):
     if one.person == other.person:
         return True
-    if one.kind == "chess" and one.claim is None:  # only its address tells a robot from another
+    is_casual = one.place is not None and one.place[0] not in one.world.counted
+    # Outside a tournament, only its address tells a robot from another with the same `sn`.
+    if one.kind == "chess" and (one.claim is None or is_casual):
         return one.person.address == other.person.address
     # At a registered address, a stranger cannot be told from the player, until a key is used.
     return one.claim is not None and one.claim == other.claim and one.key_sent is None
