@@ -42,7 +42,7 @@ class Robot(Client):
             self.sit((reply["id"], reply["player"].lower()))
             self.was_given(self._sn, reply["token"])
             self.was_shown_the_game()
-        elif self._starts_own_game and "x-boardsvc-reason" not in self._headers:
+        elif self._starts_own_game and not (reply or "x-boardsvc-reason" in self._headers):
             self._starts_own_game = False
             start = {"sn": self._sn, "player": "white", "opponent": "person"}
             self._post("/api/games/", start, self._stood_by)
