@@ -28,7 +28,6 @@ CALM = 0.5
 SETTLE = 0.1
 WEIGH_EVERY = 0.25
 CROWD = 200
-RISE_TARGET = 25  # ms
 
 
 class LoggedServer(Server):
@@ -140,12 +139,13 @@ def main():
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     show("", "p99 alone", "with one", "a crowd", "worst ms", "+MiB", "+KiB log", "tracebacks")
-    most_ms = report("control: busy cores", CONTROL, options).crowd_p99 + RISE_TARGET
+    control = report("control: busy cores", CONTROL, options).crowd_p99
     missed = []
     for name, pest in PESTS.items():
         if not options.words or any(word in name for word in options.words):
             result = report(name, pest, options)
-            if max(result.one_p99, result.crowd_p99) >= most_ms or b"Traceback" in result.log:
+            rise = max(result.one_p99, result.crowd_p99) - control
+            if rise >= pest.rise or b"Traceback" in result.log:
                 missed.append(name)
     return "missed: " + "; ".join(missed) if missed else None
 

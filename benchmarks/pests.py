@@ -85,6 +85,8 @@ class Pest:
     #: Given a way to connect, it misbehaves until its connection ends.
     act: Callable[[Callable], Awaitable[None]]
     flags: tuple = ()
+    #: The most that it may add to another game's p99, in ms.
+    rise: int = 25
     #: Whether its port speaks TLS.
     secure: bool = False
     #: The path of the WebSocket that it comes by, and whether its bytes still need frames.
@@ -291,7 +293,7 @@ _ON_GAME_PORTS = {
 
 PESTS = {
     **_ON_GAME_PORTS,
-    "a round robin of 128": RoundRobin("einstein", None, prepare=RoundRobin.begin),
+    "a round robin of 128": RoundRobin("einstein", None, rise=15, prepare=RoundRobin.begin),
     "tls opens and drops": Pest("zappy", churn_handshakes, secure=True),
     "http pipelines": Pest("http", flood(_get("/healthz"))),
     "http pipelines errors": Pest("http", flood(_get("/nowhere"))),

@@ -22,7 +22,7 @@ REFILLS = [[b"".join((COMMANDS * 2)[at : at + n]) for n in range(5)] for at in r
 WARM_UP = 1.0
 REFERENCE_MAX_SIDE = 42
 SCALING_TARGET = 1.5
-OF_REFERENCE = 0.85 if sys.version_info >= (3, 14) else 0.7
+OF_REFERENCE = 1.0 if sys.version_info >= (3, 14) else 0.85
 
 
 @frozen
