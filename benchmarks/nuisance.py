@@ -7,6 +7,7 @@ It fails if a p99 rises too far over that beside a control, which only keeps the
 """
 
 import argparse
+import os
 import resource
 import sys
 import tempfile
@@ -110,6 +111,7 @@ def measure(pest, options):
         play = players.okey if pest.port == "einstein" else players.einstein
         replies = reply_times(play, server.ports)
         logged, memory = len(server.log), server.process.memory_info().rss
+        os.sync()  # or the last server's files hold this one's commits up
         calm = spell(replies, CALM)
         one, _ = pestered(pest, 1, server, replies, options.seconds / 3)
         crowd, peak = pestered(pest, options.crowd, server, replies, options.seconds)
