@@ -80,15 +80,16 @@ class Server(MultiService):
         self.access = OperatorAccess(self.folder.path if self.folder else None)
         clock = ServerClock(reactor)
         metrics = Metrics(reactor)
+        inspector = Inspector(clock)
+        connections = Connections(clock, inspector, settings, reactor)
         self.journal = Journal(
             self.storage.open_stores if self.storage else _in_memory,
             partial(StoreThread, reactor),
             clock,
             metrics.timing("commit_seconds", "How long the journal takes over a commit."),
+            connections.outbox.holding,
         )
         self.registry = GameRegistry(self.journal, clock, settings, self.node, installed_records)
-        inspector = Inspector(clock)
-        connections = Connections(clock, inspector, settings, reactor)
         workers = WorkerPool(reactor)
         pairing_workers = WorkerPool(reactor, 2)  # apart, as a Swiss round takes seconds
         self.tournaments = Tournaments(self.registry, clock, settings, pairing_workers)

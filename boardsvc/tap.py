@@ -66,8 +66,8 @@ class ServerPlugin:
 
 
 def tune_interpreter() -> None:
-    # A commit takes the GIL a dozen times, and would wait 5 ms for a busy reactor each time.
-    sys.setswitchinterval(0.0005)
+    # A commit takes the GIL dozens of times, and would wait 5 ms for a busy reactor each time.
+    sys.setswitchinterval(0.0001)
     # A full collection would walk every imported module, and hold all games up for 0.1 s.
     gc.freeze()
     # At the default of 700, walking the commands that wait for a commit takes a quarter of the CPU.

@@ -1,7 +1,7 @@
 """The journal: writes grouped into commits on one thread, and reads on another."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -54,7 +54,9 @@ class Journal(Service):
         make_thread: Callable[[str], StoreThread],
         clock: IClock,
         note_commit: Callable[[float], None] = lambda seconds: None,
+        answering: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
+        """All who wait for one commit are answered inside one `answering()`."""
         self.writable = True
         self.ids = MatchIds()
         self._open_stores = open_stores
@@ -62,6 +64,7 @@ class Journal(Service):
         self._read_thread = make_thread("journal reader")
         self._clock = clock
         self._note_commit = note_commit
+        self._answering = answering
         # What waits for the next commit: each write, and the Deferred of whoever asked for it.
         self._writes: list[Write] = []
         self._outcomes: list[Deferred[None]] = []
@@ -280,15 +283,15 @@ class Journal(Service):
             self._note_failure(result.value)
             if self._stopping:
                 outcomes, self._writes, self._outcomes = outcomes + self._outcomes, [], []
-            _answer(outcomes, [JournalFailure() for _ in outcomes])
+            self._answer(outcomes, [JournalFailure() for _ in outcomes])
         else:
             self._note_commit(self._clock.seconds() - began)
             if not self.writable:
                 self._note_repair()
             if self._writes:  # the disk can work while the replies are written
-                self._commit_queue(partial(_answer, outcomes, result))
+                self._commit_queue(partial(self._answer, outcomes, result))
                 return
-            _answer(outcomes, result)
+            self._answer(outcomes, result)
         if self._writes:
             self._commit_queue()
             return
@@ -296,6 +299,14 @@ class Journal(Service):
         if self._drained is not None:
             drained, self._drained = self._drained, None
             drained.callback(None)
+
+    def _answer(self, outcomes: list[Deferred[None]], errors: Sequence[Exception | None]) -> None:
+        with self._answering():
+            for outcome, error in zip(outcomes, errors, strict=True):
+                if error is None:
+                    outcome.callback(None)
+                else:
+                    outcome.errback(error)
 
     def _note_failure(self, error: BaseException | None) -> None:
         if self.writable:
@@ -339,11 +350,3 @@ class Journal(Service):
             await self._write_thread.run(self._writer.close)
         self._read_thread.stop()
         self._write_thread.stop()
-
-
-def _answer(outcomes: list[Deferred[None]], errors: Sequence[Exception | None]) -> None:
-    for outcome, error in zip(outcomes, errors, strict=True):
-        if error is None:
-            outcome.callback(None)
-        else:
-            outcome.errback(error)

@@ -117,6 +117,8 @@ class WebSocket:
     def write_through(self) -> None:
         """See `Connection.write_through`."""
         self._writer = self._quick_writer
+        if isinstance(self._writer, DirectWriter):
+            self._writer.outbox = self.connections.outbox
 
     def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE) -> None:
         self.send(Close(code, "").serialize(), Opcode.CLOSE)

@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 
 from boardsvc.core import flags
 from boardsvc.core.clock import IClock
-from boardsvc.core.connection.direct import DirectWriter
+from boardsvc.core.connection.direct import DirectWriter, Outbox
 from boardsvc.core.connection.inspector import Inspector
 from boardsvc.core.connection.rough_network import RoughNetwork, RoughTransport
 from boardsvc.core.connection.send_queue import Backlogs, SendQueue
@@ -65,6 +65,7 @@ class Connections(Service):
         self.request_queue = FairQueue(clock)
         self.output_queue = FairQueue(clock)
         self.backlogs = Backlogs()
+        self.outbox = Outbox()
         self.bans = Bans(clock)
         self._quota = Quota(
             "connections", settings[MAX_CONNECTIONS], settings[MAX_CONNECTIONS_EACH]
@@ -259,6 +260,8 @@ class Connection(Protocol):
             self.transport.write_through()
         else:
             self._direct = DirectWriter(self.transport)
+            if not self.send_queue.gap:  # which a held message would shorten
+                self._direct.outbox = self._connections.outbox
 
     def close(self) -> None:
         """Hang up once all that was sent has gone out."""
