@@ -219,6 +219,8 @@ class Tournament:
             if is_open and untouched and player in game.absent:
                 game.absent -= {player}
                 self._settle(game)
+                if game.scores is None:  # it may have been won by one who has withdrawn since
+                    self._excuse_withdrawn(game)
 
     def _close(self, without_bye: bool) -> None:
         self.closed = True
@@ -263,7 +265,7 @@ class Tournament:
 
     def _excuse_withdrawn(self, game: Game) -> None:
         for player in game.players:
-            if player in self.withdrawn:
+            if player in self.withdrawn and player not in game.absent:
                 self.withdrawn[player].append((game, False))
                 self._forfeit(game, player, present=())
 

@@ -51,6 +51,20 @@ class WithdrawalTests(SchoolCase):
         [theirs] = [each for each in pairings if {*each["players"]} == {"Pupil 1", "Pupil 2"}]
         self.assertEqual(theirs["scores"], [0, 0])
 
+    def test_reinstated_player_does_not_wait_for_one_who_has_withdrawn_since(self):
+        self.begin(4)
+        waiting = self.board(2)
+        self.withdraw(1)
+        waiting.client.hang_up()
+        self.withdraw(2)
+        self.do("tournaments/1/reinstate", player="Pupil 1")
+        pairings = self.server.get("/api/v1/tournaments/1")["pairings"]
+        [theirs] = [each for each in pairings if {*each["players"]} == {"Pupil 1", "Pupil 2"}]
+        self.assertEqual((theirs["state"], theirs["absent"]), ("forfeit", ["Pupil 2"]))
+        self.do("tournaments/1/reinstate", player="Pupil 2")
+        pairings = self.server.get("/api/v1/tournaments/1")["pairings"]
+        self.assertEqual(pairings[theirs["game"] - 1]["state"], "waiting")
+
     def test_so_do_two_who_forfeit_in_turn(self):
         self.begin(2)
         for number in (1, 2):
