@@ -102,6 +102,18 @@ class SetupTests(TournamentCase):
 
 
 class RegisterTests(TournamentCase):
+    def test_a_long_list_s_cards_and_pages_are_shown_from_their_top(self):
+        self.serve()
+        page = self.browse("/players", operator=True)
+        page.get_by_label("Or paste it").fill("\n".join(f"Pupil {n}" for n in range(256)))
+        button(page, "Look at the list").click()
+        button(page, "Register 256 players").click()
+        expect(page.locator(".key-card svg")).to_have_count(256)
+        expect(button(page, "Print 256 cards")).to_be_in_viewport()
+        button(page, "Put them away").click()
+        button(page, "Next").click()
+        expect(page.get_by_text("Pupil 128", exact=True)).to_be_in_viewport()
+
     def test_a_namesake_a_new_name_a_new_key_and_an_erased_class(self):
         self.serve()
         others = [f"Pupil {number}" for number in range(200)]

@@ -96,7 +96,7 @@ export function showCards(root, signal) {
   const amend = (id, fields) =>
     show(page.state.cards.filter((each) => each.id === id).map((each) => ({ ...each, ...fields })));
 
-  const reveal = () => root.scrollIntoView({ block: "nearest" });
+  const reveal = () => root.scrollIntoView({ block: "start" });
 
   /** For an operator who stays to print them, although a tournament has begun at that address. */
   function noteStart(begun) {

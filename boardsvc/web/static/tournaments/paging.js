@@ -18,8 +18,13 @@ export const nameSearch = (ask) =>
 
 export function pager({ offset, limit }, total, ask) {
   if (total <= limit && offset === 0) return null;
-  const turn = (text, to, disabled) =>
-    h("button", { onclick: () => ask({ offset: to }), disabled, "data-key": text }, text);
+  function turn(text, to, disabled) {
+    const onclick = ({ target }) => {
+      target.closest(".actions").parentElement.scrollIntoView({ block: "start" });
+      ask({ offset: to });
+    };
+    return h("button", { onclick, disabled, "data-key": text }, text);
+  }
   return h(
     "div.actions",
     {},
