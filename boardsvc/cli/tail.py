@@ -16,6 +16,7 @@ from twisted.web.http_headers import Headers
 
 from boardsvc.cli.common.arguments import CommandError, Parser
 from boardsvc.cli.common.find_server import add_server_flags, locate
+from boardsvc.cli.common.operator_client import unanswered
 from boardsvc.cli.common.run_reactor import run_reactor
 from boardsvc.core.http.feeds import EVENT_STREAM
 from boardsvc.core.text.json import JSONObject
@@ -101,7 +102,7 @@ async def _follow(arguments: Namespace, reactor: Any) -> None:
     except (CommandError, CancelledError):
         raise
     except Exception as error:
-        raise CommandError(f"no boardsvc answers at {url} ({error}); {NEEDS_HTTP}") from None
+        raise unanswered(url, error, NEEDS_HTTP) from None
     print(f"Following {url}: -> from a client, <- to it, !! refused.", file=sys.stderr, flush=True)
     # treq's own Deferred would turn Ctrl-C into a broken response.
     over: Deferred[None] = Deferred()

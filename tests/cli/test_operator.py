@@ -11,6 +11,8 @@ import subprocess
 from twisted.internet import threads
 from twisted.trial.unittest import TestCase
 
+from tests.support.certificates import Certificates
+from tests.support.live import LiveServer
 from tests.support.process import BIN, Daemon, eventually, run
 
 
@@ -83,3 +85,15 @@ class OperatorTests(TestCase):
         for failed, words in ((refused, "this needs"), (unanswered, "no boardsvc answers")):
             self.assertEqual(failed.returncode, 1)
             self.assertRegex(failed.stderr, rf"\Aboardsvc tail: {words}.*\n\Z")
+
+    async def test_commands_say_how_to_trust_a_certificate(self):
+        certificates = Certificates(self.mktemp())
+        server = await LiveServer.start(self, [], "--http-port", certificates.endpoint())
+        url = ("--url", f"https://127.0.0.1:{server.ports['http']}")
+        env = {**os.environ, "BOARDSVC_OPERATOR_TOKEN": server.service.access.token}
+        for command in (("tail",), ("tournament", "players")):
+            failed = await run("boardsvc", *command, *url, env=env)
+            self.assertRegex(failed.stderr, r"\A.*TLS with .* SSL_CERT_FILE .*\n\Z")
+        env["SSL_CERT_FILE"] = str(certificates.root)
+        trusted = await run("boardsvc", "tournament", "players", *url, env=env)
+        self.assertEqual((trusted.returncode, trusted.stderr), (0, ""))

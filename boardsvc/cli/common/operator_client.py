@@ -6,6 +6,8 @@ from urllib.parse import urlencode
 
 import orjson
 import treq
+from OpenSSL import SSL
+from service_identity import VerificationError
 from twisted.internet.error import ConnectError, DNSLookupError
 from twisted.web import http
 from twisted.web.client import HTTPConnectionPool, ResponseFailed
@@ -46,8 +48,18 @@ class OperatorClient:
             if response.code != http.OK:
                 raise CommandError(escaped(orjson.loads(content)["error"]))
         except (ConnectError, DNSLookupError, ResponseFailed, ValueError) as error:
-            raise CommandError(f"no boardsvc answers at {self._url} ({error})") from None
+            raise unanswered(self._url, error) from None
         return content
+
+
+def unanswered(url: str, error: Exception, cure: str = "") -> CommandError:
+    causes = [each.value for each in error.reasons] if isinstance(error, ResponseFailed) else []
+    if any(isinstance(each, SSL.Error | VerificationError) for each in causes):
+        return CommandError(
+            f"TLS with {url} failed; give --url a name that its certificate holds, and set "
+            "SSL_CERT_FILE to the certificate if it is self-signed"
+        )
+    return CommandError(f"no boardsvc answers at {url} ({error}){cure and '; '}{cure}")
 
 
 def _with_query(path: str, query: JSONObject | None) -> str:
