@@ -18,7 +18,7 @@ UNNAMED_PROXY = (
 )
 OUTSIDE_PAGE = (
     "this request came from a page of a site on the internet, or from a file, so it counts as the "
-    "internet's; serve the page from `localhost` or your own network"
+    "internet's; serve it from `localhost`, a private address, or a name such as `games.lan`"
 )
 OUTSIDE_NAME = (
     "this request reached loopback under a name of the internet's, so it counts as the internet's; "
