@@ -137,10 +137,13 @@ def main():
     parser.add_argument("--crowd", type=int, default=CROWD)
     parser.add_argument("--seconds", type=float, default=4.5, help="of a crowd; one has a third")
     options = parser.parse_args()
+    for word in options.words:
+        if not any(word in name for name in PESTS):
+            parser.error(f"no pest has {word!r} in its name. They are: {'; '.join(PESTS)}")
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    show("", "p99 alone", "with one", "a crowd", "worst ms", "+MiB", "+KiB log", "tracebacks")
+    show("p99 in ms", "alone", "with one", "a crowd", "its worst", "+MiB", "+KiB log", "tracebacks")
     control = report("control: busy cores", CONTROL, options).crowd_p99
     missed = []
     for name, pest in PESTS.items():

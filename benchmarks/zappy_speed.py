@@ -156,7 +156,13 @@ def compare(load, middle):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_reference_argument(parser)
-    parser.add_argument("--load", type=int, action="append", choices=range(1, len(LOADS) + 1))
+    parser.add_argument(
+        "--load",
+        type=int,
+        action="append",
+        choices=range(1, len(LOADS) + 1),
+        help="; ".join(f"{number}: {load}" for number, load in enumerate(LOADS, 1)),
+    )
     parser.add_argument(
         "--beside",
         nargs=2,
@@ -167,7 +173,9 @@ def main():
     )
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--rounds", type=int, default=3, help="the median is shown")
-    parser.add_argument("--no-tenths", action="store_true")
+    parser.add_argument(
+        "--no-tenths", action="store_true", help="skip the runs with a tenth of the players"
+    )
     options = parser.parse_args()
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
