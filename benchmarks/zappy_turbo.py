@@ -48,7 +48,9 @@ def play(reference, freq, clock, seed):
     with serving(reference, [*WORLD, "-f", freq], ours) as server, server.connect("GRAPHIC") as gui:
         team = ["bot", "zappy", "--team", "A", "--count", PLAYERS, "--host", HOST, "--port"]
         with subprocess.Popen(
-            [*BOARDSVC, *map(str, team), str(server.port)], stdout=subprocess.DEVNULL
+            [*BOARDSVC, *map(str, team), str(server.port)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         ) as bots:
             try:
                 return watch(gui, patience=max(30, 30_000 / freq) if clock == "real" else 30)
