@@ -104,6 +104,19 @@ class TwoSeatTests(SynchronousTestCase):
         server.advance(62)
         self.assertEqual(server.get("/api/v1/matches/1")["stopped"], "interrupted")
 
+    def test_nobody_wins_on_time_without_having_come(self):
+        server = MemoryServer(NIM)
+        begin(server, "nim", [ADA, BEN])
+        for each in (ADA, BEN):
+            server.connect(each["address"]).send("new\n")
+        server.advance(1)
+        server = server.restart()
+        to_move = server.get("/api/v1/matches/1")["participants"][0]["name"]
+        server.connect((ADA if to_move == "Ada" else BEN)["address"]).send("new\n")
+        server.advance(62)
+        self.assertEqual(server.get("/api/v1/matches/1")["stopped"], "abandoned")
+        self.assertEqual(points(server), {"Ada": 0, "Ben": 0})
+
     def test_nobody_wins_on_time_while_away_too(self):
         server = MemoryServer(NIM)
         begin(server, "nim", [ADA, BEN])

@@ -148,7 +148,8 @@ async def timeout(match: AnyMatch) -> Events:
     if penalty in (Penalty.STAND_IN, Penalty.PASS):
         return with_notes(match, await played_turn(match, match.state))
     if penalty is Penalty.FORFEIT:  # nobody wins by being away
-        penalty = absence.for_staying_away(excused=False, opponent_is_there=_anyone_there(match))
+        is_there = _anyone_there(match) and not _others_never_came(match, seat)
+        penalty = absence.for_staying_away(excused=False, opponent_is_there=is_there)
     return _ending(match, penalty, seat, Forfeit.TIMEOUT)
 
 
@@ -219,6 +220,11 @@ def _seating(match: AnyMatch, state: Any, arrival: Arrival) -> Events:
 
 def _anyone_there(match: AnyMatch) -> bool:
     return bool(match.clients or match.seating.bots)
+
+
+def _others_never_came(match: AnyMatch, seat: AnySeat) -> bool:
+    others = (each for each in match.rules.seats if each != seat)
+    return all(each not in match.clients and match.attendance.is_excused(each) for each in others)
 
 
 def _ending(match: AnyMatch, penalty: Penalty, seat: AnySeat, cause: Forfeit) -> Events:
