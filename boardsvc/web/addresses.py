@@ -15,6 +15,7 @@ from boardsvc.core.ports.quota import is_loopback
 from boardsvc.core.refusal import Refusal
 from boardsvc.core.system.commands import boardsvc_command, join_command
 from boardsvc.core.system.network import lan_addresses
+from boardsvc.web.forwarded import is_forwarded
 from boardsvc.web.shapes import Addresses, QRCode, QRQuery
 
 PATHS = ("/api/v1/addresses", "/api/v1/qr.svg", "/api/v1/qr")
@@ -97,7 +98,7 @@ def _is_from_this_machine(request: Exchange) -> bool:
     """A proxy on this machine connects from loopback too, but its users typed another name."""
     host = request.getHeader(b"Host") or b""
     named_locally = any(host == name or host.startswith(name + b":") for name in LOCAL_NAMES)
-    proxied = request.outside or request.getHeader(b"X-Forwarded-For") is not None
+    proxied = request.outside or is_forwarded(request)
     return is_loopback(request.address) and named_locally and not proxied
 
 

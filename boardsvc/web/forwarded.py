@@ -63,8 +63,12 @@ def why_outside(request: Exchange, peer: str, proxies: Sequence[Network]) -> str
         return UNNAMED_PROXY
     if _is_from_an_outside_page(request):
         return OUTSIDE_PAGE
-    is_direct = request.getHeader(b"X-Forwarded-For") is None
-    return OUTSIDE_NAME if is_direct and has_outside_name(request) else ""
+    return OUTSIDE_NAME if not is_forwarded(request) and has_outside_name(request) else ""
+
+
+def is_forwarded(request: Request) -> bool:
+    """Whether a proxy says that it asks for another, be that believed or not."""
+    return request.getHeader(b"X-Forwarded-For") is not None
 
 
 def _is_relayed(request: Exchange, peer: str, proxies: Sequence[Network]) -> bool:

@@ -20,7 +20,7 @@ from boardsvc.core.refusal import Refusal, Unavailable, quote
 from boardsvc.core.text.json import encode_json
 from boardsvc.web import websocket
 from boardsvc.web.channel import GuardedChannel
-from boardsvc.web.forwarded import has_outside_name
+from boardsvc.web.forwarded import has_outside_name, is_forwarded
 from boardsvc.web.gate import Gate
 from boardsvc.web.served_game import ServedGame
 from boardsvc.web.websocket import TEXT
@@ -97,7 +97,7 @@ class GameSocket(websocket.WebSocket):
         self._gate = gate
         if request.getHeader(b"Origin") is not None:
             self.from_another_origin |= has_outside_name(request)
-        self.is_proxied = request.getHeader(b"X-Forwarded-For") is not None
+        self.is_proxied = is_forwarded(request)
 
     def opened(self, channel: GuardedChannel) -> None:
         protocol = self.protocol

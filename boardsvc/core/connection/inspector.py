@@ -28,9 +28,8 @@ TRACE_COST = 1200
 # most notes leave the budget alone.
 LEAST_CREDIT = 1024
 KEEP_IDLE = 1800.0
-MAX_GONE = (
-    250  # from one address, so that a client which keeps reconnecting pushes out only its own
-)
+# From one address, so that a client which keeps reconnecting pushes out only its own.
+MAX_GONE = 250
 LOG_BURST = 100
 LOG_EVERY = 1.0
 

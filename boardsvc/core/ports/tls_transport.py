@@ -14,21 +14,19 @@ class _Transport(BufferingTLSTransport):
     factory: "TLSFactory"
     transport: Any
     _unread = b""
-    _is_held = False
 
     def dataReceived(self, data: bytes) -> None:
         """A handshake costs as much as ten moves, so it waits for its turn."""
         if self._handshakeDone:
             super().dataReceived(data)
             return
-        self._unread += data
-        if not self._is_held:
-            self._is_held = True
+        is_waiting, self._unread = bool(self._unread), self._unread + data
+        if not is_waiting:
             self.transport.pauseProducing()
             self.factory.handshakes.run(self._shake_hands)
 
     def _shake_hands(self) -> None:
-        data, self._unread, self._is_held = self._unread, b"", False
+        data, self._unread = self._unread, b""
         if self.connected:
             self.transport.resumeProducing()
             try:
